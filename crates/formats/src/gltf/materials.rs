@@ -1,0 +1,100 @@
+use std::{collections::BTreeMap, sync::Arc};
+
+use glam::{Affine2, Vec2};
+use stillpoint_motion::Material;
+
+use super::{
+    accessors::Accessors,
+    document::{Document, TextureUse},
+    follow, problem, uri,
+};
+use crate::{Problem, SideFiles};
+
+/// A material, and how a primitive's texture coordinates reach its image.
+#[derive(Clone)]
+pub(super) struct Surface {
+    pub(super) material: Material,
+    pub(super) uv_set: usize,
+    pub(super) image_from_uv: Affine2,
+}
+
+impl Default for Surface {
+    fn default() -> Self {
+        Self {
+            material: Material::plain([0.7, 0.7, 0.7, 1.0]),
+            uv_set: 0,
+            image_from_uv: Affine2::IDENTITY,
+        }
+    }
+}
+
+/// An image that cannot be had costs only its texture, and a warning.
+pub(super) fn read(
+    document: &Document,
+    accessors: &Accessors,
+    side_files: &mut SideFiles,
+    warnings: &mut Vec<Problem>,
+) -> Vec<Surface> {
+    let mut images = BTreeMap::new();
+    let mut surfaces = Vec::new();
+    for (index, material) in document.materials.iter().enumerate() {
+        let color = material
+            .extensions
+            .specular_glossiness
+            .as_ref()
+            .unwrap_or(&material.pbr_metallic_roughness);
+        let mut surface = Surface {
+            material: Material::plain(color.factor.unwrap_or([1.0; 4])),
+            ..Surface::default()
+        };
+        surface.material.alpha_cutoff = match material.alpha_mode.as_deref() {
+            Some("MASK") => material.alpha_cutoff.unwrap_or(0.5),
+            // Nothing is blended: a reviewer needs solid limbs more than soft hair.
+            Some("BLEND") => 0.2,
+            _ => 0.0,
+        };
+        if let Some(texture @ TextureUse { tex_coord, extensions, .. }) = &color.texture {
+            let fetch = || {
+                image(document, accessors, texture, &format!("materials[{index}]"), side_files)
+                    .map_err(|problem| {
+                        warnings.push(Problem {
+                            cause: format!("{}; drawn without this texture", problem.cause),
+                            ..problem
+                        })
+                    })
+                    .ok()
+            };
+            let source = document.textures.get(texture.index).and_then(|texture| texture.source);
+            surface.material.base_color_image = images.entry(source).or_insert_with(fetch).clone();
+            let transform = &extensions.transform;
+            let scale = transform.scale.map_or(Vec2::ONE, Vec2::from);
+            surface.image_from_uv = Affine2::from_scale_angle_translation(
+                scale,
+                -transform.rotation,
+                transform.offset.into(),
+            );
+            surface.uv_set = *tex_coord;
+        }
+        surfaces.push(surface);
+    }
+    surfaces
+}
+
+fn image(
+    document: &Document,
+    accessors: &Accessors,
+    texture: &TextureUse,
+    used_at: &str,
+    side_files: &mut SideFiles,
+) -> Result<Arc<[u8]>, Problem> {
+    let source = follow(&document.textures, "textures", texture.index, used_at)?.source;
+    let path = format!("textures[{}]", texture.index);
+    let source = source.ok_or_else(|| problem(&path, "it has no PNG or JPEG image"))?;
+    let image = follow(&document.images, "images", source, &path)?;
+    let path = format!("images[{source}]");
+    match (&image.uri, image.buffer_view) {
+        (Some(uri), _) => uri::fetch(uri, side_files).map_err(|cause| problem(path, cause)),
+        (None, Some(view)) => accessors.view(view, &path).map(Arc::from),
+        (None, None) => Err(problem(path, "it has no data")),
+    }
+}

@@ -1,0 +1,61 @@
+//! Reads motion and character files into [`stillpoint_motion`]'s types.
+
+mod bvh;
+mod error;
+mod gltf;
+mod text;
+
+use std::sync::Arc;
+
+pub use error::{Place, Problem};
+use stillpoint_motion::Model;
+pub use text::decode_text;
+
+/// Fetches a file that a `.gltf` names, by its path from the `.gltf`'s folder, or says why not.
+pub type SideFiles<'a> = dyn FnMut(&str) -> Result<Arc<[u8]>, String> + 'a;
+
+#[derive(Debug)]
+pub struct Loaded {
+    pub model: Model,
+    /// What was wrong with the file but did not stop it from loading.
+    pub warnings: Vec<Problem>,
+}
+
+/// Reads a BVH, glTF or GLB file, told apart by content. `file` names it in messages.
+pub fn read(file: &str, bytes: &[u8], side_files: &mut SideFiles) -> Result<Loaded, Problem> {
+    let mut warnings = Vec::new();
+    let model = if bytes.starts_with(b"glTF") {
+        gltf::read_binary(bytes, side_files, &mut warnings)
+    } else {
+        let text = decode_text(bytes);
+        let start = text.trim_start();
+        let starts_with =
+            |word: &str| start.get(..word.len()).is_some_and(|s| s.eq_ignore_ascii_case(word));
+        if starts_with("{") {
+            gltf::read(&text, None, side_files, &mut warnings)
+        } else if starts_with("HIERARCHY")
+            || file.to_lowercase().ends_with(".bvh") && !start.is_empty()
+        {
+            bvh::read(&text, &mut warnings)
+        } else {
+            Err(Problem::at(Place::Byte(0), unknown_format(bytes, start)))
+        }
+    };
+    let model = model.map_err(|problem| problem.in_file(file))?;
+    Ok(Loaded {
+        model,
+        warnings: warnings.into_iter().map(|warning| warning.in_file(file)).collect(),
+    })
+}
+
+fn unknown_format(bytes: &[u8], text: &str) -> &'static str {
+    if bytes.is_empty() {
+        "the file is empty"
+    } else if text.starts_with("version https://git-lfs") {
+        "this is a Git LFS pointer, not the file itself. Run `git lfs pull`"
+    } else if text.starts_with("Kaydara FBX") || text.starts_with("; FBX") {
+        "FBX is not supported. Export the take as GLB or BVH"
+    } else {
+        "this does not start like a BVH, glTF or GLB file"
+    }
+}

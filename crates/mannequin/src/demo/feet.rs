@@ -1,0 +1,69 @@
+use std::f64::consts::PI;
+
+use glam::{DQuat, DVec3};
+use stillpoint_motion::{
+    Side,
+    math::{slerp, smoothstep},
+};
+
+use super::{performer::PERFORMER, route::Route};
+use crate::skeleton::BALL_HEIGHT_M;
+
+/// Two steps.
+pub(super) const CYCLE_S: f64 = 1.1;
+const STANCE_SHARE: f64 = 0.62;
+
+pub(super) struct FootPose {
+    pub(super) ankle: DVec3,
+    pub(super) rotation: DQuat,
+    /// How far the toes are bent up, in radians.
+    pub(super) toe_bend: f64,
+}
+
+/// Gait cycles since the start, for one foot. Its heel strikes on each whole number.
+pub(super) fn cycles(side: Side, time_s: f64) -> f64 {
+    time_s / CYCLE_S + if side == Side::Left { 0.0 } else { 0.5 }
+}
+
+/// The point under the ankle and the foot's heading, through the stance of one cycle.
+fn footprint(route: &Route, side: Side, cycle: f64) -> (DVec3, DQuat) {
+    let under_body_s = (cycle + 0.27 - cycles(side, 0.0)) * CYCLE_S;
+    let heading = route.heading(under_body_s);
+    let beside = heading * DVec3::new(0.09 * side.sign(), 0.0, -0.02);
+    (route.position(under_body_s) + beside, heading * DQuat::from_rotation_y(0.1 * side.sign()))
+}
+
+/// A foot on its footprint: rocked back on its heel if `pitch` is below 0, else up on its ball.
+fn rolled((print, heading): (DVec3, DQuat), pitch: f64) -> FootPose {
+    let pivot = match pitch < 0.0 {
+        true => DVec3::NEG_Z * 0.25 * PERFORMER.ankle_to_ball,
+        false => DVec3::new(0.0, BALL_HEIGHT_M, PERFORMER.ankle_to_ball),
+    };
+    let roll = DQuat::from_rotation_x(pitch);
+    let ankle = print + heading * (pivot + roll * (DVec3::Y * PERFORMER.ankle_height - pivot));
+    FootPose { ankle, rotation: heading * roll, toe_bend: pitch.max(0.0) }
+}
+
+pub(super) fn foot_pose(route: &Route, side: Side, time_s: f64) -> FootPose {
+    let cycle = cycles(side, time_s).floor();
+    let phase = cycles(side, time_s) - cycle;
+    let [last, this, next] = [-1.0, 0.0, 1.0].map(|step| footprint(route, side, cycle + step));
+    // Short strides roll and lift less, and standing still not at all.
+    let stride = |from: (DVec3, DQuat), to: (DVec3, DQuat)| (from.0.distance(to.0) / 1.2).min(1.0);
+    let strike = -0.28 * stride(last, this) * (1.0 - smoothstep(phase / 0.12));
+    let push = 1.0 * stride(this, next) * smoothstep((phase - 0.33) / 0.4);
+    if phase < STANCE_SHARE {
+        return rolled(this, strike + push);
+    }
+
+    let swing = (phase - STANCE_SHARE) / (1.0 - STANCE_SHARE);
+    let (leaving, arriving) = (rolled(this, push), rolled(next, -0.28 * stride(this, next)));
+    let effort = smoothstep(4.0 * stride(this, next) + this.1.angle_between(next.1));
+    let arch = libm::sin(PI * swing);
+    FootPose {
+        ankle: leaving.ankle.lerp(arriving.ankle, smoothstep(swing))
+            + DVec3::Y * 0.05 * effort * arch * arch,
+        rotation: slerp(leaving.rotation, arriving.rotation, smoothstep(swing)),
+        toe_bend: leaving.toe_bend * (1.0 - smoothstep(2.0 * swing)),
+    }
+}

@@ -1,0 +1,39 @@
+//! The demo take: a walk with turns, by a performer whose proportions are not the mannequin's.
+
+mod feet;
+mod performer;
+mod route;
+
+use std::sync::Arc;
+
+use stillpoint_motion::{Clip, Curve, Interpolation, KeyGrid, Model, Pose, Property, Rate, Track};
+
+use self::{performer::Performer, route::Route};
+
+/// A model with one clip and no mesh.
+pub fn demo() -> Model {
+    let (rate, route) = (Rate::DEFAULT, Route::new());
+    let performer = Performer::new(&route);
+    let keys = rate.frames_in(route::DURATION_S) as usize + 1;
+    let grid = KeyGrid { rate, step_s: rate.seconds_at(1), keys };
+    let times_s = grid.times_s();
+    let poses: Vec<Pose> = times_s.iter().map(|&time_s| performer.pose_at(time_s)).collect();
+
+    let track = |node: usize, property, values: Vec<f64>| {
+        let width = values.len() / keys;
+        let curve = Curve::new(times_s.clone(), values, width, Interpolation::Linear);
+        Track { node, property, curve: curve.expect("the routine is finite") }
+    };
+    let locals = |node: usize| poses.iter().map(move |pose| pose.locals()[node]);
+    let travel =
+        track(0, Property::Translation, locals(0).flat_map(|l| l.translation.to_array()).collect());
+    let turns = (0..poses[0].locals().len()).map(|node| {
+        track(node, Property::Rotation, locals(node).flat_map(|l| l.rotation.to_array()).collect())
+    });
+    let clip = Clip {
+        name: Some("Walk with turns".into()),
+        tracks: turns.chain([travel]).collect(),
+        grid: Some(grid),
+    };
+    Model { clips: vec![Arc::new(clip)], ..performer.model }
+}

@@ -1,0 +1,148 @@
+use std::sync::Arc;
+
+use crate::{Curve, Pose, Rate, curve::Span};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Property {
+    Translation,
+    Rotation,
+    Scale,
+    MorphWeights,
+}
+
+/// Drives one property of one node. The curve must be as wide as that property.
+#[derive(Clone, Debug)]
+pub struct Track {
+    pub node: usize,
+    pub property: Property,
+    pub curve: Curve,
+}
+
+/// The even spacing of a clip whose file declares a frame rate.
+#[derive(Clone, Copy, Debug)]
+pub struct KeyGrid {
+    pub rate: Rate,
+    /// As written: usually a rounded `1 / rate`.
+    pub step_s: f64,
+    pub keys: usize,
+}
+
+impl KeyGrid {
+    pub fn times_s(&self) -> Arc<[f64]> {
+        (0..self.keys).map(|key| key as f64 * self.step_s).collect()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Clip {
+    pub name: Option<String>,
+    pub tracks: Vec<Track>,
+    pub grid: Option<KeyGrid>,
+}
+
+impl Clip {
+    /// A clip of no length, which leaves a pose at rest.
+    pub const REST: Self = Self { name: None, tracks: Vec::new(), grid: None };
+
+    /// The time of the last key.
+    pub fn duration_s(&self) -> f64 {
+        let grid_end = self.grid.map(|grid| grid.keys.saturating_sub(1) as f64 * grid.step_s);
+        let ends = self.tracks.iter().filter_map(|track| track.curve.times_s().last().copied());
+        ends.chain(grid_end).fold(0.0, f64::max)
+    }
+
+    /// The last frame at `rate` that falls within the clip.
+    pub fn last_frame(&self, rate: Rate) -> u64 {
+        match self.grid {
+            Some(grid) => grid.rate.convert(grid.keys.saturating_sub(1) as u64, rate) as u64,
+            // Key times stored as f32 can fall just short of their frame.
+            None => (self.duration_s() * rate.fps() * (1.0 + 1e-7) + 1e-3) as u64,
+        }
+    }
+
+    /// The time of `frame` on the file's own timeline. A rounded frame time causes no drift.
+    pub fn time_of(&self, frame: u64, rate: Rate) -> f64 {
+        match self.grid {
+            Some(grid) => rate.convert(frame, grid.rate) * grid.step_s,
+            None => rate.seconds_at(frame),
+        }
+    }
+
+    /// The rate at which the clip was keyed, where the file says so or the keys are evenly spaced.
+    pub fn key_rate(&self) -> Option<Rate> {
+        if let Some(grid) = self.grid {
+            return Some(grid.rate);
+        }
+        let all_times = self.tracks.iter().map(|track| track.curve.times_s());
+        let times = all_times.max_by_key(|times| times.len()).filter(|times| times.len() > 2)?;
+        let step_s = (times[times.len() - 1] - times[0]) / (times.len() - 1) as f64;
+        let even = times.windows(2).all(|pair| ((pair[1] - pair[0]) / step_s - 1.0).abs() < 0.02);
+        Rate::standard(1.0 / step_s).filter(|rate| even && rate.fps() >= 12.0)
+    }
+
+    /// Writes what the clip drives at `time_s` into `pose`, and leaves the rest as it is.
+    pub fn sample(&self, time_s: f64, pose: &mut Pose) {
+        pose.edit(|skeleton, locals, morph_weights| {
+            let mut located: Option<(&Arc<[f64]>, Span)> = None;
+            for Track { node, property, curve } in &self.tracks {
+                let span = match located {
+                    Some((times, span)) if Arc::ptr_eq(times, curve.times_s()) => span,
+                    _ => curve.locate(time_s),
+                };
+                located = Some((curve.times_s(), span));
+                let local = &mut locals[*node];
+                match property {
+                    Property::Translation => local.translation = curve.vector(span),
+                    Property::Rotation => local.rotation = curve.rotation(span),
+                    Property::Scale => local.scale = curve.vector(span),
+                    Property::MorphWeights => {
+                        let weights = &mut morph_weights[skeleton.morph_range(*node)];
+                        for (lane, weight) in weights.iter_mut().enumerate() {
+                            *weight = curve.number(span, lane);
+                        }
+                    }
+                }
+            }
+        });
+    }
+
+    /// Poses spread evenly over the clip, for guessing what its file does not say.
+    ///
+    /// The first instant is left out, because converters often put a T-pose there.
+    pub(crate) fn survey(&self, rest: &Pose) -> Vec<Pose> {
+        let duration_s = self.duration_s();
+        let count = ((duration_s * 30.0) as usize).clamp(1, 400);
+        let pose_at = |index: usize| {
+            let mut pose = rest.clone();
+            self.sample(duration_s * index as f64 / count as f64, &mut pose);
+            pose
+        };
+        (1..=count).map(pose_at).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Interpolation;
+
+    #[test]
+    fn frames_land_on_keys_although_the_frame_time_is_rounded() {
+        let rate = Rate::from_frame_time(0.008333).unwrap();
+        let grid = KeyGrid { rate, step_s: 0.008333, keys: 50_001 };
+        let clip = Clip { grid: Some(grid), ..Clip::REST };
+        assert_eq!(clip.last_frame(rate), 50_000);
+        assert_eq!(clip.time_of(49_999, rate), grid.times_s()[49_999]);
+        assert_eq!(clip.last_frame(Rate::DEFAULT), 25_000);
+    }
+
+    #[test]
+    fn a_last_key_rounded_down_to_f32_still_gets_its_frame() {
+        let times: Arc<[f64]> = (0..32).map(|key| f64::from(key as f32 / 30.0)).collect();
+        let curve = Curve::new(times, vec![0.0; 96], 3, Interpolation::Linear).unwrap();
+        let tracks = vec![Track { node: 0, property: Property::Scale, curve }];
+        let clip = Clip { tracks, ..Clip::REST };
+        assert_eq!(clip.last_frame(Rate::DEFAULT), 62);
+        assert_eq!(clip.key_rate().unwrap().fps(), 30.0);
+    }
+}

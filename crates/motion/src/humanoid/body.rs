@@ -1,0 +1,174 @@
+use glam::{DQuat, DVec3};
+
+use super::{
+    Limb, Role, Roles, Side,
+    anatomy::{Evidence, Frames},
+    stance::{self, ADULT_LEG_M},
+};
+use crate::{Clip, Model, Pose, Space, Transform, math::horizontal};
+
+/// The two points that a foot rolls about, as offsets from the ankle along the foot joint's axes.
+#[derive(Clone, Copy, Debug)]
+pub struct Sole {
+    /// On the underside.
+    pub heel_m: DVec3,
+    /// Where the foot bends, inside it.
+    pub ball_m: DVec3,
+    /// Of the ball above the floor, when the foot is flat.
+    pub ball_height_m: f64,
+}
+
+/// A humanoid, measured in metres.
+#[derive(Clone, Debug)]
+pub struct Body {
+    roles: Roles,
+    frames: Frames,
+    t_pose: Pose,
+    leg_length_m: f64,
+    ankle_height_m: f64,
+}
+
+impl Body {
+    /// Measures `model` at rest and, where that is not enough, in `clip`.
+    ///
+    /// Gives nothing where a needed role is unfilled or the legs have no length.
+    pub fn measure(model: &Model, clip: &Clip, roles: &Roles, space: Space) -> Option<Self> {
+        if roles.first_missing().is_some() {
+            return None;
+        }
+        let to_metres = Space { floor_m: 0.0, ..space }.world_from_model();
+        let rest = Pose::rest(&model.skeleton, to_metres);
+        let from_take = !roles.is_standing_pose(&rest) && !clip.tracks.is_empty();
+        let stands_flat = model.has_mesh() && !from_take;
+        let survey = if stands_flat { Vec::new() } else { clip.survey(&rest) };
+        let poses = if from_take { &survey } else { std::slice::from_ref(&rest) };
+        let footing = (!stands_flat).then_some(&survey[..]);
+        let frames = Evidence { roles, poses, from_take, footing }.frames();
+
+        // Bone lengths come from the take, whose position channels may replace the rest offsets.
+        let mut t_pose = survey.first().unwrap_or(&rest).clone();
+        t_pose.edit(|skeleton, locals, _| {
+            for (local, node) in locals.iter_mut().zip(skeleton.nodes()) {
+                local.rotation = node.rest.rotation;
+            }
+        });
+        t_pose.set_rotations(|node| {
+            roles.role_of(node).map(|role| frames[role as usize].conjugate())
+        });
+        let leg_length_m = roles.leg_length(&t_pose);
+        if !(leg_length_m > 1e-6 && leg_length_m.is_finite()) {
+            return None;
+        }
+        let mut body =
+            Self { roles: roles.clone(), frames, t_pose, leg_length_m, ankle_height_m: 0.0 };
+        body.ankle_height_m = match stands_flat {
+            true => body.modelled_ankle_height(model, &rest),
+            false => body.ankle_drop() + body.sole_thickness(&survey),
+        };
+        body.stand_on_origin(to_metres, &rest);
+        Some(body)
+    }
+
+    pub fn roles(&self) -> &Roles {
+        &self.roles
+    }
+
+    /// Standing on the origin and facing +Z, with legs straight, arms level and palms down.
+    pub fn t_pose(&self) -> &Pose {
+        &self.t_pose
+    }
+
+    /// Thigh plus shin.
+    pub fn leg_length_m(&self) -> f64 {
+        self.leg_length_m
+    }
+
+    /// 1 for an adult. Distances and speeds that are stated for an adult scale by this.
+    pub fn size(&self) -> f64 {
+        self.leg_length_m / ADULT_LEG_M
+    }
+
+    /// Above the floor, when the foot is flat on it.
+    pub fn ankle_height_m(&self) -> f64 {
+        self.ankle_height_m
+    }
+
+    /// The wrist or ankle. Where no hand or foot hangs from the lower bone, that bone's own end.
+    pub fn limb_end(&self, limb: Limb, side: Side, pose: &Pose) -> DVec3 {
+        self.roles.limb_end(limb, side, pose)
+    }
+
+    /// The body's left, up and forward axes in the T-pose, as the joint in `role` sees them.
+    pub fn joint_from_body(&self, role: Role) -> DQuat {
+        self.frames[role as usize]
+    }
+
+    pub fn sole(&self, side: Side) -> Sole {
+        let ankle = self.limb_end(Limb::Leg, side, &self.t_pose);
+        let to_ball = stance::ball(&self.roles, side, &self.t_pose)
+            .map(|ball| ball - ankle)
+            .filter(|&reach| horizontal(reach).length() > 0.04 * self.size())
+            .unwrap_or(DVec3::new(0.0, -0.75 * self.ankle_height_m, 0.13 * self.size()));
+        let to_heel = DVec3::NEG_Y * self.ankle_height_m - 0.25 * horizontal(to_ball);
+        let frame = self.joint_from_body(side.of(Role::LeftFoot));
+        let ball_height_m = self.ankle_height_m + to_ball.y;
+        Sole { heel_m: frame * to_heel, ball_m: frame * to_ball, ball_height_m }
+    }
+
+    /// How far the ankle is above the foot's lowest joint.
+    fn ankle_drop(&self) -> f64 {
+        let drop = |side| {
+            let ankle = self.limb_end(Limb::Leg, side, &self.t_pose);
+            ankle.y - stance::foot_height(&self.roles, side, &self.t_pose)
+        };
+        (drop(Side::Left) + drop(Side::Right)) / 2.0
+    }
+
+    /// How far the foot's lowest joint is above the floor that the take suggests.
+    fn sole_thickness(&self, survey: &[Pose]) -> f64 {
+        let level_m = stance::ground_level(&self.roles, survey);
+        level_m - crate::space::floor_under(level_m, self.ankle_drop(), self.size())
+    }
+
+    fn modelled_ankle_height(&self, model: &Model, rest: &Pose) -> f64 {
+        let hips = self.roles.core(Role::Hips);
+        let up = rest.rotation(hips) * self.joint_from_body(Role::Hips) * DVec3::Y;
+        let ankle = self.limb_end(Limb::Leg, Side::Left, rest);
+        // Only what is near the foot counts, since a sword or a robe may reach below the floor.
+        let near =
+            |point: &DVec3| (*point - ankle).reject_from(up).length() < 0.3 * self.leg_length_m;
+        let vertices = model.parts.iter().flat_map(|part| {
+            (0..part.primitives.len()).flat_map(|index| part.posed_vertices(index, rest))
+        });
+        let depth = vertices.filter(near).map(|point| (ankle - point).dot(up)).fold(0.0, f64::max);
+        let plausible = depth > 0.0 && depth < 0.6 * self.leg_length_m;
+        if plausible { depth } else { self.ankle_drop() + 0.02 * self.size() }
+    }
+
+    fn stand_on_origin(&mut self, to_metres: Transform, rest: &Pose) {
+        self.carry_loose_feet(rest);
+        let ankles = Side::BOTH.map(|side| self.limb_end(Limb::Leg, side, &self.t_pose));
+        let under = ankles[0].midpoint(ankles[1]) - DVec3::Y * self.ankle_height_m;
+        self.t_pose.set_world_from_model(Transform { translation: -under, ..to_metres });
+    }
+
+    fn carry_loose_feet(&mut self, rest: &Pose) {
+        for (foot, shin, offset) in self.loose_feet(rest) {
+            let position = self.t_pose.world_from_node(shin).transform_point3(offset);
+            self.t_pose.set_position(foot, position);
+        }
+    }
+
+    /// Each foot that does not hang from its shin, with that shin and the foot's place in its space.
+    pub(crate) fn loose_feet(&self, pose: &Pose) -> Vec<(usize, usize, DVec3)> {
+        let loose = |side: Side| {
+            let foot = self.roles.get(side.of(Role::LeftFoot))?;
+            let shin = self.roles.core(side.of(Role::LeftLowerLeg));
+            let offset = pose.world_from_node(shin).inverse().transform_point3(pose.position(foot));
+            let apart =
+                !pose.skeleton().is_within(foot, shin) && !pose.skeleton().is_within(shin, foot);
+            apart.then_some((foot, shin, offset))
+        };
+        Side::BOTH.into_iter().filter_map(loose).collect()
+    }
+}

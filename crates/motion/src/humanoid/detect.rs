@@ -1,0 +1,159 @@
+//! Guesses roles: the limbs first, then the trunk between them and the digits beyond them.
+
+use super::{Finger, Limb, Role, Roles, Side, limbs_by_name, limbs_by_shape, names::Name};
+use crate::{Clip, Model, Pose, Skeleton, Transform};
+
+/// A skeleton, as the guessers see it.
+pub(super) struct Rig<'a> {
+    pub(super) skeleton: &'a Skeleton,
+    pub(super) names: Vec<Name>,
+    is_joint: Vec<bool>,
+}
+
+impl<'a> Rig<'a> {
+    fn new(model: &'a Model) -> Self {
+        let skeleton = &*model.skeleton;
+        let name = |node: &crate::Node| Name::parse(node.name.as_deref().unwrap_or_default());
+        let mut is_joint = vec![true; skeleton.nodes().len()];
+        // In a skinned model, a mesh that is named after a limb is not that limb's joint.
+        if model.parts.iter().any(|part| part.skin.is_some()) {
+            for part in &model.parts {
+                is_joint[part.node] = !skeleton.children(part.node).is_empty();
+            }
+        }
+        Self { skeleton, names: skeleton.nodes().iter().map(name).collect(), is_joint }
+    }
+
+    /// Parents first.
+    pub(super) fn joints(&self) -> impl DoubleEndedIterator<Item = usize> {
+        self.skeleton.order().iter().copied().filter(|&node| self.is_joint[node])
+    }
+
+    /// The joints below `ancestor` that are no helpers, parents first.
+    fn below(&self, ancestor: usize) -> impl Iterator<Item = usize> {
+        let nodes = self.skeleton.subtree(ancestor)[1..].iter().copied();
+        nodes.filter(|&node| self.is_joint[node] && !self.names[node].is_helper)
+    }
+
+    /// The joints between two nodes that are no helpers.
+    fn between(&self, ancestor: usize, node: usize) -> Vec<usize> {
+        let mut path = self.skeleton.path(ancestor, node);
+        path.retain(|&on_path| on_path != node && !self.names[on_path].is_helper);
+        path
+    }
+}
+
+impl Roles {
+    /// Guesses from names, then from shape. What does not stand like a person gets no roles.
+    pub fn detect(model: &Model, clip: &Clip) -> Roles {
+        let rig = Rig::new(model);
+        let rest = Pose::rest(&model.skeleton, Transform::IDENTITY);
+        let mut named = Roles::default();
+        for (limb, side) in Limb::BOTH.into_iter().flat_map(|limb| Side::BOTH.map(|s| (limb, s))) {
+            limbs_by_name::find(&rig, limb, side, &mut named);
+        }
+        // A mesh is modelled in its rest pose, but a bare skeleton's can be any heap of bones.
+        let survey = if model.has_mesh() { Vec::new() } else { clip.survey(&rest) };
+        let stands = |roles: &Roles| {
+            let upright = survey.iter().filter(|pose| roles.is_upright(pose)).count();
+            roles.leg_length(&rest) > 0.0 && (roles.is_upright(&rest) || upright * 4 > survey.len())
+        };
+        complete(&rig, named, &rest)
+            .or_else(|| {
+                let limbs = limbs_by_shape::find(&rig, survey.first().unwrap_or(&rest))?;
+                complete(&rig, limbs, &rest)
+            })
+            .filter(stands)
+            .unwrap_or_default()
+    }
+}
+
+fn complete(rig: &Rig, mut roles: Roles, rest: &Pose) -> Option<Roles> {
+    let fork = |left: Role| {
+        rig.skeleton.common_ancestor(roles.get(left)?, roles.get(Side::Right.of(left))?)
+    };
+    let (leg_fork, arm_fork) = (fork(Role::LeftUpperLeg)?, fork(Role::LeftUpperArm)?);
+    let fork = rig.skeleton.common_ancestor(leg_fork, arm_fork)?;
+    // A Biped hangs its thighs from the first spine joint, one below the pelvis.
+    let is_pelvis = |&node: &usize| rig.names[node].is(&["hips", "hip", "pelvis"]);
+    roles.set(Role::Hips, rig.skeleton.lineage(fork).take(2).find(is_pelvis).or(Some(fork)));
+    find_trunk(rig, fork, arm_fork, &mut roles, rest);
+    for side in Side::BOTH {
+        let clavicles = rig.between(arm_fork, roles.get(side.of(Role::LeftUpperArm))?);
+        roles.set(side.of(Role::LeftShoulder), clavicles.first().copied());
+        find_toes(rig, side, &mut roles, rest);
+        find_fingers(rig, side, &mut roles);
+    }
+    roles.first_missing().is_none().then_some(roles)
+}
+
+fn find_trunk(rig: &Rig, base: usize, arm_fork: usize, roles: &mut Roles, rest: &Pose) {
+    let mut spine = rig.skeleton.path(base, arm_fork);
+    spine.retain(|&node| !rig.names[node].is(&["hips", "pelvis", "neck"]));
+    let chosen = match spine[..] {
+        [first, .., last] if spine.len() > 3 => vec![first, spine[(spine.len() - 1) / 2], last],
+        _ => spine,
+    };
+    for (role, &node) in [Role::Spine, Role::Chest, Role::UpperChest].into_iter().zip(&chosen) {
+        roles.set(role, Some(node));
+    }
+    let top = chosen.last().copied().unwrap_or(base);
+    let named = rig.below(top).find(|&node| rig.names[node].is(&["head"]));
+    let Some(head) = named.or_else(|| unnamed_head(rig, arm_fork, roles, rest)) else { return };
+    roles.set(Role::Head, Some(head));
+    let necks = rig.between(top, head);
+    let named_neck = necks.iter().find(|&&node| rig.names[node].is(&["neck"]));
+    roles.set(Role::Neck, named_neck.or(necks.first()).copied());
+    let face = [
+        (Role::LeftEye, Some(Side::Left), "eye"),
+        (Role::RightEye, Some(Side::Right), "eye"),
+        (Role::Jaw, None, "jaw"),
+    ];
+    for (role, side, word) in face {
+        let fits = |&node: &usize| rig.names[node].side == side && rig.names[node].is(&[word]);
+        roles.set(role, rig.below(head).find(fits));
+    }
+}
+
+/// The second joint of the branch that rises highest between the arms, or its only one.
+fn unnamed_head(rig: &Rig, arm_fork: usize, roles: &Roles, rest: &Pose) -> Option<usize> {
+    let arms = [Role::LeftUpperArm, Role::RightUpperArm].map(|role| roles.get(role));
+    let is_arm = |branch| arms.iter().flatten().any(|&arm| rig.skeleton.is_within(arm, branch));
+    let height = |node| rest.position(node).dot(roles.trunk(rest));
+    let branches =
+        rig.below(arm_fork).filter(|&n| rig.skeleton.parent(n) == Some(arm_fork) && !is_arm(n));
+    let neck = branches.max_by(|&a, &b| height(a).total_cmp(&height(b)))?;
+    let has_name_or_child =
+        |&n: &usize| !rig.names[n].word.is_empty() || !rig.skeleton.children(n).is_empty();
+    rig.below(neck).find(has_name_or_child).or(Some(neck))
+}
+
+fn find_toes(rig: &Rig, side: Side, roles: &mut Roles, rest: &Pose) {
+    let Some(foot) = roles.get(side.of(Role::LeftFoot)) else { return };
+    let is_joint = |&node: &usize| {
+        let unnamed_tip =
+            rig.skeleton.nodes()[node].name.is_none() && rig.skeleton.children(node).is_empty();
+        let is_heel = rig.names[node].is(&["heel"]);
+        !unnamed_tip && !is_heel && rest.position(node) != rest.position(foot)
+    };
+    let named = rig.below(foot).find(|&node| rig.names[node].is(&["toe", "toes", "ball"]));
+    roles.set(side.of(Role::LeftToes), named.or_else(|| rig.below(foot).find(is_joint)));
+}
+
+fn find_fingers(rig: &Rig, side: Side, roles: &mut Roles) {
+    let Some(hand) = roles.get(side.of(Role::LeftHand)) else { return };
+    let words: [&[&str]; 5] = [&["thumb"], &["index"], &["mid"], &["ring"], &["pinky", "little"]];
+    // Searching from the little finger gives `RingPinky` to it alone.
+    let finger_of = |node: usize| {
+        let word = &rig.names[node].word;
+        let in_palm = ["inhand", "carpal", "palm"].iter().any(|part| word.contains(part));
+        let index = words.iter().rposition(|words| words.iter().any(|w| word.contains(w)))?;
+        Some(Finger::ALL[index]).filter(|&finger| finger == Finger::Thumb || !in_palm)
+    };
+    for finger in Finger::ALL {
+        let joints = rig.below(hand).filter(|&node| finger_of(node) == Some(finger));
+        for (role, node) in finger.roles(side).into_iter().zip(joints) {
+            roles.set(role, Some(node));
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! Finds arms and legs from joint names, checked against the hierarchy.
+
+use super::{Limb, Roles, Side, detect::Rig};
+
+struct Words {
+    /// Best first: `shoulder` is the upper arm only in a rig that has nothing better.
+    upper: &'static [&'static [&'static str]],
+    lower: &'static [&'static [&'static str]],
+    end: &'static [&'static str],
+}
+
+const ARM: Words = Words {
+    upper: &[&["upperarm", "uparm", "armupper", "shldr", "humerus"], &["arm"], &["shoulder"]],
+    lower: &[&["forearm", "lowerarm", "lowarm", "armlower", "radius"], &["elbow"]],
+    end: &["hand", "wrist"],
+};
+
+const LEG: Words = Words {
+    upper: &[&["upperleg", "upleg", "legupper", "thigh", "femur"], &["leg"], &["hip"]],
+    lower: &[&["lowerleg", "lowleg", "leglower", "calf", "shin", "tibia"], &["knee"], &["leg"]],
+    end: &["foot", "ankle"],
+};
+
+/// Fills the roles of one limb, or none of them.
+pub(super) fn find(rig: &Rig, limb: Limb, side: Side, roles: &mut Roles) {
+    let words = if limb == Limb::Arm { &ARM } else { &LEG };
+    let named = |words: &'static [&'static str]| {
+        rig.joints()
+            .filter(move |&node| rig.names[node].side == Some(side) && rig.names[node].is(words))
+    };
+    let below =
+        |node: usize, ancestor: usize| node != ancestor && rig.skeleton.is_within(node, ancestor);
+    let upper_for = |lower: usize| {
+        words.upper.iter().find_map(|words| named(words).find(|&upper| below(lower, upper)))
+    };
+    let chains = words.lower.iter().flat_map(|words| named(words)).filter_map(|lower| {
+        Some((upper_for(lower)?, lower, named(words.end).find(|&end| below(end, lower))))
+    });
+    // A chain that reaches its hand or foot is better than one that stops short.
+    let Some((upper, lower, end)) = chains.min_by_key(|(_, _, end)| end.is_none()) else { return };
+    // Rigs exported from IK set-ups leave the feet beside the legs.
+    let end = end.or_else(|| named(words.end).next().filter(|_| limb == Limb::Leg));
+    for (role, node) in limb.roles(side).into_iter().zip([Some(upper), Some(lower), end]) {
+        roles.set(role, node);
+    }
+}

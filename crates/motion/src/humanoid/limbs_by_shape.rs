@@ -1,0 +1,96 @@
+//! Finds arms and legs from the skeleton's shape, where names say nothing.
+
+use glam::DVec3;
+
+use super::{Limb, Roles, Side, detect::Rig};
+use crate::Pose;
+
+/// Two branches from one node that are alike enough to be a left and a right limb.
+struct Twins {
+    fork: usize,
+    chains: [Vec<usize>; 2],
+    length: f64,
+}
+
+/// Fills the roles of all four limbs, or of none.
+pub(super) fn find(rig: &Rig, pose: &Pose) -> Option<Roles> {
+    let chains = longest_chains(rig, pose);
+    let mut twins: Vec<Twins> =
+        rig.joints().flat_map(|fork| twins_at(rig, &chains, fork)).collect();
+    twins.sort_by(|a, b| b.length.total_cmp(&a.length));
+    let on_limb =
+        |node, limbs: &Twins| limbs.chains.iter().any(|c| rig.skeleton.is_within(node, c[0]));
+    // Legs fork nearer the root than arms do, and neither pair hangs from the other.
+    let longest = &twins[..twins.len().min(8)];
+    let mut pairs = longest.iter().flat_map(|legs| longest.iter().map(move |arms| (legs, arms)));
+    let (legs, arms) = pairs.find(|(legs, arms)| {
+        let depth = |twins: &Twins| rig.skeleton.lineage(twins.fork).count();
+        depth(arms) > depth(legs) && !on_limb(arms.fork, legs) && arms.length > 0.4 * legs.length
+    })?;
+
+    let leg_joints = legs.chains.each_ref().map(|chain| limb_joints(chain, pose));
+    let arm_joints = arms.chains.each_ref().map(|chain| limb_joints(chain, pose));
+    let up = pose.position(arms.fork) - pose.position(legs.fork);
+    let leftward = leftward(rig, pose, legs, leg_joints, up);
+    let mut roles = Roles::default();
+    for (limb, mut joints) in [(Limb::Leg, leg_joints), (Limb::Arm, arm_joints)] {
+        if (pose.position(joints[0][0]) - pose.position(joints[1][0])).dot(leftward) < 0.0 {
+            joints.swap(0, 1);
+        }
+        for (side, joints) in Side::BOTH.into_iter().zip(joints) {
+            for (role, node) in limb.roles(side).into_iter().zip(joints) {
+                roles.set(role, Some(node));
+            }
+        }
+    }
+    Some(roles)
+}
+
+/// For each node, the length of the longest chain below it and the child that starts that chain.
+fn longest_chains(rig: &Rig, pose: &Pose) -> Vec<(f64, Option<usize>)> {
+    let mut chains = vec![(0.0, None); rig.names.len()];
+    for node in rig.joints().rev() {
+        let Some(parent) = rig.skeleton.parent(node) else { continue };
+        let length = chains[node].0 + pose.position(node).distance(pose.position(parent));
+        if length > chains[parent].0 {
+            chains[parent] = (length, Some(node));
+        }
+    }
+    chains
+}
+
+fn twins_at(rig: &Rig, chains: &[(f64, Option<usize>)], fork: usize) -> Option<Twins> {
+    let chain = |start| std::iter::successors(Some(start), |&node: &usize| chains[node].1);
+    let children = rig.skeleton.children(fork).iter().copied();
+    let mut limbs: Vec<usize> = children.filter(|&start| chain(start).nth(2).is_some()).collect();
+    limbs.sort_by(|&a, &b| chains[b].0.total_cmp(&chains[a].0));
+    let alike = |pair: &&[usize]| {
+        let nodes = |start| rig.skeleton.subtree(start).len();
+        chains[pair[1]].0 > 0.85 * chains[pair[0]].0 && nodes(pair[0]).abs_diff(nodes(pair[1])) <= 2
+    };
+    let pair = limbs.windows(2).find(alike)?;
+    Some(Twins {
+        fork,
+        chains: [0, 1].map(|i| chain(pair[i]).collect()),
+        length: chains[pair[0]].0,
+    })
+}
+
+/// The three joints in a row that span the two longest bones.
+fn limb_joints(chain: &[usize], pose: &Pose) -> [usize; 3] {
+    let length = |a: usize, b: usize| pose.position(a).distance(pose.position(b));
+    let span = |joints: &[usize; 3]| length(joints[0], joints[1]) * length(joints[1], joints[2]);
+    let runs = chain.windows(3).map(|run| [run[0], run[1], run[2]]);
+    runs.max_by(|a, b| span(a).total_cmp(&span(b))).unwrap_or_default()
+}
+
+/// From names if they give a side, else from where the toes point, else +X.
+fn leftward(rig: &Rig, pose: &Pose, legs: &Twins, joints: [[usize; 3]; 2], up: DVec3) -> DVec3 {
+    let across = pose.position(joints[0][0]) - pose.position(joints[1][0]);
+    if let Some(side) = rig.names[joints[0][0]].side {
+        return across * side.sign();
+    }
+    let toes = legs.chains[0].last().copied().unwrap_or_default();
+    let forward = pose.position(toes) - pose.position(joints[0][2]);
+    up.cross(forward).try_normalize().unwrap_or(DVec3::X)
+}

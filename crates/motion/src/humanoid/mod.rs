@@ -1,0 +1,15 @@
+//! What makes a skeleton a humanoid: which joint is which, and how each is turned in a T-pose.
+
+mod anatomy;
+mod body;
+mod detect;
+mod limbs_by_name;
+mod limbs_by_shape;
+mod names;
+mod role;
+mod roles;
+pub(crate) mod stance;
+
+pub use body::{Body, Sole};
+pub use role::{Finger, Limb, Role, Side};
+pub use roles::Roles;

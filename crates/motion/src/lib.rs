@@ -1,0 +1,29 @@
+//! Motion as plain data: skeletons, poses, clips and meshes, and what makes a skeleton a humanoid.
+//!
+//! Everything is `f64`. Local transforms stay in the file's own units and axes; a [`Pose`] places
+//! them in a world of metres with Y up.
+
+mod clip;
+mod curve;
+mod humanoid;
+pub mod math;
+mod mesh;
+mod model;
+mod pose;
+mod rate;
+mod retarget;
+mod skeleton;
+mod space;
+mod transform;
+
+pub use clip::{Clip, KeyGrid, Property, Track};
+pub use curve::{Curve, CurveError, Interpolation};
+pub use humanoid::{Body, Finger, Limb, Role, Roles, Side, Sole};
+pub use mesh::{Influence, Material, Morph, Part, Primitive, Skin};
+pub use model::Model;
+pub use pose::Pose;
+pub use rate::{Rate, RateError};
+pub use retarget::Retarget;
+pub use skeleton::{Node, Skeleton, SkeletonError};
+pub use space::{Space, UpAxis};
+pub use transform::Transform;

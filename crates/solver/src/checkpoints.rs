@@ -1,0 +1,47 @@
+use crate::stack::Memory;
+
+const CLOSEST_INTERVAL: u64 = 32;
+
+/// Copies of the solver's memory at evenly spaced frames, unbroken from the first.
+///
+/// Every slot is made up front, so that recording during a step allocates nothing.
+pub(crate) struct Checkpoints {
+    first_frame: u64,
+    interval: u64,
+    slots: Vec<Memory>,
+    recorded: usize,
+}
+
+impl Checkpoints {
+    /// The interval doubles until the slots up to `last_frame` fit in `budget_bytes`.
+    pub(crate) fn new(first: &Memory, last_frame: u64, budget_bytes: usize) -> Self {
+        let (span, most_slots) =
+            (last_frame - first.frame, (budget_bytes / first.size_bytes()).max(2));
+        let mut interval = CLOSEST_INTERVAL;
+        while span / interval >= most_slots as u64 {
+            interval *= 2;
+        }
+        let slots = (0..=span / interval).map(|_| first.duplicate()).collect();
+        Self { first_frame: first.frame, interval, slots, recorded: 1 }
+    }
+
+    /// Keeps `memory` if its frame is the next one due.
+    pub(crate) fn offer(&mut self, memory: &Memory) {
+        if Some(memory.frame) == self.next_due() {
+            self.slots[self.recorded].copy_from(memory);
+            self.recorded += 1;
+        }
+    }
+
+    /// The first frame that should have a checkpoint and has none yet.
+    pub(crate) fn next_due(&self) -> Option<u64> {
+        (self.recorded < self.slots.len())
+            .then(|| self.first_frame + self.recorded as u64 * self.interval)
+    }
+
+    /// The last one at or before `frame`, or else the first.
+    pub(crate) fn at_or_before(&self, frame: u64) -> &Memory {
+        let index = frame.saturating_sub(self.first_frame) / self.interval;
+        &self.slots[index.min(self.recorded as u64 - 1) as usize]
+    }
+}

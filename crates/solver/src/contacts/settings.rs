@@ -1,0 +1,46 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use stillpoint_motion::Role;
+
+/// How contacts are labelled. Lengths and speeds are for an adult, and scale with the legs.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct ContactSettings {
+    /// A contact starts once the sole is lower than this.
+    #[schemars(range(min = 0, max = 1))]
+    pub height_m: f64,
+    /// A contact starts once the sole is slower than this. A take that skates is allowed more.
+    #[schemars(range(min = 0, max = 10))]
+    pub speed_mps: f64,
+    /// A contact ends once height or speed passes this many times the limit that started it.
+    #[schemars(range(min = 1, max = 10))]
+    pub hysteresis: f64,
+    /// Shorter contacts are dropped, and shorter gaps between contacts are closed.
+    #[schemars(range(min = 0, max = 1))]
+    pub shortest_s: f64,
+    /// Applied in order, over what was labelled.
+    pub overrides: Vec<ContactOverride>,
+}
+
+impl Default for ContactSettings {
+    fn default() -> Self {
+        Self {
+            height_m: 0.04,
+            speed_mps: 0.2,
+            hysteresis: 1.5,
+            shortest_s: 0.08,
+            overrides: Vec::new(),
+        }
+    }
+}
+
+/// Says that a foot is or is not in contact over a range of frames.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ContactOverride {
+    /// `leftFoot` or `rightFoot`.
+    pub joint: Role,
+    pub start: u64,
+    /// Included.
+    pub end: u64,
+    pub contact: bool,
+}

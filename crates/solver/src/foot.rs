@@ -1,0 +1,51 @@
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+use stillpoint_motion::{
+    Body, Pose, Role, Side, Sole,
+    math::{horizontal, smoothstep},
+};
+
+/// A foot of one body.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Foot {
+    node: usize,
+    sole: Sole,
+    /// The ball bears the weight alone once it is less than this above the heel.
+    roll_height_m: f64,
+}
+
+/// Where a foot's sole is on one frame, in the world.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Tread {
+    heel: DVec3,
+    /// Lowered to the sole, so that its height is 0 on the floor.
+    ball: DVec3,
+    /// 0 while the foot rocks on its heel, and 1 when it is flat or on its ball.
+    on_ball: f64,
+}
+
+impl Foot {
+    pub(crate) fn of(body: &Body, side: Side) -> Option<Self> {
+        let node = body.roles().get(side.of(Role::LeftFoot))?;
+        Some(Self { node, sole: body.sole(side), roll_height_m: 0.02 * body.size() })
+    }
+
+    pub(crate) fn tread(&self, pose: &Pose) -> Tread {
+        let place = |offset| pose.position(self.node) + pose.rotation(self.node) * offset;
+        let heel = place(self.sole.heel_m);
+        let ball = place(self.sole.ball_m) - DVec3::Y * self.sole.ball_height_m;
+        Tread { heel, ball, on_ball: smoothstep(2.0 - (ball.y - heel.y) / self.roll_height_m) }
+    }
+}
+
+impl Tread {
+    /// Of the point that bears the weight.
+    pub(crate) fn height(&self) -> f64 {
+        self.heel.lerp(self.ball, self.on_ball).y
+    }
+
+    /// How far the point that bears the weight has moved over the floor. Rolling is no slide.
+    pub(crate) fn slide_since(&self, earlier: &Tread) -> DVec3 {
+        horizontal((self.heel - earlier.heel).lerp(self.ball - earlier.ball, self.on_ball))
+    }
+}

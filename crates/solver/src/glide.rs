@@ -1,0 +1,52 @@
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+
+/// A moving offset, in metres and seconds, that can be steered with the least jerk.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Glide {
+    pub(crate) position: DVec3,
+    pub(crate) velocity: DVec3,
+    pub(crate) acceleration: DVec3,
+}
+
+impl Glide {
+    /// Moves `dt_s` along the quintic that meets `target` in `remaining_s`.
+    ///
+    /// Planning again from any point of that path gives the same path, at any step length.
+    pub(crate) fn toward(self, target: Glide, remaining_s: f64, dt_s: f64) -> Glide {
+        if remaining_s <= dt_s * 1.001 {
+            return target;
+        }
+        // Time is counted in units of `remaining_s`.
+        let (v0, a0) = (self.velocity * remaining_s, self.acceleration * remaining_s * remaining_s);
+        let gap = target.position - self.position - v0 - a0 / 2.0;
+        let velocity_gap = target.velocity * remaining_s - v0 - a0;
+        let acceleration_gap = target.acceleration * remaining_s * remaining_s - a0;
+        let c3 = 10.0 * gap - 4.0 * velocity_gap + acceleration_gap / 2.0;
+        let c4 = -15.0 * gap + 7.0 * velocity_gap - acceleration_gap;
+        let c5 = 6.0 * gap - 3.0 * velocity_gap + acceleration_gap / 2.0;
+        let t = dt_s / remaining_s;
+        Glide {
+            position: self.position + t * (v0 + t * (a0 / 2.0 + t * (c3 + t * (c4 + t * c5)))),
+            velocity: (v0 + t * (a0 + t * (3.0 * c3 + t * (4.0 * c4 + t * 5.0 * c5))))
+                / remaining_s,
+            acceleration: (a0 + t * (6.0 * c3 + t * (12.0 * c4 + t * 20.0 * c5)))
+                / (remaining_s * remaining_s),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn takes_the_same_path_at_any_step_length() {
+        let start = Glide { position: DVec3::X, velocity: DVec3::Y, acceleration: DVec3::Z };
+        let target = Glide { velocity: DVec3::NEG_X, ..Glide::default() };
+        let in_one = start.toward(target, 0.3, 0.2);
+        let in_two = start.toward(target, 0.3, 0.1).toward(target, 0.2, 0.1);
+        assert!(in_one.position.abs_diff_eq(in_two.position, 1e-12));
+        assert!(start.toward(target, 0.3, 0.299).velocity.abs_diff_eq(target.velocity, 0.01));
+    }
+}

@@ -1,0 +1,261 @@
+use serde::Serialize;
+use stillpoint_motion::Pose;
+
+use crate::{
+    Channel, Contacts, FrameInput, Hash, HashError, Stack, Step, Take, checkpoints::Checkpoints,
+    clock::Time, hash::Hasher, stack::Memory,
+};
+
+/// Enough for a checkpoint every 32 frames of several hours at 120 frames a second.
+const CHECKPOINT_BUDGET_BYTES: usize = 64 << 20;
+
+/// The three poses of one frame. They come out of one call, so none can trail.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Layers {
+    /// The take on its own skeleton.
+    pub source: Pose,
+    /// The take on the character, with no corrector.
+    pub ghost: Pose,
+    pub solved: Pose,
+}
+
+/// The span that a seek played again: from the checkpoint it restored, to its target.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Replayed {
+    pub from: u64,
+    pub to: u64,
+}
+
+/// What decides the poses. Playing never changes it.
+struct Solver {
+    take: Take,
+    contacts: Contacts,
+    stack: Stack,
+}
+
+/// A place in the take, with what the solver gave there.
+struct Cursor {
+    memory: Memory,
+    layers: Layers,
+    telemetry: Vec<f64>,
+}
+
+impl Solver {
+    fn input<'a>(&'a self, frame: u64, ghost: &'a Pose) -> FrameInput<'a> {
+        FrameInput { frame, rate: self.take.rate(), ghost, contacts: &self.contacts }
+    }
+
+    fn start_at(&self, frame: u64) -> Cursor {
+        let (mut source, mut ghost) = self.take.rest_poses();
+        self.take.pose(frame, &mut source, &mut ghost);
+        let mut cursor = Cursor {
+            memory: self.stack.init(&self.input(frame, &ghost)),
+            layers: Layers { source, solved: ghost.clone(), ghost },
+            telemetry: vec![0.0; self.stack.channels().len()],
+        };
+        self.evaluate(&mut cursor, Time::Frozen);
+        cursor
+    }
+
+    fn evaluate(&self, cursor: &mut Cursor, time: Time) {
+        let frame = cursor.memory.frame + u64::from(matches!(time, Time::Advance(_)));
+        let Layers { source, ghost, solved } = &mut cursor.layers;
+        self.take.pose(frame, source, ghost);
+        self.stack.evaluate(
+            &mut cursor.memory,
+            &self.input(frame, ghost),
+            time,
+            solved,
+            &mut cursor.telemetry,
+        );
+    }
+
+    fn step(&self, cursor: &mut Cursor, checkpoints: &mut Checkpoints) {
+        self.evaluate(cursor, Time::Advance(Step::at(self.take.rate())));
+        checkpoints.offer(&cursor.memory);
+    }
+}
+
+/// Plays a take through a stack of correctors, and seeks in it exactly.
+pub struct Player {
+    solver: Solver,
+    checkpoints: Checkpoints,
+    live: Cursor,
+    /// Runs ahead to build checkpoints, so that the live frame is left alone.
+    scout: Cursor,
+}
+
+impl Player {
+    pub fn new(take: Take, contacts: Contacts, stack: Stack) -> Self {
+        Self::start(Solver { take, contacts, stack }, 0, CHECKPOINT_BUDGET_BYTES)
+    }
+
+    /// Starts again at `frame` with no history, as an ordinary player would after a jump.
+    ///
+    /// The result is not playback's, and cannot seek back past `frame`.
+    pub fn started_cold_at(self, frame: u64) -> Self {
+        let frame = frame.min(self.last_frame());
+        Self::start(self.solver, frame, CHECKPOINT_BUDGET_BYTES)
+    }
+
+    fn start(solver: Solver, frame: u64, budget_bytes: usize) -> Self {
+        let (live, scout) = (solver.start_at(frame), solver.start_at(frame));
+        let checkpoints = Checkpoints::new(&live.memory, solver.take.last_frame(), budget_bytes);
+        Self { solver, checkpoints, live, scout }
+    }
+
+    pub fn frame(&self) -> u64 {
+        self.live.memory.frame
+    }
+
+    pub fn last_frame(&self) -> u64 {
+        self.solver.take.last_frame()
+    }
+
+    pub fn layers(&self) -> &Layers {
+        &self.live.layers
+    }
+
+    pub fn contacts(&self) -> &Contacts {
+        &self.solver.contacts
+    }
+
+    /// Every channel, with its value on this frame.
+    pub fn telemetry(&self) -> impl Iterator<Item = (&Channel, f64)> {
+        self.solver.stack.channels().iter().zip(self.live.telemetry.iter().copied())
+    }
+
+    /// Over the solved pose and all state.
+    pub fn hash(&self) -> Result<Hash, HashError> {
+        let mut hasher = Hasher::default();
+        hasher.pose(&self.live.layers.solved)?;
+        self.live.memory.hash(&mut hasher)?;
+        Ok(hasher.finish())
+    }
+
+    /// Runs exactly one solver step, which allocates nothing. On the last frame it returns false.
+    pub fn step(&mut self) -> bool {
+        let can_step = self.frame() < self.last_frame();
+        if can_step {
+            self.solver.step(&mut self.live, &mut self.checkpoints);
+        }
+        can_step
+    }
+
+    /// Evaluates this frame again with time frozen. Neither pose nor state can change.
+    pub fn evaluate_frozen(&mut self) {
+        self.solver.evaluate(&mut self.live, Time::Frozen);
+    }
+
+    /// Restores the last checkpoint at or before `frame`, and steps from there to it.
+    ///
+    /// A frame past the end is taken as the last.
+    pub fn seek(&mut self, frame: u64) -> Replayed {
+        self.live.memory.copy_from(self.checkpoints.at_or_before(frame));
+        let from = self.frame();
+        if from >= frame.min(self.last_frame()) {
+            self.evaluate_frozen();
+        }
+        while self.frame() < frame && self.step() {}
+        Replayed { from, to: self.frame() }
+    }
+
+    /// The last frame that a seek reaches without first building checkpoints.
+    pub fn ready_until(&self) -> u64 {
+        self.checkpoints.next_due().map_or(self.last_frame(), |due| due - 1)
+    }
+
+    /// Spends up to `steps` steps on missing checkpoints, and leaves the live frame alone.
+    pub fn build_checkpoints(&mut self, steps: u32) {
+        let latest = self.checkpoints.at_or_before(u64::MAX);
+        if latest.frame > self.scout.memory.frame {
+            self.scout.memory.copy_from(latest);
+        }
+        for _ in 0..steps {
+            if self.checkpoints.next_due().is_none() {
+                break;
+            }
+            self.solver.step(&mut self.scout, &mut self.checkpoints);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use stillpoint_motion::{Clip, KeyGrid, Node, Rate, Skeleton, Transform};
+
+    use super::*;
+    use crate::{Corrector, Goals, Telemetry};
+
+    /// Remembers every frame that it has seen, chaotically.
+    struct Drift;
+
+    impl Corrector for Drift {
+        type State = f64;
+
+        fn name(&self) -> &'static str {
+            "drift"
+        }
+
+        fn init(&self, _: &FrameInput) -> f64 {
+            0.3
+        }
+
+        fn advance(&self, state: &mut f64, _: &FrameInput, _: &Goals, _: &Pose, _: Step) {
+            *state = 3.9 * *state * (1.0 - *state);
+        }
+
+        fn apply(
+            &self,
+            state: &f64,
+            _: &FrameInput,
+            _: &Goals,
+            pose: &mut Pose,
+            _: &mut Telemetry,
+        ) {
+            pose.set_position(0, glam::DVec3::X * *state);
+        }
+    }
+
+    fn player(budget_bytes: usize) -> Player {
+        let skeleton = Skeleton::new(vec![Node::new(None, None, Transform::IDENTITY)]).unwrap();
+        let grid = KeyGrid { rate: Rate::DEFAULT, step_s: 1.0 / 60.0, keys: 1001 };
+        let clip = Arc::new(Clip { grid: Some(grid), ..Clip::REST });
+        let take =
+            Take::new(clip, Rate::DEFAULT, Pose::rest(&Arc::new(skeleton), Transform::IDENTITY));
+        let mut stack = Stack::default();
+        stack.push(Drift);
+        Player::start(Solver { take, contacts: Contacts::default(), stack }, 0, budget_bytes)
+    }
+
+    #[test]
+    fn a_seek_replays_from_the_last_checkpoint() {
+        let mut player = player(CHECKPOINT_BUDGET_BYTES);
+        assert_eq!(player.seek(100), Replayed { from: 0, to: 100 });
+        assert_eq!(player.seek(70), Replayed { from: 64, to: 70 });
+        assert_eq!(player.seek(64), Replayed { from: 64, to: 64 });
+        assert_eq!(player.seek(u64::MAX), Replayed { from: 96, to: 1000 });
+        assert!(!player.step());
+    }
+
+    #[test]
+    fn a_tight_budget_thins_checkpoints_and_changes_no_result() {
+        let (mut roomy, mut tight) = (player(CHECKPOINT_BUDGET_BYTES), player(0));
+        tight.build_checkpoints(2000);
+        assert_eq!(tight.seek(999), Replayed { from: 512, to: 999 });
+        roomy.seek(999);
+        assert_eq!(tight.hash().unwrap(), roomy.hash().unwrap());
+    }
+
+    #[test]
+    fn building_checkpoints_leaves_the_live_frame_alone() {
+        let mut player = player(CHECKPOINT_BUDGET_BYTES);
+        player.seek(40);
+        let before = player.hash().unwrap();
+        player.build_checkpoints(100);
+        assert_eq!((player.frame(), player.hash().unwrap()), (40, before));
+        assert_eq!(player.ready_until(), 159);
+    }
+}

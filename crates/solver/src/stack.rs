@@ -1,0 +1,169 @@
+use std::any::Any;
+
+use serde::Serialize;
+use stillpoint_motion::Pose;
+
+use crate::{
+    Channel, Corrector, FrameInput, Goals, HashError, Telemetry, clock::Time, hash::Hasher,
+};
+
+/// Correctors, in the order that they run.
+#[derive(Default)]
+pub struct Stack {
+    /// Each with the number of its channels.
+    correctors: Vec<(Box<dyn AnyCorrector>, usize)>,
+    channels: Vec<Channel>,
+}
+
+/// All that the solver remembers after a frame. A checkpoint is a copy of this and nothing else.
+pub(crate) struct Memory {
+    pub(crate) frame: u64,
+    goals: Goals,
+    states: Vec<Box<dyn AnyState>>,
+}
+
+impl Stack {
+    pub fn push(&mut self, corrector: impl Corrector + 'static) {
+        let channels = corrector.channels();
+        let count = channels.len();
+        let prefixed = |channel: Channel| Channel {
+            name: format!("{}.{}", corrector.name(), channel.name),
+            ..channel
+        };
+        self.channels.extend(channels.into_iter().map(prefixed));
+        self.correctors.push((Box::new(corrector), count));
+    }
+
+    pub(crate) fn channels(&self) -> &[Channel] {
+        &self.channels
+    }
+
+    pub(crate) fn init(&self, input: &FrameInput) -> Memory {
+        let states = self.correctors.iter().map(|(corrector, _)| corrector.init(input)).collect();
+        let mut memory = Memory { frame: input.frame, goals: Goals::default(), states };
+        self.publish_goals(&mut memory, input);
+        memory
+    }
+
+    /// Makes `solved` of the ghost. Only an advancing `time` changes `memory`.
+    pub(crate) fn evaluate(
+        &self,
+        memory: &mut Memory,
+        input: &FrameInput,
+        time: Time,
+        solved: &mut Pose,
+        mut telemetry: &mut [f64],
+    ) {
+        if let Time::Advance(_) = time {
+            memory.frame = input.frame;
+            self.publish_goals(memory, input);
+        }
+        solved.copy_from(input.ghost);
+        for ((corrector, channels), state) in self.correctors.iter().zip(&mut memory.states) {
+            let own;
+            (own, telemetry) = telemetry.split_at_mut(*channels);
+            corrector.evaluate(
+                &mut **state,
+                input,
+                &memory.goals,
+                time,
+                solved,
+                &mut Telemetry::new(own),
+            );
+        }
+    }
+
+    fn publish_goals(&self, memory: &mut Memory, input: &FrameInput) {
+        memory.goals = Goals::default();
+        for ((corrector, _), state) in self.correctors.iter().zip(&memory.states) {
+            corrector.goals(&**state, input, &mut memory.goals);
+        }
+    }
+}
+
+impl Memory {
+    pub(crate) fn duplicate(&self) -> Self {
+        Self { states: self.states.iter().map(|state| state.duplicate()).collect(), ..*self }
+    }
+
+    /// Allocates nothing, so long as no state does.
+    pub(crate) fn copy_from(&mut self, other: &Self) {
+        (self.frame, self.goals) = (other.frame, other.goals);
+        for (state, other) in self.states.iter_mut().zip(&other.states) {
+            state.copy_from(&**other);
+        }
+    }
+
+    pub(crate) fn size_bytes(&self) -> usize {
+        let boxed = |state: &dyn AnyState| size_of_val(state) + size_of::<Box<dyn AnyState>>();
+        size_of::<Self>() + self.states.iter().map(|state| boxed(&**state)).sum::<usize>()
+    }
+
+    pub(crate) fn hash(&self, hasher: &mut Hasher) -> Result<(), HashError> {
+        (self.frame, self.goals).serialize(&mut *hasher)?;
+        self.states.iter().try_for_each(|state| state.hash(hasher))
+    }
+}
+
+const OWN_STATE: &str = "a stack's memory holds each corrector's own state";
+
+trait AnyState: Any {
+    fn duplicate(&self) -> Box<dyn AnyState>;
+    fn copy_from(&mut self, other: &dyn Any);
+    fn hash(&self, hasher: &mut Hasher) -> Result<(), HashError>;
+}
+
+impl<State: Clone + Serialize + 'static> AnyState for State {
+    fn duplicate(&self) -> Box<dyn AnyState> {
+        Box::new(self.clone())
+    }
+
+    fn copy_from(&mut self, other: &dyn Any) {
+        self.clone_from(other.downcast_ref().expect(OWN_STATE));
+    }
+
+    fn hash(&self, hasher: &mut Hasher) -> Result<(), HashError> {
+        self.serialize(hasher)
+    }
+}
+
+/// A [`Corrector`] with its state's type erased.
+trait AnyCorrector {
+    fn init(&self, input: &FrameInput) -> Box<dyn AnyState>;
+    fn goals(&self, state: &dyn Any, input: &FrameInput, goals: &mut Goals);
+    fn evaluate(
+        &self,
+        state: &mut dyn Any,
+        input: &FrameInput,
+        goals: &Goals,
+        time: Time,
+        pose: &mut Pose,
+        out: &mut Telemetry,
+    );
+}
+
+impl<C: Corrector> AnyCorrector for C {
+    fn init(&self, input: &FrameInput) -> Box<dyn AnyState> {
+        Box::new(Corrector::init(self, input))
+    }
+
+    fn goals(&self, state: &dyn Any, input: &FrameInput, goals: &mut Goals) {
+        Corrector::goals(self, state.downcast_ref().expect(OWN_STATE), input, goals);
+    }
+
+    fn evaluate(
+        &self,
+        state: &mut dyn Any,
+        input: &FrameInput,
+        goals: &Goals,
+        time: Time,
+        pose: &mut Pose,
+        out: &mut Telemetry,
+    ) {
+        let state = state.downcast_mut().expect(OWN_STATE);
+        if let Time::Advance(dt) = time {
+            self.advance(state, input, goals, pose, dt);
+        }
+        self.apply(state, input, goals, pose, out);
+    }
+}

@@ -1,0 +1,61 @@
+use std::sync::Arc;
+
+use glam::DVec3;
+use stillpoint_motion::{Clip, Pose, Rate, Retarget};
+
+/// A clip on the solver's clock, and how it reaches the character.
+#[derive(Clone)]
+pub struct Take {
+    clip: Arc<Clip>,
+    rate: Rate,
+    last_frame: u64,
+    source_rest: Pose,
+    character_rest: Pose,
+    /// With the point that travel is scaled about.
+    retarget: Option<(Retarget, DVec3)>,
+}
+
+impl Take {
+    /// Played on its own skeleton, of which `rest` is the rest pose in the world.
+    pub fn new(clip: Arc<Clip>, rate: Rate, rest: Pose) -> Self {
+        let last_frame = clip.last_frame(rate);
+        Self {
+            clip,
+            rate,
+            last_frame,
+            character_rest: rest.clone(),
+            source_rest: rest,
+            retarget: None,
+        }
+    }
+
+    /// Played on another character instead, with its travel scaled about `origin`.
+    pub fn retargeted(self, retarget: Retarget, character_rest: Pose, origin: DVec3) -> Self {
+        Self { character_rest, retarget: Some((retarget, origin)), ..self }
+    }
+
+    pub fn rate(&self) -> Rate {
+        self.rate
+    }
+
+    pub fn last_frame(&self) -> u64 {
+        self.last_frame
+    }
+
+    /// A source pose and a ghost pose for [`Self::pose`] to write into.
+    pub(crate) fn rest_poses(&self) -> (Pose, Pose) {
+        (self.source_rest.clone(), self.character_rest.clone())
+    }
+
+    pub(crate) fn pose(&self, frame: u64, source: &mut Pose, ghost: &mut Pose) {
+        self.clip.sample(self.clip.time_of(frame, self.rate), source);
+        match &self.retarget {
+            Some((retarget, origin)) => {
+                // Starting from rest keeps the last frame's rounding out of this one.
+                ghost.copy_from(&self.character_rest);
+                retarget.apply(source, *origin, ghost);
+            }
+            None => ghost.copy_from(source),
+        }
+    }
+}
