@@ -1,1 +1,18 @@
+//! Draws the poses that it is handed. It never changes them, and keeps no time.
+//!
+//! Positions become `f32` only after the camera's target is taken from them, so that a take far
+//! from the origin draws as steadily as one on it.
 
+mod bones;
+mod camera;
+mod display;
+mod images;
+mod meshes;
+mod palette;
+mod pipelines;
+mod renderer;
+mod scene;
+
+pub use camera::Orbit;
+pub use display::{Display, DisplayError};
+pub use scene::{Figure, Scene};

@@ -1,1 +1,22 @@
+//! wasm-bindgen glue over `review` and `render`. Setups cross as JSON text, and frames as `bigint`.
+#![cfg(target_family = "wasm")]
+#![expect(unreachable_pub, reason = "wasm-bindgen exports only what is `pub`")]
 
+mod flags;
+mod library;
+mod review;
+mod setup;
+mod viewport;
+
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(start)]
+fn start() {
+    console_error_panic_hook::set_once();
+}
+
+/// As `JSON.parse` would give it.
+fn to_js(value: &impl Serialize) -> Result<JsValue, JsError> {
+    Ok(value.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
+}

@@ -33,7 +33,13 @@ pub(super) fn find(rig: &Rig, limb: Limb, side: Side, roles: &mut Roles) {
     let upper_for = |lower: usize| {
         words.upper.iter().find_map(|words| named(words).find(|&upper| below(lower, upper)))
     };
-    let chains = words.lower.iter().flat_map(|words| named(words)).filter_map(|lower| {
+    // `UpLeg` ends in `leg` too.
+    let lowers = words
+        .lower
+        .iter()
+        .flat_map(|words| named(words))
+        .filter(|&node| !rig.names[node].is(words.upper[0]));
+    let chains = lowers.filter_map(|lower| {
         Some((upper_for(lower)?, lower, named(words.end).find(|&end| below(end, lower))))
     });
     // A chain that reaches its hand or foot is better than one that stops short.

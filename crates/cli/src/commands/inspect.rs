@@ -1,0 +1,63 @@
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+};
+
+use anyhow::Result;
+use stillpoint_review::Inspection;
+
+use super::Output;
+use crate::options::{INPUT_HELP, ReviewOptions, SeveralSetups};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[arg(help = INPUT_HELP)]
+    input: PathBuf,
+    #[command(flatten)]
+    options: ReviewOptions,
+}
+
+pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
+    let review = args.options.open(&args.input, SeveralSetups::Refuse)?.review;
+    out.print(&review.inspect(), for_people)
+}
+
+fn for_people(inspection: &Inspection, out: &mut dyn Write) -> io::Result<()> {
+    let Inspection { take, frames, fps, .. } = inspection;
+    writeln!(out, "{}: {frames} frames at {} fps", take.name, (fps * 1000.0).round() / 1000.0)?;
+    writeln!(out, "\nClips")?;
+    for clip in &inspection.clips {
+        let mark = if Some(clip.index) == inspection.clip { '*' } else { ' ' };
+        writeln!(
+            out,
+            "{mark} {:3} {:8.2} s  {}",
+            clip.index,
+            clip.duration,
+            clip.name.as_deref().unwrap_or_default()
+        )?;
+    }
+    if inspection.clips.is_empty() {
+        writeln!(out, "  none: it stands in its rest pose")?;
+    }
+    for rig in [take].into_iter().chain(&inspection.character) {
+        writeln!(out, "\nRoles in {} ({} nodes)", rig.name, rig.nodes)?;
+        rig.roles
+            .iter()
+            .try_for_each(|(role, node)| writeln!(out, "  {:24} {node}", role.to_string()))?;
+        if !rig.is_humanoid {
+            writeln!(out, "  It is no humanoid.")?;
+        }
+    }
+    writeln!(out, "\nSettings (change one with --set KEY=VALUE)")?;
+    for setting in &inspection.settings {
+        let line = format!("  {:44} {} {}", setting.key, setting.value, setting.unit);
+        writeln!(out, "{}", line.trim_end())?;
+    }
+    writeln!(out, "\nTelemetry")?;
+    for channel in &inspection.telemetry {
+        let unit =
+            if channel.labels.is_empty() { channel.unit.into() } else { channel.labels.join(", ") };
+        writeln!(out, "  {:44} {unit}", channel.name)?;
+    }
+    Ok(())
+}

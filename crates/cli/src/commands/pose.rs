@@ -1,0 +1,105 @@
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+};
+
+use anyhow::{Context, Result};
+use stillpoint_review::{PoseLine, Review};
+
+use super::{Output, columns};
+use crate::options::{INPUT_HELP, Opened, ReviewOptions, SeveralSetups};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[arg(help = INPUT_HELP)]
+    input: PathBuf,
+    /// Play straight through frames A..B (B included), or `all`
+    #[arg(long, value_name = "A..B|all", value_parser = frames, conflicts_with_all = ["frame", "via"])]
+    frames: Option<Frames>,
+    /// Seek to this frame [default for a flags file: the flag's]
+    #[arg(long, value_name = "N")]
+    frame: Option<u64>,
+    /// Seek to each of these frames first
+    #[arg(long, value_name = "F,F,...", value_delimiter = ',')]
+    via: Vec<u64>,
+    /// Add the nodes that have no role, and rotations
+    #[arg(long)]
+    all_joints: bool,
+    #[command(flatten)]
+    options: ReviewOptions,
+}
+
+#[derive(Clone, Copy)]
+struct Frames {
+    first: u64,
+    /// With none, to the end.
+    last: Option<u64>,
+}
+
+fn frames(text: &str) -> Result<Frames, &'static str> {
+    let range =
+        text.split_once("..").and_then(|(first, last)| first.parse().ok().zip(last.parse().ok()));
+    match range {
+        Some((first, last)) if first <= last => Ok(Frames { first, last: Some(last) }),
+        Some(_) => Err("the range ends before it starts"),
+        None if text == "all" => Ok(Frames { first: 0, last: None }),
+        None => Err("expected a range such as 10..20, or `all`"),
+    }
+}
+
+pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
+    let Opened { mut review, flags, .. } = args.options.open(&args.input, SeveralSetups::Refuse)?;
+    if let Some(frames) = args.frames {
+        return play(&mut review, frames, args.all_joints, out);
+    }
+    let frame = args
+        .frame
+        .or(flags.map(|(_, flag)| flag.frame.0))
+        .context("give --frame N, or --frames A..B or all")?;
+    for &stop in args.via.iter().chain([&frame]) {
+        review.check_frame(stop)?;
+        review.player_mut().seek(stop);
+    }
+    out.print(&review.pose_line(args.all_joints)?, as_table)
+}
+
+fn play(review: &mut Review, frames: Frames, all_joints: bool, out: &mut Output) -> Result<()> {
+    let last = review.check_frame(frames.last.unwrap_or(review.player().last_frame()))?;
+    for frame in 0..=last {
+        if frame >= frames.first {
+            out.print(&review.pose_line(all_joints)?, as_summary)?;
+        }
+        review.player_mut().step();
+    }
+    Ok(())
+}
+
+/// One line, which names the joint that the solver moved farthest.
+fn as_summary(line: &PoseLine, out: &mut dyn Write) -> io::Result<()> {
+    write!(out, "frame {:<6} {:8.3} s  {}", line.frame, line.seconds, line.hash)?;
+    let gap_m = |a: &[f64; 3], b: &[f64; 3]| {
+        (0..3).map(|axis| (a[axis] - b[axis]) * (a[axis] - b[axis])).sum::<f64>().sqrt()
+    };
+    let joints = line.positions.ghost.0.iter().zip(&line.positions.solved.0);
+    match joints
+        .map(|((joint, ghost), (_, solved))| (joint, gap_m(ghost, solved)))
+        .max_by(|a, b| a.1.total_cmp(&b.1))
+    {
+        Some((joint, gap_m)) if gap_m > 0.0 => {
+            writeln!(out, "  {joint} corrected by {:.1} mm", gap_m * 1000.0)
+        }
+        _ => writeln!(out),
+    }
+}
+
+fn as_table(line: &PoseLine, out: &mut dyn Write) -> io::Result<()> {
+    as_summary(line, out)?;
+    writeln!(out, "{:24}{:>30}{:>32}{:>32}", "joint", "source (m)", "ghost (m)", "solved (m)")?;
+    for ((joint, ghost), (_, solved)) in line.positions.ghost.0.iter().zip(&line.positions.solved.0)
+    {
+        let source = line.positions.source.0.iter().find(|(name, _)| name == joint);
+        let source = source.map(|(_, position)| columns(position)).unwrap_or_default();
+        writeln!(out, "{joint:24}{source:30}  {}  {}", columns(ghost), columns(solved))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,278 @@
+use glam::{
+    DVec3, Mat4, Vec4,
+    dcamera::rh::{proj::directx, view::look_at_mat4},
+};
+use stillpoint_motion::Part;
+use wgpu::TextureUsages;
+
+use crate::{
+    Scene, bones,
+    meshes::{Mesh, Uploader},
+    palette::{Instance, Look, Palette},
+    pipelines::{DEPTH_FORMAT, Pipelines, SAMPLES, texture_descriptor},
+};
+
+const SHADOW_MAP_SIDE: u32 = 2048;
+/// In sRGB. The floor fades into it.
+const BACKDROP: [f64; 3] = [0.105, 0.115, 0.135];
+
+/// As in the shader. Positions are relative to the camera's target.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct Uniforms {
+    clip_from_scene: Mat4,
+    shadow_from_scene: Mat4,
+    eye: Vec4,
+    /// W is the width of a texel of the shadow map, in metres.
+    to_light: Vec4,
+    /// X and Z place the target in the floor's pattern, Y is the floor's height and W its radius.
+    floor: Vec4,
+    backdrop: Vec4,
+}
+
+impl Uniforms {
+    fn of(scene: &Scene, aspect: f64) -> Self {
+        let camera = &scene.camera;
+        // The light keeps to the viewer's left shoulder, so that no orbit ends in the dark.
+        let to_light = (DVec3::Y * 1.5 + camera.right().cross(DVec3::Y) * 0.8
+            - camera.right() * 0.6)
+            .normalize();
+        let (centre, reach) =
+            (scene.centre_m - camera.target_m, (1.9 * scene.size_m).max(1.6 + scene.size_m));
+        let light = directx::orthographic(-reach, reach, -reach, reach, -2.0 * reach, 6.0 * reach)
+            * look_at_mat4(centre, centre - to_light, DVec3::Y);
+        let in_pattern = camera.target_m.rem_euclid(DVec3::splat(2.0));
+        let radius = 3.0 * camera.distance_m + 5.0 * scene.size_m;
+        Self {
+            clip_from_scene: camera.clip_from_target(aspect).as_mat4(),
+            shadow_from_scene: light.as_mat4(),
+            eye: camera.target_to_eye().extend(1.0).as_vec4(),
+            to_light: to_light.extend(2.0 * reach / f64::from(SHADOW_MAP_SIDE)).as_vec4(),
+            floor: in_pattern.with_y(-camera.target_m.y).extend(radius).as_vec4(),
+            backdrop: DVec3::from(BACKDROP).extend(1.0).as_vec4(),
+        }
+    }
+}
+
+/// Draws scenes into textures of one format, which must not be sRGB: the shader encodes that itself.
+pub(crate) struct Renderer {
+    pub(crate) device: wgpu::Device,
+    pub(crate) queue: wgpu::Queue,
+    pipelines: Pipelines,
+    uniforms: wgpu::Buffer,
+    instances: wgpu::Buffer,
+    palette: (wgpu::Texture, wgpu::BindGroup),
+    shadow_map: (wgpu::TextureView, wgpu::BindGroup),
+    /// Multisampled colour and depth, of the size of the last target.
+    attachments: Option<[wgpu::TextureView; 2]>,
+    rod_and_ball: [Mesh; 2],
+    /// Each part, with the meshes of those primitives that have triangles.
+    character: Vec<(Part, Vec<(usize, Mesh)>)>,
+}
+
+fn buffer(device: &wgpu::Device, size: usize, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    let usage = usage | wgpu::BufferUsages::COPY_DST;
+    device.create_buffer(&wgpu::BufferDescriptor {
+        label: None,
+        size: size as u64,
+        usage,
+        mapped_at_creation: false,
+    })
+}
+
+impl Renderer {
+    pub(crate) fn new(
+        device: wgpu::Device,
+        queue: wgpu::Queue,
+        format: wgpu::TextureFormat,
+    ) -> Self {
+        let pipelines = Pipelines::new(&device, format);
+        let uniforms = buffer(&device, size_of::<Uniforms>(), wgpu::BufferUsages::UNIFORM);
+        let palette = Palette::texture(&device, 1);
+        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
+        let shadow_map =
+            device.create_texture(&texture_descriptor([SHADOW_MAP_SIDE; 2], DEPTH_FORMAT, usage));
+        let shadow_map = shadow_map.create_view(&Default::default());
+        let mut uploader = Uploader::new(&device, &queue, &pipelines);
+        Self {
+            rod_and_ball: [bones::rod(), bones::ball()].map(|shape| uploader.upload(&shape, false)),
+            instances: buffer(&device, 4096, wgpu::BufferUsages::VERTEX),
+            palette: (palette.clone(), pipelines.frame_group(&device, &uniforms, &palette)),
+            shadow_map: (shadow_map.clone(), pipelines.shadow_group(&device, &shadow_map)),
+            attachments: None,
+            character: Vec::new(),
+            uniforms,
+            pipelines,
+            device,
+            queue,
+        }
+    }
+
+    /// Returns a warning for each texture that had to be left out.
+    pub(crate) fn set_character(&mut self, parts: Vec<Part>) -> Vec<String> {
+        let mut uploader = Uploader::new(&self.device, &self.queue, &self.pipelines);
+        let upload = |part: Part| {
+            let drawable = part
+                .primitives
+                .iter()
+                .enumerate()
+                .filter(|(_, primitive)| !primitive.triangles.is_empty());
+            let meshes = drawable
+                .map(|(index, primitive)| (index, uploader.upload(primitive, part.skin.is_some())))
+                .collect();
+            (part, meshes)
+        };
+        self.character = parts.into_iter().map(upload).collect();
+        uploader.warnings
+    }
+
+    pub(crate) fn draw(&mut self, scene: &Scene, target: &wgpu::Texture) {
+        let aspect = f64::from(target.width()) / f64::from(target.height());
+        self.queue.write_buffer(
+            &self.uniforms,
+            0,
+            bytemuck::bytes_of(&Uniforms::of(scene, aspect)),
+        );
+        let counts = self.upload_frame(scene);
+        let [color, depth] = self.attachments_for(target);
+        let resolved = target.create_view(&Default::default());
+        let [r, g, b] = BACKDROP;
+
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        let mut pass = self.begin(&mut encoder, &[], &self.shadow_map.0);
+        pass.set_pipeline(&self.pipelines.shadow);
+        self.draw_meshes(&mut pass, &counts);
+        drop(pass);
+
+        let ops = wgpu::Operations {
+            load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }),
+            store: wgpu::StoreOp::Discard,
+        };
+        let color = wgpu::RenderPassColorAttachment {
+            view: &color,
+            depth_slice: None,
+            resolve_target: Some(&resolved),
+            ops,
+        };
+        let mut pass = self.begin(&mut encoder, &[Some(color)], &depth);
+        pass.set_bind_group(2, &self.shadow_map.1, &[]);
+        pass.set_pipeline(&self.pipelines.figure);
+        self.draw_meshes(&mut pass, &counts);
+        // From below, the floor would only hide the figures.
+        if scene.camera.target_m.y + scene.camera.target_to_eye().y > 0.0 {
+            pass.set_pipeline(&self.pipelines.floor);
+            pass.draw(0..6, 0..1);
+        }
+        drop(pass);
+        self.queue.submit([encoder.finish()]);
+    }
+
+    /// Returns how many instances each of [`Self::meshes`] has.
+    fn upload_frame(&mut self, scene: &Scene) -> Vec<u32> {
+        let mut palette = Palette::about(scene.camera.target_m);
+        let mut batches: Vec<Vec<Instance>> = Vec::new();
+        let sticks = scene.source.map(|(figure, nodes)| bones::place(&figure, nodes, scene.size_m));
+        for matrices in sticks.unwrap_or_default() {
+            batches.push(
+                matrices
+                    .into_iter()
+                    .map(|matrix| Instance::new(palette.extend([matrix]), Look::Source, 0.0))
+                    .collect(),
+            );
+        }
+        let figures = [(Some(scene.solved), Look::Solved), (scene.ghost, Look::Ghost)];
+        for (part, meshes) in &mut self.character {
+            let place = |(figure, look): (Option<crate::Figure>, Look)| {
+                let figure = figure?;
+                Some((
+                    palette.extend(
+                        part.palette(figure.pose)
+                            .into_iter()
+                            .map(|joint| figure.shown_from_world * joint),
+                    ),
+                    look,
+                ))
+            };
+            let placed: Vec<_> = figures.into_iter().filter_map(place).collect();
+            for (index, mesh) in meshes {
+                let primitive = &part.primitives[*index];
+                mesh.morph(&self.queue, primitive, scene.solved.pose.morph_weights(part.node));
+                batches.push(
+                    placed
+                        .iter()
+                        .map(|&(first, look)| {
+                            Instance::new(first, look, primitive.material.alpha_cutoff)
+                        })
+                        .collect(),
+                );
+            }
+        }
+
+        if palette.rows() > self.palette.0.height() {
+            let texture = Palette::texture(&self.device, palette.rows());
+            self.palette = (
+                texture.clone(),
+                self.pipelines.frame_group(&self.device, &self.uniforms, &texture),
+            );
+        }
+        palette.write(&self.queue, &self.palette.0);
+        let instances = batches.concat();
+        let bytes: &[u8] = bytemuck::cast_slice(&instances);
+        if bytes.len() as u64 > self.instances.size() {
+            self.instances = buffer(&self.device, bytes.len(), wgpu::BufferUsages::VERTEX);
+        }
+        self.queue.write_buffer(&self.instances, 0, bytes);
+        batches.iter().map(|batch| batch.len() as u32).collect()
+    }
+
+    fn meshes(&self) -> impl Iterator<Item = &Mesh> {
+        self.rod_and_ball
+            .iter()
+            .chain(self.character.iter().flat_map(|(_, meshes)| meshes).map(|(_, mesh)| mesh))
+    }
+
+    fn draw_meshes(&self, pass: &mut wgpu::RenderPass, counts: &[u32]) {
+        pass.set_bind_group(0, &self.palette.1, &[]);
+        let mut offset = 0;
+        for (mesh, &count) in self.meshes().zip(counts).filter(|(_, count)| **count > 0) {
+            pass.set_vertex_buffer(1, self.instances.slice(offset..));
+            mesh.draw(pass, count);
+            offset += u64::from(count) * Instance::LAYOUT.array_stride;
+        }
+    }
+
+    fn attachments_for(&mut self, target: &wgpu::Texture) -> [wgpu::TextureView; 2] {
+        self.attachments.take_if(|[color, _]| color.texture().size() != target.size());
+        let create = |format| {
+            let descriptor = texture_descriptor(
+                [target.width(), target.height()],
+                format,
+                TextureUsages::RENDER_ATTACHMENT,
+            );
+            self.device
+                .create_texture(&wgpu::TextureDescriptor { sample_count: SAMPLES, ..descriptor })
+                .create_view(&Default::default())
+        };
+        self.attachments.get_or_insert_with(|| [target.format(), DEPTH_FORMAT].map(create)).clone()
+    }
+
+    fn begin<'a>(
+        &self,
+        encoder: &'a mut wgpu::CommandEncoder,
+        color_attachments: &[Option<wgpu::RenderPassColorAttachment>],
+        depth: &wgpu::TextureView,
+    ) -> wgpu::RenderPass<'a> {
+        let depth_ops =
+            Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store: wgpu::StoreOp::Store });
+        let depth_stencil_attachment = Some(wgpu::RenderPassDepthStencilAttachment {
+            view: depth,
+            depth_ops,
+            stencil_ops: None,
+        });
+        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments,
+            depth_stencil_attachment,
+            ..Default::default()
+        })
+    }
+}

@@ -1,0 +1,32 @@
+use glam::{DAffine3, DVec3};
+use stillpoint_motion::Pose;
+
+use crate::Orbit;
+
+/// A pose, and where it is shown.
+#[derive(Clone, Copy)]
+pub struct Figure<'a> {
+    pub pose: &'a Pose,
+    pub shown_from_world: DAffine3,
+}
+
+impl Figure<'_> {
+    pub fn position(&self, node: usize) -> DVec3 {
+        self.shown_from_world.transform_point3(self.pose.position(node))
+    }
+}
+
+/// One picture.
+pub struct Scene<'a> {
+    pub camera: Orbit,
+    /// The character in its own colours.
+    pub solved: Figure<'a>,
+    /// The character, dimmed and cool.
+    pub ghost: Option<Figure<'a>>,
+    /// An orange stick figure of the nodes listed.
+    pub source: Option<(Figure<'a>, &'a [usize])>,
+    /// Shadows are cast within a few `size_m` of here.
+    pub centre_m: DVec3,
+    /// The character's height or length.
+    pub size_m: f64,
+}

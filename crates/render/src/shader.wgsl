@@ -1,0 +1,153 @@
+// Positions are relative to the camera's target.
+struct Uniforms {
+    clip_from_scene: mat4x4f,
+    shadow_from_scene: mat4x4f,
+    eye: vec4f,
+    to_light: vec4f,
+    floor: vec4f,
+    backdrop: vec4f,
+}
+
+@group(0) @binding(0) var<uniform> frame: Uniforms;
+@group(0) @binding(1) var palette: texture_2d<f32>;
+@group(1) @binding(0) var image: texture_2d<f32>;
+@group(1) @binding(1) var image_sampler: sampler;
+@group(2) @binding(0) var shadow_map: texture_depth_2d;
+@group(2) @binding(1) var shadow_sampler: sampler_comparison;
+
+const MATRICES_A_ROW = 256u;
+const GHOST = 1u;
+const SOURCE = 2u;
+
+struct Vertex {
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) uv: vec2f,
+    @location(3) color: vec4f,
+    @location(4) joints: vec4u,
+    @location(5) weights: vec4f,
+    @location(6) first_matrix: u32,
+    @location(7) look: u32,
+    @location(8) alpha_cutoff: f32,
+}
+
+fn matrix(index: u32) -> mat4x4f {
+    let at = vec2u(4u * (index % MATRICES_A_ROW), index / MATRICES_A_ROW);
+    return mat4x4f(
+        textureLoad(palette, at, 0),
+        textureLoad(palette, at + vec2u(1u, 0u), 0),
+        textureLoad(palette, at + vec2u(2u, 0u), 0),
+        textureLoad(palette, at + vec2u(3u, 0u), 0),
+    );
+}
+
+fn skin(in: Vertex) -> mat4x4f {
+    let joints = in.joints + in.first_matrix;
+    return matrix(joints.x) * in.weights.x + matrix(joints.y) * in.weights.y
+        + matrix(joints.z) * in.weights.z + matrix(joints.w) * in.weights.w;
+}
+
+// 1 in full light and 0 in full shadow. `spread` is the radius of the soft edge, in texels.
+fn sunlit(position: vec3f, spread: f32) -> f32 {
+    let at = (frame.shadow_from_scene * vec4f(position, 1.0)).xyz;
+    if any(abs(at.xy) > vec2f(0.99)) || at.z > 1.0 {
+        return 1.0;
+    }
+    let uv = at.xy * vec2f(0.5, -0.5) + 0.5;
+    let reach = spread / f32(textureDimensions(shadow_map).x);
+    let a = vec2f(0.92, 0.38) * reach;
+    let b = vec2f(-0.38, 0.92) * reach;
+    return 0.25 * (textureSampleCompareLevel(shadow_map, shadow_sampler, uv + a, at.z)
+        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv - a, at.z)
+        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv + b, at.z)
+        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv - b, at.z));
+}
+
+fn to_srgb(linear: vec3f) -> vec3f {
+    let c = saturate(linear);
+    return select(1.055 * pow(c, vec3f(1.0 / 2.4)) - 0.055, 12.92 * c, c < vec3f(0.0031308));
+}
+
+@vertex
+fn shadow_vertex(in: Vertex) -> @builtin(position) vec4f {
+    return frame.shadow_from_scene * vec4f((skin(in) * vec4f(in.position, 1.0)).xyz, 1.0);
+}
+
+struct Surface {
+    @builtin(position) clip: vec4f,
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) uv: vec2f,
+    @location(3) color: vec4f,
+    // Ghost and source, each 0 or 1, and the alpha cutoff.
+    @location(4) look: vec3f,
+}
+
+@vertex
+fn figure_vertex(in: Vertex) -> Surface {
+    let skinned = skin(in);
+    let position = (skinned * vec4f(in.position, 1.0)).xyz;
+    var normal = (skinned * vec4f(in.normal, 0.0)).xyz;
+    if any(normal != vec3f(0.0)) {
+        normal = normalize(normal);
+    }
+    let look = vec3f(f32(in.look == GHOST), f32(in.look == SOURCE), in.alpha_cutoff);
+    return Surface(frame.clip_from_scene * vec4f(position, 1.0), position, normal, in.uv, in.color, look);
+}
+
+@fragment
+fn figure_fragment(in: Surface) -> @location(0) vec4f {
+    let base = in.color * textureSample(image, image_sampler, in.uv);
+    let to_eye = normalize(frame.eye.xyz - in.position);
+    var facet = normalize(cross(normalize(dpdx(in.position)), normalize(dpdy(in.position))));
+    facet *= sign(dot(facet, to_eye));
+    if in.look.z > 0.0 && base.a < in.look.z {
+        discard;
+    }
+    var normal = facet;
+    if dot(in.normal, in.normal) > 1e-6 {
+        // Every surface is two-sided.
+        normal = normalize(in.normal) * select(1.0, -1.0, dot(in.normal, facet) < -0.5);
+    }
+
+    let brightness = dot(base.rgb, vec3f(0.3, 0.59, 0.11));
+    var albedo = mix(base.rgb, vec3f(0.1, 0.2, 0.38) * (0.5 + 0.8 * brightness), in.look.x);
+    albedo = mix(albedo, vec3f(1.0, 0.27, 0.02), in.look.y);
+
+    let to_light = frame.to_light.xyz;
+    let sun = sunlit(in.position + (3.0 * normal + 2.0 * to_light) * frame.to_light.w, 1.2) * max(dot(normal, to_light), 0.0);
+    let facing = saturate(dot(normal, to_eye));
+    let ambient = mix(vec3f(0.1, 0.095, 0.09), vec3f(0.26, 0.28, 0.33), 0.5 + 0.5 * normal.y) + 0.16 * facing + 0.3 * in.look.y;
+    let shine = 0.08 * sun * pow(saturate(dot(normal, normalize(to_light + to_eye))), 40.0);
+    let rim = pow(1.0 - facing, 3.0) * mix(vec3f(0.05), vec3f(0.1, 0.2, 0.34), in.look.x);
+    return vec4f(to_srgb(albedo * (ambient + vec3f(0.8, 0.76, 0.7) * sun) + shine + rim), 1.0);
+}
+
+struct Floor {
+    @builtin(position) clip: vec4f,
+    @location(0) position: vec3f,
+}
+
+@vertex
+fn floor_vertex(@builtin(vertex_index) index: u32) -> Floor {
+    var corners = array(vec2f(-1, -1), vec2f(1, -1), vec2f(1, 1), vec2f(-1, -1), vec2f(1, 1), vec2f(-1, 1));
+    let corner = corners[index] * frame.floor.w;
+    let position = vec3f(corner.x, frame.floor.y, corner.y);
+    return Floor(frame.clip_from_scene * vec4f(position, 1.0), position);
+}
+
+// How much of this pixel is covered by lines on whole numbers. They fade before they would crowd.
+fn lines(at: vec2f) -> f32 {
+    let pixel = fwidth(at);
+    let cover = saturate(1.0 - abs(fract(at + 0.5) - 0.5) / pixel) * saturate(1.0 - 4.0 * pixel);
+    return max(cover.x, cover.y);
+}
+
+@fragment
+fn floor_fragment(in: Floor) -> @location(0) vec4f {
+    let at = in.position.xz + frame.floor.xz;
+    let grey = 0.062 + 0.022 * lines(at * 10.0) + 0.075 * lines(at);
+    let lit = vec3f(0.94, 1.0, 1.12) * grey * mix(0.42, 1.0, sunlit(in.position, 1.5));
+    let fade = smoothstep(0.1, 1.0, length(in.position.xz) / frame.floor.w);
+    return vec4f(mix(to_srgb(lit), frame.backdrop.rgb, fade), 1.0);
+}

@@ -1,0 +1,89 @@
+use std::sync::Arc;
+
+use sha2::{Digest, Sha256};
+
+use crate::Input;
+
+/// As 64 hex digits.
+pub(crate) fn sha256(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// The last part of a path.
+pub fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+/// An input's bytes, and where they were found.
+#[derive(Clone, Debug)]
+pub struct File {
+    pub path: String,
+    pub bytes: Arc<[u8]>,
+    sha256: String,
+}
+
+impl File {
+    pub fn new(path: impl Into<String>, bytes: impl Into<Arc<[u8]>>) -> Self {
+        let bytes = bytes.into();
+        Self { path: path.into(), sha256: sha256(&bytes), bytes }
+    }
+
+    pub fn sha256(&self) -> &str {
+        &self.sha256
+    }
+
+    pub fn name(&self) -> &str {
+        file_name(&self.path)
+    }
+
+    /// Whether these are the bytes that `input` means. Any bytes are, if it gives no hash.
+    pub fn satisfies(&self, input: &Input) -> bool {
+        input.sha256.as_ref().is_none_or(|wanted| wanted.eq_ignore_ascii_case(&self.sha256))
+    }
+}
+
+/// Supplies the bytes of inputs.
+pub trait Host {
+    /// A file that [satisfies](File::satisfies) `input`, or a message that names it and says why not.
+    fn read(&self, input: &Input) -> Result<File, String>;
+}
+
+/// Files held in memory, found by hash, or else by path or bare name. The newest is preferred.
+#[derive(Clone, Debug, Default)]
+pub struct MemoryHost {
+    files: Vec<File>,
+}
+
+impl MemoryHost {
+    pub fn add(&mut self, file: File) {
+        self.files.retain(|held| (&held.path, &held.sha256) != (&file.path, &file.sha256));
+        self.files.push(file);
+    }
+
+    pub fn files(&self) -> &[File] {
+        &self.files
+    }
+}
+
+impl FromIterator<File> for MemoryHost {
+    fn from_iter<Files: IntoIterator<Item = File>>(files: Files) -> Self {
+        Self { files: files.into_iter().collect() }
+    }
+}
+
+impl Host for MemoryHost {
+    fn read(&self, input: &Input) -> Result<File, String> {
+        let name = file_name(&input.path);
+        let fitting = || self.files.iter().rev().filter(|file| file.satisfies(input));
+        let found = fitting()
+            .find(|file| file.path == input.path)
+            .or_else(|| fitting().find(|file| file.name().eq_ignore_ascii_case(name)))
+            .or_else(|| fitting().find(|_| input.sha256.is_some()));
+        found.cloned().ok_or_else(|| match self.files.iter().any(|file| file.name() == name) {
+            true => format!(
+                "{name} is here, but its SHA-256 is not the one recorded. Add the original file"
+            ),
+            false => format!("{name} is missing. Add it together with the file that names it"),
+        })
+    }
+}

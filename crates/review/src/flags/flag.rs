@@ -1,0 +1,156 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+use crate::{Error, Frame, Review, json};
+
+/// A reviewer's note on a frame, with all that is needed to see that frame again.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Flag {
+    /// Random.
+    pub id: String,
+    /// A key of `setups`.
+    pub setup: String,
+    #[serde(default)]
+    pub actor: Option<String>,
+    pub frame: Frame,
+    /// The last frame that is meant.
+    #[serde(default)]
+    pub end: Option<Frame>,
+    #[serde(default)]
+    pub seconds: Option<f64>,
+    /// The nearest frame at the rate that the file was keyed at, counted from 0.
+    #[serde(default)]
+    pub source_frame: Option<Frame>,
+    /// A role, or `node:INDEX` of the character.
+    #[serde(default)]
+    pub joint: Option<String>,
+    #[serde(default)]
+    pub note: String,
+    #[serde(default)]
+    pub author: Option<String>,
+    /// As in RFC 3339.
+    #[serde(default)]
+    pub created: Option<String>,
+    #[serde(default)]
+    pub status: Status,
+    #[serde(default)]
+    pub camera: Option<Camera>,
+    /// Of the solved pose and all the solver's state at `frame`.
+    #[serde(default)]
+    pub hash: Option<String>,
+    /// Given only where it is not the file's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub solver_version: Option<u32>,
+    /// As the reviewer saw them: `source`, `ghost` and `solved` positions by joint, and `telemetry`.
+    #[serde(default)]
+    pub evidence: Value,
+    #[serde(default)]
+    pub replies: Vec<Value>,
+    #[serde(flatten)]
+    unknown: Map<String, Value>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    #[default]
+    Open,
+    Resolved,
+}
+
+/// An orbit about a point in the world.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Camera {
+    pub target_m: [f64; 3],
+    /// At 0 the camera is on the +Z side of the target, and at 90 on the +X side.
+    pub yaw_deg: f64,
+    /// Above the horizon.
+    pub pitch_deg: f64,
+    pub distance_m: f64,
+    /// Whether the target moves with the character.
+    pub follow: bool,
+    #[serde(flatten)]
+    unknown: Map<String, Value>,
+}
+
+/// What a reviewer says of the live frame. The host supplies the random id and the time.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct NewFlag {
+    pub id: String,
+    pub created: String,
+    pub note: String,
+    pub author: Option<String>,
+    pub end: Option<Frame>,
+    pub joint: Option<String>,
+    pub camera: Option<Camera>,
+}
+
+impl Flag {
+    pub(super) fn of_live_frame(
+        review: &Review,
+        setup: String,
+        new: NewFlag,
+    ) -> Result<Self, Error> {
+        let frame = review.player().frame();
+        let end = review.check_frame(new.end.map_or(frame, |end| end.0))?;
+        if end < frame {
+            return Err(Error::Unusable(format!(
+                "the flag ends at frame {end}, before it starts at frame {frame}"
+            )));
+        }
+        let joint = new.joint.map(|name| review.joint_named(&name)).transpose()?;
+        let telemetry = review
+            .player()
+            .telemetry()
+            .map(|(channel, value)| (channel.name.clone(), json!(value)));
+        let mut evidence = json::to_value(&review.positions(review.body().is_none()));
+        evidence["telemetry"] = Value::Object(telemetry.collect());
+        Ok(Self {
+            id: new.id,
+            setup,
+            actor: Some(review.setup().actor_id().into()),
+            frame: Frame(frame),
+            end: Some(Frame(end)),
+            seconds: Some(review.rate.seconds_at(frame)),
+            source_frame: Some(Frame(review.source_frame())),
+            joint: joint.map(|node| review.joint_name(node)),
+            note: new.note,
+            author: new.author,
+            created: Some(new.created),
+            status: Status::Open,
+            camera: new.camera,
+            hash: Some(review.hash()?),
+            solver_version: None,
+            evidence,
+            replies: Vec::new(),
+            unknown: Map::new(),
+        })
+    }
+
+    /// Becomes `newer`, but keeps the replies, unknown fields and differing note that it had.
+    pub(super) fn update(&mut self, newer: Self) {
+        let older = std::mem::replace(self, newer);
+        let note = (older.note != self.note && !older.note.is_empty()).then(
+            || json!({ "author": older.author, "text": format!("Earlier note: {}", older.note) }),
+        );
+        for reply in older.replies.into_iter().chain(note) {
+            if !self.replies.contains(&reply) {
+                self.replies.push(reply);
+            }
+        }
+        for (key, value) in older.unknown {
+            self.unknown.entry(key).or_insert(value);
+        }
+    }
+}
+
+impl Review {
+    /// The live frame in the file's own numbering, or in the solver's where the file has no rate.
+    pub fn source_frame(&self) -> u64 {
+        self.rate.convert(self.player().frame(), self.clip.key_rate().unwrap_or(self.rate)).round()
+            as u64
+    }
+}

@@ -1,0 +1,200 @@
+//! Flags, and the files that carry them.
+
+mod bundle;
+mod flag;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use stillpoint_solver::SOLVER_VERSION;
+
+pub use self::flag::{Camera, Flag, NewFlag, Status};
+use crate::{Error, Review, Setup, error::suggest, files::sha256, json};
+
+const FORMAT: &str = "stillpoint.flags";
+const VERSION: u32 = 1;
+
+/// Flags, with the setups that they were made under. Unknown fields survive a rewrite.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct FlagsFile {
+    #[serde(rename = "$schema", default = "schema_name")]
+    schema: String,
+    /// Always `stillpoint.flags`.
+    format: String,
+    version: u32,
+    /// Hashes compare only within one solver version.
+    solver_version: u32,
+    /// Kept as they were read, because a stored setup never changes.
+    #[schemars(with = "std::collections::BTreeMap<String, Setup>")]
+    setups: Map<String, Value>,
+    flags: Vec<Flag>,
+    #[serde(flatten)]
+    unknown: Map<String, Value>,
+    /// For messages.
+    #[serde(skip)]
+    file: String,
+}
+
+fn schema_name() -> String {
+    "flags.schema.json".into()
+}
+
+impl Default for FlagsFile {
+    fn default() -> Self {
+        Self {
+            schema: schema_name(),
+            format: FORMAT.into(),
+            version: VERSION,
+            solver_version: SOLVER_VERSION,
+            setups: Map::new(),
+            flags: Vec::new(),
+            unknown: Map::new(),
+            file: "the flags".into(),
+        }
+    }
+}
+
+impl FlagsFile {
+    /// Whether a file is named as a flags file, or is JSON that says it is one.
+    pub fn is_json_in(file: &str, bytes: &[u8]) -> bool {
+        let says_so = || json::parse(file, bytes).is_ok_and(|value| value["format"] == FORMAT);
+        file.ends_with(".flags.json") || file.to_lowercase().ends_with(".json") && says_so()
+    }
+
+    pub fn read(file: &str, bytes: &[u8]) -> Result<Self, Error> {
+        let value = json::parse(file, bytes)?;
+        json::check_header(file, "", &value, FORMAT, VERSION)?;
+        let read = Self { file: file.into(), ..json::typed(file, "", &value)? };
+        for (index, flag) in read.flags.iter().enumerate() {
+            if !read.setups.contains_key(&flag.setup) {
+                return Err(Error::at(
+                    file,
+                    format!("flags[{index}].setup"),
+                    format!("`setups` has no `{}`", flag.setup),
+                ));
+            }
+            if read.flags[..index].iter().any(|earlier| earlier.id == flag.id) {
+                return Err(Error::at(
+                    file,
+                    format!("flags[{index}].id"),
+                    format!("an earlier flag is `{}` too", flag.id),
+                ));
+            }
+        }
+        Ok(read)
+    }
+
+    pub fn to_json(&self) -> String {
+        json::to_text(self)
+    }
+
+    /// The JSON Schema of a flags file.
+    pub fn schema() -> String {
+        json::to_text(&schemars::schema_for!(Self))
+    }
+
+    pub fn flags(&self) -> &[Flag] {
+        &self.flags
+    }
+
+    pub fn flag(&self, id: &str) -> Result<&Flag, Error> {
+        self.index_of(id).map(|index| &self.flags[index])
+    }
+
+    pub fn flag_mut(&mut self, id: &str) -> Result<&mut Flag, Error> {
+        self.index_of(id).map(|index| &mut self.flags[index])
+    }
+
+    fn index_of(&self, id: &str) -> Result<usize, Error> {
+        self.flags.iter().position(|flag| flag.id == id).ok_or_else(|| {
+            let hint = suggest(id, self.flags.iter().map(|flag| flag.id.as_str()));
+            Error::Unusable(format!("{}: there is no flag `{id}`. {hint}", self.file))
+        })
+    }
+
+    /// The setup that `flag` was made under. Its paths are relative to this file.
+    pub fn setup_of(&self, flag: &Flag) -> Result<Setup, Error> {
+        let stored = self.setups.get(&flag.setup).unwrap_or(&Value::Null);
+        Setup::from_stored(&self.file, &format!("setups.{}.", flag.setup), stored)
+    }
+
+    /// The solver version that gave the hash of `flag`.
+    pub fn solver_version_of(&self, flag: &Flag) -> u32 {
+        flag.solver_version.unwrap_or(self.solver_version)
+    }
+
+    /// A file of one flag, on the live frame of `review`.
+    pub fn of_live_frame(review: &Review, new: NewFlag) -> Result<Self, Error> {
+        let setup = json::to_value(review.setup());
+        let id = id_of(&setup);
+        let flags = vec![Flag::of_live_frame(review, id.clone(), new)?];
+        Ok(Self { setups: Map::from_iter([(id, setup)]), flags, ..Self::default() })
+    }
+
+    /// Adds the flags of `other`, whose paths must be relative to the same folder as these.
+    ///
+    /// A flag that both have becomes the one in `other`, and keeps its own note and replies too.
+    pub fn merge(&mut self, mut other: Self) {
+        if self.flags.is_empty() {
+            self.solver_version = other.solver_version;
+        }
+        for (id, setup) in std::mem::take(&mut other.setups) {
+            let clashes = self.setups.get(&id).is_some_and(|held| id_of(held) != id_of(&setup));
+            let new_id = if clashes { id_of(&setup) } else { id.clone() };
+            other
+                .flags
+                .iter_mut()
+                .filter(|flag| flag.setup == id)
+                .for_each(|flag| flag.setup = new_id.clone());
+            self.setups.entry(new_id).or_insert(setup);
+        }
+        for mut flag in std::mem::take(&mut other.flags) {
+            flag.solver_version =
+                Some(other.solver_version_of(&flag)).filter(|&v| v != self.solver_version);
+            match self.flag_mut(&flag.id) {
+                Ok(held) => held.update(flag),
+                Err(_) => self.flags.push(flag),
+            }
+        }
+        self.unknown.extend(other.unknown);
+    }
+
+    /// Removes a flag if it is there, and its setup if no other flag needs that.
+    pub fn remove(&mut self, id: &str) {
+        let Ok(index) = self.index_of(id) else { return };
+        let setup = self.flags.remove(index).setup;
+        if self.flags.iter().all(|flag| flag.setup != setup) {
+            self.setups.shift_remove(&setup);
+        }
+    }
+
+    /// Rewrites each input's path, as when the file moves to another folder.
+    pub fn map_paths(&mut self, map: impl Fn(&str) -> String) {
+        for path in self.setups.values_mut().flat_map(paths) {
+            *path = map(path);
+        }
+    }
+}
+
+impl Review {
+    /// The key in `setups` of flags that are made on this review.
+    pub fn setup_id(&self) -> String {
+        id_of(&json::to_value(self.setup()))
+    }
+}
+
+/// The path of each input of a stored setup.
+fn paths(setup: &mut Value) -> impl Iterator<Item = &mut String> {
+    let inputs = setup.get_mut("inputs").and_then(Value::as_array_mut).into_iter().flatten();
+    inputs.filter_map(|input| match input.get_mut("path") {
+        Some(Value::String(path)) => Some(path),
+        _ => None,
+    })
+}
+
+/// From all of a setup but its paths, which are only hints.
+fn id_of(setup: &Value) -> String {
+    let mut setup = setup.clone();
+    paths(&mut setup).for_each(String::clear);
+    sha256(setup.to_string().as_bytes())[..12].into()
+}

@@ -1,0 +1,90 @@
+//! Reading and writing the JSON files that Stillpoint stores.
+
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::Value;
+use stillpoint_formats::{Place, Problem, decode_text};
+
+use crate::Error;
+
+pub(crate) fn parse(file: &str, bytes: &[u8]) -> Result<Value, Error> {
+    serde_json::from_str(&decode_text(bytes)).map_err(|error| {
+        let cause = format!("the JSON is broken: {error}");
+        Problem { file: file.into(), place: Place::Line(error.line()), cause }.into()
+    })
+}
+
+/// `within` is the path to `value` in its file: empty, or ending in a dot.
+pub(crate) fn typed<T: DeserializeOwned>(
+    file: &str,
+    within: &str,
+    value: &Value,
+) -> Result<T, Error> {
+    serde_path_to_error::deserialize(value)
+        .map_err(|error| Error::at(file, format!("{within}{}", error.path()), error.inner()))
+}
+
+/// Refuses another format, or a version newer than `newest`.
+pub(crate) fn check_header(
+    file: &str,
+    within: &str,
+    value: &Value,
+    format: &str,
+    newest: u32,
+) -> Result<(), Error> {
+    if !value.is_object() {
+        return Err(Error::at(
+            file,
+            format!("{within}format"),
+            format!("a `{format}` file is a JSON object"),
+        ));
+    }
+    if let Some(found) = value.get("format").filter(|found| *found != format) {
+        return Err(Error::at(
+            file,
+            format!("{within}format"),
+            format!("expected \"{format}\", found {found}"),
+        ));
+    }
+    match value.get("version").and_then(Value::as_u64) {
+        Some(version) if version > newest.into() => {
+            let cause = format!(
+                "this is {format} version {version}, and this Stillpoint reads up to version {newest}. Update Stillpoint"
+            );
+            Err(Error::at(file, format!("{within}version"), cause))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub(crate) fn to_value(value: &impl Serialize) -> Value {
+    serde_json::to_value(value).expect("every map that is written has text keys")
+}
+
+/// Indented, but with each list of numbers on one line, so that a pose is not a thousand lines long.
+pub(crate) fn to_text(value: &impl Serialize) -> String {
+    let mut text = String::new();
+    write_value(&to_value(value), 0, &mut text);
+    text + "\n"
+}
+
+fn write_value(value: &Value, depth: usize, text: &mut String) {
+    let (brackets, entries): (_, Vec<(String, &Value)>) = match value {
+        Value::Object(map) if !map.is_empty() => (
+            ['{', '}'],
+            map.iter()
+                .map(|(key, value)| (format!("{}: ", Value::from(key.as_str())), value))
+                .collect(),
+        ),
+        Value::Array(list) if !list.iter().all(Value::is_number) => {
+            (['[', ']'], list.iter().map(|value| (String::new(), value)).collect())
+        }
+        _ => return text.push_str(&value.to_string()),
+    };
+    for (index, (label, value)) in entries.into_iter().enumerate() {
+        text.push(if index == 0 { brackets[0] } else { ',' });
+        text.extend(["\n", &"  ".repeat(depth + 1), &label]);
+        write_value(value, depth + 1, text);
+    }
+    text.extend(["\n", &"  ".repeat(depth)]);
+    text.push(brackets[1]);
+}

@@ -1,0 +1,107 @@
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use stillpoint_motion::{Role, Side, UpAxis};
+use stillpoint_solver::Channel;
+
+use crate::{Frame, Review, Setting, cast::Rig, setup::IndexOrName};
+
+/// What a review holds, and what was guessed about it.
+#[derive(Debug, Serialize)]
+pub struct Inspection {
+    /// The take's file.
+    #[serde(flatten)]
+    pub take: RigSummary,
+    pub clips: Vec<ClipSummary>,
+    /// The index of the clip that plays.
+    pub clip: Option<usize>,
+    pub fps: f64,
+    /// One more than the last frame.
+    pub frames: Frame,
+    /// Where the take is retargeted.
+    pub character: Option<RigSummary>,
+    /// The character's legs over the take's, by which travel is scaled.
+    pub retarget_scale: f64,
+    /// The first and last frame of each contact.
+    pub contacts: BTreeMap<Role, Vec<[Frame; 2]>>,
+    pub settings: Vec<Setting>,
+    pub telemetry: Vec<Channel>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct ClipSummary {
+    pub index: usize,
+    pub name: Option<String>,
+    /// In seconds.
+    pub duration: f64,
+}
+
+#[derive(Debug, Serialize)]
+pub struct RigSummary {
+    pub name: String,
+    pub nodes: usize,
+    pub has_mesh: bool,
+    pub is_humanoid: bool,
+    pub metres_per_unit: f64,
+    pub up: UpAxis,
+    pub floor_m: f64,
+    /// The name of each role's node, or `node:INDEX` where it has none.
+    pub roles: BTreeMap<Role, String>,
+}
+
+impl Rig {
+    fn summary(&self) -> RigSummary {
+        let nodes = self.source.model.skeleton.nodes();
+        let name = |node: usize| nodes[node].name.clone().unwrap_or_else(|| format!("node:{node}"));
+        RigSummary {
+            name: self.source.name.clone(),
+            nodes: nodes.len(),
+            has_mesh: self.source.model.has_mesh(),
+            is_humanoid: self.body.is_some(),
+            metres_per_unit: self.space.metres_per_unit,
+            up: self.space.up,
+            floor_m: self.space.floor_m,
+            roles: self.roles.iter().map(|(role, node)| (role, name(node))).collect(),
+        }
+    }
+}
+
+impl Review {
+    pub fn inspect(&self) -> Inspection {
+        let clips = self.take.source.model.clips.iter().enumerate();
+        let contacts = |side: Side| {
+            let contacts = self.player().contacts().of_foot(side).iter();
+            (
+                side.of(Role::LeftFoot),
+                contacts.map(|contact| [contact.start, contact.end].map(Frame)).collect(),
+            )
+        };
+        Inspection {
+            take: self.take.summary(),
+            clips: clips
+                .map(|(index, clip)| ClipSummary {
+                    index,
+                    name: clip.name.clone(),
+                    duration: clip.duration_s(),
+                })
+                .collect(),
+            clip: match self.setup().actor().take.clip {
+                Some(IndexOrName::Index(index)) => Some(index),
+                _ => None,
+            },
+            fps: self.rate.fps(),
+            frames: Frame(self.player().last_frame() + 1),
+            character: self.character().map(Rig::summary),
+            retarget_scale: self.retarget_scale(),
+            contacts: Side::BOTH
+                .into_iter()
+                .filter(|_| self.body().is_some())
+                .map(contacts)
+                .collect(),
+            settings: self.setup().settings(),
+            telemetry: self.player().telemetry().map(|(channel, _)| channel.clone()).collect(),
+            warnings: self.warnings.clone(),
+        }
+    }
+}

@@ -1,0 +1,232 @@
+use std::sync::Arc;
+
+use glam::{DQuat, DVec3};
+use stillpoint_motion::{Body, Clip, Part, Pose, Rate, Retarget, Transform};
+use stillpoint_solver::{CannotBind, Contacts, Corrector, Plant, Player, Root, Stack, Take};
+
+use crate::{
+    Error, File, Host, Setup,
+    cast::{Loader, Rig},
+    setup::{Actor, Correctors, IndexOrName, Placement},
+};
+
+/// A setup brought to life: its take playing through its solver.
+pub struct Review {
+    setup: Setup,
+    files: Vec<File>,
+    pub(crate) take: Rig,
+    /// Only where the take is retargeted.
+    character: Option<Rig>,
+    pub(crate) clip: Arc<Clip>,
+    pub(crate) rate: Rate,
+    pub(crate) warnings: Vec<String>,
+    player: Player,
+}
+
+impl Review {
+    /// Loads the inputs, guesses what the setup leaves open, and stands at frame 0.
+    pub fn open(asked: &Setup, host: &dyn Host) -> Result<Self, Error> {
+        let mut setup = asked.clone();
+        let mut loader = Loader::new(host, &asked.inputs);
+        let actor = setup.actor_mut();
+
+        let source = loader.load(actor.take.input)?;
+        let (clip_index, clip) = source.clip(actor.take.clip.as_ref())?;
+        (actor.take.input, actor.take.clip) = (source.origin, clip_index.map(IndexOrName::Index));
+        let take = Rig::settle(source, &clip, &mut actor.roles, &mut actor.take.space)?;
+        let character = cast_character(asked, actor, &mut loader)?;
+
+        let rate = *setup.fps.get_or_insert(clip.grid.map_or(Rate::DEFAULT, |grid| grid.rate));
+        let mut warnings = loader.warnings;
+        let player = start(setup.actor(), &take, character.as_ref(), &clip, rate, &mut warnings)?;
+        let files;
+        (setup.inputs, files) = loader.used.into_iter().unzip();
+        Ok(Self { setup, files, take, character, clip, rate, warnings, player })
+    }
+
+    /// With every value spelled out, guesses included.
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    /// The bytes of each of the setup's inputs.
+    pub fn files(&self) -> &[File] {
+        &self.files
+    }
+
+    /// What was odd about the inputs, and what could not be applied to them.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    pub fn player(&self) -> &Player {
+        &self.player
+    }
+
+    pub fn player_mut(&mut self) -> &mut Player {
+        &mut self.player
+    }
+
+    pub fn into_player(self) -> Player {
+        self.player
+    }
+
+    /// Refuses a frame that the take does not have.
+    pub fn check_frame(&self, frame: u64) -> Result<u64, Error> {
+        let (name, last) = (&self.take.source.name, self.player.last_frame());
+        match frame <= last {
+            true => Ok(frame),
+            false => Err(Error::Unusable(format!(
+                "{name}: frame {frame} is out of range: the take has frames 0 to {last}"
+            ))),
+        }
+    }
+
+    /// Of the live frame, as 32 hex digits.
+    pub fn hash(&self) -> Result<String, Error> {
+        let at = |error| {
+            Error::Unusable(format!(
+                "{}: frame {}: {error}",
+                self.take.source.name,
+                self.player.frame()
+            ))
+        };
+        self.player.hash().map(|hash| hash.to_string()).map_err(at)
+    }
+
+    /// The rig that the ghost and solved poses are of.
+    pub(crate) fn played(&self) -> &Rig {
+        self.character.as_ref().unwrap_or(&self.take)
+    }
+
+    pub(crate) fn character(&self) -> Option<&Rig> {
+        self.character.as_ref()
+    }
+
+    /// The character, where it is a humanoid.
+    pub fn body(&self) -> Option<&Body> {
+        self.played().body.as_ref()
+    }
+
+    /// The character's joint `node`: by its role, or as `node:INDEX` where it has none.
+    pub fn joint_name(&self, node: usize) -> String {
+        self.played().joint_name(node)
+    }
+
+    pub fn joint_named(&self, name: &str) -> Result<usize, Error> {
+        self.played().joint_named(name)
+    }
+
+    /// The character's meshes. A mannequin is generated here, which takes a moment.
+    pub fn parts(&self) -> Vec<Part> {
+        match (&self.played().source.model, self.body()) {
+            (model, _) if model.has_mesh() => model.parts.clone(),
+            (_, Some(body)) => vec![stillpoint_mannequin::figure(body)],
+            (_, None) => vec![stillpoint_mannequin::sticks(&self.player.layers().ghost)],
+        }
+    }
+
+    /// The character's legs over the take's: 1 where nothing is retargeted.
+    pub(crate) fn retarget_scale(&self) -> f64 {
+        self.body()
+            .zip(self.take.body.as_ref())
+            .map_or(1.0, |(to, from)| to.leg_length_m() / from.leg_length_m())
+    }
+}
+
+impl Placement {
+    pub(crate) fn origin(self) -> DVec3 {
+        DVec3::new(self.x_m, 0.0, self.z_m)
+    }
+
+    fn rest_pose(self, rig: &Rig) -> Pose {
+        let (in_metres, yaw) =
+            (rig.space.world_from_model(), DQuat::from_rotation_y(self.yaw_deg.to_radians()));
+        let translation = self.origin() + in_metres.translation;
+        Pose::rest(
+            &rig.source.model.skeleton,
+            Transform { translation, rotation: yaw * in_metres.rotation, ..in_metres },
+        )
+    }
+}
+
+/// Loads the actor's character, unless it has none or it is the take's own file.
+fn cast_character(
+    asked: &Setup,
+    actor: &mut Actor,
+    loader: &mut Loader,
+) -> Result<Option<Rig>, Error> {
+    let Some(character) = &mut actor.character else { return Ok(None) };
+    let source = loader.load(character.input.or(asked.default_character()).unwrap_or_default())?;
+    if source.origin == actor.take.input {
+        actor.character = None;
+        return Ok(None);
+    }
+    character.input = Some(source.origin);
+    // A bare skeleton may need its motion to show how it stands.
+    let clip = if source.model.has_mesh() { Arc::new(Clip::REST) } else { source.clip(None)?.1 };
+    Rig::settle(source, &clip, &mut character.roles, &mut character.space).map(Some)
+}
+
+fn start(
+    actor: &Actor,
+    source: &Rig,
+    character: Option<&Rig>,
+    clip: &Arc<Clip>,
+    rate: Rate,
+    warnings: &mut Vec<String>,
+) -> Result<Player, Error> {
+    let mut take = Take::new(clip.clone(), rate, actor.placement.rest_pose(source));
+    if take.last_frame() >= MOST_FRAMES {
+        let (name, frames) = (&source.source.name, take.last_frame());
+        return Err(Error::Unusable(format!(
+            "{name}: at {rate} fps the take runs to frame {frames}, past the limit of {MOST_FRAMES} frames"
+        )));
+    }
+    if let Some(character) = character {
+        let retarget = Retarget::new(source.humanoid()?, character.humanoid()?);
+        take = take.retargeted(
+            retarget,
+            actor.placement.rest_pose(character),
+            actor.placement.origin(),
+        );
+    }
+    let played = character.unwrap_or(source);
+    let contacts = match source.body.as_ref().zip(played.body.as_ref()) {
+        Some((source, played)) => Contacts::label(&take, source, played, &actor.contacts),
+        None => Contacts::default(),
+    };
+    Ok(Player::new(take, contacts, stack(&actor.correctors, played, warnings)))
+}
+
+/// Over 18 hours at 60 fps. A file that claims more has a broken key time.
+const MOST_FRAMES: u64 = 4_000_000;
+
+fn stack(settings: &Correctors, rig: &Rig, warnings: &mut Vec<String>) -> Stack {
+    fn push(
+        stack: &mut Stack,
+        name: &str,
+        bound: Result<impl Corrector + 'static, CannotBind>,
+    ) -> Option<String> {
+        bound
+            .map(|corrector| stack.push(corrector))
+            .err()
+            .map(|reason| format!("`{name}` does not run, because {reason}"))
+    }
+    let (mut stack, body) = (Stack::default(), rig.body.as_ref());
+    let refusals = [
+        settings.root.enabled.then(|| push(&mut stack, "root", Root::bind(&settings.root, body))),
+        settings
+            .plant
+            .enabled
+            .then(|| push(&mut stack, "plant", Plant::bind(&settings.plant, body))),
+    ];
+    warnings.extend(
+        refusals
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|refusal| format!("{}: {refusal}", rig.source.name)),
+    );
+    stack
+}

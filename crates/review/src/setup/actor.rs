@@ -1,0 +1,132 @@
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use stillpoint_motion::{Role, UpAxis};
+use stillpoint_solver::{ContactSettings, PlantSettings, RootSettings};
+
+/// A take, the character that plays it, and its solver.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Actor {
+    pub(crate) id: String,
+    /// With none, the take's own mesh, or else the mannequin fitted to the take's skeleton.
+    pub(crate) character: Option<Character>,
+    pub(crate) take: Take,
+    pub(crate) placement: Placement,
+    /// Of the take's skeleton.
+    pub(crate) roles: RoleMap,
+    pub(crate) contacts: ContactSettings,
+    pub(crate) correctors: Correctors,
+}
+
+impl Default for Actor {
+    fn default() -> Self {
+        Self {
+            id: "actor".into(),
+            character: None,
+            take: Take::default(),
+            placement: Placement::default(),
+            roles: RoleMap::new(),
+            contacts: ContactSettings::default(),
+            correctors: Correctors::default(),
+        }
+    }
+}
+
+/// A role that is left out is guessed; one that is `null` is left unfilled.
+pub(crate) type RoleMap = BTreeMap<Role, Option<IndexOrName>>;
+
+/// An index from 0, or a name that only one item has. A stored setup holds indices.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected an index from 0, or a name")]
+pub(crate) enum IndexOrName {
+    Index(usize),
+    Name(String),
+}
+
+/// An index into `inputs`, or something built in.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(
+    rename_all = "lowercase",
+    expecting = "expected an index into `inputs`, \"demo\" or \"mannequin\""
+)]
+pub(crate) enum Origin {
+    Demo,
+    Mannequin,
+    #[serde(untagged)]
+    Input(usize),
+}
+
+impl Default for Origin {
+    fn default() -> Self {
+        Self::Input(0)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Take {
+    pub(crate) kind: TakeKind,
+    pub(crate) input: Origin,
+    /// By default the first. A file with no clip stands in its rest pose.
+    pub(crate) clip: Option<IndexOrName>,
+    pub(crate) space: SpaceSetup,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum TakeKind {
+    #[default]
+    Clip,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Character {
+    /// By default the last input that is no side file.
+    pub(crate) input: Option<Origin>,
+    pub(crate) space: SpaceSetup,
+    pub(crate) roles: RoleMap,
+}
+
+/// How a file's coordinates become metres with Y up and the floor at 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct SpaceSetup {
+    /// The length of one of the file's units.
+    #[schemars(range(min = 1e-9, max = 1e9))]
+    pub(crate) metres_per_unit: Option<f64>,
+    /// The file's axis that points up.
+    pub(crate) up: Option<UpAxis>,
+    /// The height of the floor in the file.
+    #[schemars(range(min = -1e15, max = 1e15))]
+    pub(crate) floor_m: Option<f64>,
+}
+
+/// Where the take's origin lies on the floor.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Placement {
+    #[schemars(range(min = -1e9, max = 1e9))]
+    pub(crate) x_m: f64,
+    #[schemars(range(min = -1e9, max = 1e9))]
+    pub(crate) z_m: f64,
+    /// To the left, seen from above.
+    pub(crate) yaw_deg: f64,
+}
+
+/// In the order that they run.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Correctors {
+    pub(crate) root: RootSettings,
+    pub(crate) plant: PlantSettings,
+}
+
+impl Correctors {
+    /// Each corrector's name and its `enabled` setting.
+    pub(crate) fn switches(&mut self) -> [(&'static str, &mut bool); 2] {
+        [("root", &mut self.root.enabled), ("plant", &mut self.plant.enabled)]
+    }
+}

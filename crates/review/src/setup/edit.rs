@@ -1,0 +1,126 @@
+//! Changes to a setup, as the command line's options and the page's controls make them.
+
+use serde_json::Value;
+
+use super::{Character, Input, Origin, Setup, Take, schema::Unknown};
+use crate::{Error, File, error::suggest, json};
+
+impl Setup {
+    /// The built-in routine on the built-in mannequin.
+    pub fn demo() -> Self {
+        Self::default().with_demo()
+    }
+
+    /// These settings, for the built-in routine.
+    pub fn with_demo(mut self) -> Self {
+        self.forget_other_take(Origin::Demo, None);
+        let actor = self.actor_mut();
+        actor.take.input = Origin::Demo;
+        actor
+            .character
+            .get_or_insert(Character { input: Some(Origin::Mannequin), ..Character::default() });
+        self
+    }
+
+    /// These settings, for the take in `input`.
+    pub fn with_take(mut self, input: Input) -> Self {
+        let origin = Origin::Input(self.inputs.len());
+        self.forget_other_take(origin, input.sha256.as_deref());
+        if let Some(default) = self.default_character() {
+            self.actor_mut().character.iter_mut().for_each(|c| c.input = c.input.or(Some(default)));
+        }
+        self.inputs.push(input);
+        self.actor_mut().take.input = origin;
+        self
+    }
+
+    /// Played by the character in `input`, or with none by the take's own body.
+    pub fn with_character(mut self, input: Option<Input>) -> Self {
+        let origin = Origin::Input(self.inputs.len());
+        self.actor_mut().character =
+            input.is_some().then(|| Character { input: Some(origin), ..Character::default() });
+        self.inputs.extend(input);
+        self
+    }
+
+    /// Takes the rate, contact settings and correctors of `other`, and keeps its own inputs.
+    pub fn adopt_settings(&mut self, other: &Self) {
+        self.fps = other.fps.or(self.fps);
+        self.actor_mut().contacts = other.actor().contacts.clone();
+        self.actor_mut().correctors = other.actor().correctors.clone();
+    }
+
+    /// Ties each input that has no hash to the one of `files` at its path.
+    pub fn identify_inputs(&mut self, files: &[File]) {
+        for input in self.inputs.iter_mut().filter(|input| input.sha256.is_none()) {
+            input.sha256 =
+                files.iter().find(|file| file.path == input.path).map(|file| file.sha256().into());
+        }
+    }
+
+    pub(crate) fn default_character(&self) -> Option<Origin> {
+        self.inputs.iter().rposition(|input| input.side_file.is_none()).map(Origin::Input)
+    }
+
+    /// Drops what holds only for one take's file, if this setup is tied to another than the new one.
+    fn forget_other_take(&mut self, new: Origin, new_sha256: Option<&str>) {
+        let is_other = match self.actor().take.input {
+            Origin::Input(index) => {
+                let tied_to = self.inputs.get(index).and_then(|input| input.sha256.as_deref());
+                tied_to.is_some() && tied_to != new_sha256
+            }
+            built_in => built_in != new,
+        };
+        let actor = self.actor_mut();
+        if is_other {
+            actor.character.take_if(|character| character.input == Some(Origin::Mannequin));
+            actor.take = Take::default();
+            actor.roles.clear();
+            actor.contacts.overrides.clear();
+        }
+    }
+
+    /// Sets the value at `key`: a dotted path into the setup, or into its actor.
+    pub fn set(&mut self, key: &str, value: Value) -> Result<(), Error> {
+        let mut setup = json::to_value(self);
+        let in_setup = setup.get(key.split('.').next().unwrap_or(key)).is_some();
+        let mut slot = if in_setup { &mut setup } else { &mut setup["actors"][0] };
+        for part in key.split('.') {
+            if slot.is_null() {
+                *slot = Value::Object(Default::default());
+            }
+            let inner = match slot {
+                Value::Object(map) => Some(map.entry(part).or_insert(Value::Null)),
+                Value::Array(list) => {
+                    part.parse().ok().and_then(|index: usize| list.get_mut(index))
+                }
+                _ => None,
+            };
+            slot = inner.ok_or_else(|| {
+                Error::Unusable(format!("cannot set {key}: there is no `{part}` there"))
+            })?;
+        }
+        *slot = value;
+        *self = Self::from_value("", "", &setup, Unknown::Refuse).map_err(|error| match error {
+            Error::InFile(problem) => {
+                Error::Unusable(format!("cannot set {key}: {}", problem.cause))
+            }
+            other => other,
+        })?;
+        Ok(())
+    }
+
+    /// Switches off one corrector, or `all`.
+    pub fn switch_off(&mut self, corrector: &str) -> Result<(), Error> {
+        let mut switches = self.actor_mut().correctors.switches();
+        let names = switches.each_ref().map(|(name, _)| *name);
+        if corrector != "all" && !names.contains(&corrector) {
+            let hint = suggest(corrector, names.into_iter().chain(["all"]));
+            return Err(Error::Unusable(format!("there is no corrector `{corrector}`. {hint}")));
+        }
+        let chosen =
+            switches.iter_mut().filter(|(name, _)| corrector == "all" || corrector == *name);
+        chosen.for_each(|(_, enabled)| **enabled = false);
+        Ok(())
+    }
+}

@@ -1,0 +1,156 @@
+//! All that decides the poses. A value that is left out takes its default, or is guessed.
+
+mod actor;
+mod arrivals;
+mod edit;
+mod schema;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use stillpoint_motion::Rate;
+
+pub(crate) use self::actor::*;
+pub use self::schema::Setting;
+use crate::{Error, File, json};
+
+const FORMAT: &str = "stillpoint.setup";
+const VERSION: u32 = 1;
+
+/// All that decides the poses of a review.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Setup {
+    /// Always `stillpoint.setup`.
+    format: String,
+    version: u32,
+    /// The solver's rate. By default the take's own, or 60 where it has none.
+    pub(crate) fps: Option<Rate>,
+    pub(crate) inputs: Vec<Input>,
+    /// This version has no props.
+    #[schemars(length(max = 0))]
+    props: Vec<Value>,
+    checks: Checks,
+    /// This version reviews one actor.
+    #[schemars(length(max = 1))]
+    actors: Vec<Actor>,
+}
+
+/// This version has no checks.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+struct Checks {}
+
+/// A file that a setup needs.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Input {
+    /// A hint, relative to the JSON file.
+    pub path: String,
+    /// The file's identity. Without it, whatever is at `path` is used.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sha256: Option<String>,
+    /// Set where this is a buffer or an image of a `.gltf` input.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) side_file: Option<SideFile>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct SideFile {
+    /// The index of the `.gltf` among the inputs.
+    pub(crate) of: usize,
+    /// The path that the `.gltf` names it by.
+    pub(crate) uri: String,
+}
+
+impl Input {
+    pub fn at(path: impl Into<String>) -> Self {
+        Self { path: path.into(), ..Self::default() }
+    }
+
+    /// Exactly the bytes of `file`.
+    pub fn of(file: &File) -> Self {
+        Self { sha256: Some(file.sha256().into()), ..Self::at(&file.path) }
+    }
+}
+
+impl Default for Setup {
+    fn default() -> Self {
+        Self {
+            format: FORMAT.into(),
+            version: VERSION,
+            fps: None,
+            inputs: Vec::new(),
+            props: Vec::new(),
+            checks: Checks {},
+            actors: vec![Actor::default()],
+        }
+    }
+}
+
+impl Setup {
+    /// Reads a setup that a person wrote. A key that means nothing is an error.
+    pub fn read(file: &str, bytes: &[u8]) -> Result<Self, Error> {
+        let mut value = json::parse(file, bytes)?;
+        value.as_object_mut().and_then(|setup| setup.remove("$schema"));
+        Self::from_value(file, "", &value, schema::Unknown::Refuse)
+    }
+
+    /// Reads a setup at `within` in a flags file, where a corrector that is not named is off.
+    pub(crate) fn from_stored(file: &str, within: &str, value: &Value) -> Result<Self, Error> {
+        let mut setup = Self::from_value(file, within, value, schema::Unknown::Pass)?;
+        let named = &value["actors"][0]["correctors"];
+        for (name, enabled) in setup.actor_mut().correctors.switches() {
+            *enabled &= named.get(name).is_some();
+        }
+        Ok(setup)
+    }
+
+    fn from_value(
+        file: &str,
+        within: &str,
+        value: &Value,
+        unknown: schema::Unknown,
+    ) -> Result<Self, Error> {
+        json::check_header(file, within, value, FORMAT, VERSION)?;
+        schema::check(value, unknown)
+            .map_err(|(path, cause)| Error::at(file, format!("{within}{path}"), cause))?;
+        let mut setup: Self = json::typed(file, within, value)?;
+        setup.actors.resize_with(1, Actor::default);
+        Ok(setup)
+    }
+
+    pub fn to_json(&self) -> String {
+        json::to_text(self)
+    }
+
+    /// The JSON Schema of a setup file.
+    pub fn schema() -> String {
+        json::to_text(&schemars::schema_for!(Self))
+    }
+
+    pub fn inputs(&self) -> &[Input] {
+        &self.inputs
+    }
+
+    /// Rewrites each input's path, as when the setup moves to another folder.
+    pub fn map_paths(&mut self, map: impl Fn(&str) -> String) {
+        self.inputs.iter_mut().for_each(|input| input.path = map(&input.path));
+    }
+
+    /// Whether it can be opened, and is not only settings for another setup.
+    pub fn names_a_take(&self) -> bool {
+        !self.inputs.is_empty() || !matches!(self.actor().take.input, Origin::Input(_))
+    }
+
+    pub fn actor_id(&self) -> &str {
+        &self.actor().id
+    }
+
+    pub(crate) fn actor(&self) -> &Actor {
+        &self.actors[0]
+    }
+
+    pub(crate) fn actor_mut(&mut self) -> &mut Actor {
+        &mut self.actors[0]
+    }
+}

@@ -1,0 +1,43 @@
+use stillpoint_review::{File, Host, Input, MemoryHost};
+use wasm_bindgen::prelude::*;
+
+/// The files that the page holds.
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Library {
+    pub(crate) host: MemoryHost,
+}
+
+#[wasm_bindgen]
+impl Library {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Returns the file's SHA-256.
+    pub fn add(&mut self, name: &str, bytes: &[u8]) -> String {
+        let file = File::new(name, bytes);
+        let sha256 = file.sha256().into();
+        self.host.add(file);
+        sha256
+    }
+
+    pub fn has(&self, sha256: &str) -> bool {
+        self.host.files().iter().any(|file| file.sha256() == sha256)
+    }
+
+    pub fn bytes(&self, sha256: String) -> Option<Vec<u8>> {
+        let mut input = Input::default();
+        input.sha256 = Some(sha256);
+        self.host.read(&input).ok().map(|file| file.bytes.to_vec())
+    }
+}
+
+impl Library {
+    /// The newest file of each name.
+    pub(crate) fn inputs(&self, names: &[String]) -> Result<Vec<Input>, JsError> {
+        let input = |name: &String| self.host.read(&Input::at(name)).map(|file| Input::of(&file));
+        names.iter().map(input).collect::<Result<_, _>>().map_err(|cause| JsError::new(&cause))
+    }
+}

@@ -1,0 +1,57 @@
+use stillpoint_review::{Setup, file_name};
+use wasm_bindgen::prelude::*;
+
+use crate::library::Library;
+
+pub(crate) fn parse(setup: &str) -> Result<Setup, JsError> {
+    Ok(Setup::read("the setup", setup.as_bytes())?)
+}
+
+#[wasm_bindgen(js_name = demoSetup)]
+pub fn demo_setup() -> String {
+    Setup::demo().to_json()
+}
+
+/// Reads a setup file. One that names no input lends its settings to `current`.
+#[wasm_bindgen(js_name = readSetup)]
+pub fn read_setup(name: &str, bytes: &[u8], current: &str) -> Result<String, JsError> {
+    let mut read = Setup::read(name, bytes)?;
+    read.map_paths(|path| file_name(path).into());
+    if read.names_a_take() {
+        return Ok(read.to_json());
+    }
+    let mut current = parse(current)?;
+    current.adopt_settings(&read);
+    Ok(current.to_json())
+}
+
+#[wasm_bindgen(js_name = withFiles)]
+pub fn with_files(
+    setup: &str,
+    names: Vec<String>,
+    can_retarget: bool,
+    library: &Library,
+) -> Result<String, JsError> {
+    Ok(parse(setup)?.with_files(&library.inputs(&names)?, can_retarget, &library.host)?.to_json())
+}
+
+/// With no names, the take goes back to its own body.
+#[wasm_bindgen(js_name = withCharacter)]
+pub fn with_character(
+    setup: &str,
+    names: Vec<String>,
+    library: &Library,
+) -> Result<String, JsError> {
+    Ok(match names.is_empty() {
+        true => parse(setup)?.with_character(None),
+        false => parse(setup)?.with_character_files(&library.inputs(&names)?, &library.host)?,
+    }
+    .to_json())
+}
+
+#[wasm_bindgen(js_name = withSetting)]
+pub fn with_setting(setup: &str, key: &str, value: JsValue) -> Result<String, JsError> {
+    let mut setup = parse(setup)?;
+    setup.set(key, serde_wasm_bindgen::from_value(value)?)?;
+    Ok(setup.to_json())
+}

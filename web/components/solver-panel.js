@@ -1,0 +1,57 @@
+import { html, nothing } from "lit";
+import { checkbox, settingField } from "./controls.js";
+import { Panel } from "./panel.js";
+
+/** One corrector's numbers on the live frame. */
+class Telemetry extends Panel {
+  followsFrame = true;
+
+  render() {
+    const prefix = `${this.getAttribute("corrector")}.`;
+    const { inspection, review } = this.app.session;
+    const values = review.telemetry();
+    /** @type {Map<string, Map<string, string>>} Each measure, by the joint that it is of. */
+    const rows = new Map();
+    inspection.telemetry.forEach(({ name, unit, labels }, index) => {
+      if (!name.startsWith(prefix)) return;
+      const [measure, joint = ""] = name.slice(prefix.length).split(".").reverse();
+      const text =
+        labels?.[values[index]] ?? `${values[index].toFixed(unit === "m/s" ? 2 : 1)} ${unit}`;
+      rows.set(measure, (rows.get(measure) ?? new Map()).set(joint, text));
+    });
+    const joints = [...([...rows.values()][0]?.keys() ?? [])];
+    return html`<table>
+      ${joints[0] ? html`<tr><td></td>${joints.map((joint) => html`<th scope="col">${joint}</th>`)}</tr>` : nothing}
+      ${[...rows].map(([measure, cells]) => html`<tr><th scope="row">${measure}</th>${[...cells.values()].map((text) => html`<td>${text}</td>`)}</tr>`)}
+    </table>`;
+  }
+}
+
+/** Each corrector's switch, telemetry and settings. */
+class SolverPanel extends Panel {
+  render() {
+    const { app } = this;
+    const { settings } = app.session.inspection;
+    /** @param {string} prefix */
+    const fields = (prefix) =>
+      settings
+        .filter(({ key }) => key.startsWith(prefix) && !key.endsWith(".enabled"))
+        .map((setting) => settingField(app, setting));
+    const switches = settings.filter(({ key }) => /^correctors\.\w+\.enabled$/.test(key));
+    return html`
+      <h2>Correctors</h2>
+      ${switches.map(({ key, value }) => {
+        const name = key.split(".")[1];
+        return html`<section class="corrector">
+          ${checkbox(name, value === true, (enabled) => app.attempt(() => app.set(key, enabled)))}
+          <sp-telemetry .app=${app} corrector=${name}></sp-telemetry>
+          <details><summary>Settings of ${name}</summary>${fields(`correctors.${name}.`)}</details>
+        </section>`;
+      })}
+      <details><summary>Contact labelling</summary>${fields("contacts.")}</details>
+    `;
+  }
+}
+
+customElements.define("sp-telemetry", Telemetry);
+customElements.define("sp-solver-panel", SolverPanel);

@@ -1,0 +1,55 @@
+import { html, nothing } from "lit";
+import { settingField } from "./controls.js";
+import { Panel } from "./panel.js";
+
+/** @import { RigSummary } from "../types.js" */
+
+/** What was guessed about the take and the character, open to correction. */
+class TakePanel extends Panel {
+  render() {
+    const { inspection } = this.app.session;
+    return html`
+      <h2>Take</h2>
+      <p class="hint">Guessed from the file. Type to correct a value, or clear it to guess again.</p>
+      ${this.#field("fps", "Rate")} ${this.#rig("take", inspection)}
+      ${inspection.character ? html`<h2>Character</h2>${this.#rig("character", inspection.character)}` : nothing}
+    `;
+  }
+
+  /**
+   * @param {string} key
+   * @param {string} label
+   */
+  #field(key, label) {
+    const setting = this.app.session.inspection.settings.find((setting) => setting.key === key);
+    return setting ? settingField(this.app, setting, label) : nothing;
+  }
+
+  /**
+   * @param {"take" | "character"} which
+   * @param {RigSummary} rig
+   */
+  #rig(which, rig) {
+    const roles = Object.entries(rig.roles);
+    return html`
+      ${this.#field(`${which}.space.metres_per_unit`, "One unit")} ${this.#field(`${which}.space.up`, "Up axis")}
+      ${which === "take" ? this.#field("take.space.floor_m", "Floor") : nothing}
+      <details>
+        <summary>${rig.is_humanoid ? "Humanoid" : "No humanoid"}: ${roles.length} roles</summary>
+        <table>${roles.map(([role, node]) => html`<tr><th scope="row">${role}</th><td>${node}</td></tr>`)}</table>
+      </details>
+    `;
+  }
+}
+
+/** What was odd about the files, and what cannot be applied to them. */
+class Warnings extends Panel {
+  render() {
+    return this.app.session.inspection.warnings.map(
+      (warning) => html`<p class="warning">${warning}</p>`,
+    );
+  }
+}
+
+customElements.define("sp-take-panel", TakePanel);
+customElements.define("sp-warnings", Warnings);

@@ -1,0 +1,113 @@
+// What a reviewer does with flags.
+import { flagLiveFrame, setupOfFlag, zipFlags } from "#core";
+
+/** @import { App } from "./app.js" */
+/** @import { Flag } from "./types.js" */
+
+/**
+ * Flags the frame on screen at once, and opens its note for typing.
+ * @param {App} app
+ */
+export function flagThisFrame(app) {
+  app.transport.pause();
+  const random = crypto.getRandomValues(new Uint8Array(6));
+  const id = Array.from(random, (byte) => byte.toString(16).padStart(2, "0")).join("");
+  const created = new Date().toISOString().replace(/\.\d+/, "");
+  const flag = flagLiveFrame(app.session.review, {
+    id,
+    created,
+    joint: app.view.selected,
+    camera: app.view.camera,
+  });
+  app.editing = id;
+  app.flags.add(flag);
+}
+
+/**
+ * Restores a flag's setup, frame and camera.
+ * @param {App} app
+ * @param {Flag} flag
+ */
+export async function showFlag(app, flag) {
+  if (flag.setup !== app.session.setupId) await app.open(setupOfFlag(app.flags.text, flag.id));
+  const { transport, review } = app.session;
+  const frame = Number(flag.frame);
+  if (frame > transport.lastFrame)
+    throw new Error(
+      `The flag is on frame ${flag.frame}, but its take ends at frame ${transport.lastFrame}.`,
+    );
+
+  // A following camera is stored as it stood on the flag's frame, so that frame must come first.
+  await transport.seek(frame);
+  if (app.session.review !== review || transport.frame !== frame) return;
+  if (flag.camera?.distance_m) app.view.setCamera(flag.camera);
+  app.view.selected = flag.joint;
+  if (flag.hash && flag.hash !== review.hash()) {
+    app.notice = {
+      kind: "error",
+      text: "This frame is not the one that was flagged: the solver or the setup has changed since.",
+    };
+  }
+  app.changed();
+  await app.jump(frame);
+}
+
+/**
+ * @param {App} app
+ * @param {1 | -1} direction
+ */
+export async function showNeighbourFlag(app, direction) {
+  const flags = direction > 0 ? app.takeFlags : app.takeFlags.reverse();
+  const flag = flags.find(({ frame }) => direction * (Number(frame) - app.transport.target) > 0);
+  if (flag) await showFlag(app, flag);
+}
+
+/**
+ * @param {App} app
+ * @param {Flag} flag
+ */
+export function deleteFlag(app, flag) {
+  const { file } = app.flags;
+  const alone = JSON.stringify({
+    ...file,
+    setups: { [flag.setup]: file.setups[flag.setup] },
+    flags: [flag],
+  });
+  const undo = () => {
+    app.notice = null;
+    app.flags.add(alone);
+  };
+  app.notice = {
+    kind: "info",
+    text: `Deleted the flag on frame ${flag.frame}.`,
+    action: { label: "Undo", run: undo },
+  };
+  app.flags.remove(flag.id);
+}
+
+/** @param {App} app */
+export function exportJson(app) {
+  download(new Blob([app.flags.text], { type: "application/json" }), `${stem(app)}.flags.json`);
+}
+
+/** @param {App} app */
+export async function exportZip(app) {
+  await app.files.recall(Object.values(app.flags.file.setups));
+  const bytes = /** @type {Uint8Array<ArrayBuffer>} */ (
+    zipFlags(app.flags.text, app.files.library)
+  );
+  download(new Blob([bytes], { type: "application/zip" }), `${stem(app)}.flags.zip`);
+}
+
+/** @param {App} app */
+const stem = (app) => app.session.inspection.name.replace(/\.[^.]*$/, "");
+
+/**
+ * @param {Blob} blob
+ * @param {string} name
+ */
+function download(blob, name) {
+  const href = URL.createObjectURL(blob);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

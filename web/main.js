@@ -1,0 +1,73 @@
+import { render } from "lit";
+import init, { Viewport } from "#core";
+import { App, messageOf } from "./app.js";
+import { page } from "./components/page.js";
+import { listenForKeys } from "./keys.js";
+import { launch } from "./launch.js";
+import { acceptDrops } from "./opening.js";
+import { View } from "./view.js";
+
+/** @type {App | undefined} */
+let started;
+
+async function start() {
+  await init();
+  const canvas = document.createElement("canvas");
+  const viewport = await Viewport.create(canvas).catch((error) => {
+    console.warn(error);
+    return null;
+  });
+  const app = new App(new View(canvas, viewport));
+  await launch(app);
+  document.getElementById("starting")?.remove();
+  render(page(app), document.body);
+  listenForKeys(app);
+  acceptDrops(app);
+  // The components draw themselves in microtasks, and only then has the canvas a size.
+  await new Promise((resolve) => setTimeout(resolve));
+  app.changed();
+  started = app;
+}
+
+const ready = start();
+ready.catch((error) => {
+  document.body.textContent = `Stillpoint could not start: ${messageOf(error)}`;
+});
+
+function app() {
+  if (!started) throw new Error("The page is still starting. Wait for `stillpoint.ready`.");
+  return started;
+}
+
+/** @param {number | string | bigint} value */
+function wholeNumber(value) {
+  if (!/^-?\d+$/.test(String(value)))
+    throw new RangeError(`${value} is not a whole number of frames`);
+  return Number(value);
+}
+
+/** What scripts and agents use. */
+const stillpoint = {
+  ready,
+  /** @param {number | string | bigint} frame */
+  async seek(frame) {
+    await app().jump(wholeNumber(frame));
+  },
+  async step(count = 1) {
+    await app().step(wholeNumber(count));
+  },
+  play: () => app().transport.play(),
+  pause: () => app().transport.pause(),
+  flags: () => JSON.parse(app().flags.text),
+  get frame() {
+    return app().transport.frame;
+  },
+  get playing() {
+    return app().transport.playing;
+  },
+  get hash() {
+    return app().session.review.hash();
+  },
+};
+
+Object.assign(window, { stillpoint });

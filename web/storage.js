@@ -1,0 +1,32 @@
+// What the page keeps in the browser. These names and shapes are a stored format.
+import { createStore } from "idb-keyval";
+
+/** `flags` is the text of a flags file. Each input is `{name, bytes}` under `file:SHA256`. */
+export const database = createStore("stillpoint", "review");
+
+/**
+ * Small values that must be written at once, even while the page unloads.
+ * @param {"stillpoint.preferences" | "stillpoint.place"} key
+ * @param {object} value
+ */
+export function remember(key, value) {
+  try {
+    localStorage.setItem(key, JSON.stringify(value));
+    sessionStorage.setItem(key, JSON.stringify(value));
+  } catch {
+    // Losing one's place is harmless. A failure to save flags is announced where it happens.
+  }
+}
+
+/**
+ * This tab's own value, else the last that any tab wrote.
+ * @param {"stillpoint.preferences" | "stillpoint.place"} key
+ * @returns {Record<string, any>}
+ */
+export function recall(key) {
+  try {
+    return JSON.parse(sessionStorage.getItem(key) ?? localStorage.getItem(key) ?? "{}");
+  } catch {
+    return {};
+  }
+}
