@@ -57,7 +57,7 @@ impl Rate {
     pub fn convert(self, frame: u64, other: Self) -> f64 {
         let above = u128::from(frame) * u128::from(self.seconds) * u128::from(other.frames);
         let below = u128::from(self.frames) * u128::from(other.seconds);
-        (above / below) as f64 + (above % below) as f64 / below as f64
+        if above % below == 0 { (above / below) as f64 } else { above as f64 / below as f64 }
     }
 
     /// The whole number of frames nearest to `duration_s`.

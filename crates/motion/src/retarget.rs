@@ -1,6 +1,9 @@
 use glam::{DQuat, DVec3};
 
-use crate::{Body, Pose, Role, Roles};
+use crate::{Body, Pose, Role, Roles, Side, Sole};
+
+/// A sole this far above another has little say in how high an adult stands.
+const SUPPORT_HEIGHT_M: f64 = 0.03;
 
 /// Carries poses from one humanoid to another, role by role.
 ///
@@ -16,6 +19,9 @@ pub struct Retarget {
     /// What scaling misses of the difference in ankle height.
     lift_m: f64,
     loose_feet: Vec<(usize, usize, DVec3)>,
+    /// Each of the source's soles, with the target's.
+    soles: Vec<(Sole, Sole)>,
+    source_size: f64,
 }
 
 impl Retarget {
@@ -37,6 +43,11 @@ impl Retarget {
             target_roles: target.roles().clone(),
             scale,
             lift_m: target.ankle_height_m() - source.ankle_height_m() * scale,
+            soles: Side::BOTH
+                .into_iter()
+                .filter_map(|side| source.sole(side).zip(target.sole(side)))
+                .collect(),
+            source_size: source.size(),
             loose_feet: target.loose_feet(target.t_pose()),
         }
     }
@@ -57,10 +68,31 @@ impl Retarget {
         let hips = self.target_roles.core(Role::Hips);
         let to_hips =
             target.position(hips) - self.target_roles.midpoint(Role::LeftUpperLeg, target);
-        target.set_position(hips, wanted + to_hips);
+        self.place_hips(target, wanted + to_hips);
+        self.place_hips(target, wanted + to_hips + DVec3::Y * self.missing_height(source, target));
+    }
+
+    fn place_hips(&self, target: &mut Pose, position: DVec3) {
+        target.set_position(self.target_roles.core(Role::Hips), position);
         for &(foot, shin, offset) in &self.loose_feet {
             target.set_position(foot, target.world_from_node(shin).transform_point3(offset));
         }
+    }
+
+    /// How far the target must rise for the soles that bear the source to be as high on it.
+    ///
+    /// Legs of other proportions, and longer feet on tiptoe, would otherwise sink or float.
+    fn missing_height(&self, source: &Pose, target: &Pose) -> f64 {
+        // The air has a small say too, so that the lift fades out in a jump.
+        let (mut sum, mut total) = (0.0, 0.02);
+        for (from, to) in &self.soles {
+            for (from, to) in from.points(source).into_iter().zip(to.points(target)) {
+                let say = libm::exp((-from.y / (SUPPORT_HEIGHT_M * self.source_size)).min(20.0));
+                sum += say * (from.y * self.scale - to.y);
+                total += say;
+            }
+        }
+        sum / total
     }
 }
 

@@ -1,14 +1,13 @@
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 use stillpoint_motion::{
-    Body, Pose, Role, Side, Sole,
+    Body, Pose, Side, Sole,
     math::{horizontal, smoothstep},
 };
 
 /// A foot of one body.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Foot {
-    node: usize,
     sole: Sole,
     /// The ball bears the weight alone once it is less than this above the heel.
     roll_height_m: f64,
@@ -26,14 +25,11 @@ pub(crate) struct Tread {
 
 impl Foot {
     pub(crate) fn of(body: &Body, side: Side) -> Option<Self> {
-        let node = body.roles().get(side.of(Role::LeftFoot))?;
-        Some(Self { node, sole: body.sole(side), roll_height_m: 0.02 * body.size() })
+        Some(Self { sole: body.sole(side)?, roll_height_m: 0.02 * body.size() })
     }
 
     pub(crate) fn tread(&self, pose: &Pose) -> Tread {
-        let place = |offset| pose.position(self.node) + pose.rotation(self.node) * offset;
-        let heel = place(self.sole.heel_m);
-        let ball = place(self.sole.ball_m) - DVec3::Y * self.sole.ball_height_m;
+        let [heel, ball] = self.sole.points(pose);
         Tread { heel, ball, on_ball: smoothstep(2.0 - (ball.y - heel.y) / self.roll_height_m) }
     }
 }

@@ -69,7 +69,8 @@ impl<'a> Performer<'a> {
     fn pose_trunk(&self, pose: &mut Pose, time_s: f64) {
         let (heading, speed) = (self.route.heading(time_s), self.route.speed_mps(time_s));
         let wave = |lag| self.gait_wave(Side::Left, time_s, lag);
-        let dip = speed * speed * (0.02 + 0.016 * libm::cos(2.0 * TAU * (time_s / CYCLE_S - 0.04)));
+        let dip =
+            speed * speed * (0.012 + 0.016 * libm::cos(2.0 * TAU * (time_s / CYCLE_S - 0.04)));
         let over_stance_foot = heading * DVec3::X * 0.022 * wave(0.3);
         let standing = pose.position(self.node(Role::Hips)) - DVec3::Y * (0.008 + dip);
         pose.set_position(

@@ -1,11 +1,14 @@
 use glam::{DMat3, DQuat, DVec3};
 use stillpoint_motion::Role;
 
-/// A tapered capsule, which may be squashed along the axes of its body part.
+/// A capsule whose radius follows a smooth profile. It may be squashed along its part's axes.
 pub(super) struct Lump {
     pub(super) owner: Role,
     ends: [DVec3; 2],
-    radii_m: [f64; 2],
+    /// Evenly spaced from end to end.
+    radii_m: Vec<f64>,
+    /// Likewise: its width over its depth.
+    widths: Vec<f64>,
     unsquash: DMat3,
     thinnest: f64,
     /// The width of the fillet where it meets the lumps added before it.
@@ -15,25 +18,42 @@ pub(super) struct Lump {
 impl Lump {
     /// Only near the surface is this a true distance.
     pub(super) fn distance(&self, point: DVec3) -> f64 {
-        let (point, axis) =
-            (self.unsquash * (point - self.ends[0]), self.unsquash * (self.ends[1] - self.ends[0]));
+        let point = self.unsquash * (point - self.ends[0]);
+        let axis = self.unsquash * (self.ends[1] - self.ends[0]);
         let along = (point.dot(axis) / axis.length_squared().max(1e-12)).clamp(0.0, 1.0);
-        let radius = self.radii_m[0] + (self.radii_m[1] - self.radii_m[0]) * along;
-        (point.distance(axis * along) - radius) * self.thinnest
+        let out = (point - axis * along) / DVec3::new(profile(&self.widths, along), 1.0, 1.0);
+        (out.length() - profile(&self.radii_m, along)) * self.thinnest
     }
 
     /// Scales the lump along its part's left, up and forward axes, which `turn` gives.
-    pub(super) fn squash(&mut self, turn: DQuat, scale: DVec3) -> &mut Self {
+    pub(super) fn squash(&mut self, turn: DQuat, scale: DVec3) {
         self.unsquash = DMat3::from_diagonal(scale.recip()) * DMat3::from_quat(turn.conjugate());
         self.thinnest = scale.min_element();
-        self
+    }
+
+    /// Stretches an upright lump sideways, by factors of at least 1 from end to end.
+    pub(super) fn widen(&mut self, widths: &[f64]) {
+        self.widths = widths.to_vec();
     }
 
     fn reach_m(&self) -> f64 {
-        let widest =
-            self.unsquash.inverse().to_cols_array_2d().map(|axis| DVec3::from(axis).length());
-        self.radii_m[0].max(self.radii_m[1]) * DVec3::from(widest).max_element() + self.melt_m
+        let most = |values: &[f64]| values.iter().copied().fold(0.0, f64::max);
+        1.1 * most(&self.radii_m) * most(&self.widths) + self.melt_m
     }
+}
+
+/// A cubic B-spline over evenly spaced `values`, level at both ends so that a cap shows no crease.
+fn profile(values: &[f64], along: f64) -> f64 {
+    let last = values.len() - 1;
+    if last == 0 {
+        return values[0];
+    }
+    let index = ((along * last as f64) as usize).min(last - 1);
+    let (t, u) = (along * last as f64 - index as f64, index as f64 + 1.0 - along * last as f64);
+    let mirrored = [index.abs_diff(1), index, index + 1, last - last.abs_diff(index + 2)];
+    let [before, from, to, after] = mirrored.map(|index| values[index]);
+    let inner = |x: f64| 4.0 + x * x * (3.0 * x - 6.0);
+    (before * u * u * u + from * inner(t) + to * inner(u) + after * t * t * t) / 6.0
 }
 
 /// Lumps melted into one solid. Radii and fillets are given for an adult.
@@ -55,17 +75,17 @@ impl Clay {
         &mut self,
         owner: Role,
         ends: [DVec3; 2],
-        radii_m: [f64; 2],
+        radii_m: &[f64],
         melt_m: f64,
     ) -> &mut Lump {
-        let (radii_m, melt_m) = (radii_m.map(|radius| radius * self.size), melt_m * self.size);
         self.lumps.push_mut(Lump {
             owner,
             ends,
-            radii_m,
+            radii_m: radii_m.iter().map(|radius| radius * self.size).collect(),
+            widths: vec![1.0],
             unsquash: DMat3::IDENTITY,
             thinnest: 1.0,
-            melt_m,
+            melt_m: melt_m * self.size,
         })
     }
 

@@ -15,11 +15,11 @@ pub(super) fn hand(armature: &Armature, side: Side) -> Clay {
 
     let mut clay = Clay::new(size, 0.008);
     let cuff = wrist + (elbow - wrist).normalize_or_zero() * 0.02 * size;
-    clay.add(side.of(Role::LeftLowerArm), [cuff; 2], [0.0265; 2], 0.005);
-    clay.add(hand, [wrist, place(DVec3::X * 0.025)], [0.025, 0.03], 0.006)
+    clay.add(side.of(Role::LeftLowerArm), [cuff; 2], &[0.0265], 0.005);
+    clay.add(hand, [wrist, place(DVec3::X * 0.025)], &[0.025, 0.03], 0.006)
         .squash(turn, dvec3(1.0, 0.66, 1.0));
     for [knuckle, ..] in &fingers[1..] {
-        clay.add(hand, [wrist.lerp(*knuckle, 0.35), *knuckle], [0.014, 0.0105], 0.007);
+        clay.add(hand, [wrist.lerp(*knuckle, 0.35), *knuckle], &[0.014, 0.0105], 0.007);
     }
     for (finger, points) in Finger::ALL.into_iter().zip(fingers) {
         let radii = match finger {
@@ -33,7 +33,7 @@ pub(super) fn hand(armature: &Armature, side: Side) -> Clay {
             clay.add(
                 if is_rigged { role } else { hand },
                 ends,
-                [radii[bone], radii[bone + 1]],
+                &[radii[bone], radii[bone + 1]],
                 melt_m,
             );
         }

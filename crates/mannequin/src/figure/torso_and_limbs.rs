@@ -17,12 +17,12 @@ pub(super) fn body(armature: &Armature) -> Clay {
     clay
 }
 
-/// A dark band where the eyes would be, which shows where the head faces.
+/// A dark face plate, which shows where the head faces.
 pub(super) fn visor(armature: &Armature) -> Clay {
     let mut clay = Clay::new(armature.body.size(), 0.01);
-    let at = |x| skull(armature) + dvec3(x, -0.008, 0.042) * armature.body.size();
-    clay.add(Role::Head, [at(-0.012), at(0.012)], [0.056; 2], 0.01)
-        .squash(DQuat::IDENTITY, dvec3(1.0, 0.5, 0.98));
+    let centre = skull(armature) + dvec3(0.0, -0.014, 0.03) * armature.body.size();
+    clay.add(Role::Head, [centre; 2], &[0.072], 0.01)
+        .squash(DQuat::IDENTITY, dvec3(1.0, 0.55, 1.04));
     clay
 }
 
@@ -35,7 +35,7 @@ fn skull(armature: &Armature) -> DVec3 {
     let (shoulders, size) = (middle(armature, Limb::Arm), armature.body.size());
     let joint = armature.position(Role::Head).unwrap_or(shoulders);
     let height =
-        (joint.y + 0.05 * size).clamp(shoulders.y + 0.235 * size, shoulders.y + 0.29 * size);
+        (joint.y + 0.05 * size).clamp(shoulders.y + 0.225 * size, shoulders.y + 0.27 * size);
     joint.midpoint(shoulders).with_y(height) + DVec3::Z * 0.012 * size
 }
 
@@ -47,71 +47,67 @@ fn trunk(armature: &Armature, clay: &mut Clay) {
         |limb| (armature.limb(limb, Side::Left)[0] - middle(armature, limb)).length() / size;
     let hips = (half_width(Limb::Leg) + 0.055).clamp(0.13, 0.17);
     let chest = (half_width(Limb::Arm) - 0.04).clamp(0.115, 0.16);
-    let mut section = |ends, radii: [f64; 2], half_width: f64, melt| {
-        clay.add(Role::Hips, ends, radii, melt)
-            .squash(DQuat::IDENTITY, dvec3(half_width / radii[0], 1.0, 1.0));
-    };
-    section([at(0.05, -0.01), at(0.2, -0.005)], [0.098, 0.088], hips, 0.01);
-    section([at(0.25, 0.0), at(0.5, 0.005)], [0.08, 0.08], 0.108, 0.04);
-    section([at(0.8, 0.008), at(0.6, 0.012)], [0.104, 0.094], chest, 0.04);
+    let depths = [0.1, 0.098, 0.086, 0.082, 0.094, 0.11, 0.106];
+    let widths = [hips, hips, 0.122, 0.108, 0.122, chest, chest];
+    let stretch: Vec<f64> = widths.iter().zip(depths).map(|(width, depth)| width / depth).collect();
+    clay.add(Role::Hips, [at(0.06, -0.012), at(0.84, 0.006)], &depths, 0.01).widen(&stretch);
     for side in Side::BOTH {
-        let seat = at(-0.02, -0.04) + DVec3::X * side.sign() * 0.062 * size;
-        clay.add(Role::Hips, [seat; 2], [0.072; 2], 0.025);
+        let seat = at(0.0, -0.042) + DVec3::X * side.sign() * 0.06 * size;
+        clay.add(Role::Hips, [seat; 2], &[0.07], 0.03);
     }
 }
 
 fn head(armature: &Armature, clay: &mut Clay) {
     let at = |offset: DVec3| skull(armature) + offset * armature.body.size();
-    let collar = middle(armature, Limb::Arm) - DVec3::Z * 0.015 * armature.body.size();
-    clay.add(Role::Neck, [collar, at(dvec3(0.0, -0.08, -0.018))], [0.052, 0.042], 0.03);
-    clay.add(Role::Head, [at(DVec3::ZERO); 2], [0.092; 2], 0.012)
-        .squash(DQuat::IDENTITY, dvec3(0.83, 1.0, 1.03));
-    let jaw = [at(dvec3(0.0, -0.025, 0.02)), at(dvec3(0.0, -0.095, 0.048))];
-    clay.add(Role::Head, jaw, [0.064, 0.03], 0.02);
+    let collar = middle(armature, Limb::Arm) - DVec3::Z * 0.012 * armature.body.size();
+    clay.add(Role::Neck, [collar, at(dvec3(0.0, -0.07, -0.016))], &[0.066, 0.044, 0.044], 0.035);
+    clay.add(Role::Head, [at(DVec3::ZERO); 2], &[0.092], 0.015)
+        .squash(DQuat::IDENTITY, dvec3(0.84, 0.95, 1.04));
+    let face = at(dvec3(0.0, -0.05, 0.028));
+    clay.add(Role::Head, [face; 2], &[0.062], 0.03).squash(DQuat::IDENTITY, dvec3(0.88, 1.25, 1.0));
 }
 
 fn arm(armature: &Armature, side: Side, clay: &mut Clay) {
     let [shoulder, elbow, wrist] = armature.limb(Limb::Arm, side);
     let [upper, lower, _] = Limb::Arm.roles(side);
-    let nape = middle(armature, Limb::Arm) + dvec3(0.0, 0.025, -0.02) * armature.body.size();
-    clay.add(
-        side.of(Role::LeftShoulder),
-        [nape.lerp(shoulder, 0.3), nape.lerp(shoulder, 0.8)],
-        [0.04, 0.04],
-        0.03,
-    );
-    clay.add(upper, [shoulder, shoulder.lerp(elbow, 0.3)], [0.052, 0.044], 0.018);
-    clay.add(upper, [shoulder.lerp(elbow, 0.5), elbow], [0.042, 0.032], 0.012);
-    clay.add(lower, [elbow, elbow.lerp(wrist, 0.25)], [0.031, 0.037], 0.008);
-    clay.add(lower, [elbow.lerp(wrist, 0.28), elbow.lerp(wrist, 0.96)], [0.036, 0.022], 0.004);
+    let nape = middle(armature, Limb::Arm) + dvec3(0.0, 0.04, -0.018) * armature.body.size();
+    let slope = [nape.lerp(shoulder, 0.2), nape.lerp(shoulder, 0.72)];
+    clay.add(side.of(Role::LeftShoulder), slope, &[0.038], 0.04);
+    let deltoid = shoulder.lerp(elbow, 0.03);
+    clay.add(upper, [deltoid, elbow], &[0.052, 0.052, 0.043, 0.044, 0.037, 0.032], 0.02);
+    let forearm = [elbow, elbow.lerp(wrist, 0.96)];
+    clay.add(lower, forearm, &[0.031, 0.04, 0.036, 0.028, 0.023, 0.022], 0.002);
 }
 
 fn leg(armature: &Armature, side: Side, clay: &mut Clay) {
     let [hip, knee, ankle] = armature.limb(Limb::Leg, side);
     let [upper, lower, _] = Limb::Leg.roles(side);
-    let forward = DVec3::Z * armature.body.size();
-    let thigh = hip.lerp(knee, 0.3) + forward * 0.01;
-    clay.add(upper, [hip.lerp(knee, 0.04), thigh], [0.074, 0.076], 0.02);
-    clay.add(upper, [thigh, knee], [0.075, 0.047], 0.005);
-    let calf = knee.lerp(ankle, 0.3) - forward * 0.012;
-    clay.add(lower, [knee, calf], [0.045, 0.053], 0.01);
-    clay.add(lower, [calf, ankle], [0.052, 0.027], 0.005);
+    clay.add(
+        upper,
+        [hip.lerp(knee, 0.06), knee],
+        &[0.075, 0.082, 0.077, 0.066, 0.053, 0.047],
+        0.022,
+    );
+    clay.add(lower, [knee, ankle], &[0.048, 0.045, 0.047, 0.039, 0.031, 0.027, 0.028], 0.002);
+    let behind = DVec3::NEG_Z * 0.016 * armature.body.size();
+    let calf = [knee.lerp(ankle, 0.2) + behind, knee.lerp(ankle, 0.55) + behind];
+    clay.add(lower, calf, &[0.036, 0.044, 0.018], 0.02);
 }
 
 fn foot(armature: &Armature, side: Side, clay: &mut Clay) {
     let (body, role) = (armature.body, side.of(Role::LeftFoot));
     let (size, ankle) = (body.size(), armature.limb(Limb::Leg, side)[2]);
-    let to_ball = horizontal(body.joint_from_body(role).conjugate() * body.sole(side).ball_m);
+    let to_ball = horizontal(body.ankle_to_ball(side));
     let forward = to_ball.normalize_or(DVec3::Z) * size;
     let above_floor =
         |point: DVec3, height: f64| point.with_y(ankle.y - body.ankle_height_m() + height * size);
     let heel = above_floor(ankle - forward * 0.02, 0.027);
     let ball = above_floor(ankle + to_ball.clamp_length(0.1 * size, 0.17 * size), 0.015);
     let flat = dvec3(1.0, 0.55, 0.8);
-    clay.add(role, [ankle, heel], [0.028, 0.034], 0.012);
-    clay.add(role, [ankle, ball], [0.029, 0.022], 0.015);
-    clay.add(role, [heel, ball], [0.03, 0.042], 0.015).squash(DQuat::IDENTITY, flat);
+    clay.add(role, [ankle, heel], &[0.028, 0.034], 0.012);
+    clay.add(role, [ankle, ball], &[0.029, 0.022], 0.015);
+    clay.add(role, [heel, ball], &[0.03, 0.042], 0.015).squash(DQuat::IDENTITY, flat);
     let tip = above_floor(ball + forward * 0.045, 0.012);
-    clay.add(side.of(Role::LeftToes), [ball, tip], [0.041, 0.031], 0.004)
+    clay.add(side.of(Role::LeftToes), [ball, tip], &[0.041, 0.031], 0.004)
         .squash(DQuat::IDENTITY, flat);
 }

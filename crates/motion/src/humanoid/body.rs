@@ -7,15 +7,24 @@ use super::{
 };
 use crate::{Clip, Model, Pose, Space, Transform, math::horizontal};
 
-/// The two points that a foot rolls about, as offsets from the ankle along the foot joint's axes.
+/// The two points that a foot rolls about.
 #[derive(Clone, Copy, Debug)]
 pub struct Sole {
-    /// On the underside.
-    pub heel_m: DVec3,
-    /// Where the foot bends, inside it.
-    pub ball_m: DVec3,
+    foot: usize,
+    /// On the underside, as an offset from the ankle along the foot joint's axes.
+    heel_m: DVec3,
+    /// Likewise, but inside the foot, where it bends.
+    ball_m: DVec3,
     /// Of the ball above the floor, when the foot is flat.
-    pub ball_height_m: f64,
+    ball_height_m: f64,
+}
+
+impl Sole {
+    /// The heel, and the ball lowered so that both have a height of 0 when the foot is flat.
+    pub fn points(&self, pose: &Pose) -> [DVec3; 2] {
+        let place = |offset| pose.position(self.foot) + pose.rotation(self.foot) * offset;
+        [place(self.heel_m), place(self.ball_m) - DVec3::Y * self.ball_height_m]
+    }
 }
 
 /// A humanoid, measured in metres.
@@ -103,16 +112,22 @@ impl Body {
         self.frames[role as usize]
     }
 
-    pub fn sole(&self, side: Side) -> Sole {
+    /// From the ankle to the ball of the foot, in the T-pose.
+    pub fn ankle_to_ball(&self, side: Side) -> DVec3 {
         let ankle = self.limb_end(Limb::Leg, side, &self.t_pose);
-        let to_ball = stance::ball(&self.roles, side, &self.t_pose)
+        stance::ball(&self.roles, side, &self.t_pose)
             .map(|ball| ball - ankle)
             .filter(|&reach| horizontal(reach).length() > 0.04 * self.size())
-            .unwrap_or(DVec3::new(0.0, -0.75 * self.ankle_height_m, 0.13 * self.size()));
+            .unwrap_or(DVec3::new(0.0, -0.75 * self.ankle_height_m, 0.13 * self.size()))
+    }
+
+    /// Only where the body has that foot.
+    pub fn sole(&self, side: Side) -> Option<Sole> {
+        let (foot, to_ball) = (self.roles.get(side.of(Role::LeftFoot))?, self.ankle_to_ball(side));
         let to_heel = DVec3::NEG_Y * self.ankle_height_m - 0.25 * horizontal(to_ball);
         let frame = self.joint_from_body(side.of(Role::LeftFoot));
         let ball_height_m = self.ankle_height_m + to_ball.y;
-        Sole { heel_m: frame * to_heel, ball_m: frame * to_ball, ball_height_m }
+        Some(Sole { foot, heel_m: frame * to_heel, ball_m: frame * to_ball, ball_height_m })
     }
 
     /// How far the ankle is above the foot's lowest joint.

@@ -1,7 +1,7 @@
 //! Guesses roles: the limbs first, then the trunk between them and the digits beyond them.
 
 use super::{Finger, Limb, Role, Roles, Side, limbs_by_name, limbs_by_shape, names::Name};
-use crate::{Clip, Model, Pose, Skeleton, Transform};
+use crate::{Clip, Model, Pose, Skeleton, Transform, math::percentile};
 
 /// A skeleton, as the guessers see it.
 pub(super) struct Rig<'a> {
@@ -55,8 +55,12 @@ impl Roles {
         // A mesh is modelled in its rest pose, but a bare skeleton's can be any heap of bones.
         let survey = if model.has_mesh() { Vec::new() } else { clip.survey(&rest) };
         let stands = |roles: &Roles| {
-            let upright = survey.iter().filter(|pose| roles.is_upright(pose)).count();
-            roles.leg_length(&rest) > 0.0 && (roles.is_upright(&rest) || upright * 4 > survey.len())
+            // One leg will do, since a dancer may keep the other in the air throughout.
+            let upright = |pose: &Pose| {
+                roles.uprightness(Side::Left, pose).max(roles.uprightness(Side::Right, pose))
+            };
+            let in_take = percentile(survey.iter().map(upright), 0.75);
+            roles.leg_length(&rest) > 0.0 && upright(&rest).max(in_take) > 0.75
         };
         complete(&rig, named, &rest)
             .or_else(|| {

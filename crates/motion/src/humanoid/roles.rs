@@ -102,11 +102,10 @@ impl Roles {
         bones.as_flattened().iter().map(|bone| bone.length()).sum::<f64>() / 2.0
     }
 
-    /// Whether both thighs hang in line with the trunk, as a person's do when standing.
-    pub(crate) fn is_upright(&self, pose: &Pose) -> bool {
-        let up = self.trunk(pose).normalize_or_zero();
-        let hangs = |side| self.bones(Limb::Leg, side, pose)[0].normalize_or_zero().dot(up) < -0.75;
-        Side::BOTH.into_iter().all(hangs)
+    /// How far a thigh hangs in line with the trunk: 1 for a person standing, 0 on all fours.
+    pub(crate) fn uprightness(&self, side: Side, pose: &Pose) -> f64 {
+        let thigh = self.bones(Limb::Leg, side, pose)[0].normalize_or_zero();
+        -thigh.dot(self.trunk(pose).normalize_or_zero())
     }
 
     /// Whether this is a T-pose, an A-pose or the like, and not bones laid out along one axis.
@@ -117,6 +116,7 @@ impl Roles {
         let arms = Side::BOTH.map(|side| self.bones(Limb::Arm, side, pose)[0].normalize_or_zero());
         let mirrored = arms[0].reflect(leftward).dot(arms[1]) > 0.8;
         let raised = arms[0].dot(self.trunk(pose).normalize_or_zero()) > 0.7;
-        self.is_upright(pose) && hips_agree && mirrored && !raised
+        let upright = Side::BOTH.into_iter().all(|side| self.uprightness(side, pose) > 0.75);
+        upright && hips_agree && mirrored && !raised
     }
 }

@@ -31,7 +31,7 @@ pub struct PlantSettings {
 
 impl Default for PlantSettings {
     fn default() -> Self {
-        Self { enabled: true, weight: 1.0, landing_s: 0.25, release_s: 0.3, max_offset_m: 0.2 }
+        Self { enabled: true, weight: 1.0, landing_s: 0.25, release_s: 0.25, max_offset_m: 0.2 }
     }
 }
 

@@ -33,7 +33,7 @@ impl Default for RootSettings {
         Self {
             enabled: true,
             weight: 1.0,
-            half_life_s: 0.05,
+            half_life_s: 0.02,
             max_speed_mps: 0.5,
             max_acceleration_mps2: 4.0,
         }

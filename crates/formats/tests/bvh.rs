@@ -1,0 +1,100 @@
+use glam::DVec3;
+use stillpoint_formats::{Loaded, Problem, read};
+use stillpoint_motion::{Pose, Transform};
+
+const ARM: &str = "HIERARCHY
+ROOT base
+{
+  OFFSET 5 6 7
+  CHANNELS 4 Xposition Zposition Zrotation Xrotation
+  JOINT upper arm
+  {
+    OFFSET 0 2 0
+    CHANNELS 2 Xrotation Zrotation
+    End Site
+    {
+      OFFSET 0 1.5 0
+    }
+  }
+}
+MOTION
+Frames: 2
+Frame Time: 0.5
+0 0 0 0 0 0
+10 20 90 0 90 90
+";
+
+fn load(bytes: impl AsRef<[u8]>) -> Result<Loaded, Problem> {
+    read("arm.bvh", bytes.as_ref(), &mut |_| unreachable!())
+}
+
+fn tip_at(loaded: &Loaded, time_s: f64) -> DVec3 {
+    let mut pose = Pose::rest(&loaded.model.skeleton, Transform::IDENTITY);
+    loaded.model.clips[0].sample(time_s, &mut pose);
+    pose.position(2)
+}
+
+#[test]
+fn channels_replace_the_offset_and_turn_in_their_own_order() {
+    let loaded = load(ARM).unwrap();
+    assert_eq!(tip_at(&loaded, 0.0), DVec3::new(0.0, 9.5, 0.0));
+    assert!(tip_at(&loaded, 0.5).abs_diff_eq(DVec3::new(8.0, 4.5, 20.0), 1e-12));
+    let names: Vec<_> =
+        loaded.model.skeleton.nodes().iter().map(|node| node.name.as_deref()).collect();
+    assert_eq!(names, [Some("base"), Some("upper arm"), None]);
+}
+
+#[test]
+fn dialects_give_the_same_pose() {
+    let utf16: Vec<u8> =
+        format!("\u{feff}{ARM}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let dialects = [
+        ARM.replace('\n', "\r\n"),
+        ARM.replace('\n', "\r"),
+        ARM.replace('\n', " \n\n"),
+        ARM.replace(' ', "\t"),
+        ARM.replace('.', ","),
+        ARM.to_lowercase(),
+        ARM.replace("\n{", " {").replace("\n  {", "{").replace(": ", " : "),
+        ARM.replace("90", "+9e1"),
+        format!("\u{feff}{ARM}\x1a"),
+    ];
+    let expected = tip_at(&load(ARM).unwrap(), 0.3);
+    for dialect in dialects.into_iter().map(String::into_bytes).chain([utf16]) {
+        assert_eq!(
+            tip_at(&load(&dialect).unwrap(), 0.3),
+            expected,
+            "{}",
+            String::from_utf8_lossy(&dialect)
+        );
+    }
+}
+
+#[test]
+fn a_wrong_frame_count_loads_with_a_warning() {
+    let loaded = load(ARM.replace("Frames: 2", "Frames: 99999999999")).unwrap();
+    assert_eq!(loaded.model.clips[0].duration_s(), 0.5);
+    assert!(
+        loaded.warnings[0].to_string().starts_with("arm.bvh:17: 99999999999 frames are declared")
+    );
+}
+
+#[test]
+fn errors_name_the_file_line_and_cause() {
+    for (from, to, message) in [
+        (
+            "0 90 90\n",
+            "0 90",
+            "arm.bvh:20: frame 1 has 5 values, but the hierarchy declares 6 channels. Was",
+        ),
+        ("10 20", "10 NaN", "arm.bvh:20: value 2 of frame 1 is `NaN`"),
+        ("0 2 0", "0 two 0", "arm.bvh:8: expected a number in OFFSET, found `two`"),
+        ("Zposition", "Wposition", "arm.bvh:5: expected a channel"),
+        ("Time: 0.5", "Time: 0", "arm.bvh:18: the frame time must be"),
+        ("}\nMOTION", "MOTION", "arm.bvh:15: expected `OFFSET`"),
+    ] {
+        let error = load(ARM.replace(from, to)).unwrap_err().to_string();
+        assert!(error.starts_with(message), "{error}");
+    }
+    assert_eq!(load("").unwrap_err().to_string(), "arm.bvh: byte 0: the file is empty");
+}

@@ -1,0 +1,120 @@
+use glam::DVec3;
+use serde_json::{Value, json};
+use stillpoint_motion::Side;
+use stillpoint_review::Review;
+
+use crate::{channel, open, playback};
+
+const PLANTED: f64 = 2.0;
+
+fn solved(review: &Review, joint: &str) -> DVec3 {
+    review.player().layers().solved.position(review.joint_named(joint).unwrap())
+}
+
+/// How far the left toes slide while their foot is planted.
+fn slide_m(changes: &[(&str, Value)]) -> f64 {
+    let read = |review: &Review| {
+        (channel(review, "plant.leftFoot.phase"), solved(review, "leftToes").with_y(0.0))
+    };
+    let frames = playback(open("walk.bvh", changes), read);
+    frames
+        .windows(2)
+        .filter(|pair| pair[0].0 == PLANTED && pair[1].0 == PLANTED)
+        .map(|pair| pair[0].1.distance(pair[1].1))
+        .sum()
+}
+
+#[test]
+fn plant_holds_a_skating_foot_at_any_rate_and_by_its_weight() {
+    let skate_m = slide_m(&[
+        ("correctors.plant.weight", json!(0)),
+        ("correctors.root.enabled", json!(false)),
+    ]);
+    assert!(skate_m > 0.3, "{skate_m}");
+    for fps in [30, 60, 120] {
+        let left_m = slide_m(&[("fps", json!(fps))]);
+        assert!(left_m < 0.03 * skate_m, "{fps} fps: {left_m}");
+    }
+    let half_m = slide_m(&[("correctors.plant.weight", json!(0.5))]);
+    assert!((half_m / skate_m - 0.5).abs() < 0.05, "{half_m}");
+}
+
+#[test]
+fn a_foot_goes_through_its_phases_in_order() {
+    let quick =
+        [("correctors.plant.release_s", json!(0.1)), ("correctors.plant.landing_s", json!(0.1))];
+    let mut phases =
+        playback(open("walk.bvh", &quick), |review| channel(review, "plant.leftFoot.phase"));
+    phases.dedup();
+    assert_eq!(phases[..9], [2.0, 3.0, 0.0, 1.0, 2.0, 3.0, 0.0, 1.0, 2.0]);
+}
+
+#[test]
+fn bones_keep_their_lengths() {
+    playback(open("walk.bvh", &[]), |review| {
+        assert!(
+            (solved(review, "leftUpperLeg").distance(solved(review, "leftLowerLeg")) - 0.42).abs()
+                < 1e-9
+        );
+        assert!(
+            (solved(review, "leftLowerLeg").distance(solved(review, "leftFoot")) - 0.41).abs()
+                < 1e-9
+        );
+    });
+}
+
+#[test]
+fn root_brings_pins_within_reach() {
+    let shortfall = |enabled: bool| {
+        let review = open("walk.bvh", &[("correctors.root.enabled", json!(enabled))]);
+        playback(review, |review| channel(review, "plant.leftFoot.error")).iter().sum::<f64>()
+    };
+    assert!(shortfall(true) < 0.6 * shortfall(false), "{} {}", shortfall(true), shortfall(false));
+}
+
+#[test]
+fn root_keeps_to_its_speed_and_acceleration() {
+    // Pinning a foot through a whole stride pulls the hips as hard as they will go.
+    let pinned = json!([{ "joint": "leftFoot", "start": 0, "end": 60, "contact": true }]);
+    let changes = [
+        ("contacts.overrides", pinned),
+        ("correctors.plant.max_offset_m", json!(2)),
+        ("correctors.root.max_speed_mps", json!(0.2)),
+        ("correctors.root.max_acceleration_mps2", json!(1)),
+    ];
+    let review = open("walk.bvh", &changes);
+    let (hips, size) = (review.joint_named("hips").unwrap(), review.body().unwrap().size());
+    let offsets = playback(review, |review| {
+        solved(review, "hips") - review.player().layers().ghost.position(hips)
+    });
+    let rates = |values: &[DVec3]| {
+        values.windows(2).map(|pair| (pair[1] - pair[0]) * 30.0).collect::<Vec<_>>()
+    };
+    let peak =
+        |values: &[DVec3]| values.iter().map(|value| value.length() / size).fold(0.0, f64::max);
+    assert!((peak(&rates(&offsets)) - 0.2).abs() < 1e-6);
+    assert!((peak(&rates(&rates(&offsets))) - 1.0).abs() < 1e-6);
+}
+
+#[test]
+fn an_override_removes_contacts() {
+    let lifted = json!([{ "joint": "rightFoot", "start": 0, "end": 9999, "contact": false }]);
+    let review = open("walk.bvh", &[("contacts.overrides", lifted)]);
+    let counts = Side::BOTH.map(|side| review.player().contacts().of_foot(side).len());
+    assert_eq!(counts, [4, 0]);
+}
+
+#[test]
+fn a_corrector_that_cannot_run_says_why() {
+    assert!(
+        open("reed.gltf", &[])
+            .warnings()
+            .contains(&"reed.gltf: `plant` does not run, because the rig is no humanoid".into())
+    );
+    let crossed = open("walk.bvh", &[("roles.leftFoot", json!("RightToeBase"))]);
+    assert!(
+        crossed.warnings()[0].ends_with("leftFoot is not parented to leftLowerLeg"),
+        "{:?}",
+        crossed.warnings()
+    );
+}

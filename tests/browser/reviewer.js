@@ -1,0 +1,120 @@
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { join, resolve } from "node:path";
+import { test as base, expect } from "@playwright/test";
+import { PNG } from "pngjs";
+
+const BINARY =
+  process.env.STILLPOINT_BINARY ??
+  resolve(process.env.CARGO_TARGET_DIR ?? "target", "release/stillpoint");
+
+export const WALK = resolve("flags/inputs/skating-walk.bvh");
+export const REED = ["reed.gltf", "reed.bin"].map((name) => resolve("flags/inputs", name));
+
+export function corpus(path) {
+  base.skip(!process.env.STILLPOINT_CORPUS, "needs STILLPOINT_CORPUS");
+  return join(process.env.STILLPOINT_CORPUS, path);
+}
+
+/** What the command line prints with `--json`. */
+export const cli = (...args) =>
+  JSON.parse(
+    execFileSync(BINARY, [...args.map(String), "--json"], { stdio: "pipe", maxBuffer: 1 << 28 }),
+  );
+
+/** Uses a page as a person or a script would. */
+export class Reviewer {
+  constructor(page) {
+    this.page = page;
+  }
+
+  async visit(url) {
+    await (url ? this.page.goto(url) : this.page.reload());
+    await this.page.evaluate(() => stillpoint.ready);
+  }
+
+  state() {
+    return this.page.evaluate(() => ({
+      frame: stillpoint.frame,
+      hash: stillpoint.hash,
+      playing: stillpoint.playing,
+    }));
+  }
+
+  async flags() {
+    return (await this.page.evaluate(() => stillpoint.flags())).flags;
+  }
+
+  seek(frame) {
+    return this.page.evaluate((frame) => stillpoint.seek(frame), frame);
+  }
+
+  /** Waits out a beat, which ends on its target. */
+  async lands(frame) {
+    await expect(this.page.getByRole("slider")).toHaveAttribute("aria-valuenow", String(frame));
+    await expect.poll(async () => (await this.state()).frame).toBe(frame);
+  }
+
+  async choose(button, files) {
+    await this.page.getByLabel(button).setInputFiles(files);
+    await expect(this.page.getByText(/^Opening/)).toBeHidden();
+  }
+
+  async drop(name, text) {
+    await this.page.evaluate(
+      ([name, text]) => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([text], name));
+        document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+      },
+      [name, text],
+    );
+    await expect(this.page.getByText(/^Opening/)).toBeHidden();
+  }
+
+  async flag(note) {
+    await this.page.keyboard.press("m");
+    await this.page.keyboard.type(note);
+    await this.page.keyboard.press("Enter");
+  }
+
+  async download(button) {
+    const [download] = await Promise.all([
+      this.page.waitForEvent("download"),
+      this.page.getByRole("button", { name: button }).click(),
+    ]);
+    const path = base.info().outputPath(download.suggestedFilename());
+    await download.saveAs(path);
+    return path;
+  }
+
+  /** The canvas alone, without the labels and controls over it. */
+  async picture() {
+    const style = "sp-stage > :not(canvas) { visibility: hidden }";
+    return PNG.sync.read(
+      await this.page.screenshot({ style, clip: await this.page.locator("canvas").boundingBox() }),
+    );
+  }
+}
+
+export const test = base.extend({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+  serve: async ({}, use) => {
+    const servers = [];
+    await use(async (...args) => {
+      const server = spawn(BINARY, ["open", ...args, "--port", "0", "--no-browser"]);
+      servers.push(server);
+      const [line] = await once(server.stdout, "data");
+      return String(line).trim();
+    });
+    for (const server of servers) server.kill();
+  },
+
+  reviewer: async ({ page }, use) => {
+    const problems = [];
+    page.on("pageerror", (error) => problems.push(error.message));
+    page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
+    await use(new Reviewer(page));
+    expect(problems).toEqual([]);
+  },
+});
