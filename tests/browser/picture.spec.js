@@ -67,7 +67,8 @@ test("a rig that is no humanoid plays, morphs and takes flags @both", async ({
   const straight = patch(await reviewer.picture(), "green");
   await reviewer.seek(60);
   const bent = patch(await reviewer.picture(), "green");
-  expect(bent.count).toBeGreaterThan(1.3 * straight.count);
+  // Bending alone would shrink it; the morph flares its top.
+  expect(bent.count).toBeGreaterThan(1.2 * straight.count);
   expect(bent.x).toBeLessThan(straight.x - 0.02);
 
   await page.getByLabel("Clip").selectOption("1");

@@ -33,7 +33,7 @@ pub(crate) fn ground_level(roles: &Roles, survey: &[Pose]) -> f64 {
     // A low percentile passes over glitches, and the band above it over jumps and ladders.
     let band = 0.04 * survey.first().map_or(0.0, |pose| roles.leg_length(pose));
     let ceiling = percentile(heights(), 0.05) + band;
-    percentile(heights().filter(|&height| height <= ceiling), 0.5)
+    percentile(heights().filter(|&height| height <= ceiling), 0.35)
 }
 
 /// The poses in which heel and ball together are lowest, so that the foot is likely flat.

@@ -125,7 +125,7 @@ fn a_flag_holds_its_evidence_and_the_frame_in_the_file() {
     let flags = flagged(open("walk.bvh", &[("fps", json!(60))]), "a", 100);
     let flag = json!(flags.flags()[0]);
     assert_eq!((&flag["source_frame"], &flag["seconds"]), (&json!(50), &json!(100.0 / 60.0)));
-    assert_eq!(flag["evidence"]["source"]["hips"][2], 1.4);
+    assert_eq!(flag["evidence"]["source"]["hips"][2], 140.0 * 0.01);
     assert_ne!(flag["evidence"]["solved"]["leftFoot"], flag["evidence"]["ghost"]["leftFoot"]);
     assert_eq!(flag["evidence"]["telemetry"]["plant.leftFoot.phase"], 2.0);
 }
