@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use stillpoint_review::{File, Host, Input, MemoryHost};
 use walkdir::WalkDir;
 
@@ -104,6 +104,20 @@ pub(crate) fn create_folder_of(file: &Path) -> Result<()> {
 /// The folder is locked because an atomic write replaces the file itself.
 pub(crate) fn lock_folder_of(file: &Path) -> Option<fs::File> {
     fs::File::open(folder_of(file)).ok().filter(|folder| folder.lock().is_ok())
+}
+
+/// Writes a result, making its folder, but never over one of the `inputs` that it came from.
+pub(crate) fn write_result(path: &Path, bytes: &[u8], inputs: &[File]) -> Result<()> {
+    let is_input = |real: PathBuf| {
+        inputs.iter().any(|input| fs::canonicalize(&input.path).is_ok_and(|input| input == real))
+    };
+    ensure!(
+        !fs::canonicalize(path).is_ok_and(is_input),
+        "{}: it is an input, and is left as it is. Choose another name",
+        path.display()
+    );
+    create_folder_of(path)?;
+    write_atomically(path, bytes)
 }
 
 /// A reader sees the old file or the new one, never a part.

@@ -9,11 +9,14 @@ use std::{io, process::ExitCode};
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{flag, inspect, open, pose, sample};
+use crate::commands::{audit, bake, flag, inspect, open, pose, sample, telemetry};
 
 /// Review motion through a live solver, with exact pause, step and seek.
 #[derive(Parser)]
-#[command(version, after_help = "Exit status: 0 fine, 2 an input or the call was unusable.")]
+#[command(
+    version,
+    after_help = "Exit status: 0 fine, 1 an audit failed, 2 an input or the call was unusable."
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -32,6 +35,12 @@ enum Command {
     Sample(sample::Args),
     /// Print the source, ghost and solved poses of frames, with their hashes
     Pose(pose::Args),
+    /// Write the correctors' channels, frame by frame, as CSV or JSON Lines
+    Telemetry(telemetry::Args),
+    /// Check that pausing, restoring and seeking are exact, corrector by corrector
+    Audit(audit::Args),
+    /// Write the solved motion to a GLB or a BVH
+    Bake(bake::Args),
     /// Add and list flags
     #[command(subcommand)]
     Flag(flag::Command),
@@ -45,10 +54,13 @@ fn main() -> ExitCode {
         Command::Inspect(args) => inspect::run(&args, out),
         Command::Sample(args) => sample::run(&args, out),
         Command::Pose(args) => pose::run(&args, out),
+        Command::Telemetry(args) => telemetry::run(&args, out),
+        Command::Audit(args) => audit::run(&args, out),
+        Command::Bake(args) => bake::run(&args, out),
         Command::Flag(command) => flag::run(command, out),
     };
     match result.and_then(|()| out.flush()) {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(()) => ExitCode::from(u8::from(out.has_failure)),
         // The reader has all that it wants, as with `| head`.
         Err(error)
             if error

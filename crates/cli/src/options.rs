@@ -11,6 +11,21 @@ use crate::disk::{self, Disk};
 pub(crate) const INPUT_HELP: &str =
     "A motion file, a *.setup.json, a *.flags.json, a zip of flags, or `demo`";
 
+/// An INPUT and its options.
+#[derive(clap::Args)]
+pub(crate) struct InputArgs {
+    #[arg(help = INPUT_HELP)]
+    input: PathBuf,
+    #[command(flatten)]
+    options: ReviewOptions,
+}
+
+impl InputArgs {
+    pub(crate) fn open(&self) -> Result<Review> {
+        Ok(self.options.open(&self.input, SeveralSetups::Refuse)?.review)
+    }
+}
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Review options")]
 pub(crate) struct ReviewOptions {
@@ -94,7 +109,7 @@ impl ReviewOptions {
             disk::create_folder_of(path)?;
             let mut setup = review.setup().clone();
             setup.map_paths(|input| disk::for_json_file(path, input));
-            disk::write_atomically(path, setup.to_json().as_bytes())?;
+            disk::write_result(path, setup.to_json().as_bytes(), review.files())?;
         }
         Ok(Opened { review, asked, disk, flags })
     }

@@ -1,15 +1,17 @@
-//! Reads motion and character files into [`stillpoint_motion`]'s types.
+//! Reads motion and character files into [`stillpoint_motion`]'s types, and writes clips.
 
 mod bvh;
 mod error;
 mod gltf;
 mod text;
+mod write;
 
 use std::sync::Arc;
 
 pub use error::{Place, Problem};
 use stillpoint_motion::Model;
 pub use text::decode_text;
+pub use write::{BvhWriter, ClipHeader, GlbWriter};
 
 /// Fetches a file that a `.gltf` names, by its path from the `.gltf`'s folder, or says why not.
 pub type SideFiles<'a> = dyn FnMut(&str) -> Result<Arc<[u8]>, String> + 'a;

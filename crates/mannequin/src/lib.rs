@@ -5,7 +5,7 @@ mod figure;
 mod skeleton;
 mod sticks;
 
-pub use demo::demo;
+pub use demo::{DEMO_POLE, demo};
 pub use figure::figure;
 pub use skeleton::mannequin;
 pub use sticks::sticks;

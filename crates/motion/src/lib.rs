@@ -3,6 +3,7 @@
 //! Everything is `f64`. Local transforms stay in the file's own units and axes; a [`Pose`] places
 //! them in a world of metres with Y up.
 
+mod capsule;
 mod clip;
 mod curve;
 mod humanoid;
@@ -16,9 +17,10 @@ mod skeleton;
 mod space;
 mod transform;
 
+pub use capsule::{Capsule, Gap};
 pub use clip::{Clip, KeyGrid, Property, Track};
 pub use curve::{Curve, CurveError, Interpolation};
-pub use humanoid::{Body, Finger, Limb, Role, Roles, Side, Sole};
+pub use humanoid::{Body, Finger, Hull, Limb, Palm, Role, Roles, Side, Sole};
 pub use mesh::{Influence, Material, Morph, Part, Primitive, Skin};
 pub use model::Model;
 pub use pose::Pose;

@@ -34,6 +34,11 @@ pub fn smoothstep(x: f64) -> f64 {
     x * x * (3.0 - 2.0 * x)
 }
 
+/// The angle from `from` to `to`, as seen along `axis`, which must be of unit length.
+pub fn angle_about(axis: DVec3, from: DVec3, to: DVec3) -> f64 {
+    libm::atan2(from.cross(to).dot(axis), from.reject_from_normalized(axis).dot(to))
+}
+
 /// `vector` with its height dropped.
 pub fn horizontal(vector: DVec3) -> DVec3 {
     DVec3::new(vector.x, 0.0, vector.z)

@@ -1,13 +1,13 @@
-//! The stick figure: a rod for each bone and a ball for each joint.
+//! Rods and balls, of which the stick figure and the props are made.
 
 use std::f32::consts::{PI, TAU};
 
 use glam::{DAffine3, DVec3, Vec3};
-use stillpoint_motion::{Material, Primitive, math::arc};
+use stillpoint_motion::{Capsule, Material, Primitive, math::arc};
 
 use crate::Figure;
 
-const SIDES: u32 = 10;
+const SIDES: u32 = 12;
 
 /// Of radius 1, from the origin to +Y.
 pub(crate) fn rod() -> Primitive {
@@ -47,18 +47,26 @@ pub(crate) fn place(figure: &Figure, nodes: &[usize], size_m: f64) -> [Vec<DAffi
         let start = parent.map_or(end, |parent| figure.position(parent));
         let length = start.distance(end);
         let radius = (0.1 * length).clamp(0.002 * size_m, 0.0075 * size_m);
-        if length > 0.0 {
-            let scale = DVec3::new(radius, length, radius);
-            rods.push(DAffine3::from_scale_rotation_translation(
-                scale,
-                arc(DVec3::Y, end - start),
-                start,
-            ));
-        }
-        let ball_radius = if parent.is_some() { 1.6 * radius } else { 0.014 * size_m };
-        balls.push(
-            DAffine3::from_translation(end) * DAffine3::from_scale(DVec3::splat(ball_radius)),
-        );
+        rods.extend(rod_along(&Capsule { ends: [start, end], radius_m: radius }));
+        balls.push(ball_at(end, if parent.is_some() { 1.6 * radius } else { 0.014 * size_m }));
     }
     [rods, balls]
+}
+
+/// Where the rod of each capsule goes, and the balls at its ends.
+pub(crate) fn place_capsules(capsules: &[Capsule]) -> [Vec<DAffine3>; 2] {
+    let balls =
+        capsules.iter().flat_map(|capsule| capsule.ends.map(|end| ball_at(end, capsule.radius_m)));
+    [capsules.iter().filter_map(rod_along).collect(), balls.collect()]
+}
+
+fn rod_along(&Capsule { ends: [start, end], radius_m }: &Capsule) -> Option<DAffine3> {
+    let scale = DVec3::new(radius_m, start.distance(end), radius_m);
+    (start != end).then(|| {
+        DAffine3::from_scale_rotation_translation(scale, arc(DVec3::Y, end - start), start)
+    })
+}
+
+fn ball_at(centre: DVec3, radius_m: f64) -> DAffine3 {
+    DAffine3::from_translation(centre) * DAffine3::from_scale(DVec3::splat(radius_m))
 }

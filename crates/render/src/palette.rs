@@ -12,6 +12,7 @@ pub(crate) enum Look {
     Solved,
     Ghost,
     Source,
+    Prop,
 }
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]

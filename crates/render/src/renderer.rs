@@ -1,3 +1,5 @@
+use std::iter::repeat;
+
 use glam::{
     DVec3, Mat4, Vec4,
     dcamera::rh::{proj::directx, view::look_at_mat4},
@@ -172,11 +174,16 @@ impl Renderer {
         let mut palette = Palette::about(scene.camera.target_m);
         let mut batches: Vec<Vec<Instance>> = Vec::new();
         let sticks = scene.source.map(|(figure, nodes)| bones::place(&figure, nodes, scene.size_m));
-        for matrices in sticks.unwrap_or_default() {
+        for (sticks, props) in
+            sticks.unwrap_or_default().into_iter().zip(bones::place_capsules(scene.props))
+        {
+            let looks = sticks
+                .into_iter()
+                .zip(repeat(Look::Source))
+                .chain(props.into_iter().zip(repeat(Look::Prop)));
             batches.push(
-                matrices
-                    .into_iter()
-                    .map(|matrix| Instance::new(palette.extend([matrix]), Look::Source, 0.0))
+                looks
+                    .map(|(matrix, look)| Instance::new(palette.extend([matrix]), look, 0.0))
                     .collect(),
             );
         }

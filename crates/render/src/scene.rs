@@ -1,5 +1,5 @@
 use glam::{DAffine3, DVec3};
-use stillpoint_motion::Pose;
+use stillpoint_motion::{Capsule, Pose};
 
 use crate::Orbit;
 
@@ -25,6 +25,8 @@ pub struct Scene<'a> {
     pub ghost: Option<Figure<'a>>,
     /// An orange stick figure of the nodes listed.
     pub source: Option<(Figure<'a>, &'a [usize])>,
+    /// Where they are shown.
+    pub props: &'a [Capsule],
     /// Shadows are cast within a few `size_m` of here.
     pub centre_m: DVec3,
     /// The character's height or length.

@@ -18,6 +18,7 @@ struct Uniforms {
 const MATRICES_A_ROW = 256u;
 const GHOST = 1u;
 const SOURCE = 2u;
+const PROP = 3u;
 
 struct Vertex {
     @location(0) position: vec3f,
@@ -92,7 +93,8 @@ fn figure_vertex(in: Vertex) -> Surface {
         normal = normalize(normal);
     }
     let look = vec3f(f32(in.look == GHOST), f32(in.look == SOURCE), in.alpha_cutoff);
-    return Surface(frame.clip_from_scene * vec4f(position, 1.0), position, normal, in.uv, in.color, look);
+    let color = select(in.color, vec4f(0.36, 0.4, 0.42, 1.0), in.look == PROP);
+    return Surface(frame.clip_from_scene * vec4f(position, 1.0), position, normal, in.uv, color, look);
 }
 
 @fragment

@@ -1,7 +1,7 @@
 //! Where the three figures stand on screen. None of it changes a pose.
 
 use glam::{DAffine3, DVec3};
-use stillpoint_motion::{Part, Pose, Role, math::horizontal};
+use stillpoint_motion::{Capsule, Part, Pose, Role, math::horizontal};
 
 use crate::Review;
 
@@ -78,6 +78,23 @@ impl Framing {
         DAffine3::from_translation(right * self.side_offset_m())
     }
 
+    /// A copy of each prop for the solved figure, and for the source and the ghost where they are shown.
+    pub fn shown_props(
+        &self,
+        props: &[Capsule],
+        right: DVec3,
+        source: bool,
+        ghost: bool,
+    ) -> Vec<Capsule> {
+        let sides =
+            [(0.0, true), (-1.0, source), (1.0, ghost)].into_iter().filter(|&(_, shown)| shown);
+        sides
+            .flat_map(|(side, _)| {
+                props.iter().map(move |prop| prop.moved(right * side * self.side_offset_m()))
+            })
+            .collect()
+    }
+
     /// To the viewer's left, and at the character's scale so that it keeps pace without sliding.
     pub fn shown_from_source(&self, right: DVec3) -> DAffine3 {
         let shift = self.origin * (1.0 - self.source_scale) - right * self.side_offset_m();
@@ -87,7 +104,7 @@ impl Framing {
 
 impl crate::cast::Rig {
     /// No roots on the floor, controls or meshes.
-    fn figure_joints(&self) -> Vec<usize> {
+    pub(crate) fn figure_joints(&self) -> Vec<usize> {
         let model = &self.source.model;
         let skins = model.parts.iter().filter_map(|part| part.skin.as_deref());
         let skinned: Vec<usize> =

@@ -1,13 +1,13 @@
 use std::sync::Arc;
 
-use glam::{DQuat, DVec3};
-use stillpoint_motion::{Body, Clip, Part, Pose, Rate, Retarget, Transform};
-use stillpoint_solver::{CannotBind, Contacts, Corrector, Plant, Player, Root, Stack, Take};
+use stillpoint_motion::{Body, Capsule, Clip, Part, Rate};
+use stillpoint_solver::Player;
 
 use crate::{
     Error, File, Host, Setup,
     cast::{Loader, Rig},
-    setup::{Actor, Correctors, IndexOrName, Placement},
+    setup::{Actor, IndexOrName},
+    stage,
 };
 
 /// A setup brought to life: its take playing through its solver.
@@ -21,6 +21,7 @@ pub struct Review {
     pub(crate) rate: Rate,
     pub(crate) warnings: Vec<String>,
     player: Player,
+    props: Vec<Capsule>,
 }
 
 impl Review {
@@ -38,10 +39,11 @@ impl Review {
 
         let rate = *setup.fps.get_or_insert(clip.grid.map_or(Rate::DEFAULT, |grid| grid.rate));
         let mut warnings = loader.warnings;
-        let player = start(setup.actor(), &take, character.as_ref(), &clip, rate, &mut warnings)?;
+        let (player, props) =
+            stage::start(&setup, &take, character.as_ref(), &clip, rate, &mut warnings)?;
         let files;
         (setup.inputs, files) = loader.used.into_iter().unzip();
-        Ok(Self { setup, files, take, character, clip, rate, warnings, player })
+        Ok(Self { setup, files, take, character, clip, rate, warnings, player, props })
     }
 
     /// With every value spelled out, guesses included.
@@ -57,6 +59,11 @@ impl Review {
     /// What was odd about the inputs, and what could not be applied to them.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
+    }
+
+    /// In the world of the ghost and solved poses.
+    pub fn props(&self) -> &[Capsule] {
+        &self.props
     }
 
     pub fn player(&self) -> &Player {
@@ -134,22 +141,6 @@ impl Review {
     }
 }
 
-impl Placement {
-    pub(crate) fn origin(self) -> DVec3 {
-        DVec3::new(self.x_m, 0.0, self.z_m)
-    }
-
-    fn rest_pose(self, rig: &Rig) -> Pose {
-        let (in_metres, yaw) =
-            (rig.space.world_from_model(), DQuat::from_rotation_y(self.yaw_deg.to_radians()));
-        let translation = self.origin() + in_metres.translation;
-        Pose::rest(
-            &rig.source.model.skeleton,
-            Transform { translation, rotation: yaw * in_metres.rotation, ..in_metres },
-        )
-    }
-}
-
 /// Loads the actor's character, unless it has none or it is the take's own file.
 fn cast_character(
     asked: &Setup,
@@ -166,67 +157,4 @@ fn cast_character(
     // A bare skeleton may need its motion to show how it stands.
     let clip = if source.model.has_mesh() { Arc::new(Clip::REST) } else { source.clip(None)?.1 };
     Rig::settle(source, &clip, &mut character.roles, &mut character.space).map(Some)
-}
-
-fn start(
-    actor: &Actor,
-    source: &Rig,
-    character: Option<&Rig>,
-    clip: &Arc<Clip>,
-    rate: Rate,
-    warnings: &mut Vec<String>,
-) -> Result<Player, Error> {
-    let mut take = Take::new(clip.clone(), rate, actor.placement.rest_pose(source));
-    if take.last_frame() >= MOST_FRAMES {
-        let (name, frames) = (&source.source.name, take.last_frame());
-        return Err(Error::Unusable(format!(
-            "{name}: at {rate} fps the take runs to frame {frames}, past the limit of {MOST_FRAMES} frames"
-        )));
-    }
-    if let Some(character) = character {
-        let retarget = Retarget::new(source.humanoid()?, character.humanoid()?);
-        take = take.retargeted(
-            retarget,
-            actor.placement.rest_pose(character),
-            actor.placement.origin(),
-        );
-    }
-    let played = character.unwrap_or(source);
-    let contacts = match source.body.as_ref().zip(played.body.as_ref()) {
-        Some((source, played)) => Contacts::label(&take, source, played, &actor.contacts),
-        None => Contacts::default(),
-    };
-    Ok(Player::new(take, contacts, stack(&actor.correctors, played, warnings)))
-}
-
-/// Over 18 hours at 60 fps. A file that claims more has a broken key time.
-const MOST_FRAMES: u64 = 4_000_000;
-
-fn stack(settings: &Correctors, rig: &Rig, warnings: &mut Vec<String>) -> Stack {
-    fn push(
-        stack: &mut Stack,
-        name: &str,
-        bound: Result<impl Corrector + 'static, CannotBind>,
-    ) -> Option<String> {
-        bound
-            .map(|corrector| stack.push(corrector))
-            .err()
-            .map(|reason| format!("`{name}` does not run, because {reason}"))
-    }
-    let (mut stack, body) = (Stack::default(), rig.body.as_ref());
-    let refusals = [
-        settings.root.enabled.then(|| push(&mut stack, "root", Root::bind(&settings.root, body))),
-        settings
-            .plant
-            .enabled
-            .then(|| push(&mut stack, "plant", Plant::bind(&settings.plant, body))),
-    ];
-    warnings.extend(
-        refusals
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(|refusal| format!("{}: {refusal}", rig.source.name)),
-    );
-    stack
 }

@@ -1,6 +1,6 @@
 use glam::DVec3;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use stillpoint_motion::{Pose, Rate, Side};
+use stillpoint_motion::{Limb, Pose, Rate, Role, Side};
 
 use crate::{Channel, Contact, Contacts, Step, Telemetry};
 
@@ -50,6 +50,12 @@ pub trait Corrector {
 #[error("{0}")]
 pub struct CannotBind(pub String);
 
+impl CannotBind {
+    pub(crate) fn missing(role: Role) -> Self {
+        Self(format!("the rig has no {role}"))
+    }
+}
+
 /// What the take gives the correctors for one frame.
 pub struct FrameInput<'a> {
     pub frame: u64,
@@ -60,24 +66,47 @@ pub struct FrameInput<'a> {
 }
 
 impl FrameInput<'_> {
-    /// The contact that a foot is in, or else the next if it starts within half a second.
-    pub fn foot_contact(&self, side: Side) -> Option<&Contact> {
+    /// The contact that a hand or foot is in, or else the next if it starts within half a second.
+    pub fn contact(&self, limb: Limb, side: Side) -> Option<&Contact> {
         let horizon = self.frame.saturating_add(self.rate.frames_in(LOOK_AHEAD_S));
-        self.contacts.current_or_next(side, self.frame).filter(|contact| contact.start <= horizon)
+        self.contacts
+            .current_or_next(limb, side, self.frame)
+            .filter(|contact| contact.start <= horizon)
     }
 }
 
-/// Where a corrector wants a joint.
+/// Where a corrector wants a wrist or an ankle.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Pin {
     /// In the world.
     pub position_m: DVec3,
+    /// From 0 to 1 as the contact is made, and back as it is let go.
+    pub firmness: f64,
 }
 
 /// What correctors tell each other. It is cleared before each step, and is part of a checkpoint.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Goals {
-    /// Left, then right.
-    pub ankles: [Option<Pin>; 2],
+    pins: [[Option<Pin>; 2]; 2],
+    /// How far each limb's bend plane is turned from the take's, in radians.
+    bends: [[f64; 2]; 2],
+}
+
+impl Goals {
+    pub fn pin(&self, limb: Limb, side: Side) -> Option<Pin> {
+        self.pins[limb as usize][side as usize]
+    }
+
+    pub fn set_pin(&mut self, limb: Limb, side: Side, pin: Pin) {
+        self.pins[limb as usize][side as usize] = Some(pin);
+    }
+
+    /// How far a later corrector will turn the limb's bend plane, in radians.
+    pub fn bend(&self, limb: Limb, side: Side) -> f64 {
+        self.bends[limb as usize][side as usize]
+    }
+
+    pub fn set_bend(&mut self, limb: Limb, side: Side, angle: f64) {
+        self.bends[limb as usize][side as usize] = angle;
+    }
 }

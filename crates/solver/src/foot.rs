@@ -16,11 +16,11 @@ pub(crate) struct Foot {
 /// Where a foot's sole is on one frame, in the world.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Tread {
-    heel: DVec3,
+    pub(crate) heel: DVec3,
     /// Lowered to the sole, so that its height is 0 on the floor.
-    ball: DVec3,
+    pub(crate) ball: DVec3,
     /// 0 while the foot rocks on its heel, and 1 when it is flat or on its ball.
-    on_ball: f64,
+    pub(crate) on_ball: f64,
 }
 
 impl Foot {

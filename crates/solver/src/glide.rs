@@ -10,6 +10,16 @@ pub(crate) struct Glide {
 }
 
 impl Glide {
+    /// The start of the curve through three positions that are `stride_s` apart.
+    pub(crate) fn through([first, second, third]: [DVec3; 3], stride_s: f64) -> Self {
+        let acceleration = (third - 2.0 * second + first) / (stride_s * stride_s);
+        Self {
+            position: first,
+            velocity: (second - first) / stride_s - acceleration * stride_s / 2.0,
+            acceleration,
+        }
+    }
+
     /// Moves `dt_s` along the quintic that meets `target` in `remaining_s`.
     ///
     /// Planning again from any point of that path gives the same path, at any step length.

@@ -1,7 +1,7 @@
-use glam::DVec3;
-use stillpoint_motion::{Body, Limb, Pose, Side, math::arc};
+use glam::{DQuat, DVec3};
+use stillpoint_motion::{Limb, Pose, Side, math::arc};
 
-use crate::CannotBind;
+use crate::{CannotBind, Rig};
 
 /// Past this share of its length a limb is nearly straight, and a little more reach swings the
 /// middle joint a long way.
@@ -17,14 +17,25 @@ pub(crate) struct TwoBones {
     bends_toward: DVec3,
 }
 
+/// A limb's shape in the world, which can be tried out without touching a pose.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Chain {
+    pub(crate) joints: [DVec3; 3],
+    /// Where the middle joint would go if the limb bent more.
+    pub(crate) bends_toward: DVec3,
+    /// How each bone has turned since the chain was read from its pose.
+    turns: [DQuat; 2],
+}
+
 impl TwoBones {
-    pub(crate) fn bind(body: Option<&Body>, limb: Limb, side: Side) -> Result<Self, CannotBind> {
-        let body = body.ok_or_else(|| CannotBind("the rig is no humanoid".into()))?;
-        let roles = limb.roles(side);
-        let node = |role| {
-            body.roles().get(role).ok_or_else(|| CannotBind(format!("the rig has no {role}")))
-        };
-        let [upper, lower, end] = [node(roles[0])?, node(roles[1])?, node(roles[2])?];
+    /// Left, then right.
+    pub(crate) fn bind_both(rig: &Rig, limb: Limb) -> Result<[Self; 2], CannotBind> {
+        Ok([Self::bind(rig, limb, Side::Left)?, Self::bind(rig, limb, Side::Right)?])
+    }
+
+    fn bind(rig: &Rig, limb: Limb, side: Side) -> Result<Self, CannotBind> {
+        let (body, roles) = (rig.body()?, limb.roles(side));
+        let [upper, lower, end] = [rig.node(roles[0])?, rig.node(roles[1])?, rig.node(roles[2])?];
         for (child, parent, index) in [(lower, upper, 1), (end, lower, 2)] {
             if !body.t_pose().skeleton().is_within(child, parent) {
                 return Err(CannotBind(format!(
@@ -38,51 +49,92 @@ impl TwoBones {
         Ok(Self { upper, lower, end, bends_toward: body.joint_from_body(roles[0]) * toward })
     }
 
-    fn joints(&self, pose: &Pose) -> [DVec3; 3] {
-        [self.upper, self.lower, self.end].map(|node| pose.position(node))
+    pub(crate) fn chain(&self, pose: &Pose) -> Chain {
+        Chain {
+            joints: [self.upper, self.lower, self.end].map(|node| pose.position(node)),
+            bends_toward: pose.rotation(self.upper) * self.bends_toward,
+            turns: [DQuat::IDENTITY; 2],
+        }
     }
 
-    /// How far the limb reaches exactly: never less than `pose` already has it.
-    pub(crate) fn firm_reach(&self, pose: &Pose) -> f64 {
-        let [root, middle, end] = self.joints(pose);
-        (SOFT_REACH * (root.distance(middle) + middle.distance(end))).max(root.distance(end))
+    /// Gives `pose` the shape of a chain that was read from it, and the end joint a rotation.
+    pub(crate) fn write(&self, pose: &mut Pose, chain: &Chain, end_rotation: DQuat) {
+        let [upper, lower] = [self.upper, self.lower].map(|node| pose.rotation(node));
+        pose.set_rotation(self.upper, chain.turns[0] * upper);
+        pose.set_rotation(self.lower, chain.turns[1] * lower);
+        pose.set_rotation(self.end, end_rotation);
+    }
+}
+
+impl Chain {
+    pub(crate) fn length(&self) -> f64 {
+        self.joints[0].distance(self.joints[1]) + self.joints[1].distance(self.joints[2])
     }
 
-    /// Puts the end joint at `target`, or as near as it reaches, and keeps that joint's rotation.
-    pub(crate) fn reach(&self, pose: &mut Pose, target: DVec3) {
-        let [root, middle, end] = self.joints(pose);
+    /// From the first joint toward the last.
+    pub(crate) fn line(&self) -> DVec3 {
+        (self.joints[2] - self.joints[0]).normalize_or(DVec3::NEG_Y)
+    }
+
+    /// How far the limb reaches exactly: never less than it already does.
+    pub(crate) fn firm_reach(&self) -> f64 {
+        (SOFT_REACH * self.length()).max(self.joints[0].distance(self.joints[2]))
+    }
+
+    pub(crate) fn moved(self, by: DVec3) -> Self {
+        Self { joints: self.joints.map(|joint| joint + by), ..self }
+    }
+
+    /// With its end at `target`, or as near as it reaches.
+    pub(crate) fn reaching(self, target: DVec3) -> Self {
+        let [root, middle, end] = self.joints;
         let (upper_m, lower_m) = (root.distance(middle), middle.distance(end));
-        let (Some(old_line), Some(line)) =
-            ((end - root).try_normalize(), (target - root).try_normalize())
-        else {
-            return;
+        let Some(line) = (target - root).try_normalize().filter(|_| target != end) else {
+            return self;
         };
-        let distance = soften(root.distance(target), self.firm_reach(pose), upper_m + lower_m)
-            .max((upper_m - lower_m).abs());
+        let distance = soften(root.distance(target), self.firm_reach(), upper_m + lower_m)
+            .max((upper_m - lower_m).abs())
+            .max(1e-9);
         let along =
             (distance * distance + upper_m * upper_m - lower_m * lower_m) / (2.0 * distance);
         let out = (upper_m * upper_m - along * along).max(0.0).sqrt();
 
         // A nearly straight limb has no bend plane to speak of, so added bend follows the joint's own.
-        let old_out = (middle - root).reject_from_normalized(old_line);
-        let natural =
-            (pose.rotation(self.upper) * self.bends_toward).reject_from_normalized(old_line);
-        let outward = old_out + natural.normalize_or_zero() * (out - old_out.length()).max(0.0);
-        let swing = arc(old_line, line);
+        let old_out = (middle - root).reject_from_normalized(self.line());
+        let natural = self.bends_toward.reject_from_normalized(self.line()).normalize_or_zero();
+        let outward = old_out + natural * (out - old_out.length()).max(0.0);
+        let swing = arc(self.line(), line);
         let new_middle = root + line * along + swing * outward.normalize_or_zero() * out;
         let new_end = root + line * distance;
+        let turns = [
+            arc(swing * (middle - root), new_middle - root) * swing,
+            arc(swing * (end - middle), new_end - new_middle) * swing,
+        ];
+        self.turned([root, new_middle, new_end], turns)
+    }
 
-        let [upper, lower, kept] =
-            [self.upper, self.lower, self.end].map(|node| pose.rotation(node));
-        pose.set_rotation(
-            self.upper,
-            arc(swing * (middle - root), new_middle - root) * swing * upper,
-        );
-        pose.set_rotation(
-            self.lower,
-            arc(swing * (end - middle), new_end - new_middle) * swing * lower,
-        );
-        pose.set_rotation(self.end, kept);
+    /// With its bend plane turned about [`Self::line`].
+    pub(crate) fn swivelled(self, angle: f64) -> Self {
+        if angle == 0.0 {
+            return self;
+        }
+        let ([root, middle, end], turn) = (self.joints, DQuat::from_axis_angle(self.line(), angle));
+        self.turned([root, root + turn * (middle - root), end], [turn; 2])
+    }
+
+    fn turned(self, joints: [DVec3; 3], by: [DQuat; 2]) -> Self {
+        Self {
+            joints,
+            bends_toward: by[0] * self.bends_toward,
+            turns: [by[0] * self.turns[0], by[1] * self.turns[1]],
+        }
+    }
+
+    /// The value of `clearance` here, and how fast swivelling changes it, in metres a radian.
+    pub(crate) fn swivel_slope(self, clearance: impl Fn(&Self) -> f64) -> (f64, f64) {
+        const NUDGE: f64 = 0.1;
+        let change = clearance(&self.swivelled(NUDGE)) - clearance(&self.swivelled(-NUDGE));
+        (clearance(&self), change / (2.0 * NUDGE))
     }
 }
 
@@ -94,6 +146,17 @@ fn soften(wanted: f64, firm: f64, full: f64) -> f64 {
     }
     let excess = wanted - firm;
     firm + slack * excess / (slack + excess)
+}
+
+#[cfg(test)]
+impl Chain {
+    pub(crate) fn hanging() -> Self {
+        Self {
+            joints: [DVec3::Y, DVec3::Y / 2.0, DVec3::ZERO],
+            bends_toward: DVec3::Z,
+            turns: [DQuat::IDENTITY; 2],
+        }
+    }
 }
 
 #[cfg(test)]
@@ -111,7 +174,8 @@ mod tests {
         let skeleton =
             Skeleton::new(vec![node(None, 0.0), node(Some(0), -0.5), node(Some(1), -0.4)]);
         let mut pose = Pose::rest(&Arc::new(skeleton.unwrap()), Transform::IDENTITY);
-        LEG.reach(&mut pose, target);
+        let chain = LEG.chain(&pose).reaching(target);
+        LEG.write(&mut pose, &chain, DQuat::IDENTITY);
         pose
     }
 

@@ -3,6 +3,7 @@
 //! A [`Player`] shows a [`Take`] through a [`Stack`] of [`Corrector`]s. However it reaches a frame,
 //! it holds the bits that straight playback from frame 0 gives there.
 
+mod audit;
 mod checkpoints;
 mod clock;
 mod contacts;
@@ -11,18 +12,28 @@ mod correctors;
 mod foot;
 mod glide;
 mod hash;
+mod hold;
 mod ik;
+mod motor;
 mod player;
+mod rig;
+mod solver;
 mod stack;
 mod take;
 mod telemetry;
 
+pub use audit::{Audit, CorrectorCheck, Horizon, SeekCheck};
 pub use clock::Step;
 pub use contacts::{Contact, ContactOverride, ContactSettings, Contacts};
 pub use corrector::{CannotBind, Corrector, FrameInput, Goals, Pin};
-pub use correctors::{Plant, PlantSettings, Root, RootSettings};
+pub use correctors::{
+    Avoid, AvoidSettings, Grip, GripSettings, Plant, PlantSettings, Root, RootSettings, Swivel,
+    SwivelSettings,
+};
 pub use hash::{Hash, HashError};
-pub use player::{Layers, Player, Replayed};
+pub use player::{Player, Replayed};
+pub use rig::Rig;
+pub use solver::Layers;
 pub use stack::Stack;
 pub use take::Take;
 pub use telemetry::{Channel, Telemetry};

@@ -1,79 +1,20 @@
 use serde::Serialize;
-use stillpoint_motion::Pose;
 
 use crate::{
-    Channel, Contacts, FrameInput, Hash, HashError, Stack, Step, Take, checkpoints::Checkpoints,
-    clock::Time, hash::Hasher, stack::Memory,
+    Channel, Contacts, Corrector, Hash, HashError, Layers, Stack, Take,
+    checkpoints::Checkpoints,
+    clock::Time,
+    solver::{Cursor, Solver},
 };
 
 /// Enough for a checkpoint every 32 frames of several hours at 120 frames a second.
 const CHECKPOINT_BUDGET_BYTES: usize = 64 << 20;
-
-/// The three poses of one frame. They come out of one call, so none can trail.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Layers {
-    /// The take on its own skeleton.
-    pub source: Pose,
-    /// The take on the character, with no corrector.
-    pub ghost: Pose,
-    pub solved: Pose,
-}
 
 /// The span that a seek played again: from the checkpoint it restored, to its target.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Replayed {
     pub from: u64,
     pub to: u64,
-}
-
-/// What decides the poses. Playing never changes it.
-struct Solver {
-    take: Take,
-    contacts: Contacts,
-    stack: Stack,
-}
-
-/// A place in the take, with what the solver gave there.
-struct Cursor {
-    memory: Memory,
-    layers: Layers,
-    telemetry: Vec<f64>,
-}
-
-impl Solver {
-    fn input<'a>(&'a self, frame: u64, ghost: &'a Pose) -> FrameInput<'a> {
-        FrameInput { frame, rate: self.take.rate(), ghost, contacts: &self.contacts }
-    }
-
-    fn start_at(&self, frame: u64) -> Cursor {
-        let (mut source, mut ghost) = self.take.rest_poses();
-        self.take.pose(frame, &mut source, &mut ghost);
-        let mut cursor = Cursor {
-            memory: self.stack.init(&self.input(frame, &ghost)),
-            layers: Layers { source, solved: ghost.clone(), ghost },
-            telemetry: vec![0.0; self.stack.channels().len()],
-        };
-        self.evaluate(&mut cursor, Time::Frozen);
-        cursor
-    }
-
-    fn evaluate(&self, cursor: &mut Cursor, time: Time) {
-        let frame = cursor.memory.frame + u64::from(matches!(time, Time::Advance(_)));
-        let Layers { source, ghost, solved } = &mut cursor.layers;
-        self.take.pose(frame, source, ghost);
-        self.stack.evaluate(
-            &mut cursor.memory,
-            &self.input(frame, ghost),
-            time,
-            solved,
-            &mut cursor.telemetry,
-        );
-    }
-
-    fn step(&self, cursor: &mut Cursor, checkpoints: &mut Checkpoints) {
-        self.evaluate(cursor, Time::Advance(Step::at(self.take.rate())));
-        checkpoints.offer(&cursor.memory);
-    }
 }
 
 /// Plays a take through a stack of correctors, and seeks in it exactly.
@@ -88,6 +29,28 @@ pub struct Player {
 impl Player {
     pub fn new(take: Take, contacts: Contacts, stack: Stack) -> Self {
         Self::start(Solver { take, contacts, stack }, 0, CHECKPOINT_BUDGET_BYTES)
+    }
+
+    /// Starts again from frame 0, with one more corrector after the others.
+    pub fn push(&mut self, corrector: impl Corrector + 'static) {
+        self.solver.stack.push(corrector);
+        (self.live, self.scout) = (self.solver.start_at(0), self.solver.start_at(0));
+        self.checkpoints =
+            Checkpoints::new(&self.live.memory, self.last_frame(), CHECKPOINT_BUDGET_BYTES);
+    }
+
+    pub(crate) fn solver(&self) -> &Solver {
+        &self.solver
+    }
+
+    /// Plays the whole take from frame 0 on the side, and leaves the live frame alone.
+    pub fn for_each_frame(&self, mut visit: impl FnMut(&Layers)) {
+        let mut cursor = self.solver.start_at(0);
+        visit(&cursor.layers);
+        while cursor.memory.frame < self.last_frame() {
+            self.solver.evaluate(&mut cursor, self.solver.step());
+            visit(&cursor.layers);
+        }
     }
 
     /// Starts again at `frame` with no history, as an ordinary player would after a jump.
@@ -127,17 +90,15 @@ impl Player {
 
     /// Over the solved pose and all state.
     pub fn hash(&self) -> Result<Hash, HashError> {
-        let mut hasher = Hasher::default();
-        hasher.pose(&self.live.layers.solved)?;
-        self.live.memory.hash(&mut hasher)?;
-        Ok(hasher.finish())
+        self.live.hash()
     }
 
     /// Runs exactly one solver step, which allocates nothing. On the last frame it returns false.
     pub fn step(&mut self) -> bool {
         let can_step = self.frame() < self.last_frame();
         if can_step {
-            self.solver.step(&mut self.live, &mut self.checkpoints);
+            self.solver.evaluate(&mut self.live, self.solver.step());
+            self.checkpoints.offer(&self.live.memory);
         }
         can_step
     }
@@ -175,7 +136,8 @@ impl Player {
             if self.checkpoints.next_due().is_none() {
                 break;
             }
-            self.solver.step(&mut self.scout, &mut self.checkpoints);
+            self.solver.evaluate(&mut self.scout, self.solver.step());
+            self.checkpoints.offer(&self.scout.memory);
         }
     }
 }
@@ -184,10 +146,10 @@ impl Player {
 mod tests {
     use std::sync::Arc;
 
-    use stillpoint_motion::{Clip, KeyGrid, Node, Rate, Skeleton, Transform};
+    use stillpoint_motion::{Clip, KeyGrid, Node, Pose, Rate, Skeleton, Transform};
 
     use super::*;
-    use crate::{Corrector, Goals, Telemetry};
+    use crate::{FrameInput, Goals, Step, Telemetry};
 
     /// Remembers every frame that it has seen, chaotically.
     struct Drift;

@@ -1,6 +1,6 @@
 use std::any::Any;
 
-use serde::Serialize;
+use serde::{Serialize, de::DeserializeOwned};
 use stillpoint_motion::Pose;
 
 use crate::{
@@ -38,6 +38,10 @@ impl Stack {
         &self.channels
     }
 
+    pub(crate) fn names(&self) -> impl Iterator<Item = &'static str> {
+        self.correctors.iter().map(|(corrector, _)| corrector.name())
+    }
+
     pub(crate) fn init(&self, input: &FrameInput) -> Memory {
         let states = self.correctors.iter().map(|(corrector, _)| corrector.init(input)).collect();
         let mut memory = Memory { frame: input.frame, goals: Goals::default(), states };
@@ -53,6 +57,7 @@ impl Stack {
         time: Time,
         solved: &mut Pose,
         mut telemetry: &mut [f64],
+        mut after_each: impl FnMut(&Pose),
     ) {
         if let Time::Advance(_) = time {
             memory.frame = input.frame;
@@ -70,6 +75,7 @@ impl Stack {
                 solved,
                 &mut Telemetry::new(own),
             );
+            after_each(solved);
         }
     }
 
@@ -94,6 +100,15 @@ impl Memory {
         }
     }
 
+    /// Passes each state through JSON. Returns the index of the first that does not come back.
+    pub(crate) fn round_trip(&mut self) -> Option<usize> {
+        self.states.iter_mut().position(|state| state.round_trip().is_err())
+    }
+
+    pub(crate) fn hash_state(&self, index: usize, hasher: &mut Hasher) -> Result<(), HashError> {
+        self.states[index].hash(hasher)
+    }
+
     pub(crate) fn size_bytes(&self) -> usize {
         let boxed = |state: &dyn AnyState| size_of_val(state) + size_of::<Box<dyn AnyState>>();
         size_of::<Self>() + self.states.iter().map(|state| boxed(&**state)).sum::<usize>()
@@ -110,10 +125,16 @@ const OWN_STATE: &str = "a stack's memory holds each corrector's own state";
 trait AnyState: Any {
     fn duplicate(&self) -> Box<dyn AnyState>;
     fn copy_from(&mut self, other: &dyn Any);
+    fn round_trip(&mut self) -> serde_json::Result<()>;
     fn hash(&self, hasher: &mut Hasher) -> Result<(), HashError>;
 }
 
-impl<State: Clone + Serialize + 'static> AnyState for State {
+impl<State: Clone + Serialize + DeserializeOwned + 'static> AnyState for State {
+    fn round_trip(&mut self) -> serde_json::Result<()> {
+        *self = serde_json::from_str(&serde_json::to_string(self)?)?;
+        Ok(())
+    }
+
     fn duplicate(&self) -> Box<dyn AnyState> {
         Box::new(self.clone())
     }
@@ -129,6 +150,7 @@ impl<State: Clone + Serialize + 'static> AnyState for State {
 
 /// A [`Corrector`] with its state's type erased.
 trait AnyCorrector {
+    fn name(&self) -> &'static str;
     fn init(&self, input: &FrameInput) -> Box<dyn AnyState>;
     fn goals(&self, state: &dyn Any, input: &FrameInput, goals: &mut Goals);
     fn evaluate(
@@ -143,6 +165,10 @@ trait AnyCorrector {
 }
 
 impl<C: Corrector> AnyCorrector for C {
+    fn name(&self) -> &'static str {
+        Corrector::name(self)
+    }
+
     fn init(&self, input: &FrameInput) -> Box<dyn AnyState> {
         Box::new(Corrector::init(self, input))
     }

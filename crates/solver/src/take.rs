@@ -42,6 +42,22 @@ impl Take {
         self.last_frame
     }
 
+    /// Calls `visit` with the source and the ghost of each frame in turn.
+    pub(crate) fn for_each_frame(&self, mut visit: impl FnMut(&Pose, &Pose)) {
+        let (mut source, mut ghost) = self.rest_poses();
+        for frame in 0..=self.last_frame {
+            self.pose(frame, &mut source, &mut ghost);
+            visit(&source, &ghost);
+        }
+    }
+
+    /// Where a point of the source's world falls in the character's.
+    pub fn retargeted_point(&self, point: DVec3) -> DVec3 {
+        self.retarget
+            .as_ref()
+            .map_or(point, |(retarget, origin)| *origin + (point - *origin) * retarget.scale())
+    }
+
     /// A source pose and a ghost pose for [`Self::pose`] to write into.
     pub(crate) fn rest_poses(&self) -> (Pose, Pose) {
         (self.source_rest.clone(), self.character_rest.clone())

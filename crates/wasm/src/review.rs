@@ -52,6 +52,11 @@ impl Review {
         self.0.player().telemetry().map(|(_, value)| value).collect()
     }
 
+    /// The solved motion as a BVH, or else as a GLB.
+    pub fn bake(&self, as_bvh: bool) -> Result<Vec<u8>, JsError> {
+        Ok(self.0.bake(if as_bvh { core::BakeFormat::Bvh } else { core::BakeFormat::Glb })?)
+    }
+
     pub fn step(&mut self) -> bool {
         self.0.player_mut().step()
     }

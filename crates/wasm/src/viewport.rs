@@ -95,6 +95,7 @@ impl Viewport {
                 shown_from_world: framing.shown_from_ghost(right),
             }),
             source: view.source.then_some((source, &framing.source_joints)),
+            props: &framing.shown_props(review.0.props(), right, view.source, view.ghost),
             centre_m: framing.centre(&layers.ghost),
             size_m: framing.size_m,
         };

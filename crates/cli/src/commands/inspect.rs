@@ -1,30 +1,25 @@
-use std::{
-    io::{self, Write},
-    path::PathBuf,
-};
+use std::io::{self, Write};
 
 use anyhow::Result;
 use stillpoint_review::Inspection;
 
 use super::Output;
-use crate::options::{INPUT_HELP, ReviewOptions, SeveralSetups};
-
-#[derive(clap::Args)]
-pub(crate) struct Args {
-    #[arg(help = INPUT_HELP)]
-    input: PathBuf,
-    #[command(flatten)]
-    options: ReviewOptions,
-}
+pub(crate) use crate::options::InputArgs as Args;
 
 pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
-    let review = args.options.open(&args.input, SeveralSetups::Refuse)?.review;
-    out.print(&review.inspect(), for_people)
+    out.print(&args.open()?.inspect(), for_people)
 }
 
 fn for_people(inspection: &Inspection, out: &mut dyn Write) -> io::Result<()> {
     let Inspection { take, frames, fps, .. } = inspection;
     writeln!(out, "{}: {frames} frames at {} fps", take.name, (fps * 1000.0).round() / 1000.0)?;
+    if inspection.floor_velocity_mps != [0.0; 3] {
+        let [x, _, z] = inspection.floor_velocity_mps;
+        writeln!(
+            out,
+            "It moves on the spot, over a floor that runs at ({x:.2}, {z:.2}) m/s in X and Z."
+        )?;
+    }
     writeln!(out, "\nClips")?;
     for clip in &inspection.clips {
         let mark = if Some(clip.index) == inspection.clip { '*' } else { ' ' };

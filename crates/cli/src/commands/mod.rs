@@ -1,8 +1,12 @@
+pub(crate) mod audit;
+pub(crate) mod bake;
 pub(crate) mod flag;
+mod frames;
 pub(crate) mod inspect;
 pub(crate) mod open;
 pub(crate) mod pose;
 pub(crate) mod sample;
+pub(crate) mod telemetry;
 
 use std::io::{self, BufWriter, StdoutLock, Write};
 
@@ -12,12 +16,14 @@ use serde::Serialize;
 /// Standard output, as JSON lines or as text for people.
 pub(crate) struct Output {
     json: bool,
+    /// Whether the result is one that exits with status 1.
+    pub(crate) has_failure: bool,
     stdout: BufWriter<StdoutLock<'static>>,
 }
 
 impl Output {
     pub(crate) fn new(json: bool) -> Self {
-        Self { json, stdout: BufWriter::new(io::stdout().lock()) }
+        Self { json, has_failure: false, stdout: BufWriter::new(io::stdout().lock()) }
     }
 
     fn print<T: Serialize>(

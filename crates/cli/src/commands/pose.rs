@@ -4,9 +4,9 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use stillpoint_review::{PoseLine, Review};
+use stillpoint_review::PoseLine;
 
-use super::{Output, columns};
+use super::{Output, columns, frames::Frames};
 use crate::options::{INPUT_HELP, Opened, ReviewOptions, SeveralSetups};
 
 #[derive(clap::Args)]
@@ -14,7 +14,7 @@ pub(crate) struct Args {
     #[arg(help = INPUT_HELP)]
     input: PathBuf,
     /// Play straight through frames A..B (B included), or `all`
-    #[arg(long, value_name = "A..B|all", value_parser = frames, conflicts_with_all = ["frame", "via"])]
+    #[arg(long, value_name = "A..B|all", conflicts_with_all = ["frame", "via"])]
     frames: Option<Frames>,
     /// Seek to this frame [default for a flags file: the flag's]
     #[arg(long, value_name = "N")]
@@ -29,28 +29,12 @@ pub(crate) struct Args {
     options: ReviewOptions,
 }
 
-#[derive(Clone, Copy)]
-struct Frames {
-    first: u64,
-    /// With none, to the end.
-    last: Option<u64>,
-}
-
-fn frames(text: &str) -> Result<Frames, &'static str> {
-    let range =
-        text.split_once("..").and_then(|(first, last)| first.parse().ok().zip(last.parse().ok()));
-    match range {
-        Some((first, last)) if first <= last => Ok(Frames { first, last: Some(last) }),
-        Some(_) => Err("the range ends before it starts"),
-        None if text == "all" => Ok(Frames { first: 0, last: None }),
-        None => Err("expected a range such as 10..20, or `all`"),
-    }
-}
-
 pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
     let Opened { mut review, flags, .. } = args.options.open(&args.input, SeveralSetups::Refuse)?;
     if let Some(frames) = args.frames {
-        return play(&mut review, frames, args.all_joints, out);
+        return frames.play(&mut review, |review| {
+            out.print(&review.pose_line(args.all_joints)?, as_summary)
+        });
     }
     let frame = args
         .frame
@@ -61,17 +45,6 @@ pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
         review.player_mut().seek(stop);
     }
     out.print(&review.pose_line(args.all_joints)?, as_table)
-}
-
-fn play(review: &mut Review, frames: Frames, all_joints: bool, out: &mut Output) -> Result<()> {
-    let last = review.check_frame(frames.last.unwrap_or(review.player().last_frame()))?;
-    for frame in 0..=last {
-        if frame >= frames.first {
-            out.print(&review.pose_line(all_joints)?, as_summary)?;
-        }
-        review.player_mut().step();
-    }
-    Ok(())
 }
 
 /// One line, which names the joint that the solver moved farthest.

@@ -3,7 +3,7 @@ use crate::{Place, Problem};
 const HEADER_BYTES: usize = 12;
 
 /// The JSON chunk of a GLB, and its binary chunk if it has one.
-pub(super) fn split(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), Problem> {
+pub(crate) fn split(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), Problem> {
     let version = number_at(bytes, 4)?;
     if version != 2 {
         return Err(Problem::at(

@@ -3,11 +3,11 @@
 mod accessors;
 mod animations;
 mod document;
-mod glb;
+pub(crate) mod glb;
 mod materials;
 mod meshes;
 mod nodes;
-mod uri;
+pub(crate) mod uri;
 
 use std::sync::Arc;
 
@@ -50,7 +50,7 @@ pub(crate) fn read(
     Ok(Model { skeleton, clips, parts, declares_space: true })
 }
 
-fn problem(path: impl ToString, cause: impl ToString) -> Problem {
+pub(crate) fn problem(path: impl ToString, cause: impl ToString) -> Problem {
     Problem::at(Place::Path(path.to_string()), cause)
 }
 

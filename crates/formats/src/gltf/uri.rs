@@ -6,7 +6,7 @@ use percent_encoding::percent_decode_str;
 use crate::SideFiles;
 
 /// The bytes of a data URI or of a side file.
-pub(super) fn fetch(uri: &str, side_files: &mut SideFiles) -> Result<Arc<[u8]>, String> {
+pub(crate) fn fetch(uri: &str, side_files: &mut SideFiles) -> Result<Arc<[u8]>, String> {
     if let Some(data) = uri.strip_prefix("data:") {
         let (_, encoded) = data.split_once(";base64,").ok_or("its data URI is not base64")?;
         let decoded = STANDARD_NO_PAD.decode(encoded.trim_end_matches('='));

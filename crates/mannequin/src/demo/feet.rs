@@ -6,16 +6,18 @@ use stillpoint_motion::{
     math::{slerp, smoothstep},
 };
 
-use super::{performer::PERFORMER, route::Route};
+use super::{performer::PERFORMER, routine};
 use crate::skeleton::BALL_HEIGHT_M;
 
 /// Two steps.
-pub(super) const CYCLE_S: f64 = 1.1;
+const CYCLE_S: f64 = 1.1;
 const STANCE_SHARE: f64 = 0.62;
 
 pub(super) struct FootPose {
     pub(super) ankle: DVec3,
-    pub(super) rotation: DQuat,
+    pub(super) heading: DQuat,
+    /// How far the foot points down, in radians.
+    pub(super) pitch: f64,
     /// How far the toes are bent up, in radians.
     pub(super) toe_bend: f64,
 }
@@ -26,11 +28,11 @@ pub(super) fn cycles(side: Side, time_s: f64) -> f64 {
 }
 
 /// The point under the ankle and the foot's heading, through the stance of one cycle.
-fn footprint(route: &Route, side: Side, cycle: f64) -> (DVec3, DQuat) {
+fn footprint(side: Side, cycle: f64) -> (DVec3, DQuat) {
     let under_body_s = (cycle + 0.27 - cycles(side, 0.0)) * CYCLE_S;
-    let heading = route.heading(under_body_s);
-    let beside = heading * DVec3::new(0.09 * side.sign(), 0.0, -0.02);
-    (route.position(under_body_s) + beside, heading * DQuat::from_rotation_y(0.1 * side.sign()))
+    let heading = routine::heading(under_body_s);
+    let beside = heading * DVec3::new(0.105 * side.sign(), 0.0, -0.02);
+    (routine::position(under_body_s) + beside, heading * DQuat::from_rotation_y(0.1 * side.sign()))
 }
 
 /// A foot on its footprint: rocked back on its heel if `pitch` is below 0, else up on its ball.
@@ -41,13 +43,21 @@ fn rolled((print, heading): (DVec3, DQuat), pitch: f64) -> FootPose {
     };
     let roll = DQuat::from_rotation_x(pitch);
     let ankle = print + heading * (pivot + roll * (DVec3::Y * PERFORMER.ankle_height - pivot));
-    FootPose { ankle, rotation: heading * roll, toe_bend: pitch.max(0.0) }
+    FootPose { ankle, heading, pitch, toe_bend: pitch.max(0.0) }
 }
 
-pub(super) fn foot_pose(route: &Route, side: Side, time_s: f64) -> FootPose {
+pub(super) fn foot_pose(side: Side, time_s: f64) -> FootPose {
+    let foot = walking(side, time_s);
+    let (offset, pitch) =
+        if side == Side::Right { routine::kick(time_s) } else { Default::default() };
+    FootPose { ankle: foot.ankle + offset, pitch: foot.pitch + pitch, ..foot }
+}
+
+/// The gait never stops: where the route does, each footprint falls on the last.
+fn walking(side: Side, time_s: f64) -> FootPose {
     let cycle = cycles(side, time_s).floor();
     let phase = cycles(side, time_s) - cycle;
-    let [last, this, next] = [-1.0, 0.0, 1.0].map(|step| footprint(route, side, cycle + step));
+    let [last, this, next] = [-1.0, 0.0, 1.0].map(|step| footprint(side, cycle + step));
     // Short strides roll and lift less, and standing still not at all.
     let stride = |from: (DVec3, DQuat), to: (DVec3, DQuat)| (from.0.distance(to.0) / 1.2).min(1.0);
     let strike = -0.28 * stride(last, this) * (1.0 - smoothstep(phase / 0.12));
@@ -63,7 +73,8 @@ pub(super) fn foot_pose(route: &Route, side: Side, time_s: f64) -> FootPose {
     FootPose {
         ankle: leaving.ankle.lerp(arriving.ankle, smoothstep(swing))
             + DVec3::Y * 0.05 * effort * arch * arch,
-        rotation: slerp(leaving.rotation, arriving.rotation, smoothstep(swing)),
+        heading: slerp(leaving.heading, arriving.heading, smoothstep(swing)),
+        pitch: leaving.pitch + (arriving.pitch - leaving.pitch) * smoothstep(swing),
         toe_bend: leaving.toe_bend * (1.0 - smoothstep(2.0 * swing)),
     }
 }

@@ -1,20 +1,29 @@
-//! The demo take: a walk with turns, by a performer whose proportions are not the mannequin's.
+//! The demo take: a pole routine, by a performer whose proportions are not the mannequin's.
 
 mod feet;
+mod keys;
 mod performer;
-mod route;
+mod routine;
 
 use std::sync::Arc;
 
-use stillpoint_motion::{Clip, Curve, Interpolation, KeyGrid, Model, Pose, Property, Rate, Track};
+use glam::DVec3;
+use stillpoint_motion::{
+    Capsule, Clip, Curve, Interpolation, KeyGrid, Model, Pose, Property, Rate, Track,
+};
 
-use self::{performer::Performer, route::Route};
+use self::performer::Performer;
+
+/// The pole of the routine, in the take's own coordinates.
+pub const DEMO_POLE: Capsule = Capsule {
+    ends: [DVec3::ZERO, DVec3::new(0.0, routine::POLE_HEIGHT_M, 0.0)],
+    radius_m: routine::POLE_RADIUS_M,
+};
 
 /// A model with one clip and no mesh.
 pub fn demo() -> Model {
-    let (rate, route) = (Rate::DEFAULT, Route::new());
-    let performer = Performer::new(&route);
-    let keys = rate.frames_in(route::DURATION_S) as usize + 1;
+    let (rate, performer) = (Rate::DEFAULT, Performer::new());
+    let keys = rate.frames_in(routine::DURATION_S) as usize + 1;
     let grid = KeyGrid { rate, step_s: rate.seconds_at(1), keys };
     let times_s = grid.times_s();
     let poses: Vec<Pose> = times_s.iter().map(|&time_s| performer.pose_at(time_s)).collect();
@@ -31,7 +40,7 @@ pub fn demo() -> Model {
         track(node, Property::Rotation, locals(node).flat_map(|l| l.rotation.to_array()).collect())
     });
     let clip = Clip {
-        name: Some("Walk with turns".into()),
+        name: Some("Pole routine".into()),
         tracks: turns.chain([travel]).collect(),
         grid: Some(grid),
     };

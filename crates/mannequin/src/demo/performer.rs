@@ -1,35 +1,37 @@
 use std::f64::consts::TAU;
 
-use glam::{DQuat, DVec3, EulerRot};
+use glam::{DMat3, DQuat, DVec3, EulerRot};
 use stillpoint_motion::{
     Finger, Limb, Model, Pose, Role, Roles, Side, Transform,
-    math::{arc, slerp},
+    math::{arc, horizontal, slerp, smoothstep},
 };
 
 use super::{
-    feet::{CYCLE_S, cycles, foot_pose},
-    route::Route,
+    feet::{FootPose, cycles, foot_pose},
+    routine::{self, ARMS, BOW, CROUCH, GAZE, LEAN, POLE_RADIUS_M, SHIFT, TWIST},
 };
 use crate::skeleton::{Proportions, build};
 
-/// Longer in the shin and foot and wider in the hip than the mannequin, so that retargeting slides.
+/// Longer in the limbs and wider than the mannequin, so that retargeting leaves real errors.
 pub(super) const PERFORMER: Proportions = Proportions {
-    thigh: 0.43,
-    shin: 0.48,
+    thigh: 0.45,
+    shin: 0.46,
     ankle_height: 0.075,
     ankle_to_ball: 0.155,
-    hip_width: 0.24,
-    trunk: 0.5,
-    shoulder_width: 0.4,
-    upper_arm: 0.31,
-    forearm: 0.28,
+    hip_width: 0.235,
+    trunk: 0.52,
+    shoulder_width: 0.42,
+    upper_arm: 0.33,
+    forearm: 0.295,
 };
 
-/// Turns a route into poses.
-pub(super) struct Performer<'a> {
+/// From the wrist to the axis of a pole that the left hand holds, in the T-pose.
+const WRIST_TO_POLE: DVec3 = DVec3::new(0.085, -0.018 - POLE_RADIUS_M, 0.0);
+
+/// Turns the routine into poses.
+pub(super) struct Performer {
     pub(super) model: Model,
     roles: Roles,
-    route: &'a Route,
 }
 
 /// Radians: to the left, forward, and toward the right side.
@@ -37,18 +39,32 @@ fn turn(yaw: f64, pitch: f64, roll: f64) -> DQuat {
     DQuat::from_euler(EulerRot::YXZ, yaw, pitch, roll)
 }
 
-impl<'a> Performer<'a> {
-    pub(super) fn new(route: &'a Route) -> Self {
+/// Peaks `lag` cycles after that side's heel strike, and fades as the performer slows.
+fn gait_wave(side: Side, time_s: f64, lag: f64) -> f64 {
+    routine::speed_mps(time_s) * libm::cos(TAU * (cycles(side, time_s) - lag))
+}
+
+impl Performer {
+    pub(super) fn new() -> Self {
         let (model, roles) = build(&PERFORMER);
-        Self { model, roles, route }
+        Self { model, roles }
     }
 
     pub(super) fn pose_at(&self, time_s: f64) -> Pose {
         let mut pose = Pose::rest(&self.model.skeleton, Transform::IDENTITY);
+        let feet = Side::BOTH.map(|side| foot_pose(side, time_s));
         self.pose_trunk(&mut pose, time_s);
-        for side in Side::BOTH {
-            self.pose_leg(&mut pose, side, time_s);
-            self.pose_arm(&mut pose, side, time_s);
+        self.settle_on(&mut pose, &feet);
+        for (side, foot) in Side::BOTH.into_iter().zip(feet) {
+            let hinge = slerp(routine::heading(time_s), foot.heading, 0.6) * DVec3::X;
+            self.reach(&mut pose, Limb::Leg, side, foot.ankle, hinge);
+            pose.set_rotation(
+                self.node(side.of(Role::LeftFoot)),
+                foot.heading * DQuat::from_rotation_x(foot.pitch),
+            );
+            self.bend(&mut pose, side.of(Role::LeftToes), DQuat::from_rotation_x(-foot.toe_bend));
+            self.swing_arm(&mut pose, side, time_s);
+            self.take_pole(&mut pose, side, time_s);
         }
         pose
     }
@@ -61,29 +77,35 @@ impl<'a> Performer<'a> {
         pose.set_rotation(self.node(role), pose.rotation(self.node(role)) * by);
     }
 
-    /// Peaks `lag` cycles after that side's heel strike, and fades as the performer slows.
-    fn gait_wave(&self, side: Side, time_s: f64, lag: f64) -> f64 {
-        self.route.speed_mps(time_s) * libm::cos(TAU * (cycles(side, time_s) - lag))
-    }
-
     fn pose_trunk(&self, pose: &mut Pose, time_s: f64) {
-        let (heading, speed) = (self.route.heading(time_s), self.route.speed_mps(time_s));
-        let wave = |lag| self.gait_wave(Side::Left, time_s, lag);
-        let dip =
-            speed * speed * (0.012 + 0.016 * libm::cos(2.0 * TAU * (time_s / CYCLE_S - 0.04)));
-        let over_stance_foot = heading * DVec3::X * 0.022 * wave(0.3);
-        let standing = pose.position(self.node(Role::Hips)) - DVec3::Y * (0.008 + dip);
+        let (heading, speed) = (routine::heading(time_s), routine::speed_mps(time_s));
+        let wave = |lag| gait_wave(Side::Left, time_s, lag);
+        let shift = heading
+            * DVec3::new(
+                SHIFT.at(time_s) + 0.024 * wave(0.3),
+                -CROUCH.at(time_s),
+                -0.18 * BOW.radians_at(time_s),
+            );
         pose.set_position(
             self.node(Role::Hips),
-            standing + self.route.position(time_s) + over_stance_foot,
+            pose.position(self.node(Role::Hips)) + routine::position(time_s) + shift,
         );
 
-        let hips = heading * turn(-0.09 * wave(0.0), 0.03 * speed, 0.05 * wave(0.15));
-        let breath = 0.01 * libm::sin(1.6 * time_s);
-        let chest =
-            self.route.heading(time_s + 0.12) * turn(0.07 * wave(0.02), 0.05 * speed + breath, 0.0);
-        // The head leads into a turn.
-        let head = self.route.heading(time_s + 0.4) * turn(0.0, 0.04, 0.0);
+        // A move starts in the hips and reaches the head last; only the gaze leads.
+        let posture = |lag_s: f64, share: f64| {
+            let [twist, bow, lean] =
+                [TWIST, BOW, LEAN].map(|keys| keys.radians_at(time_s - lag_s) * share);
+            turn(twist, bow, lean)
+        };
+        let hips =
+            heading * posture(-0.1, 0.4) * turn(-0.1 * wave(0.0), 0.03 * speed, 0.06 * wave(0.15));
+        let breath = 0.012 * libm::sin(1.6 * time_s);
+        let chest = routine::heading(time_s + 0.1)
+            * posture(0.0, 1.0)
+            * turn(0.07 * wave(0.02), 0.04 * speed + breath, 0.0);
+        let head = routine::heading(time_s + 0.25)
+            * posture(0.16, 1.1)
+            * turn(GAZE.radians_at(time_s), 0.02, 0.0);
         for (role, rotation) in [
             (Role::Hips, hips),
             (Role::Spine, slerp(hips, chest, 0.35)),
@@ -96,41 +118,109 @@ impl<'a> Performer<'a> {
         }
     }
 
-    fn pose_leg(&self, pose: &mut Pose, side: Side, time_s: f64) {
-        let foot = foot_pose(self.route, side, time_s);
-        let [thigh, shin, ankle] = Limb::Leg.roles(side).map(|role| self.node(role));
-        let hip = pose.position(thigh);
-        let line = (foot.ankle - hip).normalize();
-        let reach = hip.distance(foot.ankle).min(0.999 * (PERFORMER.thigh + PERFORMER.shin));
-        let along = (reach * reach + PERFORMER.thigh * PERFORMER.thigh
-            - PERFORMER.shin * PERFORMER.shin)
-            / (2.0 * reach);
-        let hinge = (slerp(pose.rotation(thigh), foot.rotation, 0.6) * DVec3::X)
-            .reject_from(line)
-            .normalize();
-        let knee = hip
-            + line * along
-            + line.cross(hinge) * (PERFORMER.thigh * PERFORMER.thigh - along * along).sqrt();
-        let square = arc(self.route.heading(time_s) * DVec3::X, hinge) * self.route.heading(time_s);
-        pose.set_rotation(thigh, arc(square * DVec3::NEG_Y, knee - hip) * square);
-        pose.set_rotation(shin, arc(square * DVec3::NEG_Y, hip + line * reach - knee) * square);
-        pose.set_rotation(ankle, foot.rotation);
-        self.bend(pose, side.of(Role::LeftToes), DQuat::from_rotation_x(-foot.toe_bend));
+    /// Lowers the hips until both legs reach, which is also what gives a walk its rise and fall.
+    fn settle_on(&self, pose: &mut Pose, feet: &[FootPose; 2]) {
+        let reach = 0.995 * (PERFORMER.thigh + PERFORMER.shin);
+        let needed = Side::BOTH.map(|side| {
+            let leg =
+                pose.position(self.node(side.of(Role::LeftUpperLeg))) - feet[side as usize].ankle;
+            leg.y - (reach * reach - horizontal(leg).length_squared()).max(0.0).sqrt()
+        });
+        let softness_m = 0.012;
+        let drop = softness_m
+            * libm::log(1.0 + needed.iter().map(|drop| libm::exp(drop / softness_m)).sum::<f64>())
+            - 0.005;
+        pose.set_position(
+            self.node(Role::Hips),
+            pose.position(self.node(Role::Hips)) - DVec3::Y * drop,
+        );
     }
 
-    fn pose_arm(&self, pose: &mut Pose, side: Side, time_s: f64) {
-        let [upper, lower, hand] = Limb::Arm.roles(side);
-        // Each joint trails the one above it, which is what makes a swing look loose.
-        let back = |lag| self.gait_wave(side, time_s, lag);
-        let down = |angle: f64| DQuat::from_rotation_z(-angle * side.sign());
-        self.bend(pose, side.of(Role::LeftShoulder), down(0.08));
-        self.bend(pose, upper, DQuat::from_rotation_x(0.06 + 0.27 * back(0.02)) * down(1.33));
-        self.bend(pose, lower, DQuat::from_rotation_y(-side.sign() * (0.36 - 0.16 * back(0.1))));
-        self.bend(pose, hand, DQuat::from_rotation_y(side.sign() * 0.08 * back(0.18)) * down(0.08));
+    /// Puts a wrist or an ankle at `target`, bending about `hinge`.
+    fn reach(&self, pose: &mut Pose, limb: Limb, side: Side, target: DVec3, hinge: DVec3) {
+        let [upper, lower, _] = limb.roles(side).map(|role| self.node(role));
+        let ([upper_m, lower_m], rest_bone, rest_hinge) = match limb {
+            Limb::Arm => (
+                [PERFORMER.upper_arm, PERFORMER.forearm],
+                DVec3::X * side.sign(),
+                DVec3::NEG_Y * side.sign(),
+            ),
+            Limb::Leg => ([PERFORMER.thigh, PERFORMER.shin], DVec3::NEG_Y, DVec3::X),
+        };
+        let root = pose.position(upper);
+        let (line, reach) =
+            ((target - root).normalize(), root.distance(target).min(0.999 * (upper_m + lower_m)));
+        let hinge = hinge.reject_from(line).normalize();
+        let along = (reach * reach + upper_m * upper_m - lower_m * lower_m) / (2.0 * reach);
+        let middle = line * along + line.cross(hinge) * (upper_m * upper_m - along * along).sqrt();
+        let axes = |bone: DVec3, hinge: DVec3| {
+            DQuat::from_mat3(&DMat3::from_cols(bone, hinge, bone.cross(hinge)))
+        };
+        for (node, bone) in [(upper, middle), (lower, line * reach - middle)] {
+            pose.set_rotation(
+                node,
+                axes(bone.normalize(), hinge) * axes(rest_bone, rest_hinge).conjugate(),
+            );
+        }
+    }
+
+    fn swing_arm(&self, pose: &mut Pose, side: Side, time_s: f64) {
+        let ([upper, lower, hand], keys) = (Limb::Arm.roles(side), &ARMS[side as usize]);
+        let up = |angle: f64| DQuat::from_rotation_z(angle * side.sign());
+        let forward = |angle: f64| DQuat::from_rotation_y(-angle * side.sign());
+        let raise = keys.raise.radians_at(time_s);
+        // Each joint trails the one above it, which is what makes an arm look loose.
+        let back = |lag| gait_wave(side, time_s, lag) * (1.0 - smoothstep(raise));
+        let drag = keys.raise.radians_at(time_s - 0.22) - raise;
+        let shrug = 0.13 * raise * raise * (1.0 - keys.grip.at(time_s)) / 2.0 - 0.08;
+        self.bend(pose, side.of(Role::LeftShoulder), up(shrug));
+        let swing = DQuat::from_rotation_x(0.05 + 0.3 * back(0.02));
+        self.bend(
+            pose,
+            upper,
+            swing * forward(keys.sweep.radians_at(time_s)) * up(raise - TAU / 4.0 - shrug),
+        );
+        self.bend(pose, lower, forward(keys.elbow.radians_at(time_s - 0.1) - 0.16 * back(0.1)));
+        self.bend(pose, hand, forward(-0.08 * back(0.18)) * up(1.3 * drag - 0.1));
+    }
+
+    fn take_pole(&self, pose: &mut Pose, side: Side, time_s: f64) {
+        let (keys, [shoulder, elbow, hand]) =
+            (&ARMS[side as usize], Limb::Arm.roles(side).map(|role| self.node(role)));
+        let grip = keys.grip.at(time_s);
+        if grip > 0.0 {
+            // The fingers point from the shoulder to the pole, with the thumb up.
+            let x = horizontal(-pose.position(shoulder)).normalize() * side.sign();
+            let held = DQuat::from_mat3(&DMat3::from_cols(x, DVec3::Y.cross(x), DVec3::Y));
+            // The open hand comes in from behind the pole, and not through it.
+            let to_pole = WRIST_TO_POLE.with_x(WRIST_TO_POLE.x * side.sign())
+                - DVec3::Y * 0.35 * (1.0 - grip);
+            let wrist =
+                pose.position(hand).lerp(DVec3::Y * keys.grip_height_m - held * to_pole, grip);
+            let rotation = slerp(pose.rotation(hand), held, grip);
+            let loose_hinge = pose.rotation(elbow) * DVec3::NEG_Y * side.sign();
+            let elbow_down = held * DVec3::new(0.0, -1.0, -0.45) * side.sign();
+            let carried =
+                arc(pose.position(hand) - pose.position(shoulder), wrist - pose.position(shoulder))
+                    * loose_hinge;
+            self.reach(pose, Limb::Arm, side, wrist, carried.lerp(elbow_down, grip));
+            pose.set_rotation(hand, rotation);
+        }
+        let closed = smoothstep((grip - 0.85) / 0.15);
         for finger in &Finger::ALL[1..] {
-            for role in finger.roles(side) {
-                self.bend(pose, role, down(0.2 + 0.05 * f64::from(*finger as u8)));
+            let relaxed = 0.16 + 0.04 * f64::from(*finger as u8);
+            for (role, fist) in finger.roles(side).into_iter().zip([1.0, 1.15, 0.8]) {
+                self.bend(
+                    pose,
+                    role,
+                    DQuat::from_rotation_z(-side.sign() * (relaxed + (fist - relaxed) * closed)),
+                );
             }
         }
+        self.bend(
+            pose,
+            Finger::Thumb.roles(side)[0],
+            DQuat::from_rotation_x(0.35 + 0.6 * closed) * DQuat::from_rotation_y(0.3 * side.sign()),
+        );
     }
 }

@@ -8,7 +8,7 @@ use glam::{DQuat, DVec3};
 use super::{Finger, Limb, Role, Roles, Side, stance};
 use crate::{
     Pose,
-    math::{arc, frame_from_up_and_left, mean_rotation, snap_to_axes},
+    math::{angle_about, arc, frame_from_up_and_left, mean_rotation, nearest_axis, snap_to_axes},
 };
 
 /// Rigs with bones along an axis have square frames; a take's mean posture is within this of them.
@@ -133,15 +133,13 @@ impl Evidence<'_> {
 
 /// Turns `frame` about its `axis` until its `marker` points as near to `seen` as it can.
 fn roll(frame: DQuat, axis: DVec3, marker: DVec3, seen: DVec3) -> DQuat {
-    let seen = frame.conjugate() * seen;
-    frame
-        * DQuat::from_axis_angle(axis, libm::atan2(marker.cross(seen).dot(axis), marker.dot(seen)))
+    frame * DQuat::from_axis_angle(axis, angle_about(axis, marker, frame.conjugate() * seen))
 }
 
 /// Sets a body frame's up axis on the nearest world axis, and keeps its heading.
 fn square_up(body: DQuat) -> DQuat {
     let up = body * DVec3::Y;
-    let axis = crate::math::nearest_axis(up);
+    let axis = nearest_axis(up);
     let upright = if up.dot(axis) > 0.9 { arc(up, axis) * body } else { body };
     snap_to_axes(upright, 5.0)
 }

@@ -3,13 +3,17 @@
 mod anatomy;
 mod body;
 mod detect;
+mod hull;
 mod limbs_by_name;
 mod limbs_by_shape;
 mod names;
+mod palm;
 mod role;
 mod roles;
 pub(crate) mod stance;
 
 pub use body::{Body, Sole};
+pub use hull::Hull;
+pub use palm::Palm;
 pub use role::{Finger, Limb, Role, Side};
 pub use roles::Roles;

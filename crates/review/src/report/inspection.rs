@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use stillpoint_motion::{Role, Side, UpAxis};
+use stillpoint_motion::{Capsule, Limb, Role, Side, UpAxis};
 use stillpoint_solver::Channel;
 
 use crate::{Frame, Review, Setting, cast::Rig, setup::IndexOrName};
@@ -24,9 +24,20 @@ pub struct Inspection {
     pub retarget_scale: f64,
     /// The first and last frame of each contact.
     pub contacts: BTreeMap<Role, Vec<[Frame; 2]>>,
+    /// Zero, unless the take walks on the spot.
+    pub floor_velocity_mps: [f64; 3],
+    pub props: Vec<PropSummary>,
     pub settings: Vec<Setting>,
     pub telemetry: Vec<Channel>,
     pub warnings: Vec<String>,
+}
+
+/// In metres, in the world of the solved pose.
+#[derive(Debug, Serialize)]
+pub struct PropSummary {
+    pub from: [f64; 3],
+    pub to: [f64; 3],
+    pub radius_m: f64,
 }
 
 #[derive(Debug, Serialize)]
@@ -70,13 +81,19 @@ impl Rig {
 impl Review {
     pub fn inspect(&self) -> Inspection {
         let clips = self.take.source.model.clips.iter().enumerate();
-        let contacts = |side: Side| {
-            let contacts = self.player().contacts().of_foot(side).iter();
+        let contacts = |(limb, side): (Limb, Side)| {
+            let contacts = self.player().contacts().of(limb, side).iter();
             (
-                side.of(Role::LeftFoot),
+                limb.roles(side)[2],
                 contacts.map(|contact| [contact.start, contact.end].map(Frame)).collect(),
             )
         };
+        let can_touch =
+            |&limb: &Limb| self.body().is_some() && (limb == Limb::Leg || !self.props().is_empty());
+        let limbs = Limb::BOTH
+            .into_iter()
+            .filter(can_touch)
+            .flat_map(|limb| Side::BOTH.map(|side| (limb, side)));
         Inspection {
             take: self.take.summary(),
             clips: clips
@@ -94,10 +111,16 @@ impl Review {
             frames: Frame(self.player().last_frame() + 1),
             character: self.character().map(Rig::summary),
             retarget_scale: self.retarget_scale(),
-            contacts: Side::BOTH
-                .into_iter()
-                .filter(|_| self.body().is_some())
-                .map(contacts)
+            contacts: limbs.map(contacts).collect(),
+            floor_velocity_mps: self.player().contacts().floor_velocity_mps().into(),
+            props: self
+                .props()
+                .iter()
+                .map(|&Capsule { ends: [from, to], radius_m }| PropSummary {
+                    from: from.into(),
+                    to: to.into(),
+                    radius_m,
+                })
                 .collect(),
             settings: self.setup().settings(),
             telemetry: self.player().telemetry().map(|(channel, _)| channel.clone()).collect(),

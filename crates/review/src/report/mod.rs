@@ -3,6 +3,7 @@
 mod inspection;
 mod pose_line;
 mod samples;
+mod telemetry;
 
 pub use inspection::Inspection;
 pub use pose_line::PoseLine;

@@ -3,7 +3,9 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use stillpoint_motion::{Role, UpAxis};
-use stillpoint_solver::{ContactSettings, PlantSettings, RootSettings};
+use stillpoint_solver::{
+    AvoidSettings, ContactSettings, GripSettings, PlantSettings, RootSettings, SwivelSettings,
+};
 
 /// A take, the character that plays it, and its solver.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -121,12 +123,21 @@ pub(crate) struct Placement {
 #[serde(default)]
 pub(crate) struct Correctors {
     pub(crate) root: RootSettings,
+    pub(crate) avoid: AvoidSettings,
     pub(crate) plant: PlantSettings,
+    pub(crate) grip: GripSettings,
+    pub(crate) swivel: SwivelSettings,
 }
 
 impl Correctors {
     /// Each corrector's name and its `enabled` setting.
-    pub(crate) fn switches(&mut self) -> [(&'static str, &mut bool); 2] {
-        [("root", &mut self.root.enabled), ("plant", &mut self.plant.enabled)]
+    pub(crate) fn switches(&mut self) -> [(&'static str, &mut bool); 5] {
+        [
+            ("root", &mut self.root.enabled),
+            ("avoid", &mut self.avoid.enabled),
+            ("plant", &mut self.plant.enabled),
+            ("grip", &mut self.grip.enabled),
+            ("swivel", &mut self.swivel.enabled),
+        ]
     }
 }

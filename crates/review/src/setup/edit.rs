@@ -1,8 +1,9 @@
 //! Changes to a setup, as the command line's options and the page's controls make them.
 
 use serde_json::Value;
+use stillpoint_mannequin::DEMO_POLE;
 
-use super::{Character, Input, Origin, Setup, Take, schema::Unknown};
+use super::{Character, Input, Origin, Prop, PropSpace, Setup, Take, schema::Unknown};
 use crate::{Error, File, error::suggest, json};
 
 impl Setup {
@@ -14,6 +15,15 @@ impl Setup {
     /// These settings, for the built-in routine.
     pub fn with_demo(mut self) -> Self {
         self.forget_other_take(Origin::Demo, None);
+        if self.props.is_empty() {
+            let [from, to] = DEMO_POLE.ends.map(Into::into);
+            self.props.push(Prop {
+                from,
+                to,
+                radius_m: DEMO_POLE.radius_m,
+                space: PropSpace::Take,
+            });
+        }
         let actor = self.actor_mut();
         actor.take.input = Origin::Demo;
         actor
@@ -43,9 +53,12 @@ impl Setup {
         self
     }
 
-    /// Takes the rate, contact settings and correctors of `other`, and keeps its own inputs.
+    /// Takes the rate, props, contact settings and correctors of `other`, and keeps its own inputs.
     pub fn adopt_settings(&mut self, other: &Self) {
         self.fps = other.fps.or(self.fps);
+        if !other.props.is_empty() {
+            self.props = other.props.clone();
+        }
         self.actor_mut().contacts = other.actor().contacts.clone();
         self.actor_mut().correctors = other.actor().correctors.clone();
     }
@@ -77,6 +90,7 @@ impl Setup {
             actor.take = Take::default();
             actor.roles.clear();
             actor.contacts.overrides.clear();
+            self.props.retain(|prop| prop.space == PropSpace::World);
         }
     }
 

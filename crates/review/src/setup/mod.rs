@@ -27,13 +27,42 @@ pub struct Setup {
     /// The solver's rate. By default the take's own, or 60 where it has none.
     pub(crate) fps: Option<Rate>,
     pub(crate) inputs: Vec<Input>,
-    /// This version has no props.
-    #[schemars(length(max = 0))]
-    props: Vec<Value>,
+    /// What hands can grip, and the body keeps out of.
+    #[schemars(length(max = 64))]
+    pub(crate) props: Vec<Prop>,
     checks: Checks,
     /// This version reviews one actor.
     #[schemars(length(max = 1))]
     actors: Vec<Actor>,
+}
+
+/// A capsule: a pole, a bar or a rail.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Prop {
+    #[schemars(inner(range(min = -1e15, max = 1e15)))]
+    pub(crate) from: [f64; 3],
+    #[schemars(inner(range(min = -1e15, max = 1e15)))]
+    pub(crate) to: [f64; 3],
+    #[serde(default = "usual_radius_m")]
+    #[schemars(range(min = 0, max = 100))]
+    pub(crate) radius_m: f64,
+    #[serde(default)]
+    pub(crate) space: PropSpace,
+}
+
+fn usual_radius_m() -> f64 {
+    0.02
+}
+
+/// What a prop's ends are measured in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum PropSpace {
+    /// Metres, as `pose` prints the solved layer.
+    #[default]
+    World,
+    /// The units and axes of the take's file. The prop is then placed and scaled with the take.
+    Take,
 }
 
 /// This version has no checks.

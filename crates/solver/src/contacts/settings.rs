@@ -18,6 +18,14 @@ pub struct ContactSettings {
     /// Shorter contacts are dropped, and shorter gaps between contacts are closed.
     #[schemars(range(min = 0, max = 1))]
     pub shortest_s: f64,
+    /// Whether a take that walks on the spot is planted against a floor that moves under it.
+    pub moving_floor: bool,
+    /// A grip starts once the palm is this near a prop, in the source or on the character.
+    #[schemars(range(min = 0, max = 1))]
+    pub grip_distance_m: f64,
+    /// A grip starts once the palm is slower than this.
+    #[schemars(range(min = 0, max = 10))]
+    pub grip_speed_mps: f64,
     /// Applied in order, over what was labelled.
     pub overrides: Vec<ContactOverride>,
 }
@@ -29,15 +37,18 @@ impl Default for ContactSettings {
             speed_mps: 0.2,
             hysteresis: 1.5,
             shortest_s: 0.08,
+            moving_floor: true,
+            grip_distance_m: 0.1,
+            grip_speed_mps: 0.35,
             overrides: Vec::new(),
         }
     }
 }
 
-/// Says that a foot is or is not in contact over a range of frames.
+/// Says that a foot or a hand is or is not in contact over a range of frames.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ContactOverride {
-    /// `leftFoot` or `rightFoot`.
+    /// `leftFoot`, `rightFoot`, `leftHand` or `rightHand`. A hand takes the nearest prop.
     pub joint: Role,
     pub start: u64,
     /// Included.

@@ -1,14 +1,18 @@
-use std::f64::consts::LN_2;
-
 use glam::DVec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use stillpoint_motion::{Body, Limb, Pose, Role, Side};
+use stillpoint_motion::{Limb, Pose, Role, Side};
 
-use crate::{CannotBind, Channel, Corrector, FrameInput, Goals, Step, Telemetry, ik::TwoBones};
+use crate::{
+    CannotBind, Channel, Corrector, FrameInput, Goals, Rig, Step, Telemetry,
+    ik::TwoBones,
+    motor::{Limit, closing_rate},
+};
 
 /// Closer than this to rest, the hips are at rest.
 const SETTLED: f64 = 1e-7;
+/// The hips lag, so they start toward a grip while the arm still has this share of its length in hand.
+const ARM_RESERVE: f64 = 0.05;
 
 /// Moves the hips toward what the limbs cannot reach. Speeds are for an adult, and scale with the legs.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -33,8 +37,8 @@ impl Default for RootSettings {
         Self {
             enabled: true,
             weight: 1.0,
-            half_life_s: 0.02,
-            max_speed_mps: 0.5,
+            half_life_s: 0.04,
+            max_speed_mps: 0.8,
             max_acceleration_mps2: 4.0,
         }
     }
@@ -45,45 +49,46 @@ pub struct Root {
     settings: RootSettings,
     size: f64,
     hips: usize,
-    legs: [TwoBones; 2],
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-enum Limit {
-    #[default]
-    None,
-    Speed,
-    Acceleration,
+    /// Arms come first, so that the legs have the last word and planted feet are not torn loose.
+    limbs: Vec<(Limb, Side, TwoBones)>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct RootState {
     offset_m: DVec3,
     velocity_mps: DVec3,
-    saturated: Limit,
+    limit: Limit,
 }
 
 impl Root {
-    pub fn bind(settings: &RootSettings, body: Option<&Body>) -> Result<Self, CannotBind> {
-        let legs = [
-            TwoBones::bind(body, Limb::Leg, Side::Left)?,
-            TwoBones::bind(body, Limb::Leg, Side::Right)?,
-        ];
-        let hips = body.and_then(|body| body.roles().get(Role::Hips));
-        let hips = hips.ok_or_else(|| CannotBind("the rig has no hips".into()))?;
-        Ok(Self { settings: settings.clone(), size: body.map_or(1.0, Body::size), hips, legs })
+    pub fn bind(settings: &RootSettings, rig: &Rig) -> Result<Self, CannotBind> {
+        let arms = TwoBones::bind_both(rig, Limb::Arm).ok().map(|arms| (Limb::Arm, arms));
+        let limbs = arms.into_iter().chain([(Limb::Leg, TwoBones::bind_both(rig, Limb::Leg)?)]);
+        let limbs = limbs
+            .flat_map(|(limb, bones)| Side::BOTH.map(|side| (limb, side, bones[side as usize])))
+            .collect();
+        Ok(Self {
+            settings: settings.clone(),
+            size: rig.body()?.size(),
+            hips: rig.node(Role::Hips)?,
+            limbs,
+        })
     }
 
     /// About the least move of the hips that brings every pin within reach.
     fn shortfall(&self, goals: &Goals, pose: &Pose) -> DVec3 {
         let mut offset = DVec3::ZERO;
-        // Serving one leg can strain the other; a few rounds settle it.
-        for _ in 0..3 {
-            for (leg, pin) in self.legs.iter().zip(goals.ankles) {
-                let Some(pin) = pin else { continue };
-                let needed = pin.position_m - (pose.position(leg.upper) + offset);
-                offset += needed - needed.clamp_length_max(leg.firm_reach(pose));
-            }
+        // Serving one limb can strain another; a few rounds settle it.
+        for &(limb, side, bones) in (0..4).flat_map(|_| &self.limbs) {
+            let Some(pin) = goals.pin(limb, side) else { continue };
+            let chain = bones.chain(pose);
+            let reach = if limb == Limb::Arm {
+                chain.length() * (1.0 - ARM_RESERVE)
+            } else {
+                chain.firm_reach()
+            };
+            let needed = pin.position_m - (chain.joints[0] + offset);
+            offset += (needed - needed.clamp_length_max(reach)) * (2.0 * pin.firmness).min(1.0);
         }
         offset
     }
@@ -92,18 +97,16 @@ impl Root {
         let RootSettings { half_life_s, max_speed_mps, max_acceleration_mps2, .. } = self.settings;
         let max_acceleration = max_acceleration_mps2 * self.size;
         let gap = target_m - state.offset_m;
-        let closing = gap * (1.0 - libm::exp(-LN_2 * dt_s / half_life_s)) / dt_s;
         // No faster than it can brake from, or it would overshoot and ring.
-        let stoppable = closing.clamp_length_max((max_acceleration * gap.length()).sqrt());
+        let stoppable = (gap * closing_rate(half_life_s, dt_s))
+            .clamp_length_max((max_acceleration * gap.length()).sqrt());
         let allowed = stoppable.clamp_length_max(max_speed_mps * self.size);
         let change = allowed - state.velocity_mps;
         state.velocity_mps += change.clamp_length_max(max_acceleration * dt_s);
         state.offset_m += state.velocity_mps * dt_s;
-        state.saturated = match () {
-            () if change.length() > max_acceleration * dt_s => Limit::Acceleration,
-            () if allowed != stoppable => Limit::Speed,
-            () => Limit::None,
-        };
+        state.limit = Limit::Acceleration
+            .when(change.length() > max_acceleration * dt_s)
+            .or(Limit::Speed.when(allowed != stoppable));
         if state.offset_m.length() < SETTLED && state.velocity_mps.length() < SETTLED {
             *state = RootState::default();
         }
@@ -119,10 +122,11 @@ impl Corrector for Root {
 
     fn channels(&self) -> Vec<Channel> {
         vec![
+            Channel::choice("phase", &["at rest", "shifted"]),
             Channel::new("error", "mm"),
             Channel::new("correction", "mm"),
             Channel::new("speed", "m/s"),
-            Channel::choice("limit", &["none", "speed", "acceleration"]),
+            Channel::choice("limit", Limit::LABELS),
         ]
     }
 
@@ -146,9 +150,10 @@ impl Corrector for Root {
         if offset_m != DVec3::ZERO {
             pose.set_position(self.hips, pose.position(self.hips) + offset_m);
         }
+        out.report(f64::from(offset_m != DVec3::ZERO));
         out.report(self.shortfall(goals, pose).length() * 1000.0);
         out.report(offset_m.length() * 1000.0);
         out.report(state.velocity_mps.length());
-        out.report(f64::from(state.saturated as u8));
+        out.report(state.limit.number());
     }
 }

@@ -1,0 +1,153 @@
+use serde_json::{Value, json};
+use stillpoint_motion::{Part, Pose, Transform};
+
+use super::{
+    ClipHeader,
+    document::{Document, items},
+    meshes,
+};
+use crate::{Problem, SideFiles};
+
+const PATHS: [&str; 4] = ["translation", "rotation", "scale", "weights"];
+
+/// Gathers poses, then writes them as the only clip of a GLB that holds the character too.
+pub struct GlbWriter<'a> {
+    header: ClipHeader<'a>,
+    document: Document,
+    frames: u64,
+    /// For each node, the keys of each of [`PATHS`].
+    keys: Vec<[Vec<f32>; 4]>,
+}
+
+fn properties(pose: &Pose, node: usize) -> [Vec<f32>; 4] {
+    let Transform { translation, rotation, scale } = pose.locals()[node];
+    [&translation.to_array()[..], &rotation.to_array(), &scale.to_array(), pose.morph_weights(node)]
+        .map(|values| values.iter().map(|&value| value as f32).collect())
+}
+
+impl<'a> GlbWriter<'a> {
+    /// Into the character's own glTF or GLB, which keeps its materials, skins and all else but clips.
+    pub fn into_file(
+        header: ClipHeader<'a>,
+        file: &str,
+        bytes: &[u8],
+        side_files: &mut SideFiles,
+    ) -> Result<Self, Problem> {
+        Ok(Self::new(
+            header,
+            Document::adopt(bytes, side_files).map_err(|problem| problem.in_file(file))?,
+        ))
+    }
+
+    /// Into a new file, with skinned `parts` as the character's mesh.
+    pub fn with_parts(header: ClipHeader<'a>, parts: &[Part]) -> Self {
+        let document = meshes::document(header.rest.skeleton(), parts);
+        Self::new(header, document)
+    }
+
+    fn new(header: ClipHeader<'a>, document: Document) -> Self {
+        Self {
+            keys: vec![Default::default(); header.rest.locals().len()],
+            header,
+            document,
+            frames: 0,
+        }
+    }
+
+    pub fn push(&mut self, pose: &Pose) {
+        self.frames += 1;
+        for (node, keys) in self.keys.iter_mut().enumerate() {
+            let mut values = properties(pose, node);
+            // Not every player takes the short arc between keys.
+            let last = keys[1].last_chunk::<4>().into_iter().flatten();
+            if last.zip(&values[1]).map(|(a, b)| a * b).sum::<f32>() < 0.0 {
+                values[1].iter_mut().for_each(|value| *value = -*value);
+            }
+            keys.iter_mut().zip(values).for_each(|(keys, values)| keys.extend(values));
+        }
+    }
+
+    pub fn finish(mut self) -> Vec<u8> {
+        self.write_clip();
+        self.place_in_world();
+        self.document.into_glb()
+    }
+
+    fn write_clip(&mut self) {
+        let times: Vec<f32> =
+            (0..self.frames).map(|frame| self.header.rate.seconds_at(frame) as f32).collect();
+        let input = self.document.floats(&times, 1, None);
+        let (mut samplers, mut channels) = (Vec::new(), Vec::new());
+        for (node, keys) in self.keys.iter().enumerate() {
+            for ((path, keys), rest) in
+                PATHS.into_iter().zip(keys).zip(properties(self.header.rest, node))
+            {
+                // One track is always written, so that a still clip keeps its length.
+                let is_needed = channels.is_empty() && node + 1 == self.keys.len();
+                if !is_needed && keys.chunks(rest.len().max(1)).all(|key| key == rest) {
+                    continue;
+                }
+                let output = self.document.floats(
+                    keys,
+                    if path == "weights" { 1 } else { rest.len() },
+                    None,
+                );
+                channels.push(
+                    json!({ "sampler": samplers.len(), "target": { "node": node, "path": path } }),
+                );
+                samplers.push(json!({ "input": input, "output": output }));
+                // A node that is animated may not have a matrix.
+                let written = &mut self.document.json["nodes"][node];
+                if written.as_object_mut().and_then(|node| node.shift_remove("matrix")).is_some() {
+                    write_transform(written, self.header.rest.locals()[node]);
+                }
+            }
+        }
+        self.document.push(
+            "animations",
+            json!({ "name": self.header.name, "samplers": samplers, "channels": channels }),
+        );
+    }
+
+    /// Hangs the scene from one more node, which holds the unit, up axis, floor and placement.
+    fn place_in_world(&mut self) {
+        let (json, skeleton) = (&self.document.json, self.header.rest.skeleton());
+        let scene = json["scene"]
+            .as_u64()
+            .filter(|&scene| scene < items(&json["scenes"]).len() as u64)
+            .unwrap_or(0) as usize;
+        let is_joint = |node: usize| {
+            items(&json["skins"]).iter().any(|skin| items(&skin["joints"]).contains(&json!(node)))
+        };
+        let is_shown = |root: usize| {
+            let listed = json["scenes"]
+                .get(scene)
+                .is_none_or(|scene| items(&scene["nodes"]).contains(&json!(root)));
+            listed || skeleton.subtree(root).iter().any(|&node| is_joint(node))
+        };
+        let roots = (0..items(&json["nodes"]).len()).filter(|&node| {
+            node >= self.keys.len() || skeleton.parent(node).is_none() && is_shown(node)
+        });
+        // A skinned mesh follows its joints alone, and belongs at the top.
+        let is_bare_skin = |&node: &usize| {
+            json["nodes"][node].get("skin").is_some()
+                && json["nodes"][node].get("children").is_none()
+                && !is_joint(node)
+        };
+        let (mut top, placed): (Vec<usize>, Vec<usize>) = roots.partition(is_bare_skin);
+
+        if !placed.is_empty() {
+            let mut stage = json!({ "name": "Stillpoint", "children": placed });
+            write_transform(&mut stage, self.header.world_from_model);
+            top.push(self.document.push("nodes", stage));
+        }
+        let mut only = self.document.json["scenes"].get(scene).cloned().unwrap_or_default();
+        only["nodes"] = json!(top);
+        (self.document.json["scenes"], self.document.json["scene"]) = (json!([only]), json!(0));
+    }
+}
+
+fn write_transform(node: &mut Value, Transform { translation, rotation, scale }: Transform) {
+    (node["translation"], node["rotation"], node["scale"]) =
+        (json!(translation), json!(rotation), json!(scale));
+}

@@ -1,0 +1,19 @@
+//! Writes poses as a clip, one key a frame.
+
+mod bvh;
+mod document;
+mod glb;
+mod meshes;
+
+use stillpoint_motion::{Pose, Rate, Transform};
+
+pub use self::{bvh::BvhWriter, glb::GlbWriter};
+
+/// What both writers need to know of a clip before its poses come.
+pub struct ClipHeader<'a> {
+    pub name: &'a str,
+    pub rate: Rate,
+    /// The character at rest, in the same world as the poses.
+    pub rest: &'a Pose,
+    pub world_from_model: Transform,
+}

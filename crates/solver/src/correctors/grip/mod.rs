@@ -1,0 +1,266 @@
+mod pin;
+mod settings;
+
+use glam::{DQuat, DVec3};
+use serde::{Deserialize, Serialize};
+use stillpoint_motion::{
+    Capsule, Limb, Palm, Pose, Role, Side,
+    math::{arc, slerp},
+};
+
+use self::pin::PropPin;
+pub use self::settings::GripSettings;
+use super::for_both_sides;
+use crate::{
+    CannotBind, Channel, Contact, Corrector, FrameInput, Goals, Pin, Rig, Step, Telemetry,
+    contacts::Surface,
+    hold::{Hold, Phase, Timing},
+    ik::{Chain, TwoBones},
+    motor::{Caps, Limit, closing_rate},
+};
+
+/// The relief motors halve a strain in this time, and reach full speed in twice that.
+const RELIEF_HALF_LIFE_S: f64 = 0.08;
+/// How far a collarbone swings to help an arm that falls short, in radians.
+const MOST_SHRUG: f64 = 0.35;
+
+struct Arm {
+    bones: TwoBones,
+    palm: Palm,
+    clavicle: Option<usize>,
+}
+
+/// The `grip` corrector.
+pub struct Grip {
+    settings: GripSettings,
+    arms: [Arm; 2],
+    props: Vec<Capsule>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct HandState {
+    /// Of the palm.
+    hold: Hold,
+    pin: PropPin,
+    /// From the ghost hand's turn to the pinned one's, along the hand's own axes.
+    twist: DQuat,
+    limit: Limit,
+}
+
+impl Grip {
+    pub fn bind(settings: &GripSettings, rig: &Rig) -> Result<Self, CannotBind> {
+        let (body, bones) = (rig.body()?, TwoBones::bind_both(rig, Limb::Arm)?);
+        let arm = |side: Side| {
+            let palm = body.palm(side).ok_or(CannotBind::missing(side.of(Role::LeftHand)))?;
+            Ok(Arm {
+                bones: bones[side as usize],
+                palm,
+                clavicle: body.roles().get(side.of(Role::LeftShoulder)),
+            })
+        };
+        Ok(Self {
+            settings: settings.clone(),
+            arms: [arm(Side::Left)?, arm(Side::Right)?],
+            props: rig.props.clone(),
+        })
+    }
+
+    /// The coming contact, aimed at its pin, with that pin and the twist that it starts with.
+    fn contact(&self, side: Side, input: &FrameInput) -> Option<(Contact, PropPin, DQuat)> {
+        let mut contact = *input.contact(Limb::Arm, side)?;
+        let Surface::Prop { index, palm, turn } = contact.surface else { return None };
+        let pin = PropPin::nearest(&self.props, index, side, palm, turn);
+        let (position, pinned_turn) = pin.place(&self.props);
+        contact.entry.position = position - palm;
+        Some((contact, pin, turn.conjugate() * pinned_turn))
+    }
+
+    /// The wrist's place and the hand's turn. `carried` is how far earlier correctors have moved it.
+    fn wrist(
+        &self,
+        side: Side,
+        state: &HandState,
+        input: &FrameInput,
+        carried: DVec3,
+    ) -> (DVec3, DQuat) {
+        let (palm, weight) = (&self.arms[side as usize].palm, self.settings.weight);
+        let firmness = state.hold.firmness() * weight;
+        let turn = palm.turn(input.ghost) * slerp(DQuat::IDENTITY, state.twist, firmness);
+        let position = palm.position(input.ghost)
+            + state.hold.offset.position * weight
+            + carried * (1.0 - firmness);
+        (position - turn * palm.offset_m, turn)
+    }
+
+    /// How far reach and wrist bend would be past their limits with the hand on `pin`, in radians.
+    fn strain(&self, side: Side, pin: PropPin, arm: Chain, bend: f64) -> f64 {
+        let (palm, turn) = pin.place(&self.props);
+        let wrist = palm - turn * self.arms[side as usize].palm.offset_m;
+        // A tenth of the arm's length counts as much as a radian.
+        let overreach =
+            10.0 * (wrist.distance(arm.joints[0]) / arm.length() - self.settings.reach_limit);
+        let overbend = wrist_bend(side, &arm.reaching(wrist).swivelled(bend), turn)
+            - self.settings.wrist_limit_deg.to_radians();
+        overreach.max(0.0) + overbend.max(0.0)
+    }
+
+    /// Runs the slip and azimuth motors downhill on the strain.
+    fn relieve(&self, side: Side, state: &mut HandState, arm: Chain, bend: f64, dt_s: f64) {
+        let strain =
+            |slip_m, azimuth| self.strain(side, state.pin.nudged(slip_m, azimuth), arm, bend);
+        let urge = strain(0.0, 0.0) * closing_rate(RELIEF_HALF_LIFE_S, dt_s);
+        // A slip of a tenth of the arm's length counts as much as a radian, too.
+        let slip_unit_m = 0.1 * arm.length();
+        let slopes = [(slip_unit_m, 0.0), (0.0, 1.0)].map(|(slip_m, azimuth)| {
+            (strain(0.05 * slip_m, 0.05 * azimuth) - strain(-0.05 * slip_m, -0.05 * azimuth)) / 0.1
+        });
+        let [slip, azimuth] = slopes
+            .map(|slope| -urge * slope / (slopes[0] * slopes[0] + slopes[1] * slopes[1] + 0.3));
+        let caps = |speed: f64| Caps { speed, acceleration: speed / (2.0 * RELIEF_HALF_LIFE_S) };
+        let slipping =
+            state.pin.slip_m.drive(slip * slip_unit_m, caps(self.settings.max_slip_mps), dt_s);
+        state.limit = slipping.or(state.pin.azimuth.drive(
+            azimuth,
+            caps(self.settings.max_azimuth_dps.to_radians()),
+            dt_s,
+        ));
+    }
+
+    /// Swings the collarbone toward a wrist that the arm alone falls short of.
+    fn shrug(&self, arm: &Arm, pose: &mut Pose, wrist: DVec3) {
+        let Some(clavicle) = arm.clavicle else { return };
+        let chain = arm.bones.chain(pose);
+        let needed = wrist - chain.joints[0];
+        let short = needed - needed.clamp_length_max(chain.firm_reach());
+        let bone = chain.joints[0] - pose.position(clavicle);
+        if short != DVec3::ZERO {
+            let swing = arc(bone, bone + short.clamp_length_max(MOST_SHRUG * bone.length()));
+            let kept = pose.rotation(arm.bones.upper);
+            pose.set_rotation(clavicle, swing * pose.rotation(clavicle));
+            pose.set_rotation(arm.bones.upper, kept);
+        }
+    }
+}
+
+fn wrist_bend(side: Side, arm: &Chain, turn: DQuat) -> f64 {
+    (arm.joints[2] - arm.joints[1])
+        .normalize_or(DVec3::X)
+        .angle_between(turn * DVec3::X * side.sign())
+}
+
+impl Corrector for Grip {
+    type State = [HandState; 2];
+
+    fn name(&self) -> &'static str {
+        "grip"
+    }
+
+    fn channels(&self) -> Vec<Channel> {
+        let channels = [
+            Channel::choice("phase", &["free", "engaging", "engaged", "releasing"]),
+            Channel::new("error", "mm"),
+            Channel::new("correction", "mm"),
+            Channel::new("wrist_bend", "deg"),
+            Channel::new("slip", "mm"),
+            Channel::new("azimuth", "deg"),
+            Channel::choice("limit", Limit::LABELS),
+        ];
+        for_both_sides(Limb::Arm, 2, &channels)
+    }
+
+    fn init(&self, input: &FrameInput) -> Self::State {
+        Side::BOTH.map(|side| match self.contact(side, input) {
+            Some((contact, pin, twist)) if contact.start <= input.frame => {
+                HandState { hold: Hold::held(contact.entry), pin, twist, limit: Limit::None }
+            }
+            _ => HandState::default(),
+        })
+    }
+
+    fn goals(&self, state: &Self::State, input: &FrameInput, goals: &mut Goals) {
+        for (side, state) in
+            Side::BOTH.into_iter().zip(state).filter(|(_, state)| state.hold.phase != Phase::Free)
+        {
+            let position_m = self.wrist(side, state, input, DVec3::ZERO).0;
+            goals.set_pin(
+                Limb::Arm,
+                side,
+                Pin { position_m, firmness: state.hold.firmness() * self.settings.weight },
+            );
+        }
+    }
+
+    fn advance(
+        &self,
+        state: &mut Self::State,
+        input: &FrameInput,
+        goals: &Goals,
+        pose: &Pose,
+        dt: Step,
+    ) {
+        let timing =
+            Timing { arrive_s: self.settings.engage_s, release_s: self.settings.release_s };
+        for ((side, state), arm) in Side::BOTH.into_iter().zip(state).zip(&self.arms) {
+            let (coming, was_free) = (self.contact(side, input), state.hold.phase == Phase::Free);
+            state.limit = Limit::None;
+            if state.hold.advance(
+                coming.as_ref().map(|(contact, ..)| contact),
+                input.frame,
+                timing,
+                dt.seconds(),
+            ) {
+                self.relieve(
+                    side,
+                    state,
+                    arm.bones.chain(pose),
+                    goals.bend(Limb::Arm, side),
+                    dt.seconds(),
+                );
+                let (palm, turn) = state.pin.place(&self.props);
+                state.hold.track(palm - arm.palm.position(input.ghost), dt.seconds());
+                state.twist = arm.palm.turn(input.ghost).conjugate() * turn;
+            } else if let Some((contact, pin, twist)) =
+                coming.filter(|_| matches!(state.hold.phase, Phase::Arriving | Phase::Held))
+            {
+                // A hand that has not finished letting go turns over to its next grip gradually.
+                let share =
+                    if was_free { 1.0 } else { 1.0 / (contact.start + 1 - input.frame) as f64 };
+                (state.pin, state.twist) = (pin, slerp(state.twist, twist, share));
+            }
+        }
+    }
+
+    fn apply(
+        &self,
+        state: &Self::State,
+        input: &FrameInput,
+        goals: &Goals,
+        pose: &mut Pose,
+        out: &mut Telemetry,
+    ) {
+        for ((side, state), arm) in Side::BOTH.into_iter().zip(state).zip(&self.arms) {
+            let before = pose.position(arm.bones.end);
+            let (wrist, turn) =
+                self.wrist(side, state, input, before - input.ghost.position(arm.bones.end));
+            let is_active = state.hold.phase != Phase::Free && self.settings.weight > 0.0;
+            if is_active {
+                self.shrug(arm, pose, wrist);
+                let chain = arm.bones.chain(pose).reaching(wrist);
+                arm.bones.write(pose, &chain, arm.palm.rotation_for(turn));
+            }
+            let chain = arm.bones.chain(pose).swivelled(goals.bend(Limb::Arm, side));
+            let gap =
+                |prop| Capsule::ball(arm.palm.position(pose), 0.0).gap_to(prop).distance_m.abs();
+            let held =
+                self.props.get(state.pin.prop as usize).filter(|_| state.hold.phase == Phase::Held);
+            let falls_short = is_active && chain.joints[2].distance(wrist) > 0.001;
+            out.report(f64::from(state.hold.phase as u8));
+            out.report(held.map_or(0.0, gap) * 1000.0);
+            out.report(chain.joints[2].distance(before) * 1000.0);
+            out.report(wrist_bend(side, &chain, arm.palm.turn(pose)).to_degrees());
+            out.report(held.map_or(0.0, |_| state.pin.slip_m.position * 1000.0));
+            out.report(held.map_or(0.0, |_| state.pin.azimuth.position.to_degrees()));
+            out.report(state.limit.or(Limit::Reach.when(falls_short)).number());
+        }
+    }
+}

@@ -1,0 +1,173 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use stillpoint_motion::{Capsule, Hull, Limb, Pose, Side, math::smoothstep};
+
+use super::{clearance, for_both_sides};
+use crate::{
+    CannotBind, Channel, Corrector, FrameInput, Goals, Rig, Step, Telemetry,
+    ik::{Chain, TwoBones},
+    motor::{Caps, Limit, Motor, closing_rate},
+};
+
+/// Climbing halves an overlap in this time.
+const CLIMB_HALF_LIFE_S: f64 = 0.06;
+/// With less clearance a radian than this, as on a straight arm, turning is of little use.
+const USEFUL_SLOPE_M: f64 = 0.05;
+
+/// Turns each elbow about the line from shoulder to wrist, out of the torso and the props.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct SwivelSettings {
+    pub enabled: bool,
+    /// The share of the correction that is applied.
+    #[schemars(range(min = 0, max = 1))]
+    pub weight: f64,
+    /// The elbow relaxes only with this much room, which keeps it from hunting. For an adult.
+    #[schemars(range(min = 0.001, max = 0.5))]
+    pub margin_m: f64,
+    /// The time in which a clear elbow returns half way to the take's.
+    #[schemars(range(min = 0.001, max = 10))]
+    pub half_life_s: f64,
+    /// How far the elbow may turn from the take's.
+    #[schemars(range(min = 0, max = 180))]
+    pub range_deg: f64,
+    #[schemars(range(min = 0, max = 3600))]
+    pub max_speed_dps: f64,
+    #[schemars(range(min = 0, max = 1000000))]
+    pub max_acceleration_dps2: f64,
+}
+
+impl Default for SwivelSettings {
+    fn default() -> Self {
+        Self {
+            enabled: true,
+            weight: 1.0,
+            margin_m: 0.02,
+            half_life_s: 0.2,
+            range_deg: 60.0,
+            max_speed_dps: 150.0,
+            max_acceleration_dps2: 700.0,
+        }
+    }
+}
+
+/// The `swivel` corrector.
+pub struct Swivel {
+    settings: SwivelSettings,
+    arms: [TwoBones; 2],
+    size: f64,
+    hull: Hull,
+    props: Vec<Capsule>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct ElbowState {
+    /// From the take's own elbow, in radians.
+    angle: Motor,
+    limit: Limit,
+}
+
+impl Swivel {
+    pub fn bind(settings: &SwivelSettings, rig: &Rig) -> Result<Self, CannotBind> {
+        let (arms, size) = (TwoBones::bind_both(rig, Limb::Arm)?, rig.body()?.size());
+        Ok(Self {
+            settings: settings.clone(),
+            arms,
+            size,
+            hull: rig.hull()?.clone(),
+            props: rig.props.clone(),
+        })
+    }
+
+    /// Only the part of the arm that a swivel moves is held against the torso.
+    fn clearance(&self, arm: &Chain, trunk: &[Capsule; 3]) -> f64 {
+        let [shoulder, elbow, wrist] = arm.joints;
+        let round_elbow =
+            self.hull.bones(Limb::Arm, [shoulder.lerp(elbow, 0.75), elbow, elbow.lerp(wrist, 0.5)]);
+        // Props get a wider berth, since nothing may sink into them at all.
+        let from_props = clearance(&self.hull.bones(Limb::Arm, arm.joints), &self.props)
+            - self.settings.margin_m * self.size;
+        clearance(&round_elbow, &trunk[..2]).min(from_props)
+    }
+}
+
+impl Corrector for Swivel {
+    type State = [ElbowState; 2];
+
+    fn name(&self) -> &'static str {
+        "swivel"
+    }
+
+    fn channels(&self) -> Vec<Channel> {
+        let channels = [
+            Channel::choice("phase", &["clear", "climbing", "relaxing"]),
+            Channel::new("error", "mm"),
+            Channel::new("correction", "mm"),
+            Channel::new("angle", "deg"),
+            Channel::choice("limit", Limit::LABELS),
+        ];
+        for_both_sides(Limb::Arm, 1, &channels)
+    }
+
+    fn init(&self, _: &FrameInput) -> Self::State {
+        Self::State::default()
+    }
+
+    fn goals(&self, state: &Self::State, _: &FrameInput, goals: &mut Goals) {
+        for (side, state) in Side::BOTH.into_iter().zip(state) {
+            goals.set_bend(Limb::Arm, side, state.angle.position * self.settings.weight);
+        }
+    }
+
+    fn advance(&self, state: &mut Self::State, _: &FrameInput, _: &Goals, pose: &Pose, dt: Step) {
+        let (settings, trunk, dt_s) = (&self.settings, self.hull.trunk(pose), dt.seconds());
+        let caps = Caps {
+            speed: settings.max_speed_dps.to_radians(),
+            acceleration: settings.max_acceleration_dps2.to_radians(),
+        };
+        for (state, arm) in state.iter_mut().zip(&self.arms) {
+            let angle = state.angle.position;
+            let (clearance, slope) = arm
+                .chain(pose)
+                .swivelled(angle)
+                .swivel_slope(|arm| self.clearance(arm, &trunk) / self.size);
+            let climb =
+                (-clearance).max(0.0) * slope / (slope * slope + USEFUL_SLOPE_M * USEFUL_SLOPE_M);
+            let range = settings.range_deg.to_radians();
+            // Each remedy fades to nothing where the other starts, so they never take turns.
+            let wanted = ((angle + climb).clamp(-range, range) - angle)
+                * closing_rate(CLIMB_HALF_LIFE_S, dt_s)
+                - angle
+                    * smoothstep(clearance / settings.margin_m)
+                    * closing_rate(settings.half_life_s, dt_s);
+            state.limit = state
+                .angle
+                .drive(wanted, caps, dt_s)
+                .or(Limit::Range.when((angle + climb).abs() > range));
+        }
+    }
+
+    fn apply(
+        &self,
+        state: &Self::State,
+        _: &FrameInput,
+        _: &Goals,
+        pose: &mut Pose,
+        out: &mut Telemetry,
+    ) {
+        let trunk = self.hull.trunk(pose);
+        for (state, arm) in state.iter().zip(&self.arms) {
+            let (before, angle) = (arm.chain(pose), state.angle.position * self.settings.weight);
+            let chain = before.swivelled(angle);
+            if angle != 0.0 {
+                arm.write(pose, &chain, pose.rotation(arm.end));
+            }
+            let overlap_m = (-self.clearance(&chain, &trunk)).max(0.0);
+            out.report(if overlap_m > 0.0 { 1.0 } else { 2.0 * f64::from(angle != 0.0) });
+            out.report(overlap_m * 1000.0);
+            out.report(chain.joints[1].distance(before.joints[1]) * 1000.0);
+            out.report(angle.to_degrees());
+            out.report(state.limit.number());
+        }
+    }
+}

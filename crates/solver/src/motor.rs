@@ -1,0 +1,80 @@
+use serde::{Deserialize, Serialize};
+
+/// Which cap held a correction back. Telemetry reports it by its place in [`Limit::LABELS`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
+pub(crate) enum Limit {
+    #[default]
+    None,
+    Acceleration,
+    Speed,
+    Budget,
+    Range,
+    Reach,
+}
+
+impl Limit {
+    pub(crate) const LABELS: &[&str] =
+        &["none", "acceleration", "speed", "budget", "range", "reach"];
+
+    pub(crate) fn when(self, saturated: bool) -> Self {
+        if saturated { self } else { Self::None }
+    }
+
+    /// The more serious of the two.
+    pub(crate) fn or(self, other: Self) -> Self {
+        if other > self { other } else { self }
+    }
+
+    pub(crate) fn number(self) -> f64 {
+        f64::from(self as u8)
+    }
+}
+
+/// In any one unit, a second and a second squared.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Caps {
+    pub(crate) speed: f64,
+    pub(crate) acceleration: f64,
+}
+
+/// One number that moves under rate caps.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Motor {
+    pub(crate) position: f64,
+    pub(crate) velocity: f64,
+}
+
+impl Motor {
+    /// Runs one step as near to the `wanted` velocity as the caps allow.
+    pub(crate) fn drive(&mut self, wanted: f64, caps: Caps, dt_s: f64) -> Limit {
+        let most = caps.acceleration * dt_s;
+        let change = wanted.clamp(-caps.speed, caps.speed) - self.velocity;
+        self.velocity += change.clamp(-most, most);
+        self.position += self.velocity * dt_s;
+        // Coming fully to rest lets a corrector skip its work.
+        if wanted.abs() < 1e-6 && self.position.abs() < 1e-6 && self.velocity.abs() < 1e-6 {
+            *self = Self::default();
+        }
+        Limit::Acceleration
+            .when(change.abs() > most)
+            .or(Limit::Speed.when(wanted.abs() > caps.speed))
+    }
+}
+
+/// The rate, a second, at which steps of `dt_s` close half of any gap in `half_life_s`.
+pub(crate) fn closing_rate(half_life_s: f64, dt_s: f64) -> f64 {
+    (1.0 - libm::exp2(-dt_s / half_life_s)) / dt_s
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_the_cap_that_holds_it() {
+        let (mut motor, caps) = (Motor::default(), Caps { speed: 2.0, acceleration: 1.0 });
+        assert_eq!((motor.drive(1.5, caps, 1.0), motor.velocity), (Limit::Acceleration, 1.0));
+        assert_eq!((motor.drive(9.0, caps, 1.0), motor.velocity), (Limit::Speed, 2.0));
+        assert_eq!((motor.drive(1.5, caps, 1.0), motor.position), (Limit::None, 4.5));
+    }
+}
