@@ -38,7 +38,7 @@ export class App extends EventTarget {
   notice = null;
   /** @type {string | null} What is being opened. */
   busy = null;
-  /** @type {string | null} The flag whose note is being typed. */
+  /** @type {{id: string, isNew: boolean} | null} The flag whose note is being typed. */
   editing = null;
   /** @type {Session | null} */
   #session = null;

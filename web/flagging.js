@@ -1,5 +1,5 @@
 // What a reviewer does with flags.
-import { flagLiveFrame, setupOfFlag, zipFlags } from "#core";
+import { flagLiveFrame, setupOfFlag } from "#core";
 
 /** @import { App } from "./app.js" */
 /** @import { Flag } from "./types.js" */
@@ -19,7 +19,7 @@ export function flagThisFrame(app) {
     joint: app.view.selected,
     camera: app.view.camera,
   });
-  app.editing = id;
+  app.editing = { id, isNew: true };
   app.flags.add(flag);
 }
 
@@ -29,6 +29,7 @@ export function flagThisFrame(app) {
  * @param {Flag} flag
  */
 export async function showFlag(app, flag) {
+  app.notice = null;
   if (flag.setup !== app.session.setupId) await app.open(setupOfFlag(app.flags.text, flag.id));
   const { transport, review } = app.session;
   const frame = Number(flag.frame);
@@ -83,31 +84,4 @@ export function deleteFlag(app, flag) {
     action: { label: "Undo", run: undo },
   };
   app.flags.remove(flag.id);
-}
-
-/** @param {App} app */
-export function exportJson(app) {
-  download(new Blob([app.flags.text], { type: "application/json" }), `${stem(app)}.flags.json`);
-}
-
-/** @param {App} app */
-export async function exportZip(app) {
-  await app.files.recall(Object.values(app.flags.file.setups));
-  const bytes = /** @type {Uint8Array<ArrayBuffer>} */ (
-    zipFlags(app.flags.text, app.files.library)
-  );
-  download(new Blob([bytes], { type: "application/zip" }), `${stem(app)}.flags.zip`);
-}
-
-/** @param {App} app */
-const stem = (app) => app.session.inspection.name.replace(/\.[^.]*$/, "");
-
-/**
- * @param {Blob} blob
- * @param {string} name
- */
-function download(blob, name) {
-  const href = URL.createObjectURL(blob);
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

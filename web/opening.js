@@ -65,13 +65,23 @@ async function bytesOf(file) {
  * @param {string[]} flagFiles
  */
 async function importFlags(app, flagFiles) {
+  const notes = new Map(app.flags.file.flags.map(({ id, note }) => [id, note]));
   for (const text of flagFiles) app.flags.add(text);
+  const replaced = app.flags.file.flags.filter(
+    ({ id, note }) => notes.get(id) && notes.get(id) !== note,
+  ).length;
   await app.storeInputs(Object.values(app.flags.file.setups));
   /** @type {FlagsFile} */
   const { flags } = JSON.parse(flagFiles[0]);
   const first = app.flags.file.flags.find(({ id }) => id === flags[0]?.id);
   if (first) await showFlag(app, first);
   else app.notify({ kind: "info", text: "That file holds no flags." });
+  if (replaced > 0 && !app.notice) {
+    app.notify({
+      kind: "info",
+      text: `The import changed ${replaced} of your notes. Each earlier note is kept under its flag.`,
+    });
+  }
 }
 
 /** @param {App} app */

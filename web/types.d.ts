@@ -32,6 +32,7 @@ export interface Inspection extends RigSummary {
   frames: Frame;
   character: RigSummary | null;
   contacts: Record<string, [Frame, Frame][]>;
+  floor_velocity_mps: number[];
   settings: Setting[];
   telemetry: Channel[];
   warnings: string[];

@@ -63,7 +63,7 @@ test("a rig that is no humanoid plays, morphs and takes flags @both", async ({
 }) => {
   await reviewer.visit(await serve("demo"));
   await reviewer.choose("Open…", REED);
-  await expect(page.getByText("`plant` does not run")).toBeVisible();
+  await expect(page.getByText("these correctors do not run")).toBeVisible();
   const straight = patch(await reviewer.picture(), "green");
   await reviewer.seek(60);
   const bent = patch(await reviewer.picture(), "green");

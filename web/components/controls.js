@@ -54,6 +54,14 @@ export function filePicker(label, chosen) {
  * @param {string} [label]
  */
 export function settingField(app, { key, value, unit, description }, label = labelOf(key)) {
+  if (typeof value === "boolean") {
+    return checkbox(
+      label,
+      value,
+      (checked) => app.attempt(() => app.set(key, checked)),
+      description,
+    );
+  }
   /** @param {Event} event */
   const change = (event) => {
     const text = fieldOf(event).value.trim().replace(",", ".");
@@ -73,6 +81,6 @@ export function settingField(app, { key, value, unit, description }, label = lab
 
 /** @param {string} key */
 function labelOf(key) {
-  const name = key.slice(key.lastIndexOf(".") + 1).replace(/_(m|s|mps|mps2|deg|dps)$/, "");
+  const name = key.slice(key.lastIndexOf(".") + 1).replace(/_(m|s|mps|mps2|deg|dps|dps2)$/, "");
   return name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
 }

@@ -1,6 +1,8 @@
 import { html, nothing } from "lit";
+import { guard } from "lit/directives/guard.js";
 import { repeat } from "lit/directives/repeat.js";
-import { deleteFlag, exportJson, exportZip, showFlag } from "../flagging.js";
+import { exportJson, exportZip } from "../exports.js";
+import { deleteFlag, showFlag } from "../flagging.js";
 import { openFiles } from "../opening.js";
 import { filePicker } from "./controls.js";
 import { fieldOf, Panel } from "./panel.js";
@@ -8,15 +10,6 @@ import { fieldOf, Panel } from "./panel.js";
 /** @import { Flag } from "../types.js" */
 
 class FlagsPanel extends Panel {
-  connectedCallback() {
-    super.connectedCallback();
-    // A note that is still being typed must not go down with the tab.
-    document.addEventListener(
-      "visibilitychange",
-      () => document.hidden && this.querySelector("textarea")?.blur(),
-    );
-  }
-
   updated() {
     const note = this.querySelector("textarea");
     if (note && document.activeElement !== note) note.focus();
@@ -58,13 +51,13 @@ class FlagsPanel extends Panel {
    */
   #item(flag, nameTake) {
     const { app } = this;
-    const editing = app.editing === flag.id;
+    const editing = app.editing?.id === flag.id;
     const resolved = flag.status === "resolved";
     const frames = flag.end && flag.end !== flag.frame ? `${flag.frame}–${flag.end}` : flag.frame;
     const otherSetup =
       flag.setup !== app.session.setupId && (nameTake ? this.#takeName(flag) : "other setup");
     const edit = () => {
-      app.editing = flag.id;
+      app.editing = { id: flag.id, isNew: false };
       app.changed();
     };
     return html`<li class=${flag.status}>
@@ -72,7 +65,7 @@ class FlagsPanel extends Panel {
         <span class="where"><b>Frame ${frames}</b> ${[flag.joint, otherSetup, resolved && "resolved"].filter(Boolean).join(" · ")}</span>
         ${editing ? nothing : html`<span class="note">${flag.note}</span>`}
       </button>
-      ${editing ? this.#editor(flag) : nothing}
+      ${guard([editing], () => (editing ? this.#editor(flag) : nothing))}
       ${flag.replies.map((reply) => (reply?.text ? html`<p class="reply">${reply.text}</p>` : nothing))}
       <div class="actions">
         <button class="quiet" @click=${edit}>Edit</button>
@@ -85,23 +78,34 @@ class FlagsPanel extends Panel {
   /** @param {Flag} flag */
   #editor(flag) {
     const { app } = this;
-    /** @param {string} note */
+    let draft = 0;
+    /** @param {string | null} note None to cancel. */
     const close = (note) => {
-      if (app.editing !== flag.id) return;
+      clearTimeout(draft);
+      if (app.editing?.id !== flag.id) return;
+      const isCancelled = note === null && app.editing.isNew;
       app.editing = null;
-      app.flags.change(flag.id, { note });
+      if (isCancelled) app.flags.remove(flag.id);
+      else app.flags.change(flag.id, { note: note ?? flag.note });
       app.changed();
+    };
+    // A note that is still being typed must not go down with the tab.
+    /** @param {Event} event */
+    const input = (event) => {
+      const note = fieldOf(event).value;
+      clearTimeout(draft);
+      draft = setTimeout(() => app.flags.change(flag.id, { note }), 300);
     };
     /** @param {KeyboardEvent} event */
     const keydown = (event) => {
       if (event.isComposing) return;
-      if (event.key === "Escape") close(flag.note);
+      if (event.key === "Escape") close(null);
       if (event.key !== "Enter" || event.shiftKey) return;
       event.preventDefault();
       close(fieldOf(event).value.trim());
     };
     return html`<textarea rows="2" aria-label="Note" placeholder="What looks wrong? Enter saves." .value=${flag.note}
-      @keydown=${keydown} @blur=${(/** @type {Event} */ event) => close(fieldOf(event).value.trim())}></textarea>`;
+      @input=${input} @keydown=${keydown} @blur=${(/** @type {Event} */ event) => close(fieldOf(event).value.trim())}></textarea>`;
   }
 
   /** @param {Flag} flag */

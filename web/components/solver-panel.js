@@ -1,4 +1,5 @@
 import { html, nothing } from "lit";
+import { exportSolved } from "../exports.js";
 import { checkbox, settingField } from "./controls.js";
 import { Panel } from "./panel.js";
 
@@ -16,13 +17,14 @@ class Telemetry extends Panel {
       if (!name.startsWith(prefix)) return;
       const [measure, joint = ""] = name.slice(prefix.length).split(".").reverse();
       const text =
-        labels?.[values[index]] ?? `${values[index].toFixed(unit === "m/s" ? 2 : 1)} ${unit}`;
+        labels?.[values[index]] ??
+        `${values[index].toFixed(unit === "m/s" ? 2 : 1)} ${unit.replace("deg", "°")}`;
       rows.set(measure, (rows.get(measure) ?? new Map()).set(joint, text));
     });
     const joints = [...([...rows.values()][0]?.keys() ?? [])];
     return html`<table>
       ${joints[0] ? html`<tr><td></td>${joints.map((joint) => html`<th scope="col">${joint}</th>`)}</tr>` : nothing}
-      ${[...rows].map(([measure, cells]) => html`<tr><th scope="row">${measure}</th>${[...cells.values()].map((text) => html`<td>${text}</td>`)}</tr>`)}
+      ${[...rows].map(([measure, cells]) => html`<tr><th scope="row">${measure.replaceAll("_", " ")}</th>${[...cells.values()].map((text) => html`<td>${text}</td>`)}</tr>`)}
     </table>`;
   }
 }
@@ -49,6 +51,10 @@ class SolverPanel extends Panel {
         </section>`;
       })}
       <details><summary>Contact labelling</summary>${fields("contacts.")}</details>
+      <div class="row">
+        <button title="The solved motion, with the character" @click=${() => app.attempt(() => exportSolved(app, "glb"))}>Bake GLB</button>
+        <button title="The solved motion on its skeleton" @click=${() => app.attempt(() => exportSolved(app, "bvh"))}>Bake BVH</button>
+      </div>
     `;
   }
 }

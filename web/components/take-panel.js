@@ -11,6 +11,7 @@ class TakePanel extends Panel {
     return html`
       <h2>Take</h2>
       <p class="hint">Guessed from the file. Type to correct a value, or clear it to guess again.</p>
+      ${inspection.floor_velocity_mps.some(Boolean) ? html`<p>It moves on the spot, so its feet are planted against a moving floor.</p>` : nothing}
       ${this.#field("fps", "Rate")} ${this.#rig("take", inspection)}
       ${inspection.character ? html`<h2>Character</h2>${this.#rig("character", inspection.character)}` : nothing}
     `;

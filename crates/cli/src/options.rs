@@ -106,6 +106,16 @@ impl ReviewOptions {
         let review = Review::open(&asked, &disk)?;
         review.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
         if let Some(path) = &self.save_setup {
+            let is_other = |file: File| {
+                !file.bytes.is_empty()
+                    && Setup::read("", &file.bytes).is_err()
+                    && !file.path.ends_with(".setup.json")
+            };
+            ensure!(
+                !disk::read_file(path).is_ok_and(is_other),
+                "{}: it is no setup file, and is left as it is. Choose another name",
+                path.display()
+            );
             disk::create_folder_of(path)?;
             let mut setup = review.setup().clone();
             setup.map_paths(|input| disk::for_json_file(path, input));

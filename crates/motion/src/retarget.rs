@@ -3,7 +3,7 @@ use glam::{DQuat, DVec3};
 use crate::{Body, Pose, Role, Roles, Side, Sole};
 
 /// A sole this far above another has little say in how high an adult stands.
-const SUPPORT_HEIGHT_M: f64 = 0.03;
+const SUPPORT_HEIGHT_M: f64 = 0.06;
 
 /// Carries poses from one humanoid to another, role by role.
 ///

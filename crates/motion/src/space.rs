@@ -85,9 +85,21 @@ impl Space {
         if (model.declares_space && (0.05..5.0).contains(&leg)) || !leg.is_normal() {
             return 1.0;
         }
+        // A child or a giant in metres or centimetres is likelier than an adult in an odd unit.
+        let plain = [(1.0, 0.3..1.9), (0.01, 39.5..190.0)]
+            .into_iter()
+            .find(|(_, legs)| legs.contains(&leg));
+        if let Some((unit_m, _)) = plain {
+            return unit_m;
+        }
         let misfit = |unit: &f64| libm::log(leg * unit / ADULT_LEG_M).abs();
         let best = KNOWN_UNITS_M.into_iter().min_by(|a, b| misfit(a).total_cmp(&misfit(b)));
         best.filter(|unit| misfit(unit) < 0.35).unwrap_or(ADULT_LEG_M / leg)
+    }
+
+    /// Whether the unit is one that files are written in, and not only a fit to an adult's legs.
+    pub fn has_known_unit(self) -> bool {
+        KNOWN_UNITS_M.iter().any(|unit_m| (self.metres_per_unit / unit_m - 1.0).abs() < 0.01)
     }
 
     /// Y, unless a humanoid clearly stands along another axis.
@@ -136,6 +148,16 @@ impl Space {
         let thickness = stance::ground_level(roles, std::slice::from_ref(body.t_pose()));
         let soles = |poses: &[Pose]| stance::ground_level(roles, poses) - thickness;
         let (in_take, at_rest) = (soles(&survey), soles(std::slice::from_ref(&rest)));
+        // Someone who lies down or stands on their hands is not on their feet.
+        let lowest_joint = |pose: &Pose| {
+            roles.iter().map(|(_, node)| pose.position(node).y).fold(f64::MAX, f64::min)
+        };
+        let body_level = percentile(survey.iter().map(lowest_joint), 0.5);
+        let in_take = match body_level < in_take {
+            true if (0.0..0.2 * size).contains(&body_level) => 0.0,
+            true => body_level - 0.05 * size,
+            false => in_take,
+        };
         // A character that rests on zero keeps that floor through jumps, swims and falls.
         let rests_on_zero = model.declares_space && at_rest.abs() < 0.1 * size;
         if rests_on_zero || in_take.abs() < 0.01 * size { 0.0 } else { round_to_mm(in_take) }

@@ -205,10 +205,11 @@ impl Rig {
         let count = self.source.model.skeleton.nodes().len();
         node.filter(|&node| node < count).ok_or_else(|| {
             let roles: Vec<String> = self.roles.iter().map(|(role, _)| role.to_string()).collect();
-            let hint = match roles.is_empty() || by_index.is_some() {
-                true => format!("Give node:0 to node:{}.", count - 1),
-                false => suggest(name, roles.iter().map(String::as_str)),
-            };
+            let hint =
+                match roles.is_empty() || by_index.is_some() || Role::from_name(name).is_some() {
+                    true => format!("Give node:0 to node:{}.", count - 1),
+                    false => suggest(name, roles.iter().map(String::as_str)),
+                };
             Error::Unusable(format!("{}: there is no joint `{name}`. {hint}", self.source.name))
         })
     }

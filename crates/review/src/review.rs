@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use stillpoint_motion::{Body, Capsule, Clip, Part, Rate};
+use stillpoint_motion::{Body, Capsule, Clip, Hull, Limb, Part, Rate, Side};
 use stillpoint_solver::Player;
 
 use crate::{
@@ -21,7 +21,7 @@ pub struct Review {
     pub(crate) rate: Rate,
     pub(crate) warnings: Vec<String>,
     player: Player,
-    props: Vec<Capsule>,
+    stage: stillpoint_solver::Rig,
 }
 
 impl Review {
@@ -39,11 +39,24 @@ impl Review {
 
         let rate = *setup.fps.get_or_insert(clip.grid.map_or(Rate::DEFAULT, |grid| grid.rate));
         let mut warnings = loader.warnings;
-        let (player, props) =
+        let (player, stage) =
             stage::start(&setup, &take, character.as_ref(), &clip, rate, &mut warnings)?;
+        if asked.actor().take.space.metres_per_unit.is_none() && !take.space.has_known_unit() {
+            let (name, unit_m) = (&take.source.name, take.space.metres_per_unit);
+            warnings.push(format!("{name}: it is in no usual unit, so it is scaled to an adult's size: {unit_m:.4} m a unit"));
+        }
+        if asked.actor().take.space.floor_m.is_none()
+            && take.body.is_some()
+            && is_seldom_down(&player, rate)
+        {
+            warnings.push(format!(
+                "{}: the feet seldom rest on the guessed floor. If they should, set its height",
+                take.source.name
+            ));
+        }
         let files;
         (setup.inputs, files) = loader.used.into_iter().unzip();
-        Ok(Self { setup, files, take, character, clip, rate, warnings, player, props })
+        Ok(Self { setup, files, take, character, clip, rate, warnings, player, stage })
     }
 
     /// With every value spelled out, guesses included.
@@ -63,7 +76,12 @@ impl Review {
 
     /// In the world of the ghost and solved poses.
     pub fn props(&self) -> &[Capsule] {
-        &self.props
+        &self.stage.props
+    }
+
+    /// The capsules fitted to the character, where it is a humanoid.
+    pub fn hull(&self) -> Option<&Hull> {
+        self.stage.hull().ok()
     }
 
     pub fn player(&self) -> &Player {
@@ -139,6 +157,13 @@ impl Review {
             .zip(self.take.body.as_ref())
             .map_or(1.0, |(to, from)| to.leg_length_m() / from.leg_length_m())
     }
+}
+
+/// Whether a take of some length has its feet in contact for under a tenth of it.
+fn is_seldom_down(player: &Player, rate: Rate) -> bool {
+    let contacts = Side::BOTH.into_iter().flat_map(|side| player.contacts().of(Limb::Leg, side));
+    let frames_down: u64 = contacts.map(|contact| contact.end + 1 - contact.start).sum();
+    player.last_frame() > rate.frames_in(5.0) && 10 * frames_down < player.last_frame()
 }
 
 /// Loads the actor's character, unless it has none or it is the take's own file.

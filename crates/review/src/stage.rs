@@ -37,7 +37,7 @@ impl Placement {
     }
 }
 
-/// A player on frame 0, and the props in its world.
+/// A player on frame 0, and what its correctors are bound to.
 pub(crate) fn start(
     setup: &Setup,
     source: &Rig,
@@ -45,7 +45,7 @@ pub(crate) fn start(
     clip: &Arc<Clip>,
     rate: Rate,
     warnings: &mut Vec<String>,
-) -> Result<(Player, Vec<Capsule>), Error> {
+) -> Result<(Player, stillpoint_solver::Rig), Error> {
     let (actor, name) = (setup.actor(), &source.source.name);
     check_overrides(setup).map_err(|(index, cause)| {
         Error::at(name, format!("contacts.overrides[{index}] of its setup"), cause)
@@ -95,7 +95,7 @@ pub(crate) fn start(
         )
     };
     warnings.extend(refusals.into_iter().map(refusal));
-    Ok((Player::new(take, contacts, stack), rig.props))
+    Ok((Player::new(take, contacts, stack), rig))
 }
 
 /// An error is an override's index and what is wrong with it.

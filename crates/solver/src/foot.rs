@@ -9,6 +9,8 @@ use stillpoint_motion::{
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Foot {
     sole: Sole,
+    /// How far the sole may press into the floor: as far as leaves the toe joint well above it.
+    pub(crate) cushion_m: f64,
     /// The ball bears the weight alone once it is less than this above the heel.
     roll_height_m: f64,
 }
@@ -25,7 +27,12 @@ pub(crate) struct Tread {
 
 impl Foot {
     pub(crate) fn of(body: &Body, side: Side) -> Option<Self> {
-        Some(Self { sole: body.sole(side)?, roll_height_m: 0.02 * body.size() })
+        let (sole, size) = (body.sole(side)?, body.size());
+        Some(Self {
+            sole,
+            cushion_m: (sole.ball_height_m - 0.015 * size).clamp(0.005 * size, 0.02 * size),
+            roll_height_m: 0.04 * size,
+        })
     }
 
     pub(crate) fn tread(&self, pose: &Pose) -> Tread {
@@ -35,9 +42,9 @@ impl Foot {
 }
 
 impl Tread {
-    /// Of the point that bears the weight.
-    pub(crate) fn height(&self) -> f64 {
-        self.heel.lerp(self.ball, self.on_ball).y
+    /// The height of the heel or of the ball, whichever is lower.
+    pub(crate) fn lowest(&self) -> f64 {
+        self.heel.y.min(self.ball.y)
     }
 
     /// How far the point that bears the weight has moved over the floor. Rolling is no slide.

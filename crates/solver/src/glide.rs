@@ -9,7 +9,20 @@ pub(crate) struct Glide {
     pub(crate) acceleration: DVec3,
 }
 
+/// A glide that starts or ends faster than this swings wide of its way.
+const FASTEST_MPS: f64 = 0.9;
+const SHARPEST_MPS2: f64 = 4.0;
+
 impl Glide {
+    /// With no more speed and acceleration than a glide can shed in passing.
+    pub(crate) fn tamed(self) -> Self {
+        Self {
+            velocity: self.velocity.clamp_length_max(FASTEST_MPS),
+            acceleration: self.acceleration.clamp_length_max(SHARPEST_MPS2),
+            ..self
+        }
+    }
+
     /// The start of the curve through three positions that are `stride_s` apart.
     pub(crate) fn through([first, second, third]: [DVec3; 3], stride_s: f64) -> Self {
         let acceleration = (third - 2.0 * second + first) / (stride_s * stride_s);

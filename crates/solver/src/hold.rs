@@ -79,6 +79,6 @@ impl Hold {
         let freshness = (dt_s * 30.0).min(1.0);
         let new_velocity = velocity.lerp((position - before) / dt_s, freshness);
         let acceleration = acceleration.lerp((new_velocity - velocity) / dt_s, freshness);
-        self.offset = Glide { position, velocity: new_velocity, acceleration };
+        self.offset = Glide { position, velocity: new_velocity, acceleration }.tamed();
     }
 }

@@ -1,5 +1,8 @@
 use glam::{DQuat, DVec3};
-use stillpoint_motion::{Limb, Pose, Side, math::arc};
+use stillpoint_motion::{
+    Limb, Pose, Side,
+    math::{arc, smoothstep},
+};
 
 use crate::{CannotBind, Rig};
 
@@ -87,25 +90,108 @@ impl Chain {
 
     /// With its end at `target`, or as near as it reaches.
     pub(crate) fn reaching(self, target: DVec3) -> Self {
-        let [root, middle, end] = self.joints;
-        let (upper_m, lower_m) = (root.distance(middle), middle.distance(end));
-        let Some(line) = (target - root).try_normalize().filter(|_| target != end) else {
+        if target == self.joints[2] {
             return self;
-        };
-        let distance = soften(root.distance(target), self.firm_reach(), upper_m + lower_m)
-            .max((upper_m - lower_m).abs())
-            .max(1e-9);
-        let along =
-            (distance * distance + upper_m * upper_m - lower_m * lower_m) / (2.0 * distance);
-        let out = (upper_m * upper_m - along * along).max(0.0).sqrt();
+        }
+        let span = self.soft_span(self.joints[0].distance(target));
+        self.laid_along(
+            target - self.joints[0],
+            span,
+            self.outward(self.split(span).1 - self.out().length()),
+        )
+    }
 
+    /// How much farther out the middle joint must go for the end to come near `target`.
+    ///
+    /// Changing a straight limb's span by a millimetre swings that joint by centimetres, so such a
+    /// limb settles for missing by up to `give_m`: the first beyond the target, the second short of it.
+    pub(crate) fn bend_for(&self, target: DVec3, give_m: [f64; 2]) -> f64 {
+        if target == self.joints[2] {
+            return 0.0;
+        }
+        let refused = self.refused(target);
+        let give = give_m[usize::from(refused > 0.0)];
+        let miss = refused * give / libm::hypot(refused, give).max(1e-12);
+        self.split(self.soft_span(self.joints[0].distance(target) - miss)).1 - self.out().length()
+    }
+
+    /// Bent by `bend_m` as far as it is straight, with its end on the line through `target` along `way`.
+    ///
+    /// The shorter `way` is than 1, the more exactly the limb reaches instead.
+    pub(crate) fn yielding(self, target: DVec3, bend_m: f64, way: DVec3, most_m: f64) -> Self {
+        if target == self.joints[2] && bend_m == 0.0 {
+            return self;
+        }
+        let to_target = target - self.joints[0];
+        let (outward, exact) = (self.outward(bend_m), self.soft_span(to_target.length()));
+        let span = exact
+            + (self.span_for(outward.length()) - exact)
+                * smoothstep(self.stiffness())
+                * way.length();
+        let way = way.normalize_or(self.line());
+        let along = to_target.dot(way);
+        let slide =
+            (along * along + span * span - to_target.length_squared()).max(0.0).sqrt() - along;
+        self.laid_along(to_target + way * slide.clamp(-most_m, most_m), span, outward)
+    }
+
+    /// How much of the change of span that `target` asks for the limb would rather not make.
+    pub(crate) fn refused(&self, target: DVec3) -> f64 {
+        (self.joints[0].distance(target) - self.joints[0].distance(self.joints[2]))
+            * self.stiffness()
+    }
+
+    /// 1 when straight, and 0 when well bent.
+    fn stiffness(&self) -> f64 {
+        let span = self.joints[0].distance(self.joints[2]);
+        1.0 - smoothstep((1.0 - span * span / (self.length() * self.length())).max(0.0).sqrt())
+    }
+
+    fn bones(&self) -> (f64, f64) {
+        (self.joints[0].distance(self.joints[1]), self.joints[1].distance(self.joints[2]))
+    }
+
+    fn soft_span(&self, wanted: f64) -> f64 {
+        let (upper_m, lower_m) = self.bones();
+        soften(wanted, self.firm_reach(), upper_m + lower_m)
+            .max((upper_m - lower_m).abs())
+            .max(1e-9)
+    }
+
+    /// Where the middle joint lies at `span`: how far along the line, and how far out from it.
+    fn split(&self, span: f64) -> (f64, f64) {
+        let (upper_m, lower_m) = self.bones();
+        let along = (span * span + upper_m * upper_m - lower_m * lower_m) / (2.0 * span);
+        (along, (upper_m * upper_m - along * along).max(0.0).sqrt())
+    }
+
+    fn span_for(&self, out: f64) -> f64 {
+        let (upper_m, lower_m) = self.bones();
+        [upper_m, lower_m].iter().map(|bone| (bone * bone - out * out).max(0.0).sqrt()).sum()
+    }
+
+    /// From the line to the middle joint.
+    fn out(&self) -> DVec3 {
+        (self.joints[1] - self.joints[0]).reject_from_normalized(self.line())
+    }
+
+    /// The same, with the limb bent `bend_m` farther.
+    fn outward(&self, bend_m: f64) -> DVec3 {
         // A nearly straight limb has no bend plane to speak of, so added bend follows the joint's own.
-        let old_out = (middle - root).reject_from_normalized(self.line());
-        let natural = self.bends_toward.reject_from_normalized(self.line()).normalize_or_zero();
-        let outward = old_out + natural * (out - old_out.length()).max(0.0);
+        let natural = self.bends_toward.reject_from_normalized(self.line())
+            * 0.15
+            * self.length()
+            * self.stiffness();
+        self.out() + (self.out() + natural).normalize_or_zero() * bend_m
+    }
+
+    fn laid_along(self, direction: DVec3, span: f64, outward: DVec3) -> Self {
+        let [root, middle, end] = self.joints;
+        let (line, (along, out)) =
+            (direction.normalize_or(self.line()), self.split(span.max(1e-9)));
         let swing = arc(self.line(), line);
-        let new_middle = root + line * along + swing * outward.normalize_or_zero() * out;
-        let new_end = root + line * distance;
+        let (new_middle, new_end) =
+            (root + line * along + swing * outward.normalize_or_zero() * out, root + line * span);
         let turns = [
             arc(swing * (middle - root), new_middle - root) * swing,
             arc(swing * (end - middle), new_end - new_middle) * swing,

@@ -45,6 +45,22 @@ pub(crate) struct Motor {
 }
 
 impl Motor {
+    /// Follows `target` on a critically damped spring, `lag_s` behind it.
+    pub(crate) fn follow(&mut self, target: f64, lag_s: f64, dt_s: f64) {
+        let (rate, gap) = (2.0 / lag_s, self.position - target);
+        let (decay, drift) = (libm::exp(-rate * dt_s), (self.velocity + rate * gap) * dt_s);
+        (self.position, self.velocity) =
+            (target + (gap + drift) * decay, (self.velocity - rate * drift) * decay);
+        self.settle(target);
+    }
+
+    /// Coming fully to rest lets a corrector skip its work.
+    fn settle(&mut self, urge: f64) {
+        if [urge, self.position, self.velocity].iter().all(|value| value.abs() < 1e-6) {
+            *self = Self::default();
+        }
+    }
+
     /// Runs one step as near to the `wanted` velocity as the caps allow.
     pub(crate) fn drive(&mut self, wanted: f64, caps: Caps, dt_s: f64) -> Limit {
         let most = caps.acceleration * dt_s;

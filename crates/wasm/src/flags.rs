@@ -76,7 +76,15 @@ pub fn setup_of_flag(flags: &str, id: &str) -> Result<String, JsError> {
     Ok(flags.setup_of(flags.flag(id)?)?.to_json())
 }
 
+#[wasm_bindgen(getter_with_clone)]
+pub struct Zip {
+    pub bytes: Vec<u8>,
+    /// The names of the inputs that had to be left out.
+    pub missing: Vec<String>,
+}
+
 #[wasm_bindgen(js_name = zipFlags)]
-pub fn zip_flags(flags: &str, library: &Library) -> Result<Vec<u8>, JsError> {
-    Ok(parse(flags)?.to_zip(&library.host)?)
+pub fn zip_flags(flags: &str, library: &Library) -> Result<Zip, JsError> {
+    let (bytes, missing) = parse(flags)?.to_zip(&library.host)?;
+    Ok(Zip { bytes, missing: missing.into_iter().collect() })
 }

@@ -3,7 +3,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde::Serialize;
 use stillpoint_review::{Flag, FlagsFile, Frame, NewFlag, Status};
 
@@ -56,6 +56,11 @@ pub(crate) fn run(command: Command, out: &mut Output) -> Result<()> {
 
 fn add(args: AddArgs, out: &mut Output) -> Result<()> {
     let AddArgs { flags: path, input, frame, end, joint, note, author, options } = args;
+    ensure!(
+        path.extension().is_none_or(|ending| ending != "zip"),
+        "{}: a zip cannot be extended. Unpack it, and add to its flags file",
+        path.display()
+    );
     let mut review = options.open(&input, SeveralSetups::Refuse)?.review;
     review.check_frame(frame)?;
     review.player_mut().seek(frame);

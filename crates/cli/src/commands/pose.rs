@@ -36,15 +36,25 @@ pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
             out.print(&review.pose_line(args.all_joints)?, as_summary)
         });
     }
+    let flag = flags.map(|(_, flag)| flag);
     let frame = args
         .frame
-        .or(flags.map(|(_, flag)| flag.frame.0))
+        .or(flag.as_ref().map(|flag| flag.frame.0))
         .context("give --frame N, or --frames A..B or all")?;
     for &stop in args.via.iter().chain([&frame]) {
         review.check_frame(stop)?;
         review.player_mut().seek(stop);
     }
-    out.print(&review.pose_line(args.all_joints)?, as_table)
+    let line = review.pose_line(args.all_joints)?;
+    if let Some(flag) = flag.filter(|flag| {
+        flag.frame == line.frame && flag.hash.as_ref().is_some_and(|hash| *hash != line.hash)
+    }) {
+        eprintln!(
+            "warning: this is not the frame that flag {} recorded: the hashes differ",
+            flag.id
+        );
+    }
+    out.print(&line, as_table)
 }
 
 /// One line, which names the joint that the solver moved farthest.

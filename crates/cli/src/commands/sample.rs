@@ -3,7 +3,7 @@ use std::{
     path::PathBuf,
 };
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use stillpoint_review::{Input, Samples, Setup, sample};
 
 use super::{Output, columns};
@@ -27,6 +27,9 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
     let mut setup = match args.file.to_string_lossy() {
         name if name == "demo" => Setup::demo(),
+        path if path.ends_with(".json") => {
+            bail!("{path}: `sample` takes a motion file. Use `pose` for a setup or flags")
+        }
         path => Setup::default().with_take(Input::at(path)),
     };
     if let Some(clip) = &args.clip {

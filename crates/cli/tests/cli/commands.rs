@@ -100,6 +100,10 @@ fn what_is_unusable_exits_2_with_the_reason() {
         ("pose demo --frame 0 --off plnt", "Did you mean `plant`?"),
         ("pose demo --frame 0 --actor other", "there is no actor `other`"),
         ("pose demo --frame 0 --character takes/reed.gltf", "reed.gltf: cannot retarget"),
+        ("inspect demo --save-setup cut.bvh", "cut.bvh: it is no setup file"),
+        ("bake takes/skating-walk.bvh -o takes/skating-walk.bvh", "it is an input"),
+        ("bake demo -o out.fbx", "must end in .glb or .bvh"),
+        ("telemetry demo --channels plant.leftFot", "Did you mean `plant.leftFoot."),
         ("pose demo", "give --frame"),
     ] {
         let message = refusal(&folder, arguments);
@@ -111,6 +115,32 @@ fn what_is_unusable_exits_2_with_the_reason() {
 fn warnings_go_to_stderr() {
     let folder = workspace();
     let output = run(&folder, "pose takes/reed.gltf --frame 0 --json");
-    assert!(String::from_utf8(output.stderr).unwrap().contains("`plant` does not run"));
+    assert!(String::from_utf8(output.stderr).unwrap().contains("correctors do not run"));
     assert!(serde_json::from_slice::<serde_json::Value>(&output.stdout).is_ok());
+}
+
+#[test]
+fn telemetry_gives_chosen_channels_and_frames_in_either_format() {
+    let arguments = "telemetry takes/skating-walk.bvh --channels plant.leftFoot.phase,root.speed --frames 15..16";
+    let folder = workspace();
+    let (csv, lines) = (text(&folder, arguments), json_lines(&folder, arguments));
+    let rows: Vec<&str> = csv.lines().collect();
+    assert_eq!(
+        (rows[0], rows.len(), lines.len()),
+        ("frame,seconds,plant.leftFoot.phase,root.speed", 3, 2)
+    );
+    assert_eq!(rows[1], format!("15,0.5,planted,{}", lines[0]["root.speed"]));
+}
+
+#[test]
+fn audit_has_the_shape_of_the_contract() {
+    let audit = json(&workspace(), "audit takes/skating-walk.bvh --off swivel");
+    assert_eq!(audit["frozen"].as_array().unwrap().len(), 4);
+    assert_eq!(
+        (&audit["frozen"][2]["corrector"], &audit["frozen"][2]["ok"]),
+        (&json!("plant"), &json!(true))
+    );
+    assert_eq!(audit["seeks"], json!({ "tried": 200, "mismatches": 0 }));
+    assert_eq!(audit["horizon"][2]["rewind_seconds"], 1.5);
+    assert!(audit["horizon"][0]["worst_gap_m"].as_f64().unwrap() > 0.01);
 }

@@ -194,9 +194,7 @@ fn every_bvh_retargets_with_its_limbs_aligned_and_its_feet_on_the_floor() {
         {
             let lines = json_lines(
                 corpus(),
-                &format!(
-                    "pose {take} --character gltf/{character} --fps 10 --frames all --off all"
-                ),
+                &format!("pose {take} --character gltf/{character} --fps 15 --frames all"),
             );
             let at = |line: &Value, layer: &str, role: &str| {
                 from_value::<DVec3>(line[layer][role].clone()).unwrap()
@@ -218,7 +216,7 @@ fn every_bvh_retargets_with_its_limbs_aligned_and_its_feet_on_the_floor() {
                 }
             }
             let lower_toe =
-                |line| at(line, "ghost", "leftToes").y.min(at(line, "ghost", "rightToes").y);
+                |line| at(line, "solved", "leftToes").y.min(at(line, "solved", "rightToes").y);
             let height_m = percentile(lines.iter().map(lower_toe), 0.15);
             assert!((-0.03..0.06).contains(&height_m), "{take} on {character}: toes at {height_m}");
         }

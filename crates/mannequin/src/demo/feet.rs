@@ -1,6 +1,6 @@
 use std::f64::consts::PI;
 
-use glam::{DQuat, DVec3};
+use glam::{DQuat, DVec3, FloatExt};
 use stillpoint_motion::{
     Side,
     math::{slerp, smoothstep},
@@ -70,9 +70,10 @@ fn walking(side: Side, time_s: f64) -> FootPose {
     let (leaving, arriving) = (rolled(this, push), rolled(next, -0.28 * stride(this, next)));
     let effort = smoothstep(4.0 * stride(this, next) + this.1.angle_between(next.1));
     let arch = libm::sin(PI * swing);
+    // Easing twice over leaves the floor and meets it without a jolt.
+    let travel = smoothstep(swing).lerp(smoothstep(smoothstep(swing)), 0.3);
     FootPose {
-        ankle: leaving.ankle.lerp(arriving.ankle, smoothstep(swing))
-            + DVec3::Y * 0.05 * effort * arch * arch,
+        ankle: leaving.ankle.lerp(arriving.ankle, travel) + DVec3::Y * 0.05 * effort * arch * arch,
         heading: slerp(leaving.heading, arriving.heading, smoothstep(swing)),
         pitch: leaving.pitch + (arriving.pitch - leaving.pitch) * smoothstep(swing),
         toe_bend: leaving.toe_bend * (1.0 - smoothstep(2.0 * swing)),

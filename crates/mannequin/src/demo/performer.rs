@@ -120,16 +120,16 @@ impl Performer {
 
     /// Lowers the hips until both legs reach, which is also what gives a walk its rise and fall.
     fn settle_on(&self, pose: &mut Pose, feet: &[FootPose; 2]) {
-        let reach = 0.995 * (PERFORMER.thigh + PERFORMER.shin);
+        let reach = 0.99 * (PERFORMER.thigh + PERFORMER.shin);
         let needed = Side::BOTH.map(|side| {
             let leg =
                 pose.position(self.node(side.of(Role::LeftUpperLeg))) - feet[side as usize].ankle;
             leg.y - (reach * reach - horizontal(leg).length_squared()).max(0.0).sqrt()
         });
-        let softness_m = 0.012;
+        let softness_m = 0.02;
         let drop = softness_m
             * libm::log(1.0 + needed.iter().map(|drop| libm::exp(drop / softness_m)).sum::<f64>())
-            - 0.005;
+            - 0.008;
         pose.set_position(
             self.node(Role::Hips),
             pose.position(self.node(Role::Hips)) - DVec3::Y * drop,
@@ -189,9 +189,10 @@ impl Performer {
             (&ARMS[side as usize], Limb::Arm.roles(side).map(|role| self.node(role)));
         let grip = keys.grip.at(time_s);
         if grip > 0.0 {
-            // The fingers point from the shoulder to the pole, with the thumb up.
+            // The fingers point from the shoulder to the pole, and a little up it, with the thumb on top.
             let x = horizontal(-pose.position(shoulder)).normalize() * side.sign();
-            let held = DQuat::from_mat3(&DMat3::from_cols(x, DVec3::Y.cross(x), DVec3::Y));
+            let held = DQuat::from_mat3(&DMat3::from_cols(x, DVec3::Y.cross(x), DVec3::Y))
+                * DQuat::from_rotation_y(-0.4 * side.sign());
             // The open hand comes in from behind the pole, and not through it.
             let to_pole = WRIST_TO_POLE.with_x(WRIST_TO_POLE.x * side.sign())
                 - DVec3::Y * 0.35 * (1.0 - grip);
@@ -199,7 +200,7 @@ impl Performer {
                 pose.position(hand).lerp(DVec3::Y * keys.grip_height_m - held * to_pole, grip);
             let rotation = slerp(pose.rotation(hand), held, grip);
             let loose_hinge = pose.rotation(elbow) * DVec3::NEG_Y * side.sign();
-            let elbow_down = held * DVec3::new(0.0, -1.0, -0.45) * side.sign();
+            let elbow_down = held * DVec3::new(0.0, -1.0, -0.2) * side.sign();
             let carried =
                 arc(pose.position(hand) - pose.position(shoulder), wrist - pose.position(shoulder))
                     * loose_hinge;

@@ -23,7 +23,7 @@ const BEARING: Keys = Keys(&[
     (26.2, 180.0),
 ]);
 const RADIUS: Keys =
-    Keys(&[(0.0, 0.85), (4.2, 0.6), (8.6, 0.6), (10.2, 0.46), (18.6, 0.46), (20.8, 0.6)]);
+    Keys(&[(0.0, 0.9), (4.2, 0.72), (8.6, 0.72), (10.2, 0.62), (18.6, 0.62), (20.8, 0.72)]);
 /// Along the tangent at the bearing.
 const ALONG: Keys = Keys(&[
     (0.5, -2.9),
@@ -41,8 +41,8 @@ const FACING: Keys = Keys(&[(0.0, 6.0), (3.6, 4.0), (4.8, 0.0), (19.0, 0.0), (21
 pub(super) const SHIFT: Keys = Keys(&[
     (10.2, 0.0),
     (10.9, 0.03),
-    (12.1, -0.17),
-    (12.9, -0.18),
+    (12.1, -0.1),
+    (12.9, -0.11),
     (14.1, 0.02),
     (14.9, 0.075),
     (17.3, 0.075),
@@ -74,8 +74,8 @@ pub(super) const LEAN: Keys = Keys(&[
     (8.6, 11.0),
     (10.0, 0.0),
     (10.8, -7.0),
-    (12.2, 24.0),
-    (13.0, 27.0),
+    (12.2, 20.0),
+    (13.0, 22.0),
     (14.2, -4.0),
     (15.3, 5.0),
     (16.2, 9.0),
@@ -154,7 +154,7 @@ pub(super) struct ArmKeys {
 pub(super) const ARMS: [ArmKeys; 2] = [
     ArmKeys {
         grip: Keys(&[(3.1, 0.0), (4.2, 1.0), (18.6, 1.0), (19.5, 0.0)]),
-        grip_height_m: 1.62,
+        grip_height_m: 1.66,
         raise: Keys(&[
             (19.0, 12.0),
             (20.0, 14.0),
@@ -182,7 +182,7 @@ pub(super) const ARMS: [ArmKeys; 2] = [
     },
     ArmKeys {
         grip: Keys(&[(20.7, 0.0), (21.7, 1.0), (25.1, 1.0), (25.9, 0.0)]),
-        grip_height_m: 1.5,
+        grip_height_m: 1.58,
         raise: Keys(&[
             (4.2, 12.0),
             (5.9, 80.0),
@@ -242,21 +242,25 @@ pub(super) const ARMS: [ArmKeys; 2] = [
 
 /// The right foot from its footprint: drawn back behind the left, swept up across it, and set down.
 const KICK: [Keys; 3] = [
-    Keys(&[(14.8, 0.0), (15.45, 0.1), (15.85, 0.14), (16.25, 0.34), (16.8, 0.12), (17.3, 0.0)]),
-    Keys(&[(14.8, 0.0), (15.45, 0.24), (15.85, 0.17), (16.25, 0.86), (16.8, 0.26), (17.3, 0.0)]),
-    Keys(&[(14.8, 0.0), (15.45, -0.42), (15.85, 0.05), (16.25, 0.8), (16.8, 0.22), (17.3, 0.0)]),
+    Keys(&[(14.7, 0.0), (15.3, 0.08), (15.85, 0.16), (16.3, 0.34), (16.85, 0.08), (17.3, 0.0)]),
+    Keys(&[(14.7, 0.0), (15.3, 0.26), (15.85, 0.2), (16.3, 0.9), (16.85, 0.26), (17.3, 0.0)]),
+    Keys(&[(14.7, 0.0), (15.3, -0.5), (15.85, -0.1), (16.3, 0.78), (16.85, 0.26), (17.3, 0.0)]),
 ];
 const KICK_PITCH: Keys =
-    Keys(&[(14.8, 0.0), (15.45, 75.0), (15.85, 42.0), (16.25, -22.0), (16.8, 35.0), (17.3, 0.0)]);
+    Keys(&[(14.7, 0.0), (15.3, 80.0), (15.85, 55.0), (16.3, -22.0), (16.85, 35.0), (17.3, 0.0)]);
+
+/// Set so that a camera in front sees the walk in and the kick from three quarters.
+fn bearing(time_s: f64) -> f64 {
+    (BEARING.at(time_s) + 50.0).to_radians()
+}
 
 /// Over the floor, between the feet.
 pub(super) fn position(time_s: f64) -> DVec3 {
-    DQuat::from_rotation_y(BEARING.radians_at(time_s))
-        * DVec3::new(-RADIUS.at(time_s), 0.0, ALONG.at(time_s))
+    DQuat::from_rotation_y(bearing(time_s)) * DVec3::new(-RADIUS.at(time_s), 0.0, ALONG.at(time_s))
 }
 
 pub(super) fn heading(time_s: f64) -> DQuat {
-    DQuat::from_rotation_y(BEARING.radians_at(time_s) + FACING.radians_at(time_s))
+    DQuat::from_rotation_y(bearing(time_s) + FACING.radians_at(time_s))
 }
 
 pub(super) fn speed_mps(time_s: f64) -> f64 {

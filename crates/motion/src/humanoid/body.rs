@@ -16,7 +16,7 @@ pub struct Sole {
     /// Likewise, but inside the foot, where it bends.
     ball_m: DVec3,
     /// Of the ball above the floor, when the foot is flat.
-    ball_height_m: f64,
+    pub ball_height_m: f64,
 }
 
 impl Sole {
@@ -126,8 +126,15 @@ impl Body {
         let (foot, to_ball) = (self.roles.get(side.of(Role::LeftFoot))?, self.ankle_to_ball(side));
         let to_heel = DVec3::NEG_Y * self.ankle_height_m - 0.25 * horizontal(to_ball);
         let frame = self.joint_from_body(side.of(Role::LeftFoot));
+        // Not zero only where the foot does not hang from the shin.
+        let to_ankle = self.limb_end(Limb::Leg, side, &self.t_pose) - self.t_pose.position(foot);
         let ball_height_m = self.ankle_height_m + to_ball.y;
-        Some(Sole { foot, heel_m: frame * to_heel, ball_m: frame * to_ball, ball_height_m })
+        Some(Sole {
+            foot,
+            heel_m: frame * (to_ankle + to_heel),
+            ball_m: frame * (to_ankle + to_ball),
+            ball_height_m,
+        })
     }
 
     /// How far the ankle is above the foot's lowest joint.

@@ -62,11 +62,10 @@ impl Roles {
             let in_take = percentile(survey.iter().map(upright), 0.75);
             roles.leg_length(&rest) > 0.0 && upright(&rest).max(in_take) > 0.75
         };
+        let by_shape = |pose: &Pose| complete(&rig, limbs_by_shape::find(&rig, pose)?, &rest);
         complete(&rig, named, &rest)
-            .or_else(|| {
-                let limbs = limbs_by_shape::find(&rig, survey.first().unwrap_or(&rest))?;
-                complete(&rig, limbs, &rest)
-            })
+            .or_else(|| by_shape(&rest).filter(|roles| roles.is_standing_pose(&rest)))
+            .or_else(|| by_shape(survey.first().unwrap_or(&rest)))
             .filter(stands)
             .unwrap_or_default()
     }
@@ -119,7 +118,7 @@ fn find_trunk(rig: &Rig, base: usize, arm_fork: usize, roles: &mut Roles, rest: 
     }
 }
 
-/// The second joint of the branch that rises highest between the arms, or its only one.
+/// Where the branch that rises highest between the arms ends or forks, within three joints.
 fn unnamed_head(rig: &Rig, arm_fork: usize, roles: &Roles, rest: &Pose) -> Option<usize> {
     let arms = [Role::LeftUpperArm, Role::RightUpperArm].map(|role| roles.get(role));
     let is_arm = |branch| arms.iter().flatten().any(|&arm| rig.skeleton.is_within(arm, branch));
@@ -127,9 +126,14 @@ fn unnamed_head(rig: &Rig, arm_fork: usize, roles: &Roles, rest: &Pose) -> Optio
     let branches =
         rig.below(arm_fork).filter(|&n| rig.skeleton.parent(n) == Some(arm_fork) && !is_arm(n));
     let neck = branches.max_by(|&a, &b| height(a).total_cmp(&height(b)))?;
-    let has_name_or_child =
-        |&n: &usize| !rig.names[n].word.is_empty() || !rig.skeleton.children(n).is_empty();
-    rig.below(neck).find(has_name_or_child).or(Some(neck))
+    let is_end_site = |node: usize| {
+        rig.skeleton.nodes()[node].name.is_none() && rig.skeleton.children(node).is_empty()
+    };
+    let only_child = |&node: &usize| match rig.skeleton.children(node) {
+        &[child] if !is_end_site(child) && !rig.names[child].is_helper => Some(child),
+        _ => None,
+    };
+    std::iter::successors(Some(neck), only_child).take(3).last()
 }
 
 fn find_toes(rig: &Rig, side: Side, roles: &mut Roles, rest: &Pose) {

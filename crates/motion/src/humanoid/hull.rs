@@ -1,6 +1,6 @@
 use glam::{DVec3, dvec3};
 
-use super::{Body, Limb, Role, Side, palm::arm_size};
+use super::{Body, Limb, Role, Roles, Side, palm::arm_size};
 use crate::{Capsule, Part, Pose, Skin, math::percentile};
 
 /// A point that rides on a joint.
@@ -32,6 +32,7 @@ pub struct Hull {
     radii_m: [[f64; 3]; 2],
     /// For arms, then legs: the far end of each hand or foot.
     tips: [[Mount; 2]; 2],
+    roles: Roles,
 }
 
 impl Hull {
@@ -109,6 +110,7 @@ impl Hull {
         Self {
             trunk: [half(Side::Left), half(Side::Right), head],
             radii_m,
+            roles: roles.clone(),
             tips: Limb::BOTH.map(|limb| Side::BOTH.map(|side| tip(limb, side))),
         }
     }
@@ -125,6 +127,26 @@ impl Hull {
             ends: [joints[bone], joints[bone + 1]],
             radius_m: self.radii_m[limb as usize][bone],
         })
+    }
+
+    /// How deep the trunk, an arm, a leg or a foot lies in any of `props`. Hands are left to their grips.
+    pub fn depth_in(&self, props: &[Capsule], pose: &Pose) -> f64 {
+        let limb = |(limb, side): (Limb, Side)| {
+            let [upper, lower, _] = limb.roles(side);
+            let [root, middle] = [upper, lower].map(|role| pose.position(self.roles.core(role)));
+            let foot = (limb == Limb::Leg).then(|| self.extremity(limb, side, pose));
+            self.bones(limb, [root, middle, self.roles.limb_end(limb, side, pose)])
+                .into_iter()
+                .chain(foot)
+        };
+        let limbs = Limb::BOTH
+            .into_iter()
+            .flat_map(|limb| Side::BOTH.map(|side| (limb, side)))
+            .flat_map(limb);
+        let depths = limbs
+            .chain(self.trunk(pose))
+            .flat_map(|part| props.iter().map(move |prop| -part.gap_to(prop).distance_m));
+        depths.fold(0.0, f64::max)
     }
 
     /// A hand or a foot.

@@ -31,7 +31,11 @@ pub(super) fn find(rig: &Rig, limb: Limb, side: Side, roles: &mut Roles) {
     let below =
         |node: usize, ancestor: usize| node != ancestor && rig.skeleton.is_within(node, ancestor);
     let upper_for = |lower: usize| {
-        words.upper.iter().find_map(|words| named(words).find(|&upper| below(lower, upper)))
+        let above = |words| named(words).filter(move |&upper| below(lower, upper));
+        // A bone in several segments starts at the first; of several vaguer names, the nearest is meant.
+        above(words.upper[0])
+            .next()
+            .or_else(|| words.upper[1..].iter().find_map(|words| above(words).last()))
     };
     // `UpLeg` ends in `leg` too.
     let lowers = words

@@ -28,8 +28,8 @@ pub(super) fn find(rig: &Rig, pose: &Pose) -> Option<Roles> {
         depth(arms) > depth(legs) && !on_limb(arms.fork, legs) && arms.length > 0.4 * legs.length
     })?;
 
-    let leg_joints = legs.chains.each_ref().map(|chain| limb_joints(chain, pose));
-    let arm_joints = arms.chains.each_ref().map(|chain| limb_joints(chain, pose));
+    let leg_joints = limb_joints(legs, pose);
+    let arm_joints = limb_joints(arms, pose);
     let up = pose.position(arms.fork) - pose.position(legs.fork);
     let leftward = leftward(rig, pose, legs, leg_joints, up);
     let mut roles = Roles::default();
@@ -76,12 +76,20 @@ fn twins_at(rig: &Rig, chains: &[(f64, Option<usize>)], fork: usize) -> Option<T
     })
 }
 
-/// The three joints in a row that span the two longest bones.
-fn limb_joints(chain: &[usize], pose: &Pose) -> [usize; 3] {
+/// The three joints in a row that span the two longest bones, on each side.
+fn limb_joints(twins: &Twins, pose: &Pose) -> [[usize; 3]; 2] {
+    let [one, other] = &twins.chains;
     let length = |a: usize, b: usize| pose.position(a).distance(pose.position(b));
-    let span = |joints: &[usize; 3]| length(joints[0], joints[1]) * length(joints[1], joints[2]);
-    let runs = chain.windows(3).map(|run| [run[0], run[1], run[2]]);
-    runs.max_by(|a, b| span(a).total_cmp(&span(b))).unwrap_or_default()
+    // A collarbone can be longer than a forearm, but it starts beside its twin.
+    let span = |&at: &usize| {
+        let upper = length(one[at], one[at + 1]);
+        upper
+            * length(one[at + 1], one[at + 2])
+            * (4.0 * length(one[at], other[at]) / upper).min(1.0)
+    };
+    let starts = 0..one.len().min(other.len()) - 2;
+    let at = starts.max_by(|a, b| span(a).total_cmp(&span(b))).unwrap_or_default();
+    [one, other].map(|chain| [chain[at], chain[at + 1], chain[at + 2]])
 }
 
 /// From names if they give a side, else from where the toes point, else +X.

@@ -1,7 +1,7 @@
 //! A zip of a flags file and its inputs, so that whoever receives it can replay it.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     io::{Cursor, Read, Write},
 };
 
@@ -15,14 +15,20 @@ const MOST_UNPACKED_BYTES: u64 = 1 << 30;
 
 impl FlagsFile {
     /// Unpacked, the zip is a folder in which the flags file finds its inputs.
-    pub fn to_zip(&self, host: &dyn Host) -> Result<Vec<u8>, Error> {
+    ///
+    /// An input that `host` lacks is left out, and its name returned.
+    pub fn to_zip(&self, host: &dyn Host) -> Result<(Vec<u8>, BTreeSet<String>), Error> {
         let (mut packed, mut entries) = (self.clone(), BTreeMap::new());
+        let mut missing = BTreeSet::new();
         for (id, setup) in &mut packed.setups {
             let inputs: Vec<Input> =
                 json::typed(&self.file, &format!("setups.{id}.inputs"), &setup["inputs"])?;
             for (input, path) in inputs.iter().zip(paths(setup)) {
                 *path = entry_name(input, &inputs);
-                entries.insert(path.clone(), host.read(input).map_err(Error::Unusable)?.bytes);
+                match host.read(input) {
+                    Ok(file) => _ = entries.insert(path.clone(), file.bytes),
+                    Err(_) => _ = missing.insert(file_name(&input.path).to_owned()),
+                }
             }
         }
         entries.insert(FLAGS_ENTRY.into(), packed.to_json().into_bytes().into());
@@ -35,7 +41,9 @@ impl FlagsFile {
             }
             Ok(zip.finish()?.into_inner())
         };
-        write().map_err(|error| Error::Unusable(format!("the zip cannot be written: {error}")))
+        write()
+            .map(|zip| (zip, missing))
+            .map_err(|error| Error::Unusable(format!("the zip cannot be written: {error}")))
     }
 
     /// Whether `bytes` start like a zip.

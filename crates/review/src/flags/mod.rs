@@ -146,7 +146,8 @@ impl FlagsFile {
                 .iter_mut()
                 .filter(|flag| flag.setup == id)
                 .for_each(|flag| flag.setup = new_id.clone());
-            self.setups.entry(new_id).or_insert(setup);
+            // The two differ only in their paths, and the newer are likelier to hold.
+            self.setups.insert(new_id, setup);
         }
         for mut flag in std::mem::take(&mut other.flags) {
             flag.solver_version =

@@ -67,7 +67,7 @@ impl Default for Origin {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+#[serde(default, expecting = "an object such as {\"input\": 0, \"clip\": 0}")]
 pub(crate) struct Take {
     pub(crate) kind: TakeKind,
     pub(crate) input: Origin,
@@ -84,7 +84,7 @@ pub(crate) enum TakeKind {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+#[serde(default, expecting = "an object such as {\"input\": 1}")]
 pub(crate) struct Character {
     /// By default the last input that is no side file.
     pub(crate) input: Option<Origin>,

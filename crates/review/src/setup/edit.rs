@@ -90,6 +90,7 @@ impl Setup {
             actor.take = Take::default();
             actor.roles.clear();
             actor.contacts.overrides.clear();
+            self.fps = None;
             self.props.retain(|prop| prop.space == PropSpace::World);
         }
     }

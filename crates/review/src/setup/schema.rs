@@ -145,6 +145,7 @@ fn unit_of(key: &str) -> &'static str {
         ("_mps2", "m/s²"),
         ("_deg", "deg"),
         ("_dps", "deg/s"),
+        ("_dps2", "deg/s²"),
         ("per_unit", "m"),
         ("fps", "frames/s"),
     ];

@@ -1,9 +1,9 @@
 use glam::DVec3;
 use serde_json::{Value, json};
-use stillpoint_motion::Side;
+use stillpoint_motion::{Limb, Side};
 use stillpoint_review::Review;
 
-use crate::{channel, open, playback};
+use crate::{channel, guesses::rewritten, open, open_bytes, playback};
 
 const PLANTED: f64 = 2.0;
 
@@ -79,6 +79,7 @@ fn root_keeps_to_its_speed_and_acceleration() {
     let changes = [
         ("contacts.overrides", pinned),
         ("correctors.plant.max_offset_m", json!(2)),
+        ("contacts.deviation_budget_m", json!(2)),
         ("correctors.root.max_speed_mps", json!(0.2)),
         ("correctors.root.max_acceleration_mps2", json!(1)),
     ];
@@ -100,7 +101,7 @@ fn root_keeps_to_its_speed_and_acceleration() {
 fn an_override_removes_contacts() {
     let lifted = json!([{ "joint": "rightFoot", "start": 0, "end": 9999, "contact": false }]);
     let review = open("walk.bvh", &[("contacts.overrides", lifted)]);
-    let counts = Side::BOTH.map(|side| review.player().contacts().of_foot(side).len());
+    let counts = Side::BOTH.map(|side| review.player().contacts().of(Limb::Leg, side).len());
     assert_eq!(counts, [4, 0]);
 }
 
@@ -109,12 +110,63 @@ fn a_corrector_that_cannot_run_says_why() {
     assert!(
         open("reed.gltf", &[])
             .warnings()
-            .contains(&"reed.gltf: `plant` does not run, because the rig is no humanoid".into())
+            .contains(&"reed.gltf: the rig is no humanoid, so these correctors do not run: root, avoid, plant, grip, swivel".into())
     );
     let crossed = open("walk.bvh", &[("roles.leftFoot", json!("RightToeBase"))]);
     assert!(
-        crossed.warnings()[0].ends_with("leftFoot is not parented to leftLowerLeg"),
+        crossed.warnings()[0].contains("leftFoot is not parented to leftLowerLeg"),
         "{:?}",
         crossed.warnings()
     );
+}
+
+#[test]
+fn a_walk_on_the_spot_is_planted_against_a_moving_floor() {
+    let text = rewritten(|offset| offset, |row| row[2] = 0.0);
+    let review = open_bytes("treadmill.bvh", text.as_bytes(), &[]).unwrap();
+    let floor = DVec3::from(review.inspect().floor_velocity_mps);
+    assert!(floor.abs_diff_eq(DVec3::NEG_Z * 0.8 / 1.2, 0.01), "{floor}");
+    let frames = playback(review, |review| {
+        (channel(review, "plant.leftFoot.phase"), solved(review, "leftToes"))
+    });
+    let planted: Vec<_> =
+        frames.windows(2).filter(|pair| pair[0].0 == PLANTED && pair[1].0 == PLANTED).collect();
+    assert!(planted.len() > 50);
+    assert!(
+        planted
+            .iter()
+            .all(|pair| ((pair[1].1 - pair[0].1) * 30.0 - floor).with_y(0.0).length() < 0.02)
+    );
+    assert_eq!(open("walk.bvh", &[]).inspect().floor_velocity_mps, [0.0; 3]);
+}
+
+#[test]
+fn the_floor_pushes_feet_up_and_never_pulls_them_down() {
+    let lift_m = |floor_m: f64| {
+        let lift = |review: &Review| {
+            solved(review, "leftToes").y
+                - review.player().layers().ghost.position(review.joint_named("leftToes").unwrap()).y
+        };
+        playback(open("walk.bvh", &[("take.space.floor_m", json!(floor_m))]), lift)[15]
+    };
+    assert!(lift_m(0.04) > 0.02, "{}", lift_m(0.04));
+    assert_eq!(lift_m(-0.3), 0.0);
+}
+
+/// How far the kicking knee's plane turns on each frame on which it reverses, in degrees.
+fn knee_reversals(budget: bool) -> Vec<f64> {
+    let review = open("demo", &[("correctors.plant.knee_budget", json!(budget))]);
+    let turns = playback(review, |review| channel(review, "plant.rightFoot.knee_turn"));
+    turns[900..1020]
+        .windows(2)
+        .filter(|pair| pair[0] * pair[1] < 0.0)
+        .map(|pair| pair[1].abs())
+        .collect()
+}
+
+#[test]
+fn the_kick_flip_flops_only_without_the_turning_budget() {
+    let unrationed = knee_reversals(false);
+    assert!(unrationed.iter().filter(|&&degrees| degrees > 10.0).count() >= 3, "{unrationed:?}");
+    assert!(knee_reversals(true).iter().all(|&degrees| degrees <= 5.7));
 }

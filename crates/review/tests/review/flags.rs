@@ -44,7 +44,7 @@ fn flags_on_either_side_of_a_change_both_reproduce_from_a_zip() {
     assert_ne!(flags.flags()[0].hash, flags.flags()[1].hash);
 
     let (unpacked, inputs) =
-        FlagsFile::read_json_or_zip("my.zip", &flags.to_zip(&host()).unwrap()).unwrap();
+        FlagsFile::read_json_or_zip("my.zip", &flags.to_zip(&host()).unwrap().0).unwrap();
     assert!(["before", "after", "side file"].iter().all(|id| reproduces(&unpacked, id, &inputs)));
 }
 

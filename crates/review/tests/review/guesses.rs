@@ -8,7 +8,7 @@ use stillpoint_review::Review;
 use crate::{WALK, open, open_bytes, playback};
 
 /// Rewrites the walk's offsets, and its rows, whose first three values are the hips' position.
-fn rewritten(offset: impl Fn(DVec3) -> DVec3, row: impl Fn(&mut Vec<f64>)) -> String {
+pub(crate) fn rewritten(offset: impl Fn(DVec3) -> DVec3, row: impl Fn(&mut Vec<f64>)) -> String {
     let numbers =
         |text: &str| text.split_whitespace().map(str::parse).collect::<Result<Vec<f64>, _>>();
     let text =
@@ -142,4 +142,21 @@ fn limbs_keep_their_directions_from_an_a_pose_to_a_t_pose() {
             }
         }
     });
+}
+
+#[test]
+fn the_floor_is_under_someone_whose_feet_are_in_the_air() {
+    let text = rewritten(|offset| offset, |row| (row[1], row[2], row[4]) = (15.0, 0.0, -110.0));
+    let review = open_bytes("lying.bvh", text.as_bytes(), &[]).unwrap();
+    assert!(review.player().layers().source.position(review.joint_named("head").unwrap()).y > 0.0);
+}
+
+#[test]
+fn a_child_in_centimetres_is_not_an_adult_in_inches() {
+    let text =
+        rewritten(|offset| offset / 2.0, |row| row[..3].iter_mut().for_each(|value| *value /= 2.0));
+    assert_eq!(
+        open_bytes("child.bvh", text.as_bytes(), &[]).unwrap().inspect().take.metres_per_unit,
+        0.01
+    );
 }

@@ -1,6 +1,9 @@
+mod audit;
 mod bad_input;
+mod bake;
 mod correctors;
 mod flags;
+mod grips;
 mod guesses;
 mod setups;
 mod transport;

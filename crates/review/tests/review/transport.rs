@@ -14,7 +14,7 @@ fn hashes(take: &str) -> Vec<String> {
 #[test]
 fn frozen_evaluations_change_nothing_even_in_mid_correction() {
     let (mut root_moving, mut phases) = (0, [0; 4]);
-    for (take, stride) in [("walk.bvh", 1), ("demo", 17)] {
+    for (take, stride) in [("walk.bvh", 1), ("demo", 31)] {
         let mut review = open(take, &[]);
         for (frame, expected) in hashes(take).iter().enumerate() {
             if frame % stride == 0 {

@@ -10,17 +10,27 @@ use super::{Contact, ContactSettings, Surface, runs};
 use crate::{Take, foot::Foot};
 
 /// A sole that moves faster than this is travelling on purpose, not skating.
-const FASTEST_SKATE_MPS: f64 = 0.9;
+const FASTEST_SKATE_MPS: f64 = 0.7;
+
+/// Fading in or out costs about as much as holding the offset this long.
+const FADE_S: f64 = 0.1;
 
 /// For each frame: X and Z are how far a foot has slid in all, and Y is its height.
 type Trail = Vec<DVec3>;
 
-/// Each foot's contacts, and the velocity of the floor. `bodies` are the source's and the character's.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Footfalls {
+    pub(super) contacts: [Vec<Contact>; 2],
+    pub(super) floor_velocity_mps: DVec3,
+    pub(super) affordable_offset_m: f64,
+}
+
+/// `bodies` are the source's and the character's.
 pub(super) fn label(
     take: &Take,
     bodies: [&Body; 2],
     settings: &ContactSettings,
-) -> Option<([Vec<Contact>; 2], DVec3)> {
+) -> Option<Footfalls> {
     let (rate, size) = (take.rate(), bodies[0].size());
     let ([mut source, mut ghost], travel) = trails(take, bodies)?;
     let height_m = settings.height_m * size;
@@ -55,16 +65,19 @@ pub(super) fn label(
 
     let of_foot = |side: Side| {
         let samples = source[side as usize].iter().zip(&speeds[side as usize]);
-        let excesses = samples.map(|(point, speed)| (point.y / height_m).max(speed / speed_mps));
-        let measure = |run| {
-            measure(&ghost[side as usize], run, rate, 2.0 * settings.height_m * bodies[1].size())
-        };
+        // Far under the floor, as in a swim, is no contact either.
+        let excesses = samples
+            .map(|(point, speed)| (point.y.max(-point.y / 2.0) / height_m).max(speed / speed_mps));
+        let measure = |run| measure(&ghost[side as usize], run, rate);
         runs::label(excesses, side.of(Role::LeftFoot), rate, settings)
             .into_iter()
             .map(measure)
             .collect()
     };
-    Some((Side::BOTH.map(of_foot), floor_on_character))
+    let contacts: [Vec<Contact>; 2] = Side::BOTH.map(of_foot);
+    let budget_m = settings.deviation_budget_m * bodies[1].size();
+    let affordable_offset_m = affordable_offset(&contacts, &ghost, budget_m, rate);
+    Some(Footfalls { contacts, floor_velocity_mps: floor_on_character, affordable_offset_m })
 }
 
 /// The trails of both feet for the source and for the ghost, and how far the source's hips travel.
@@ -82,7 +95,7 @@ fn trails(take: &Take, bodies: [&Body; 2]) -> Option<([[Trail; 2]; 2], DVec3)> {
             let tread = treads.as_flattened()[index];
             let slid = trail.last().copied().unwrap_or_default()
                 + tread.slide_since(&before.as_flattened()[index]);
-            trail.push(slid.with_y(tread.height()));
+            trail.push(slid.with_y(tread.lowest()));
         }
     });
     Some((trails, horizontal(high - low)))
@@ -118,16 +131,46 @@ fn moving_floor(
 }
 
 /// Anchors a contact in the middle of its slide, which halves the worst correction.
-fn measure(trail: &[DVec3], run: Range<usize>, rate: Rate, step_m: f64) -> Contact {
+fn measure(trail: &[DVec3], run: Range<usize>, rate: Rate) -> Contact {
     let held = &trail[run.clone()];
     let (low, high) =
         held.iter().fold((held[0], held[0]), |(low, high), &p| (low.min(p), high.max(p)));
-    let height_m = if low.y > step_m { low.y } else { 0.0 };
-    let entry = runs::entry(held, low.midpoint(high).with_y(height_m), rate);
-    Contact {
-        start: run.start as u64,
-        end: run.end as u64 - 1,
-        surface: Surface::Ground { height_m },
-        entry,
+    let (level, anchor) = (
+        held.iter().map(|&point| horizontal(point)).collect::<Vec<_>>(),
+        horizontal(low.midpoint(high)),
+    );
+    let entry = runs::entry(&level, anchor, rate);
+    Contact { start: run.start as u64, end: run.end as u64 - 1, surface: Surface::Ground, entry }
+}
+
+/// The longest offset that keeps the feet's mean offset, over the whole take, within `budget_m`.
+fn affordable_offset(
+    contacts: &[Vec<Contact>; 2],
+    trails: &[Trail; 2],
+    budget_m: f64,
+    rate: Rate,
+) -> f64 {
+    // Each offset that pinning would need, with the frames that it lasts for.
+    let mut needed: Vec<(f64, f64)> = Vec::new();
+    for (contacts, trail) in contacts.iter().zip(trails) {
+        for contact in contacts {
+            let held = &trail[contact.start as usize..=contact.end as usize];
+            let offset =
+                |point: &DVec3| horizontal(held[0] + contact.entry.position - *point).length();
+            needed.extend(held.iter().map(|point| (offset(point), 1.0)));
+            needed.extend(
+                [&held[0], &held[held.len() - 1]].map(|point| (offset(point), FADE_S * rate.fps())),
+            );
+        }
     }
+    needed.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let (mut left, mut frames) =
+        (budget_m * 2.0 * trails[0].len() as f64, needed.iter().map(|entry| entry.1).sum::<f64>());
+    for (offset_m, lasts) in needed {
+        if offset_m * frames > left {
+            return left / frames;
+        }
+        (left, frames) = (left - offset_m * lasts, frames - lasts);
+    }
+    f64::MAX
 }

@@ -24,38 +24,45 @@ pub struct Contact {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Surface {
-    /// At a height of 0, unless the foot is on a step.
-    Ground { height_m: f64 },
+    Ground,
     /// With the ghost's palm at the start of the contact.
-    Prop { index: usize, palm: DVec3, turn: DQuat },
+    Prop {
+        index: usize,
+        palm: DVec3,
+        turn: DQuat,
+    },
 }
 
 /// The contacts of each hand and foot, in order.
 #[derive(Clone, Debug, Default)]
 pub struct Contacts {
-    /// Hands, then feet.
-    lists: [[Vec<Contact>; 2]; 2],
-    floor_velocity_mps: DVec3,
+    hands: [Vec<Contact>; 2],
+    feet: feet::Footfalls,
 }
 
 impl Contacts {
     /// Labels the take on its own body, `source`, and measures each contact on the character.
     pub fn label(take: &Take, source: &Body, rig: &Rig, settings: &ContactSettings) -> Self {
         let Ok(character) = rig.body() else { return Self::default() };
-        let (feet, floor_velocity_mps) =
-            feet::label(take, [source, character], settings).unwrap_or_default();
-        let hands =
-            hands::label(take, [source, character], &rig.props, settings).unwrap_or_default();
-        Self { lists: [hands, feet], floor_velocity_mps }
+        let bodies = [source, character];
+        Self {
+            hands: hands::label(take, bodies, &rig.props, settings).unwrap_or_default(),
+            feet: feet::label(take, bodies, settings).unwrap_or_default(),
+        }
     }
 
     pub fn of(&self, limb: Limb, side: Side) -> &[Contact] {
-        &self.lists[limb as usize][side as usize]
+        &(if limb == Limb::Arm { &self.hands } else { &self.feet.contacts })[side as usize]
     }
 
     /// Zero, unless the take walks on the spot.
     pub fn floor_velocity_mps(&self) -> DVec3 {
-        self.floor_velocity_mps
+        self.feet.floor_velocity_mps
+    }
+
+    /// The longest that a foot's offset may be within the take's deviation budget.
+    pub(crate) fn affordable_offset_m(&self) -> f64 {
+        self.feet.affordable_offset_m
     }
 
     pub(crate) fn current_or_next(&self, limb: Limb, side: Side, frame: u64) -> Option<&Contact> {

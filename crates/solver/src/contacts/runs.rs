@@ -26,7 +26,7 @@ pub(super) fn velocities(path: &[DVec3], rate: Rate) -> Vec<DVec3> {
 pub(super) fn entry(path: &[DVec3], anchor: DVec3, rate: Rate) -> Glide {
     let offsets =
         [0, 1, 2].map(|strides| anchor - path[(strides * stride(rate)).min(path.len() - 1)]);
-    Glide::through(offsets, rate.seconds_at(stride(rate) as u64))
+    Glide::through(offsets, rate.seconds_at(stride(rate) as u64)).tamed()
 }
 
 /// The runs of `joint`. For each frame, `excesses` has its worst measure over that measure's limit.
@@ -42,8 +42,10 @@ pub(super) fn label(
         down
     };
     let mut labels: Vec<bool> = excesses.map(label).collect();
+    let is_hand = matches!(joint, Role::LeftHand | Role::RightHand);
+    let shortest_s = if is_hand { settings.grip_shortest_s } else { settings.shortest_s };
     for value in [false, true] {
-        flip_short_runs(&mut labels, value, rate.frames_in(settings.shortest_s) as usize);
+        flip_short_runs(&mut labels, value, rate.frames_in(shortest_s) as usize);
     }
     for edit in settings.overrides.iter().filter(|edit| edit.joint == joint) {
         let frames =

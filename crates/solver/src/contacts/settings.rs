@@ -15,9 +15,12 @@ pub struct ContactSettings {
     /// A contact ends once height or speed passes this many times the limit that started it.
     #[schemars(range(min = 1, max = 10))]
     pub hysteresis: f64,
-    /// Shorter contacts are dropped, and shorter gaps between contacts are closed.
+    /// Shorter foot contacts are dropped, and shorter gaps between them are closed.
     #[schemars(range(min = 0, max = 1))]
     pub shortest_s: f64,
+    /// The most that pinning may move the feet, as a mean over the take. Past it, pins drag.
+    #[schemars(range(min = 0, max = 2))]
+    pub deviation_budget_m: f64,
     /// Whether a take that walks on the spot is planted against a floor that moves under it.
     pub moving_floor: bool,
     /// A grip starts once the palm is this near a prop, in the source or on the character.
@@ -26,6 +29,9 @@ pub struct ContactSettings {
     /// A grip starts once the palm is slower than this.
     #[schemars(range(min = 0, max = 10))]
     pub grip_speed_mps: f64,
+    /// Shorter grips are dropped, and shorter gaps between grips are closed.
+    #[schemars(range(min = 0, max = 5))]
+    pub grip_shortest_s: f64,
     /// Applied in order, over what was labelled.
     pub overrides: Vec<ContactOverride>,
 }
@@ -37,9 +43,11 @@ impl Default for ContactSettings {
             speed_mps: 0.2,
             hysteresis: 1.5,
             shortest_s: 0.08,
+            deviation_budget_m: 0.042,
             moving_floor: true,
             grip_distance_m: 0.1,
             grip_speed_mps: 0.35,
+            grip_shortest_s: 0.3,
             overrides: Vec::new(),
         }
     }

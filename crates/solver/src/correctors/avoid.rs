@@ -131,7 +131,9 @@ impl Avoid {
                 let (push, along) = self.push(part, prop, ease * (1.0 - firmness));
                 // The end of a limb moves what is near it, and the trunk what is near the trunk.
                 let by_end = ((bone as f64 + along) / 2.0).min(1.0);
-                offsets_m[index] += push * by_end * (1.0 - firmness);
+                // A limb on its way to a pin heeds its offset less and less, so it needs more of it.
+                let freedom = 1.0 - firmness;
+                offsets_m[index] += push * by_end * freedom / (freedom * freedom + 0.002);
                 offsets_m[TRUNK] += push * (1.0 - by_end) * (1.0 - by_end * (1.0 - firmness));
             }
         }

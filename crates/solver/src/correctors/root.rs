@@ -77,7 +77,15 @@ impl Root {
 
     /// About the least move of the hips that brings every pin within reach.
     fn shortfall(&self, goals: &Goals, pose: &Pose) -> DVec3 {
-        let mut offset = DVec3::ZERO;
+        // A straight leg would rather the hips moved than fold or stretch, so it asks first.
+        let (mut sum, mut total) = (DVec3::ZERO, 0.0);
+        for &(limb, side, bones) in self.limbs.iter().filter(|(limb, ..)| *limb == Limb::Leg) {
+            let Some(pin) = goals.pin(limb, side) else { continue };
+            let chain = bones.chain(pose);
+            sum += chain.line() * chain.refused(pin.position_m) * pin.firmness;
+            total += pin.firmness;
+        }
+        let mut offset = sum / f64::max(total, 1.0);
         // Serving one limb can strain another; a few rounds settle it.
         for &(limb, side, bones) in (0..4).flat_map(|_| &self.limbs) {
             let Some(pin) = goals.pin(limb, side) else { continue };

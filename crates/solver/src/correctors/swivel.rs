@@ -44,9 +44,9 @@ impl Default for SwivelSettings {
             weight: 1.0,
             margin_m: 0.02,
             half_life_s: 0.2,
-            range_deg: 60.0,
+            range_deg: 45.0,
             max_speed_dps: 150.0,
-            max_acceleration_dps2: 700.0,
+            max_acceleration_dps2: 550.0,
         }
     }
 }
@@ -157,7 +157,12 @@ impl Corrector for Swivel {
     ) {
         let trunk = self.hull.trunk(pose);
         for (state, arm) in state.iter().zip(&self.arms) {
-            let (before, angle) = (arm.chain(pose), state.angle.position * self.settings.weight);
+            let before = arm.chain(pose);
+            // A tightly folded arm has a line that flails, and a swivel about it would too.
+            let unfolded = smoothstep(
+                2.0 * before.joints[0].distance(before.joints[2]) / before.length() - 0.3,
+            );
+            let angle = state.angle.position * self.settings.weight * unfolded;
             let chain = before.swivelled(angle);
             if angle != 0.0 {
                 arm.write(pose, &chain, pose.rotation(arm.end));

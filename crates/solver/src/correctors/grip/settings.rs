@@ -37,7 +37,7 @@ impl Default for GripSettings {
             engage_s: 0.35,
             release_s: 0.4,
             reach_limit: 0.95,
-            wrist_limit_deg: 30.0,
+            wrist_limit_deg: 40.0,
             max_slip_mps: 0.15,
             max_azimuth_dps: 180.0,
         }

@@ -1,30 +1,27 @@
 mod knee;
+mod leg;
 mod settings;
 
-use glam::{DQuat, DVec3};
+use glam::DVec3;
 use serde::{Deserialize, Serialize};
-use stillpoint_motion::{Capsule, Hull, Limb, Pose, Role, Side, math::horizontal};
+use stillpoint_motion::{Capsule, Hull, Limb, Pose, Role, Side, math::smoothstep};
 
-use self::knee::Knee;
 pub use self::settings::PlantSettings;
+use self::{
+    knee::Knee,
+    leg::{Leg, Placement},
+};
 use super::{clearance, for_both_sides};
 use crate::{
     CannotBind, Channel, Contact, Corrector, FrameInput, Goals, Pin, Rig, Step, Telemetry,
-    contacts::Surface,
     foot::{Foot, Tread},
     hold::{Hold, Phase, Timing},
     ik::{Chain, TwoBones},
-    motor::Limit,
+    motor::{Limit, Motor},
 };
 
-/// The floor takes hold of a sinking foot over this depth, so that it meets no hard stop.
-const CLAMP_DEPTH_M: f64 = 0.008;
-
-struct Leg {
-    bones: TwoBones,
-    foot: Foot,
-    toes: Option<usize>,
-}
+/// How far a heel lift trails the need for it, so that it does not flick.
+const ROLL_LAG_S: f64 = 0.08;
 
 /// The `plant` corrector.
 pub struct Plant {
@@ -39,17 +36,13 @@ pub struct Plant {
 pub struct LegState {
     hold: Hold,
     knee: Knee,
+    /// How much farther out than the take's the knee stands. It trails, so that it cannot pop.
+    bend_m: Motor,
+    /// How far the heel is lifted, in radians.
+    roll: Motor,
     /// The ghost's, on the frame before.
     tread: Tread,
     is_dragging: bool,
-}
-
-/// Where one leg goes on one frame.
-struct Placement {
-    chain: Chain,
-    ankle: DVec3,
-    /// Of the foot, about its ball.
-    roll: DQuat,
 }
 
 impl Plant {
@@ -57,84 +50,53 @@ impl Plant {
         let (body, bones) = (rig.body()?, TwoBones::bind_both(rig, Limb::Leg)?);
         let leg = |side: Side| {
             let foot = Foot::of(body, side).ok_or(CannotBind::missing(side.of(Role::LeftFoot)))?;
-            Ok(Leg {
-                bones: bones[side as usize],
-                foot,
-                toes: body.roles().get(side.of(Role::LeftToes)),
-            })
+            let toes = body.roles().get(side.of(Role::LeftToes));
+            let leftward = body.joint_from_body(side.of(Role::LeftFoot)) * DVec3::X;
+            Ok(Leg { bones: bones[side as usize], foot, toes, leftward, size: body.size() })
         };
-        let legs = [leg(Side::Left)?, leg(Side::Right)?];
         Ok(Self {
             settings: settings.clone(),
-            legs,
+            legs: [leg(Side::Left)?, leg(Side::Right)?],
             size: body.size(),
             hull: rig.hull()?.clone(),
             props: rig.props.clone(),
         })
     }
 
+    /// How far a pin may hold a foot from the take's.
+    fn range_m(&self, input: &FrameInput) -> f64 {
+        (self.settings.max_offset_m * self.size).min(input.contacts.affordable_offset_m())
+    }
+
     fn contact(&self, side: Side, input: &FrameInput) -> Option<Contact> {
         let mut contact = *input.contact(Limb::Leg, side)?;
-        contact.entry.position =
-            contact.entry.position.clamp_length_max(self.settings.max_offset_m * self.size);
+        contact.entry.position = contact.entry.position.clamp_length_max(self.range_m(input));
         Some(contact)
     }
 
     fn advance_foot(&self, side: Side, state: &mut LegState, input: &FrameInput, dt_s: f64) {
-        let (tread, contact) =
-            (self.legs[side as usize].foot.tread(input.ghost), self.contact(side, input));
+        let tread = self.legs[side as usize].foot.tread(input.ghost);
         let timing =
             Timing { arrive_s: self.settings.landing_s, release_s: self.settings.release_s };
         state.is_dragging = false;
-        if state.hold.advance(contact.as_ref(), input.frame, timing, dt_s)
-            && let Some(Contact { surface: Surface::Ground { height_m }, .. }) = contact
-        {
-            let slide =
-                tread.slide_since(&state.tread) - input.contacts.floor_velocity_mps() * dt_s;
-            let wanted = (state.hold.offset.position - slide).with_y(height_m - tread.height());
-            let held = wanted.clamp_length_max(self.settings.max_offset_m * self.size);
-            state.hold.track(held, dt_s);
-            state.is_dragging = held != wanted;
+        if state.hold.advance(self.contact(side, input).as_ref(), input.frame, timing, dt_s) {
+            let (offset, most_m) = (state.hold.offset.position, self.range_m(input));
+            let change =
+                input.contacts.floor_velocity_mps() * dt_s - tread.slide_since(&state.tread);
+            // Over the last fifth of its range the pin lets go by degrees, and not with a jolt.
+            let outward = offset.normalize_or_zero();
+            let dragged = change.dot(outward).max(0.0)
+                * smoothstep(5.0 * offset.length() / most_m.max(1e-9) - 4.0);
+            state
+                .hold
+                .track((offset + change - outward * dragged).clamp_length_max(1.1 * most_m), dt_s);
+            state.is_dragging = dragged > 0.0;
         }
         state.tread = tread;
     }
 
-    /// `carried` is how far earlier correctors have moved the foot, which only a free foot keeps.
-    fn ankle(&self, side: Side, state: &LegState, input: &FrameInput, carried: DVec3) -> DVec3 {
-        let (leg, weight) = (&self.legs[side as usize], self.settings.weight);
-        let offset =
-            state.hold.offset.position * weight + carried * (1.0 - state.hold.firmness() * weight);
-        let tread = leg.foot.tread(input.ghost);
-        let (depth, ease) =
-            ((-tread.heel.y.min(tread.ball.y) - offset.y).max(0.0), CLAMP_DEPTH_M * self.size);
-        let lift = if depth < ease { depth * depth / (2.0 * ease) } else { depth - ease / 2.0 };
-        input.ghost.position(leg.bones.end) + offset + DVec3::Y * lift * weight
-    }
-
     fn place(&self, side: Side, state: &LegState, input: &FrameInput, pose: &Pose) -> Placement {
-        let leg = &self.legs[side as usize];
-        let (chain, ghost_ankle) = (leg.bones.chain(pose), input.ghost.position(leg.bones.end));
-        let flat = self.ankle(side, state, input, chain.joints[2] - ghost_ankle);
-
-        // A leg that would overreach lifts its heel, as a real one does before it straightens.
-        let tread = leg.foot.tread(input.ghost);
-        let lever = ghost_ankle - leg.toes.map_or(tread.ball, |toes| input.ghost.position(toes));
-        let axis = horizontal(lever).cross(DVec3::Y).normalize_or_zero();
-        let gain_m = axis.cross(lever).dot((chain.joints[0] - flat).normalize_or_zero()).max(0.0);
-        let short_m = (chain.joints[0].distance(flat) - chain.firm_reach()).max(0.0);
-        let wanted = short_m * gain_m / (gain_m * gain_m + 0.001 * self.size * self.size);
-        let angle = wanted.min(self.settings.max_roll_deg.to_radians())
-            * tread.on_ball
-            * state.hold.firmness();
-        let roll = DQuat::from_scaled_axis(axis * angle);
-        let ankle = flat + (roll * lever - lever);
-        Placement {
-            chain: chain
-                .reaching(ankle)
-                .swivelled(state.knee.angle.position * self.settings.weight),
-            ankle,
-            roll,
-        }
+        self.legs[side as usize].place(&self.settings, state, input.ghost, pose)
     }
 
     /// Of a knee and what is near it, from the props and from the other leg. Thighs meet at the top anyway.
@@ -170,16 +132,18 @@ impl Corrector for Plant {
 
     fn init(&self, input: &FrameInput) -> Self::State {
         Side::BOTH.map(|side| {
-            let (leg, contact) = (&self.legs[side as usize], self.contact(side, input));
-            LegState {
-                hold: contact
-                    .filter(|c| c.start <= input.frame)
-                    .map(|c| Hold::held(c.entry))
-                    .unwrap_or_default(),
+            let leg = &self.legs[side as usize];
+            let contact = self.contact(side, input).filter(|contact| contact.start <= input.frame);
+            let mut state = LegState {
+                hold: contact.map(|contact| Hold::held(contact.entry)).unwrap_or_default(),
                 knee: Knee::new(&leg.bones.chain(input.ghost)),
+                bend_m: Motor::default(),
+                roll: Motor::default(),
                 tread: leg.foot.tread(input.ghost),
                 is_dragging: false,
-            }
+            };
+            state.bend_m.position = self.place(side, &state, input, input.ghost).bend_m;
+            state
         })
     }
 
@@ -191,7 +155,15 @@ impl Corrector for Plant {
                 goals.set_pin(
                     Limb::Leg,
                     side,
-                    Pin { position_m: self.ankle(side, state, input, DVec3::ZERO), firmness },
+                    Pin {
+                        position_m: self.legs[side as usize].ankle(
+                            &self.settings,
+                            state,
+                            input.ghost,
+                            DVec3::ZERO,
+                        ),
+                        firmness,
+                    },
                 );
             }
         }
@@ -207,6 +179,9 @@ impl Corrector for Plant {
     ) {
         for (side, state) in Side::BOTH.into_iter().zip(&mut *state) {
             self.advance_foot(side, state, input, dt.seconds());
+            let Placement { bend_m, wanted_roll, .. } = self.place(side, state, input, pose);
+            state.bend_m.follow(bend_m, self.settings.knee_lag_s, dt.seconds());
+            state.roll.follow(wanted_roll, ROLL_LAG_S, dt.seconds());
         }
         let chains =
             Side::BOTH.map(|side| self.place(side, &state[side as usize], input, pose).chain);
@@ -231,7 +206,7 @@ impl Corrector for Plant {
         out: &mut Telemetry,
     ) {
         for ((side, state), leg) in Side::BOTH.into_iter().zip(state).zip(&self.legs) {
-            let (before, Placement { chain, ankle, roll }) =
+            let (before, Placement { chain, ankle, roll, .. }) =
                 (leg.bones.chain(pose), self.place(side, state, input, pose));
             if chain.joints != before.joints && self.settings.weight > 0.0 {
                 let toes = leg.toes.map(|toes| (toes, pose.rotation(toes)));
@@ -242,7 +217,7 @@ impl Corrector for Plant {
             out.report(f64::from(state.hold.phase as u8));
             out.report(error_m * 1000.0);
             out.report(chain.joints[2].distance(before.joints[2]) * 1000.0);
-            out.report(roll.angle_between(DQuat::IDENTITY).to_degrees());
+            out.report(state.roll.position.to_degrees());
             out.report(state.knee.angle.position.to_degrees() * self.settings.weight);
             out.report(state.knee.turned.to_degrees());
             out.report(

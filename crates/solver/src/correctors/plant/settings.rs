@@ -18,6 +18,12 @@ pub struct PlantSettings {
     /// The pin drags rather than hold a foot farther than this from the take's. For an adult.
     #[schemars(range(min = 0, max = 2))]
     pub max_offset_m: f64,
+    /// How far the floor may push a sinking foot up. For an adult.
+    #[schemars(range(min = 0, max = 2))]
+    pub max_lift_m: f64,
+    /// How far a nearly straight knee's correction trails, which keeps it from popping.
+    #[schemars(range(min = 0.001, max = 1))]
+    pub knee_lag_s: f64,
     /// How far the heel may lift to bring a pin within reach.
     #[schemars(range(min = 0, max = 60))]
     pub max_roll_deg: f64,
@@ -41,7 +47,9 @@ impl Default for PlantSettings {
             weight: 1.0,
             landing_s: 0.25,
             release_s: 0.25,
-            max_offset_m: 0.2,
+            max_offset_m: 0.18,
+            max_lift_m: 0.06,
+            knee_lag_s: 0.18,
             max_roll_deg: 25.0,
             knee_range_deg: 40.0,
             knee_budget: true,

@@ -1,0 +1,125 @@
+//! Measures how well the solver does on the corpus, and prints the tables of docs/quality.md.
+//!
+//! An argument keeps only the no-harm cases whose names contain it, and lists them all.
+
+mod measures;
+
+use std::{fs, path::Path, process::ExitCode};
+
+use glam::DVec3;
+use measures::{ARMS, LEGS, play};
+use serde_json::{Value, json};
+use stillpoint_review::{File, Host, Input, Review, Setup};
+
+const FEMALE: &str = "gltf/characters/m2m-female.glb";
+const KNIGHT: &str = "gltf/characters/kaykit-knight.glb";
+const LIBRARIES: [&str; 5] = [
+    "gltf/characters/quaternius-ual/AnimationLibrary_Godot_Standard.gltf",
+    "gltf/characters/m2m-mannequin-clips.glb",
+    KNIGHT,
+    "gltf/characters/RobotExpressive.glb",
+    "gltf/khronos/CesiumMan.glb",
+];
+
+struct Corpus(String);
+
+impl Host for Corpus {
+    fn read(&self, input: &Input) -> Result<File, String> {
+        let bytes = fs::read(Path::new(&self.0).join(&input.path))
+            .map_err(|error| format!("{}: {error}", input.path))?;
+        Ok(File::new(&input.path, bytes))
+    }
+}
+
+impl Corpus {
+    fn open(&self, take: &str, character: Option<&str>, changes: &[(&str, Value)]) -> Review {
+        let mut setup = match take {
+            "demo" => Setup::demo(),
+            _ => {
+                Setup::default().with_take(Input::at(take)).with_character(character.map(Input::at))
+            }
+        };
+        changes
+            .iter()
+            .for_each(|(key, value)| setup.set(key, value.clone()).expect("the key exists"));
+        let audit = if review.player_mut().audit().is_ok_and(|audit| audit.passed()) {
+            "passes"
+        } else {
+            "FAILS"
+        };
+        let ([left, right], name) = (engaged_s, case_name(take, character));
+        println!(
+            "| {name} | {left:.1} s, {right:.1} s | {gap_mm:.1} | {:.1} | {:.0} | {audit} |",
+            sunk_mm[0], sunk_mm[1]
+        );
+    }
+}
+
+fn case_name(take: &str, character: Option<&str>) -> String {
+    let stem =
+        |path: &str| Path::new(path).file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    stem(take) + &character.map(|character| format!(" on {}", stem(character))).unwrap_or_default()
+}
+
+fn no_harm(corpus: &Corpus, filter: &Option<String>) {
+    let entries =
+        fs::read_dir(Path::new(&corpus.0).join("bvh")).expect("the corpus has BVH files").flatten();
+    let mut files: Vec<String> =
+        entries.map(|entry| format!("bvh/{}", entry.file_name().display())).collect();
+    files.sort();
+    files.extend(LIBRARIES.map(String::from));
+    println!(
+        "\n| Case | Stance speed, cm/s | Peak leg jerk | Peak arm jerk | Leg deviation, cm | Misses |\n| --- | --- | --- | --- | --- | --- |"
+    );
+    let (mut cases, mut missed) = (0, 0);
+    for file in &files {
+        for (clip, character) in corpus
+            .open(file, None, &[])
+            .inspect()
+            .clips
+            .iter()
+            .flat_map(|clip| [None, Some(FEMALE), Some(KNIGHT)].map(|c| (clip, c)))
+        {
+            let name = format!(
+                "{} {}",
+                case_name(file, character),
+                clip.name.as_deref().unwrap_or_default()
+            );
+            if character == Some(file)
+                || filter.as_ref().is_some_and(|filter| !name.contains(filter))
+            {
+                continue;
+            }
+            let (row, misses) =
+                judge(corpus.open(file, character, &[("take.clip", json!(clip.index))]));
+            (cases, missed) = (cases + 1, missed + usize::from(!misses.is_empty()));
+            if !misses.is_empty() || filter.is_some() || name.contains("cmu_12_01") {
+                println!("| {} | {row} | {} |", name.trim(), misses.join(", "));
+            }
+        }
+    }
+    println!("\n{} of {cases} cases are within every limit.", cases - missed);
+}
+
+/// A row of ghost and solved figures, and the limits that were passed.
+fn judge(mut review: Review) -> (String, Vec<&'static str>) {
+    let (floor, [ghost, solved]) = (review.inspect().floor_velocity_mps.into(), play(&mut review));
+    let stance = [&ghost, &solved].map(|paths| paths.stance_speed(floor));
+    let [legs, arms] =
+        [&LEGS[..], &ARMS].map(|joints| [&ghost, &solved].map(|paths| paths.jerk(joints).1));
+    let deviation = solved.deviation(&ghost).0;
+    let is_smooth = |[ghost, solved]: [f64; 2]| solved <= (1.25 * ghost).max(300.0);
+    let limits = [
+        ("stance", stance[1] <= stance[0] + 0.5),
+        ("leg jerk", is_smooth(legs)),
+        ("arm jerk", is_smooth(arms)),
+        ("deviation", deviation <= 4.5),
+        ("bone length", solved.stretch(&ghost) < 0.01),
+        ("audit", review.player_mut().audit().is_ok_and(|audit| audit.passed())),
+    ];
+    let row = format!(
+        "{:.1} to {:.1} | {:.0} to {:.0} | {:.0} to {:.0} | {deviation:.1}",
+        stance[0], stance[1], legs[0], legs[1], arms[0], arms[1]
+    );
+    (row, limits.into_iter().filter(|(_, holds)| !holds).map(|(name, _)| name).collect())
+}
