@@ -1,6 +1,6 @@
 use glam::{DQuat, DVec3};
 
-use crate::{Body, Pose, Role, Roles, Side, Sole};
+use crate::{Body, Pose, Role, Roles, Side, Sole, math::arc};
 
 /// A sole this far above another has little say in how high an adult stands.
 const SUPPORT_HEIGHT_M: f64 = 0.06;
@@ -22,6 +22,8 @@ pub struct Retarget {
     /// Each of the source's soles, with the target's.
     soles: Vec<(Sole, Sole)>,
     source_size: f64,
+    /// From the source's right hip socket to its left in the T-pose, as its hips joint sees it.
+    across_hips: DVec3,
 }
 
 impl Retarget {
@@ -48,6 +50,8 @@ impl Retarget {
                 .filter_map(|side| source.sole(side).zip(target.sole(side)))
                 .collect(),
             source_size: source.size(),
+            across_hips: source.joint_from_body(Role::Hips)
+                * source.roles().leftward(Role::LeftUpperLeg, source.t_pose()),
             loose_feet: target.loose_feet(target.t_pose()),
         }
     }
@@ -59,13 +63,20 @@ impl Retarget {
 
     /// Poses `target`, which must hold its rest pose, like `source`. Travel scales about `origin`.
     pub fn apply(&self, source: &Pose, origin: DVec3, target: &mut Pose) {
+        // Some rigs turn the pelvis with helper joints below the hips, which only the sockets show.
+        let (hips, source_hips) =
+            (self.target_roles.core(Role::Hips), self.source_roles.core(Role::Hips));
+        let tilt = arc(
+            source.rotation(source_hips) * self.across_hips,
+            self.source_roles.leftward(Role::LeftUpperLeg, source),
+        );
         target.set_rotations(|node| {
-            self.drivers[node].map(|(twin, turn)| source.rotation(twin) * turn)
+            let rotation = self.drivers[node].map(|(twin, turn)| source.rotation(twin) * turn)?;
+            Some(if node == hips { tilt * rotation } else { rotation })
         });
         // Rigs put the hips joint anywhere near the pelvis, so the hip sockets are matched instead.
         let sockets = self.source_roles.midpoint(Role::LeftUpperLeg, source);
         let wanted = origin + (sockets - origin) * self.scale + DVec3::Y * self.lift_m;
-        let hips = self.target_roles.core(Role::Hips);
         let to_hips =
             target.position(hips) - self.target_roles.midpoint(Role::LeftUpperLeg, target);
         self.place_hips(target, wanted + to_hips);

@@ -134,7 +134,8 @@ fn telemetry_gives_chosen_channels_and_frames_in_either_format() {
 
 #[test]
 fn audit_has_the_shape_of_the_contract() {
-    let audit = json(&workspace(), "audit takes/skating-walk.bvh --off swivel");
+    let folder = workspace();
+    let audit = json(&folder, "audit takes/skating-walk.bvh --off swivel");
     assert_eq!(audit["frozen"].as_array().unwrap().len(), 4);
     assert_eq!(
         (&audit["frozen"][2]["corrector"], &audit["frozen"][2]["ok"]),

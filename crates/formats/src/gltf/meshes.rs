@@ -197,11 +197,13 @@ impl PrimitiveReader<'_> {
                 format!("it uses vertex {index}, but has only {vertices}"),
             ));
         }
-        let runs = indices.windows(3).enumerate();
+        let runs = indices.windows(3);
         Ok(match self.primitive.mode {
             None | Some(4) => indices.as_chunks().0.to_vec(),
-            Some(5) => runs.map(|(i, run)| [run[0], run[1 + i % 2], run[2 - i % 2]]).collect(),
-            Some(6) => runs.map(|(_, run)| [indices[0], run[1], run[2]]).collect(),
+            Some(5) => {
+                runs.enumerate().map(|(i, run)| [run[0], run[1 + i % 2], run[2 - i % 2]]).collect()
+            }
+            Some(6) => runs.map(|run| [indices[0], run[1], run[2]]).collect(),
             // Points and lines have no surface to draw.
             Some(_) => Vec::new(),
         })

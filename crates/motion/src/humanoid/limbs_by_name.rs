@@ -35,7 +35,7 @@ pub(super) fn find(rig: &Rig, limb: Limb, side: Side, roles: &mut Roles) {
         // A bone in several segments starts at the first; of several vaguer names, the nearest is meant.
         above(words.upper[0])
             .next()
-            .or_else(|| words.upper[1..].iter().find_map(|words| above(words).last()))
+            .or_else(|| words.upper[1..].iter().find_map(|words| above(words).next_back()))
     };
     // `UpLeg` ends in `leg` too.
     let lowers = words

@@ -32,8 +32,11 @@ pub(crate) fn ground_level(roles: &Roles, survey: &[Pose]) -> f64 {
     let heights = || survey.iter().map(lower_foot);
     // A low percentile passes over glitches, and the band above it over jumps and ladders.
     let band = 0.04 * survey.first().map_or(0.0, |pose| roles.leg_length(pose));
-    let ceiling = percentile(heights(), 0.05) + band;
-    percentile(heights().filter(|&height| height <= ceiling), 0.35)
+    let (lowest, usual) = (percentile(heights(), 0.05), percentile(heights(), 0.25));
+    // An inertial suit drifts: a long take that is seldom at its lowest stands a little above that.
+    let seldom_lowest = survey.len() >= 90 && percentile(heights(), 0.15) > lowest + band;
+    let base = if seldom_lowest && usual < lowest + 5.0 * band { usual } else { lowest };
+    percentile(heights().filter(|&height| height <= base + band), 0.5)
 }
 
 /// The poses in which heel and ball together are lowest, so that the foot is likely flat.

@@ -42,6 +42,79 @@ impl Corpus {
         changes
             .iter()
             .for_each(|(key, value)| setup.set(key, value.clone()).expect("the key exists"));
+        Review::open(&setup, self).unwrap_or_else(|error| panic!("{error}"))
+    }
+}
+
+fn main() -> ExitCode {
+    let Ok(corpus) = std::env::var("STILLPOINT_CORPUS").map(Corpus) else {
+        eprintln!("Set STILLPOINT_CORPUS to the folder of the motion corpus.");
+        return ExitCode::from(2);
+    };
+    foot_clean_up(&corpus);
+    grips(&corpus);
+    no_harm(&corpus, &std::env::args().skip(1).find(|argument| !argument.starts_with('-')));
+    ExitCode::SUCCESS
+}
+
+fn foot_clean_up(corpus: &Corpus) {
+    let unit = ("take.space.metres_per_unit", json!(0.0564));
+    let mut review = corpus.open("bvh/neural_walk_raw.bvh", None, std::slice::from_ref(&unit));
+    let floor = ("take.space.floor_m", json!(review.inspect().take.floor_m));
+    let [raw, solved] = play(&mut review);
+    let [authors, _] = play(&mut corpus.open("bvh/neural_walk_fixed.bvh", None, &[unit, floor]));
+    header(&["Take", "Stance speed, cm/s", "Deviation mean, max, cm", "Jerk mean, max, m/s³"]);
+    for (name, paths) in [("Raw", &raw), ("Stillpoint", &solved), ("Authors' clean-up", &authors)] {
+        let (stance, deviation, jerk) =
+            (paths.stance_speed(DVec3::ZERO), paths.deviation(&raw), paths.jerk(&LEGS));
+        println!(
+            "| {name} | {stance:.1} | {:.1}, {:.1} | {:.0}, {:.0} |",
+            deviation.0, deviation.1, jerk.0, jerk.1
+        );
+    }
+}
+
+fn header(columns: &[&str]) {
+    println!("\n| {} |\n|{}", columns.join(" | "), " --- |".repeat(columns.len()));
+}
+
+fn grips(corpus: &Corpus) {
+    let bar = [(
+        "props",
+        json!([{ "from": [-10.45, 26.07, -14.85], "to": [-10.24, 26.09, -3.53], "space": "take" }]),
+    )];
+    header(&[
+        "Take",
+        "Engaged: left, right",
+        "Palm gap, mm",
+        "Depth in prop, mm",
+        "Ghost's depth, mm",
+        "Audit",
+    ]);
+    let climb = "bvh/cmu_01_03_climb_hang.bvh";
+    for (take, character, changes) in [
+        ("demo", None, &[][..]),
+        (climb, None, &bar),
+        (climb, Some(FEMALE), &bar),
+        (climb, Some(KNIGHT), &bar),
+    ] {
+        let mut review = corpus.open(take, character, changes);
+        let (fps, hull) = (review.inspect().fps, review.hull().expect("a humanoid").clone());
+        let channels = review.channels_named(&["grip".into()]).expect("grip runs");
+        let (mut engaged_s, mut gap_mm, mut sunk_mm) = ([0.0; 2], 0f64, [0f64; 2]);
+        while review.player_mut().step() {
+            let (row, layers) = (review.telemetry_row(&channels), review.player().layers());
+            let is_counted =
+                take == "demo" || (23.0..25.0).contains(&(review.player().frame() as f64 / fps));
+            for (seconds, hand) in engaged_s.iter_mut().zip(["leftHand", "rightHand"]) {
+                *seconds +=
+                    f64::from(is_counted && row[&format!("grip.{hand}.phase")] == "engaged") / fps;
+                gap_mm = gap_mm.max(row[&format!("grip.{hand}.error")].as_f64().expect("a number"));
+            }
+            for (deepest, pose) in sunk_mm.iter_mut().zip([&layers.solved, &layers.ghost]) {
+                *deepest = deepest.max(1000.0 * hull.depth_in(review.props(), pose));
+            }
+        }
         let audit = if review.player_mut().audit().is_ok_and(|audit| audit.passed()) {
             "passes"
         } else {
@@ -68,9 +141,14 @@ fn no_harm(corpus: &Corpus, filter: &Option<String>) {
         entries.map(|entry| format!("bvh/{}", entry.file_name().display())).collect();
     files.sort();
     files.extend(LIBRARIES.map(String::from));
-    println!(
-        "\n| Case | Stance speed, cm/s | Peak leg jerk | Peak arm jerk | Leg deviation, cm | Misses |\n| --- | --- | --- | --- | --- | --- |"
-    );
+    header(&[
+        "Case",
+        "Stance speed, cm/s",
+        "Peak leg jerk",
+        "Peak arm jerk",
+        "Deviation, cm",
+        "Misses",
+    ]);
     let (mut cases, mut missed) = (0, 0);
     for file in &files {
         for (clip, character) in corpus

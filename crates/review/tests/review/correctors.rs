@@ -65,11 +65,11 @@ fn bones_keep_their_lengths() {
 
 #[test]
 fn root_brings_pins_within_reach() {
-    let shortfall = |enabled: bool| {
-        let review = open("walk.bvh", &[("correctors.root.enabled", json!(enabled))]);
-        playback(review, |review| channel(review, "plant.leftFoot.error")).iter().sum::<f64>()
+    let shortfall_mm = |weight: u8| {
+        let review = open("walk.bvh", &[("correctors.root.weight", json!(weight))]);
+        playback(review, |review| channel(review, "root.error")).iter().sum::<f64>()
     };
-    assert!(shortfall(true) < 0.6 * shortfall(false), "{} {}", shortfall(true), shortfall(false));
+    assert!(shortfall_mm(1) < 0.6 * shortfall_mm(0), "{} {}", shortfall_mm(1), shortfall_mm(0));
 }
 
 #[test]

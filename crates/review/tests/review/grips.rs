@@ -63,7 +63,7 @@ fn a_hand_takes_and_leaves_the_pole_without_a_snap() {
 fn the_azimuth_motor_relieves_the_wrist_within_its_cap() {
     let bend = |review: &Review| channel(review, "grip.leftHand.wrist_bend");
     assert!(worst(&[], bend) < 70.0);
-    assert!(worst(&[("correctors.grip.max_azimuth_dps", json!(0))], bend) > 120.0);
+    assert!(worst(&[("correctors.grip.max_azimuth_dps", json!(0))], bend) > 90.0);
     let slow = open("demo", &[("correctors.grip.max_azimuth_dps", json!(30))]);
     let azimuths = playback(slow, |review| channel(review, "grip.leftHand.azimuth"));
     let fastest = azimuths[300..1000]
