@@ -2,9 +2,10 @@
 # Writes flags/examples.flags.json anew. Run it when SOLVER_VERSION rises.
 set -eu
 
+cargo build --quiet --workspace
 file=flags/examples.flags.json
 rm -f "$file"
-flag() { cargo run --quiet --package stillpoint -- flag add "$file" "$@"; }
+flag() { target/debug/stillpoint flag add "$file" "$@"; }
 
 walk=flags/inputs/skating-walk.bvh
 flag --input demo --frame 400 --end 430 --joint leftFoot --note "The demo, with default settings"

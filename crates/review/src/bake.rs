@@ -32,7 +32,7 @@ impl Review {
                 false => (rig.figure_joints(), centimetres),
             };
             let mut writer = BvhWriter::new(header, &nodes, space);
-            self.player().for_each_frame(|layers| writer.push(&layers.solved));
+            self.player().replay(0..=u64::MAX, |_, layers, _| writer.push(&layers.solved));
             return Ok(writer.finish());
         }
         let mut writer = match rig.source.origin {
@@ -54,7 +54,7 @@ impl Review {
             }
             _ => GlbWriter::with_parts(header, &self.parts()),
         };
-        self.player().for_each_frame(|layers| writer.push(&layers.solved));
+        self.player().replay(0..=u64::MAX, |_, layers, _| writer.push(&layers.solved));
         Ok(writer.finish())
     }
 }

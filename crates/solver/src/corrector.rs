@@ -90,6 +90,8 @@ pub struct Goals {
     pins: [[Option<Pin>; 2]; 2],
     /// How far each limb's bend plane is turned from the take's, in radians.
     bends: [[f64; 2]; 2],
+    /// How far a later corrector will move the hips.
+    pub shove_m: DVec3,
 }
 
 impl Goals {

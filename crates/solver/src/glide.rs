@@ -23,6 +23,21 @@ impl Glide {
         }
     }
 
+    /// The jerk with which a glide from here to rest in `duration_s` sets out.
+    pub(crate) fn jerk_to_rest(self, duration_s: f64) -> f64 {
+        let t = duration_s;
+        (60.0 * self.position + 36.0 * t * self.velocity + 9.0 * t * t * self.acceleration).length()
+            / (t * t * t)
+    }
+
+    pub(crate) fn scaled(self, by: f64) -> Self {
+        Self {
+            position: self.position * by,
+            velocity: self.velocity * by,
+            acceleration: self.acceleration * by,
+        }
+    }
+
     /// The start of the curve through three positions that are `stride_s` apart.
     pub(crate) fn through([first, second, third]: [DVec3; 3], stride_s: f64) -> Self {
         let acceleration = (third - 2.0 * second + first) / (stride_s * stride_s);

@@ -16,6 +16,22 @@ pub(crate) enum Phase {
 pub(crate) struct Timing {
     pub(crate) arrive_s: f64,
     pub(crate) release_s: f64,
+    /// A glide that would be jerkier than this takes longer, up to twice its time.
+    pub(crate) jerk_mps3: f64,
+}
+
+impl Timing {
+    fn stretched(self, usual_s: f64, offset: Glide) -> f64 {
+        let fits = |duration_s: &f64| offset.jerk_to_rest(*duration_s) <= self.jerk_mps3;
+        (4..8)
+            .map(|quarters| usual_s * f64::from(quarters) / 4.0)
+            .find(fits)
+            .unwrap_or(2.0 * usual_s)
+    }
+
+    fn arrival_s(self, contact: &Contact) -> f64 {
+        self.stretched(self.arrive_s, Glide { velocity: -contact.entry.velocity, ..contact.entry })
+    }
 }
 
 /// How far a hand or a foot is into a contact, and its offset from the ghost's.
@@ -29,9 +45,33 @@ pub(crate) struct Hold {
 }
 
 impl Hold {
+    /// As it would be on `frame`, had the take begun earlier.
+    pub(crate) fn starting(
+        contact: Option<&Contact>,
+        frame: u64,
+        timing: Timing,
+        dt_s: f64,
+    ) -> Self {
+        let Some(contact) = contact else { return Self::default() };
+        if contact.start <= frame {
+            return Self::held(contact.entry, timing);
+        }
+        let (arrival_s, left_s) =
+            (timing.arrival_s(contact), (contact.start - frame) as f64 * dt_s);
+        if left_s >= arrival_s {
+            return Self::default();
+        }
+        Self {
+            phase: Phase::Arriving,
+            offset: Glide::default().toward(contact.entry, arrival_s, arrival_s - left_s),
+            progress: 1.0 - left_s / arrival_s,
+            release_left_s: timing.release_s,
+        }
+    }
+
     /// Already held, at `offset`.
-    pub(crate) fn held(offset: Glide) -> Self {
-        Self { phase: Phase::Held, offset, progress: 1.0, release_left_s: 0.0 }
+    pub(crate) fn held(offset: Glide, timing: Timing) -> Self {
+        Self { phase: Phase::Held, offset, progress: 1.0, release_left_s: timing.release_s }
     }
 
     /// From 0 when free to 1 when held, with no kink at either.
@@ -49,14 +89,23 @@ impl Hold {
         timing: Timing,
         dt_s: f64,
     ) -> bool {
+        if self.phase == Phase::Held && contact.is_none_or(|contact| contact.start >= frame) {
+            self.release_left_s = timing.stretched(timing.release_s, self.offset);
+        }
         // Counted from the frame before this one, where the offset still is.
         let arrives_in_s = |contact: &Contact| (contact.start + 1 - frame) as f64 * dt_s;
         match contact {
             Some(contact) if contact.start < frame => {
-                *self = Self { release_left_s: timing.release_s, ..Self::held(self.offset) };
+                *self = Self::held(self.offset, timing);
                 return true;
             }
-            Some(contact) if arrives_in_s(contact) <= timing.arrive_s + dt_s => {
+            // With no time to rejoin the ghost, it goes straight from one contact to the next.
+            Some(contact)
+                if self.phase == Phase::Arriving
+                    || arrives_in_s(contact) <= timing.arrival_s(contact) + dt_s
+                    || self.phase != Phase::Free
+                        && arrives_in_s(contact) <= self.release_left_s =>
+            {
                 self.offset = self.offset.toward(contact.entry, arrives_in_s(contact), dt_s);
                 self.progress += (1.0 - self.progress) * dt_s / arrives_in_s(contact);
                 self.phase = if contact.start == frame { Phase::Held } else { Phase::Arriving };

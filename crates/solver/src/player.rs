@@ -1,4 +1,7 @@
+use std::ops::RangeInclusive;
+
 use serde::Serialize;
+use stillpoint_motion::Pose;
 
 use crate::{
     Channel, Contacts, Corrector, Hash, HashError, Layers, Stack, Take,
@@ -43,14 +46,26 @@ impl Player {
         &self.solver
     }
 
-    /// Plays the whole take from frame 0 on the side, and leaves the live frame alone.
-    pub fn for_each_frame(&self, mut visit: impl FnMut(&Layers)) {
-        let mut cursor = self.solver.start_at(0);
-        visit(&cursor.layers);
-        while cursor.memory.frame < self.last_frame() {
-            self.solver.evaluate(&mut cursor, self.solver.step());
-            visit(&cursor.layers);
-        }
+    /// The same take and contacts through other correctors, from frame 0.
+    pub fn with_stack(&self, stack: Stack) -> Self {
+        Self::new(self.solver.take.clone(), self.solver.contacts.clone(), stack)
+    }
+
+    /// Plays `frames` on the side, and leaves the live frame alone.
+    ///
+    /// `visit` is given each frame, its poses, and its telemetry in the order of the channels.
+    pub fn replay(&self, frames: RangeInclusive<u64>, mut visit: impl FnMut(u64, &Layers, &[f64])) {
+        let mut cursor = self.live.duplicate();
+        cursor.memory.copy_from(self.checkpoints.at_or_before(*frames.start()));
+        self.solver.evaluate(&mut cursor, Time::Frozen);
+        self.solver.play(cursor, frames, |at| visit(at.memory.frame, &at.layers, &at.telemetry));
+    }
+
+    /// The take on its own skeleton at any frame. That needs no solving.
+    pub fn source_at(&self, frame: u64) -> Pose {
+        let (mut source, mut ghost) = self.solver.take.rest_poses();
+        self.solver.take.pose(frame, &mut source, &mut ghost);
+        source
     }
 
     /// Starts again at `frame` with no history, as an ordinary player would after a jump.
@@ -146,7 +161,7 @@ impl Player {
 mod tests {
     use std::sync::Arc;
 
-    use stillpoint_motion::{Clip, KeyGrid, Node, Pose, Rate, Skeleton, Transform};
+    use stillpoint_motion::{Clip, KeyGrid, Node, Rate, Skeleton, Transform};
 
     use super::*;
     use crate::{FrameInput, Goals, Step, Telemetry};

@@ -1,3 +1,5 @@
+use std::ops::RangeInclusive;
+
 use stillpoint_motion::Pose;
 
 use crate::{
@@ -66,6 +68,24 @@ impl Solver {
         };
         self.evaluate(&mut cursor, Time::Frozen);
         cursor
+    }
+
+    /// Steps `cursor`, which must not be past `frames`, and visits it on each of them.
+    pub(crate) fn play(
+        &self,
+        mut cursor: Cursor,
+        frames: RangeInclusive<u64>,
+        mut visit: impl FnMut(&Cursor),
+    ) {
+        loop {
+            if frames.contains(&cursor.memory.frame) {
+                visit(&cursor);
+            }
+            if cursor.memory.frame >= self.take.last_frame().min(*frames.end()) {
+                return;
+            }
+            self.evaluate(&mut cursor, self.step());
+        }
     }
 
     pub(crate) fn evaluate(&self, cursor: &mut Cursor, time: Time) {

@@ -68,7 +68,7 @@ impl Evidence<'_> {
     }
 
     fn refine(&self, role: Role, node: usize, carried: DQuat, hips_frame: DQuat) -> DQuat {
-        for (limb, side) in Limb::BOTH.into_iter().flat_map(|limb| Side::BOTH.map(|s| (limb, s))) {
+        for (limb, side) in Limb::EACH {
             match limb.roles(side).iter().position(|&limb_role| limb_role == role) {
                 Some(bone @ (0 | 1)) => return self.limb_frame(limb, side, bone, node, carried),
                 Some(_) if limb == Limb::Arm => return self.hand_frame(side, node, carried),

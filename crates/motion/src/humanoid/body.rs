@@ -7,6 +7,9 @@ use super::{
 };
 use crate::{Clip, Model, Pose, Space, Transform, math::horizontal};
 
+/// The height of an adult's head joint.
+const ADULT_HEAD_M: f64 = 1.55;
+
 /// The two points that a foot rolls about.
 #[derive(Clone, Copy, Debug)]
 pub struct Sole {
@@ -95,6 +98,12 @@ impl Body {
     /// 1 for an adult. Distances and speeds that are stated for an adult scale by this.
     pub fn size(&self) -> f64 {
         self.leg_length_m / ADULT_LEG_M
+    }
+
+    /// As [`Self::size`], but by the height of the head where a stylised body has short legs.
+    pub fn bulk(&self) -> f64 {
+        let head_m = self.roles.get(Role::Head).map_or(0.0, |head| self.t_pose.position(head).y);
+        self.size().max(head_m / ADULT_HEAD_M)
     }
 
     /// Above the floor, when the foot is flat on it.

@@ -49,7 +49,7 @@ impl Roles {
         let rig = Rig::new(model);
         let rest = Pose::rest(&model.skeleton, Transform::IDENTITY);
         let mut named = Roles::default();
-        for (limb, side) in Limb::BOTH.into_iter().flat_map(|limb| Side::BOTH.map(|s| (limb, s))) {
+        for (limb, side) in Limb::EACH {
             limbs_by_name::find(&rig, limb, side, &mut named);
         }
         // A mesh is modelled in its rest pose, but a bare skeleton's can be any heap of bones.

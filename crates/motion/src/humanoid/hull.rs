@@ -123,30 +123,39 @@ impl Hull {
 
     /// The upper and lower bone of a limb whose three joints are at `joints`.
     pub fn bones(&self, limb: Limb, joints: [DVec3; 3]) -> [Capsule; 2] {
-        [0, 1].map(|bone| Capsule {
-            ends: [joints[bone], joints[bone + 1]],
-            radius_m: self.radii_m[limb as usize][bone],
-        })
+        let [upper_m, lower_m, end_m] = self.radii_m[limb as usize];
+        // The round end of a thick forearm would bulge past the wrist, and over what the hand holds.
+        let bulge_m = if limb == Limb::Arm { (lower_m - 2.0 * end_m).max(0.0) } else { 0.0 };
+        [
+            Capsule { ends: [joints[0], joints[1]], radius_m: upper_m },
+            Capsule {
+                ends: [joints[1], joints[2].move_towards(joints[1], 2.0 * bulge_m)],
+                radius_m: lower_m,
+            },
+        ]
     }
 
-    /// How deep the trunk, an arm, a leg or a foot lies in any of `props`. Hands are left to their grips.
-    pub fn depth_in(&self, props: &[Capsule], pose: &Pose) -> f64 {
-        let limb = |(limb, side): (Limb, Side)| {
-            let [upper, lower, _] = limb.roles(side);
-            let [root, middle] = [upper, lower].map(|role| pose.position(self.roles.core(role)));
+    /// The upper and lower bone of a limb of `pose`.
+    pub fn limb(&self, limb: Limb, side: Side, pose: &Pose) -> [Capsule; 2] {
+        let [upper, lower, _] = limb.roles(side);
+        let [root, middle] = [upper, lower].map(|role| pose.position(self.roles.core(role)));
+        self.bones(limb, [root, middle, self.roles.limb_end(limb, side, pose)])
+    }
+
+    /// The trunk, arms, legs and feet, each with its role. Hands are left to their grips.
+    pub fn parts(&self, pose: &Pose) -> impl Iterator<Item = (Role, Capsule)> {
+        let limbs = Limb::EACH.into_iter().flat_map(|(limb, side)| {
             let foot = (limb == Limb::Leg).then(|| self.extremity(limb, side, pose));
-            self.bones(limb, [root, middle, self.roles.limb_end(limb, side, pose)])
-                .into_iter()
-                .chain(foot)
-        };
-        let limbs = Limb::BOTH
-            .into_iter()
-            .flat_map(|limb| Side::BOTH.map(|side| (limb, side)))
-            .flat_map(limb);
-        let depths = limbs
-            .chain(self.trunk(pose))
-            .flat_map(|part| props.iter().map(move |prop| -part.gap_to(prop).distance_m));
-        depths.fold(0.0, f64::max)
+            limb.roles(side).into_iter().zip(self.limb(limb, side, pose).into_iter().chain(foot))
+        });
+        [Role::Hips, Role::Hips, Role::Head].into_iter().zip(self.trunk(pose)).chain(limbs)
+    }
+
+    /// How deep any of [`Self::parts`] lies in any of `props`.
+    pub fn depth_in(&self, props: &[Capsule], pose: &Pose) -> f64 {
+        let depths =
+            |(_, part): (_, Capsule)| props.iter().map(move |prop| -part.gap_to(prop).distance_m);
+        self.parts(pose).flat_map(depths).fold(0.0, f64::max)
     }
 
     /// A hand or a foot.

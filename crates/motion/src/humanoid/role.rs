@@ -63,6 +63,13 @@ pub enum Limb {
 
 impl Limb {
     pub const BOTH: [Limb; 2] = [Limb::Arm, Limb::Leg];
+    /// Both arms, then both legs.
+    pub const EACH: [(Limb, Side); 4] = [
+        (Limb::Arm, Side::Left),
+        (Limb::Arm, Side::Right),
+        (Limb::Leg, Side::Left),
+        (Limb::Leg, Side::Right),
+    ];
 
     /// The upper bone, the lower bone, and the hand or foot.
     pub fn roles(self, side: Side) -> [Role; 3] {
@@ -109,6 +116,14 @@ impl Role {
             }
             _ => Some(Role::ALL[self as usize - 1]),
         }
+    }
+
+    /// Whether it is of the trunk or a limb, and not a finger, an eye or the jaw.
+    pub fn is_major(self) -> bool {
+        use Role::*;
+        !matches!(self, LeftEye | RightEye | Jaw)
+            && !(LeftThumbMetacarpal..=LeftLittleDistal).contains(&self)
+            && self < RightThumbMetacarpal
     }
 
     /// The role that is spelled `name`, as in `leftFoot`.

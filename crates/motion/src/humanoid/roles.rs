@@ -41,7 +41,7 @@ impl Roles {
 
     /// The first unfilled role that a humanoid cannot do without.
     pub fn first_missing(&self) -> Option<Role> {
-        let limbs = Limb::BOTH.into_iter().flat_map(|limb| Side::BOTH.map(|side| limb.roles(side)));
+        let limbs = Limb::EACH.into_iter().map(|(limb, side)| limb.roles(side));
         let bones = limbs.flat_map(|[upper, lower, _]| [upper, lower]);
         [Role::Hips].into_iter().chain(bones).find(|&role| self.get(role).is_none())
     }

@@ -1,6 +1,7 @@
 //! Measures how well the solver does on the corpus, and prints the tables of docs/quality.md.
 //!
 //! An argument keeps only the no-harm cases whose names contain it, and lists them all.
+//! `--quick` leaves out their audits, which take most of the time.
 
 mod measures;
 
@@ -8,6 +9,7 @@ use std::{fs, path::Path, process::ExitCode};
 
 use glam::DVec3;
 use measures::{ARMS, LEGS, play};
+use rayon::prelude::*;
 use serde_json::{Value, json};
 use stillpoint_review::{File, Host, Input, Review, Setup};
 
@@ -149,34 +151,30 @@ fn no_harm(corpus: &Corpus, filter: &Option<String>) {
         "Deviation, cm",
         "Misses",
     ]);
-    let (mut cases, mut missed) = (0, 0);
+    let mut cases = Vec::new();
     for file in &files {
-        for (clip, character) in corpus
-            .open(file, None, &[])
-            .inspect()
-            .clips
-            .iter()
-            .flat_map(|clip| [None, Some(FEMALE), Some(KNIGHT)].map(|c| (clip, c)))
+        let clips = corpus.open(file, None, &[]).inspect().clips;
+        for (clip, character) in
+            clips.iter().flat_map(|clip| [None, Some(FEMALE), Some(KNIGHT)].map(|c| (clip, c)))
         {
-            let name = format!(
-                "{} {}",
-                case_name(file, character),
-                clip.name.as_deref().unwrap_or_default()
-            );
-            if character == Some(file)
-                || filter.as_ref().is_some_and(|filter| !name.contains(filter))
-            {
-                continue;
-            }
-            let (row, misses) =
-                judge(corpus.open(file, character, &[("take.clip", json!(clip.index))]));
-            (cases, missed) = (cases + 1, missed + usize::from(!misses.is_empty()));
-            if !misses.is_empty() || filter.is_some() || name.contains("cmu_12_01") {
-                println!("| {} | {row} | {} |", name.trim(), misses.join(", "));
+            let clip_name = clip.name.as_deref().unwrap_or_default();
+            let name = format!("{} {clip_name}", case_name(file, character));
+            if character != Some(file) && filter.as_ref().is_none_or(|part| name.contains(part)) {
+                cases.push((name, file, character, clip.index));
             }
         }
     }
-    println!("\n{} of {cases} cases are within every limit.", cases - missed);
+    let judge = |(_, file, character, clip): &(String, &String, _, usize)| {
+        judge(corpus.open(file, *character, &[("take.clip", json!(clip))]))
+    };
+    let verdicts: Vec<_> = cases.par_iter().map(judge).collect();
+    for ((name, ..), (row, misses)) in cases.iter().zip(&verdicts) {
+        if !misses.is_empty() || filter.is_some() || name.contains("cmu_12_01") {
+            println!("| {} | {row} | {} |", name.trim(), misses.join(", "));
+        }
+    }
+    let within = verdicts.iter().filter(|(_, misses)| misses.is_empty()).count();
+    println!("\n{within} of {} cases are within every limit.", cases.len());
 }
 
 /// A row of ghost and solved figures, and the limits that were passed.
@@ -187,13 +185,14 @@ fn judge(mut review: Review) -> (String, Vec<&'static str>) {
         [&LEGS[..], &ARMS].map(|joints| [&ghost, &solved].map(|paths| paths.jerk(joints).1));
     let deviation = solved.deviation(&ghost).0;
     let is_smooth = |[ghost, solved]: [f64; 2]| solved <= (1.25 * ghost).max(300.0);
+    let is_quick = std::env::args().any(|argument| argument == "--quick");
     let limits = [
         ("stance", stance[1] <= stance[0] + 0.5),
         ("leg jerk", is_smooth(legs)),
         ("arm jerk", is_smooth(arms)),
         ("deviation", deviation <= 4.5),
         ("bone length", solved.stretch(&ghost) < 0.01),
-        ("audit", review.player_mut().audit().is_ok_and(|audit| audit.passed())),
+        ("audit", is_quick || review.player_mut().audit().is_ok_and(|audit| audit.passed())),
     ];
     let row = format!(
         "{:.1} to {:.1} | {:.0} to {:.0} | {:.0} to {:.0} | {deviation:.1}",

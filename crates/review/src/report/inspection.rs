@@ -88,12 +88,10 @@ impl Review {
                 contacts.map(|contact| [contact.start, contact.end].map(Frame)).collect(),
             )
         };
-        let can_touch =
-            |&limb: &Limb| self.body().is_some() && (limb == Limb::Leg || !self.props().is_empty());
-        let limbs = Limb::BOTH
-            .into_iter()
-            .filter(can_touch)
-            .flat_map(|limb| Side::BOTH.map(|side| (limb, side)));
+        let can_touch = |&(limb, _): &(Limb, Side)| {
+            self.body().is_some() && (limb == Limb::Leg || !self.props().is_empty())
+        };
+        let limbs = Limb::EACH.into_iter().filter(can_touch);
         Inspection {
             take: self.take.summary(),
             clips: clips

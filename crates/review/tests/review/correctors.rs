@@ -170,3 +170,29 @@ fn the_kick_flip_flops_only_without_the_turning_budget() {
     assert!(unrationed.iter().filter(|&&degrees| degrees > 10.0).count() >= 3, "{unrationed:?}");
     assert!(knee_reversals(true).iter().all(|&degrees| degrees <= 5.7));
 }
+
+#[test]
+fn pinning_keeps_within_its_deviation_budget() {
+    let deviation_m = |budget_m: f64| {
+        let gap_m = |review: &Review| {
+            let (layers, joints) = (review.player().layers(), ["LowerLeg", "Foot", "Toes"]);
+            let names = joints
+                .iter()
+                .flat_map(|joint| ["left", "right"].map(|side| format!("{side}{joint}")));
+            let nodes = names.map(|name| review.joint_named(&name).unwrap());
+            nodes
+                .map(|node| layers.solved.position(node).distance(layers.ghost.position(node)))
+                .sum::<f64>()
+                / 6.0
+        };
+        let gaps_m =
+            playback(open("walk.bvh", &[("contacts.deviation_budget_m", json!(budget_m))]), gap_m);
+        gaps_m.iter().sum::<f64>() / gaps_m.len() as f64
+    };
+    let budget_m = 0.6 * deviation_m(2.0);
+    assert!(
+        (0.8 * budget_m..=budget_m).contains(&deviation_m(budget_m)),
+        "{} {budget_m}",
+        deviation_m(budget_m)
+    );
+}

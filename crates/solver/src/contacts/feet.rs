@@ -1,36 +1,34 @@
-use std::ops::Range;
-
 use glam::DVec3;
 use stillpoint_motion::{
     Body, Rate, Role, Side,
     math::{horizontal, percentile},
 };
 
-use super::{Contact, ContactSettings, Surface, runs};
+use super::{Contact, ContactSettings, anchors::Plan, runs};
 use crate::{Take, foot::Foot};
 
 /// A sole that moves faster than this is travelling on purpose, not skating.
 const FASTEST_SKATE_MPS: f64 = 0.7;
 
-/// Fading in or out costs about as much as holding the offset this long.
-const FADE_S: f64 = 0.1;
+/// A glide this smooth goes unseen in even the calmest take.
+const UNSEEN_GLIDE_JERK_MPS3: f64 = 80.0;
 
 /// For each frame: X and Z are how far a foot has slid in all, and Y is its height.
-type Trail = Vec<DVec3>;
+pub(super) type Trail = Vec<DVec3>;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Footfalls {
     pub(super) contacts: [Vec<Contact>; 2],
     pub(super) floor_velocity_mps: DVec3,
-    pub(super) affordable_offset_m: f64,
+    pub(super) glide_jerk_mps3: f64,
 }
 
-/// `bodies` are the source's and the character's.
+/// `bodies` are the source's and the character's. The plan has yet to fill in the contacts.
 pub(super) fn label(
     take: &Take,
     bodies: [&Body; 2],
     settings: &ContactSettings,
-) -> Option<Footfalls> {
+) -> Option<(Footfalls, Plan)> {
     let (rate, size) = (take.rate(), bodies[0].size());
     let ([mut source, mut ghost], travel) = trails(take, bodies)?;
     let height_m = settings.height_m * size;
@@ -68,16 +66,13 @@ pub(super) fn label(
         // Far under the floor, as in a swim, is no contact either.
         let excesses = samples
             .map(|(point, speed)| (point.y.max(-point.y / 2.0) / height_m).max(speed / speed_mps));
-        let measure = |run| measure(&ghost[side as usize], run, rate);
         runs::label(excesses, side.of(Role::LeftFoot), rate, settings)
-            .into_iter()
-            .map(measure)
-            .collect()
     };
-    let contacts: [Vec<Contact>; 2] = Side::BOTH.map(of_foot);
-    let budget_m = settings.deviation_budget_m * bodies[1].size();
-    let affordable_offset_m = affordable_offset(&contacts, &ghost, budget_m, rate);
-    Some(Footfalls { contacts, floor_velocity_mps: floor_on_character, affordable_offset_m })
+    let own_jerk_mps3 = ghost.iter().map(|trail| runs::peak_jerk(trail, rate)).fold(0.0, f64::max);
+    let glide_jerk_mps3 = (0.8 * own_jerk_mps3).max(UNSEEN_GLIDE_JERK_MPS3);
+    let plan = Plan::new(ghost, Side::BOTH.map(of_foot), rate, glide_jerk_mps3);
+    let contacts = Default::default();
+    Some((Footfalls { contacts, floor_velocity_mps: floor_on_character, glide_jerk_mps3 }, plan))
 }
 
 /// The trails of both feet for the source and for the ghost, and how far the source's hips travel.
@@ -128,49 +123,4 @@ fn moving_floor(
     let on_the_spot = travel.length() < (0.3 * floor.length() * duration_s).min(size);
     (floor.length() > 0.15 * size && on_the_spot && 2 * agreeing > velocities.len())
         .then_some(floor)
-}
-
-/// Anchors a contact in the middle of its slide, which halves the worst correction.
-fn measure(trail: &[DVec3], run: Range<usize>, rate: Rate) -> Contact {
-    let held = &trail[run.clone()];
-    let (low, high) =
-        held.iter().fold((held[0], held[0]), |(low, high), &p| (low.min(p), high.max(p)));
-    let (level, anchor) = (
-        held.iter().map(|&point| horizontal(point)).collect::<Vec<_>>(),
-        horizontal(low.midpoint(high)),
-    );
-    let entry = runs::entry(&level, anchor, rate);
-    Contact { start: run.start as u64, end: run.end as u64 - 1, surface: Surface::Ground, entry }
-}
-
-/// The longest offset that keeps the feet's mean offset, over the whole take, within `budget_m`.
-fn affordable_offset(
-    contacts: &[Vec<Contact>; 2],
-    trails: &[Trail; 2],
-    budget_m: f64,
-    rate: Rate,
-) -> f64 {
-    // Each offset that pinning would need, with the frames that it lasts for.
-    let mut needed: Vec<(f64, f64)> = Vec::new();
-    for (contacts, trail) in contacts.iter().zip(trails) {
-        for contact in contacts {
-            let held = &trail[contact.start as usize..=contact.end as usize];
-            let offset =
-                |point: &DVec3| horizontal(held[0] + contact.entry.position - *point).length();
-            needed.extend(held.iter().map(|point| (offset(point), 1.0)));
-            needed.extend(
-                [&held[0], &held[held.len() - 1]].map(|point| (offset(point), FADE_S * rate.fps())),
-            );
-        }
-    }
-    needed.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let (mut left, mut frames) =
-        (budget_m * 2.0 * trails[0].len() as f64, needed.iter().map(|entry| entry.1).sum::<f64>());
-    for (offset_m, lasts) in needed {
-        if offset_m * frames > left {
-            return left / frames;
-        }
-        (left, frames) = (left - offset_m * lasts, frames - lasts);
-    }
-    f64::MAX
 }

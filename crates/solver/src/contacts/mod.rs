@@ -1,7 +1,9 @@
 //! When each foot is on the ground and each hand on a prop. Labelled once, before any solving.
 
+mod anchors;
 mod feet;
 mod hands;
+mod rehearsal;
 mod runs;
 mod settings;
 
@@ -24,13 +26,10 @@ pub struct Contact {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Surface {
-    Ground,
+    /// With the share of the foot's slide that is cancelled.
+    Ground { share: f64 },
     /// With the ghost's palm at the start of the contact.
-    Prop {
-        index: usize,
-        palm: DVec3,
-        turn: DQuat,
-    },
+    Prop { index: usize, palm: DVec3, turn: DQuat },
 }
 
 /// The contacts of each hand and foot, in order.
@@ -45,10 +44,14 @@ impl Contacts {
     pub fn label(take: &Take, source: &Body, rig: &Rig, settings: &ContactSettings) -> Self {
         let Ok(character) = rig.body() else { return Self::default() };
         let bodies = [source, character];
-        Self {
-            hands: hands::label(take, bodies, &rig.props, settings).unwrap_or_default(),
-            feet: feet::label(take, bodies, settings).unwrap_or_default(),
+        let mut contacts = Self::default();
+        if let Some((footfalls, plan)) = feet::label(take, bodies, settings) {
+            contacts.feet = footfalls;
+            let budget_m = settings.deviation_budget_m * character.size().min(1.0);
+            rehearsal::settle(&mut contacts, plan, take, rig, budget_m);
         }
+        contacts.hands = hands::label(take, bodies, &rig.props, settings).unwrap_or_default();
+        contacts
     }
 
     pub fn of(&self, limb: Limb, side: Side) -> &[Contact] {
@@ -60,9 +63,9 @@ impl Contacts {
         self.feet.floor_velocity_mps
     }
 
-    /// The longest that a foot's offset may be within the take's deviation budget.
-    pub(crate) fn affordable_offset_m(&self) -> f64 {
-        self.feet.affordable_offset_m
+    /// How jerky a foot's way into and out of a contact may be, unseen in this take's own motion.
+    pub(crate) fn glide_jerk_mps3(&self) -> f64 {
+        self.feet.glide_jerk_mps3
     }
 
     pub(crate) fn current_or_next(&self, limb: Limb, side: Side, frame: u64) -> Option<&Contact> {

@@ -9,7 +9,7 @@ use super::ContactSettings;
 use crate::glide::Glide;
 
 /// Differences are taken over about a thirtieth of a second, so that every rate sees the same motion.
-fn stride(rate: Rate) -> usize {
+pub(super) fn stride(rate: Rate) -> usize {
     rate.frames_in(1.0 / 30.0).max(1) as usize
 }
 
@@ -20,6 +20,15 @@ pub(super) fn velocities(path: &[DVec3], rate: Rate) -> Vec<DVec3> {
         (path[to] - path[from]) / rate.seconds_at((to - from).max(1) as u64)
     };
     (0..path.len()).map(velocity).collect()
+}
+
+/// The largest third difference, in m/s³. The first frames are left out, as they may hold a T-pose.
+pub(super) fn peak_jerk(path: &[DVec3], rate: Rate) -> f64 {
+    let (stride, stride_s) = (stride(rate), rate.seconds_at(stride(rate) as u64));
+    let third =
+        |p: &[DVec3]| (p[3 * stride] - 3.0 * p[2 * stride] + 3.0 * p[stride] - p[0]).length();
+    let peak_m = path.windows(3 * stride + 1).skip(stride).map(third).fold(0.0, f64::max);
+    peak_m / (stride_s * stride_s * stride_s)
 }
 
 /// How the offset from `path` to `anchor` starts out.

@@ -14,7 +14,7 @@ use crate::{
 const EASE_HALF_LIFE_S: f64 = 0.02;
 const ROUNDS: usize = 4;
 
-/// Keeps the trunk and the limbs out of props. Lengths are for an adult, and scale with the legs.
+/// Keeps the trunk and the limbs out of props. Lengths are for an adult, and scale with the body.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct AvoidSettings {
@@ -42,8 +42,8 @@ impl Default for AvoidSettings {
             weight: 1.0,
             margin_m: 0.03,
             half_life_s: 0.15,
-            max_speed_mps: 3.0,
-            max_offset_m: 0.35,
+            max_speed_mps: 4.0,
+            max_offset_m: 0.5,
         }
     }
 }
@@ -71,13 +71,12 @@ impl Avoid {
     pub fn bind(settings: &AvoidSettings, rig: &Rig) -> Result<Self, CannotBind> {
         let (arms, legs) =
             (TwoBones::bind_both(rig, Limb::Arm)?, TwoBones::bind_both(rig, Limb::Leg)?);
-        let limbs = [(Limb::Arm, arms), (Limb::Leg, legs)]
-            .map(|(limb, bones)| Side::BOTH.map(|side| (limb, side, bones[side as usize])));
         Ok(Self {
             settings: settings.clone(),
-            size: rig.body()?.size(),
+            size: rig.body()?.bulk(),
             hips: rig.node(Role::Hips)?,
-            limbs: std::array::from_fn(|index| limbs.as_flattened()[index]),
+            limbs: Limb::EACH
+                .map(|(limb, side)| (limb, side, [arms, legs][limb as usize][side as usize])),
             hull: rig.hull()?.clone(),
             props: rig.props.clone(),
         })
@@ -159,6 +158,10 @@ impl Corrector for Avoid {
 
     fn init(&self, _: &FrameInput) -> AvoidState {
         AvoidState::default()
+    }
+
+    fn goals(&self, state: &AvoidState, _: &FrameInput, goals: &mut Goals) {
+        goals.shove_m += state.offsets_m[TRUNK] * self.settings.weight;
     }
 
     /// Starting from the last frame's offsets keeps each part on the side of a prop that it came from.

@@ -14,7 +14,7 @@ const SETTLED: f64 = 1e-7;
 /// The hips lag, so they start toward a grip while the arm still has this share of its length in hand.
 const ARM_RESERVE: f64 = 0.05;
 
-/// Moves the hips toward what the limbs cannot reach. Speeds are for an adult, and scale with the legs.
+/// Moves the hips toward what the limbs cannot reach. Speeds are for an adult, and scale with the body.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct RootSettings {
@@ -69,7 +69,7 @@ impl Root {
             .collect();
         Ok(Self {
             settings: settings.clone(),
-            size: rig.body()?.size(),
+            size: rig.body()?.bulk(),
             hips: rig.node(Role::Hips)?,
             limbs,
         })
@@ -95,7 +95,10 @@ impl Root {
             } else {
                 chain.firm_reach()
             };
-            let needed = pin.position_m - (chain.joints[0] + offset);
+            let needed = pin.position_m
+                - (chain.joints[0]
+                    + offset
+                    + if limb == Limb::Arm { goals.shove_m } else { DVec3::ZERO });
             offset += (needed - needed.clamp_length_max(reach)) * (2.0 * pin.firmness).min(1.0);
         }
         offset

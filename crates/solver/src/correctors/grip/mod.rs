@@ -65,6 +65,11 @@ impl Grip {
         })
     }
 
+    fn timing(&self) -> Timing {
+        let GripSettings { engage_s, release_s, .. } = self.settings;
+        Timing { arrive_s: engage_s, release_s, jerk_mps3: f64::INFINITY }
+    }
+
     /// The coming contact, aimed at its pin, with that pin and the twist that it starts with.
     fn contact(&self, side: Side, input: &FrameInput) -> Option<(Contact, PropPin, DQuat)> {
         let mut contact = *input.contact(Limb::Arm, side)?;
@@ -170,9 +175,12 @@ impl Corrector for Grip {
 
     fn init(&self, input: &FrameInput) -> Self::State {
         Side::BOTH.map(|side| match self.contact(side, input) {
-            Some((contact, pin, twist)) if contact.start <= input.frame => {
-                HandState { hold: Hold::held(contact.entry), pin, twist, limit: Limit::None }
-            }
+            Some((contact, pin, twist)) if contact.start <= input.frame => HandState {
+                hold: Hold::held(contact.entry, self.timing()),
+                pin,
+                twist,
+                limit: Limit::None,
+            },
             _ => HandState::default(),
         })
     }
@@ -198,15 +206,13 @@ impl Corrector for Grip {
         pose: &Pose,
         dt: Step,
     ) {
-        let timing =
-            Timing { arrive_s: self.settings.engage_s, release_s: self.settings.release_s };
         for ((side, state), arm) in Side::BOTH.into_iter().zip(state).zip(&self.arms) {
             let (coming, was_free) = (self.contact(side, input), state.hold.phase == Phase::Free);
             state.limit = Limit::None;
             if state.hold.advance(
                 coming.as_ref().map(|(contact, ..)| contact),
                 input.frame,
-                timing,
+                self.timing(),
                 dt.seconds(),
             ) {
                 self.relieve(

@@ -30,6 +30,8 @@ pub(super) struct Placement {
     pub(super) bend_m: f64,
     /// What the state's `roll` should come to.
     pub(super) wanted_roll: f64,
+    /// What the state's `lift_m` should come to.
+    pub(super) wanted_lift_m: f64,
     /// Of the foot, about its ball.
     pub(super) roll: DQuat,
 }
@@ -43,20 +45,20 @@ impl Leg {
         ghost: &Pose,
         carried: DVec3,
     ) -> DVec3 {
-        let offset = state.hold.offset.position * settings.weight
-            + carried * (1.0 - state.hold.firmness() * settings.weight);
+        let offset = state.hold.offset.position + DVec3::Y * state.lift_m.position;
+        ghost.position(self.bones.end)
+            + offset * settings.weight
+            + carried * (1.0 - state.hold.firmness() * settings.weight)
+    }
+
+    /// How far the floor pushes up a sole that would be at `height_m`.
+    fn lift(&self, settings: &PlantSettings, height_m: f64) -> f64 {
         // The floor takes hold gradually, so that a sinking foot meets no hard stop.
-        let (depth, ease) =
-            ((-self.foot.tread(ghost).lowest() - offset.y).max(0.0), 2.0 * self.foot.cushion_m);
+        let (depth, ease) = ((-height_m).max(0.0), 2.0 * self.foot.cushion_m);
         let lift = if depth < ease { depth * depth / (2.0 * ease) } else { depth - ease / 2.0 };
         // A foot far under the floor is meant to be there, as in a swim.
-        let most = settings.max_lift_m * self.size;
-        let lift = if most > 0.0 {
-            most * libm::tanh(lift / most) * (1.0 - smoothstep(lift / (4.0 * most) - 0.5))
-        } else {
-            0.0
-        };
-        ghost.position(self.bones.end) + offset + DVec3::Y * lift * settings.weight
+        let most = (settings.max_lift_m * self.size).max(1e-9);
+        most * libm::tanh(lift / most) * (1.0 - smoothstep(lift / (4.0 * most) - 0.5))
     }
 
     pub(super) fn place(
@@ -91,6 +93,10 @@ impl Leg {
             ankle,
             bend_m: chain.bend_for(ankle, [down_m, give_m]),
             wanted_roll: self.heel_lift(&chain, flat, axis.cross(lever)).min(most_roll),
+            wanted_lift_m: self.lift(
+                settings,
+                tread.lowest() + flat.y - ghost_ankle.y - state.lift_m.position * settings.weight,
+            ),
             roll,
         }
     }

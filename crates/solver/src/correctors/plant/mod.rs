@@ -14,14 +14,15 @@ use self::{
 use super::{clearance, for_both_sides};
 use crate::{
     CannotBind, Channel, Contact, Corrector, FrameInput, Goals, Pin, Rig, Step, Telemetry,
+    contacts::Surface,
     foot::{Foot, Tread},
     hold::{Hold, Phase, Timing},
     ik::{Chain, TwoBones},
     motor::{Limit, Motor},
 };
 
-/// How far a heel lift trails the need for it, so that it does not flick.
-const ROLL_LAG_S: f64 = 0.08;
+/// How far a heel lift and the floor's push trail the need for them, so that neither flicks.
+const LAG_S: f64 = 0.08;
 
 /// The `plant` corrector.
 pub struct Plant {
@@ -40,6 +41,8 @@ pub struct LegState {
     bend_m: Motor,
     /// How far the heel is lifted, in radians.
     roll: Motor,
+    /// How far the floor pushes the foot up.
+    lift_m: Motor,
     /// The ghost's, on the frame before.
     tread: Tread,
     is_dragging: bool,
@@ -64,25 +67,31 @@ impl Plant {
     }
 
     /// How far a pin may hold a foot from the take's.
-    fn range_m(&self, input: &FrameInput) -> f64 {
-        (self.settings.max_offset_m * self.size).min(input.contacts.affordable_offset_m())
+    fn range_m(&self) -> f64 {
+        self.settings.max_offset_m * self.size
+    }
+
+    fn timing(&self, input: &FrameInput) -> Timing {
+        let PlantSettings { landing_s, release_s, .. } = self.settings;
+        Timing { arrive_s: landing_s, release_s, jerk_mps3: input.contacts.glide_jerk_mps3() }
     }
 
     fn contact(&self, side: Side, input: &FrameInput) -> Option<Contact> {
         let mut contact = *input.contact(Limb::Leg, side)?;
-        contact.entry.position = contact.entry.position.clamp_length_max(self.range_m(input));
+        contact.entry.position = contact.entry.position.clamp_length_max(self.range_m());
         Some(contact)
     }
 
     fn advance_foot(&self, side: Side, state: &mut LegState, input: &FrameInput, dt_s: f64) {
         let tread = self.legs[side as usize].foot.tread(input.ghost);
-        let timing =
-            Timing { arrive_s: self.settings.landing_s, release_s: self.settings.release_s };
+        let contact = self.contact(side, input);
         state.is_dragging = false;
-        if state.hold.advance(self.contact(side, input).as_ref(), input.frame, timing, dt_s) {
-            let (offset, most_m) = (state.hold.offset.position, self.range_m(input));
-            let change =
-                input.contacts.floor_velocity_mps() * dt_s - tread.slide_since(&state.tread);
+        if state.hold.advance(contact.as_ref(), input.frame, self.timing(input), dt_s)
+            && let Some(Surface::Ground { share }) = contact.map(|contact| contact.surface)
+        {
+            let (offset, most_m) = (state.hold.offset.position, self.range_m());
+            let change = share
+                * (input.contacts.floor_velocity_mps() * dt_s - tread.slide_since(&state.tread));
             // Over the last fifth of its range the pin lets go by degrees, and not with a jolt.
             let outward = offset.normalize_or_zero();
             let dragged = change.dot(outward).max(0.0)
@@ -133,15 +142,22 @@ impl Corrector for Plant {
     fn init(&self, input: &FrameInput) -> Self::State {
         Side::BOTH.map(|side| {
             let leg = &self.legs[side as usize];
-            let contact = self.contact(side, input).filter(|contact| contact.start <= input.frame);
+            let contact = self.contact(side, input);
             let mut state = LegState {
-                hold: contact.map(|contact| Hold::held(contact.entry)).unwrap_or_default(),
+                hold: Hold::starting(
+                    contact.as_ref(),
+                    input.frame,
+                    self.timing(input),
+                    input.rate.seconds_at(1),
+                ),
                 knee: Knee::new(&leg.bones.chain(input.ghost)),
                 bend_m: Motor::default(),
                 roll: Motor::default(),
+                lift_m: Motor::default(),
                 tread: leg.foot.tread(input.ghost),
                 is_dragging: false,
             };
+            state.lift_m.position = self.place(side, &state, input, input.ghost).wanted_lift_m;
             state.bend_m.position = self.place(side, &state, input, input.ghost).bend_m;
             state
         })
@@ -179,9 +195,11 @@ impl Corrector for Plant {
     ) {
         for (side, state) in Side::BOTH.into_iter().zip(&mut *state) {
             self.advance_foot(side, state, input, dt.seconds());
-            let Placement { bend_m, wanted_roll, .. } = self.place(side, state, input, pose);
+            let Placement { bend_m, wanted_roll, wanted_lift_m, .. } =
+                self.place(side, state, input, pose);
+            state.lift_m.follow(wanted_lift_m, LAG_S, dt.seconds());
             state.bend_m.follow(bend_m, self.settings.knee_lag_s, dt.seconds());
-            state.roll.follow(wanted_roll, ROLL_LAG_S, dt.seconds());
+            state.roll.follow(wanted_roll, LAG_S, dt.seconds());
         }
         let chains =
             Side::BOTH.map(|side| self.place(side, &state[side as usize], input, pose).chain);
@@ -213,6 +231,9 @@ impl Corrector for Plant {
                 leg.bones.write(pose, &chain, roll * pose.rotation(leg.bones.end));
                 toes.into_iter().for_each(|(toes, flat)| pose.set_rotation(toes, flat));
             }
+            let is_rationed = input.contact(Limb::Leg, side).is_some_and(
+                |contact| matches!(contact.surface, Surface::Ground { share } if share < 1.0),
+            );
             let error_m = chain.joints[2].distance(ankle);
             out.report(f64::from(state.hold.phase as u8));
             out.report(error_m * 1000.0);
@@ -225,6 +246,7 @@ impl Corrector for Plant {
                     .knee
                     .limit
                     .or(Limit::Range.when(state.is_dragging))
+                    .or(Limit::Budget.when(state.hold.phase == Phase::Held && is_rationed))
                     .or(Limit::Reach.when(error_m > 0.001))
                     .number(),
             );
