@@ -10,16 +10,16 @@ use anyhow::{Context, Result, ensure};
 use stillpoint_review::{File, Host, Input, MemoryHost};
 use walkdir::WalkDir;
 
-/// Finds an input in a zip, at its path, or by its hash under the folders given.
+/// Finds an input among those already read, at its path, or by its hash under the folders given.
 #[derive(Default)]
 pub(crate) struct Disk {
-    pub(crate) unzipped: MemoryHost,
+    pub(crate) held: MemoryHost,
     pub(crate) search: Vec<PathBuf>,
 }
 
 impl Host for Disk {
     fn read(&self, input: &Input) -> Result<File, String> {
-        if let Some(file) = self.unzipped.read(input).ok().filter(|_| input.sha256.is_some()) {
+        if let Some(file) = self.held.read(input).ok().filter(|_| input.sha256.is_some()) {
             return Ok(file);
         }
         let path = &input.path;

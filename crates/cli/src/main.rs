@@ -2,20 +2,26 @@
 
 mod commands;
 mod disk;
+mod flag_store;
+mod mcp;
 mod options;
+mod pictures;
+mod scanning;
 mod server;
 
 use std::{io, process::ExitCode};
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{audit, bake, flag, inspect, open, pose, sample, telemetry};
+use crate::commands::{
+    audit, bake, capture, compare, explain, flag, inspect, open, pose, sample, scan, telemetry,
+};
 
 /// Review motion through a live solver, with exact pause, step and seek.
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "Exit status: 0 fine, 1 an audit failed, 2 an input or the call was unusable."
+    after_help = "Exit status: 0 fine, 1 a check or an audit failed, 2 an input or the call was unusable."
 )]
 struct Cli {
     #[command(subcommand)]
@@ -41,7 +47,17 @@ enum Command {
     Audit(audit::Args),
     /// Write the solved motion to a GLB or a BVH
     Bake(bake::Args),
-    /// Add and list flags
+    /// Run the checks on takes, files or whole folders
+    Scan(scan::Args),
+    /// Replay flags, and say what is wrong there and where it comes from
+    Explain(explain::Args),
+    /// Judge flags again on a new export or setup: fixed, remaining and new
+    Compare(compare::Args),
+    /// Draw a frame or a filmstrip to a PNG
+    Capture(capture::Args),
+    /// Serve flags and the tools to answer them to an agent, over MCP on stdio
+    Mcp(mcp::Args),
+    /// Add, list, answer and export flags
     #[command(subcommand)]
     Flag(flag::Command),
 }
@@ -57,10 +73,15 @@ fn main() -> ExitCode {
         Command::Telemetry(args) => telemetry::run(&args, out),
         Command::Audit(args) => audit::run(&args, out),
         Command::Bake(args) => bake::run(&args, out),
+        Command::Scan(args) => scan::run(&args, out),
+        Command::Explain(args) => explain::run(&args, out),
+        Command::Compare(args) => compare::run(&args, out),
+        Command::Capture(args) => capture::run(&args, out),
+        Command::Mcp(args) => mcp::run(args),
         Command::Flag(command) => flag::run(command, out),
     };
     match result.and_then(|()| out.flush()) {
-        Ok(()) => ExitCode::from(u8::from(out.has_failure)),
+        Ok(()) => ExitCode::from(out.status as u8),
         // The reader has all that it wants, as with `| head`.
         Err(error)
             if error

@@ -4,64 +4,75 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
-use stillpoint_review::{File, Flag, FlagsFile, Input, Review, SOLVER_VERSION, Setup};
+use stillpoint_review::{
+    Error, File, Flag, FlagsFile, Input, Layer, Review, SOLVER_VERSION, Setup,
+};
 
-use crate::disk::{self, Disk};
+use crate::{
+    disk::{self, Disk},
+    flag_store,
+};
 
 pub(crate) const INPUT_HELP: &str =
     "A motion file, a *.setup.json, a *.flags.json, a zip of flags, or `demo`";
 
 /// An INPUT and its options.
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub(crate) struct InputArgs {
     #[arg(help = INPUT_HELP)]
-    input: PathBuf,
+    pub(crate) input: PathBuf,
     #[command(flatten)]
-    options: ReviewOptions,
+    pub(crate) options: ReviewOptions,
 }
 
 impl InputArgs {
     pub(crate) fn open(&self) -> Result<Review> {
-        Ok(self.options.open(&self.input, SeveralSetups::Refuse)?.review)
+        Ok(self.open_with_flag()?.0)
+    }
+
+    /// With the flag that is meant, where INPUT is a flags file.
+    pub(crate) fn open_with_flag(&self) -> Result<(Review, Option<Flag>)> {
+        let request = self.options.resolve(&self.input, SeveralSetups::Refuse)?;
+        Ok((self.options.open(&request)?, request.flags.map(|(_, flag)| flag)))
     }
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Review options")]
 pub(crate) struct ReviewOptions {
     /// Retarget the take onto this character
     #[arg(long, value_name = "FILE")]
-    character: Option<PathBuf>,
+    pub(crate) character: Option<PathBuf>,
     /// The clip's index from 0, or its name
     #[arg(long, value_name = "N")]
-    clip: Option<String>,
+    pub(crate) clip: Option<String>,
     /// The solver's rate, such as 60 or 30000/1001 [default: the take's own, else 60]
     #[arg(long, value_name = "RATE")]
-    fps: Option<String>,
+    pub(crate) fps: Option<String>,
     /// The height of the floor in the take's file [default: guessed]
     #[arg(long, value_name = "METRES", allow_negative_numbers = true, value_parser = finite)]
-    floor: Option<f64>,
+    pub(crate) floor: Option<f64>,
     /// Take the settings from this setup file
     #[arg(long, value_name = "FILE")]
-    setup: Option<PathBuf>,
+    pub(crate) setup: Option<PathBuf>,
     /// Change a setting, as in correctors.plant.weight=0.5; `inspect` lists them
     #[arg(long, value_name = "KEY=VALUE")]
-    set: Vec<String>,
+    pub(crate) set: Vec<String>,
     /// Switch off a corrector, or `all`
     #[arg(long, value_name = "CORRECTOR")]
-    off: Vec<String>,
+    pub(crate) off: Vec<String>,
     /// Write the setup, with every value spelled out
     #[arg(long, value_name = "FILE")]
-    save_setup: Option<PathBuf>,
+    pub(crate) save_setup: Option<PathBuf>,
     /// The actor that is meant [default: the first]
     #[arg(long, value_name = "ID")]
-    actor: Option<String>,
+    pub(crate) actor: Option<String>,
     /// Where to find inputs that have moved, by their SHA-256
     #[arg(long, value_name = "DIR")]
-    inputs: Vec<PathBuf>,
+    pub(crate) inputs: Vec<PathBuf>,
     /// The flag whose setup is meant, where INPUT is a flags file
     #[arg(long, value_name = "ID")]
-    flag: Option<String>,
+    pub(crate) flag: Option<String>,
 }
 
 pub(crate) fn finite(text: &str) -> Result<f64, &'static str> {
@@ -74,37 +85,68 @@ pub(crate) fn clip_choice(text: &str) -> Value {
 }
 
 /// What to do with a flags file that holds several setups when no flag is named.
-#[derive(PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum SeveralSetups {
     Refuse,
     UseFirst,
 }
 
-pub(crate) struct Opened {
-    pub(crate) review: Review,
-    /// Before anything was guessed.
-    pub(crate) asked: Setup,
+/// What an INPUT and its options ask for.
+pub(crate) struct Request {
+    /// Before anything is guessed.
+    pub(crate) setup: Setup,
     pub(crate) disk: Disk,
     /// Where INPUT is a flags file: that file, with paths from the working folder, and the flag meant.
     pub(crate) flags: Option<(FlagsFile, Flag)>,
+    /// Where INPUT is a motion file.
+    pub(crate) motion: Option<Input>,
+    /// The layer to judge, unless one is named.
+    pub(crate) layer: Layer,
 }
 
 impl ReviewOptions {
-    /// Opens the review, and prints its warnings.
-    pub(crate) fn open(&self, input: &Path, several: SeveralSetups) -> Result<Opened> {
-        if let Some(missing) = self.inputs.iter().find(|folder| !folder.is_dir()) {
-            bail!("--inputs {}: there is no such folder", missing.display());
-        }
-        let mut disk = Disk { search: self.inputs.clone(), ..Disk::default() };
-        let (mut asked, flags) = self.starting_setup(input, several, &mut disk)?;
+    /// Reads INPUT and applies the options, but opens nothing yet.
+    pub(crate) fn resolve(&self, input: &Path, several: SeveralSetups) -> Result<Request> {
+        let mut request = self.read(input, several)?;
         ensure!(
-            flags.is_some() || self.flag.is_none(),
+            request.flags.is_some() || self.flag.is_none(),
             "--flag needs a flags file, and {} is none",
             input.display()
         );
-        asked = self.adjust(asked)?;
-        let review = Review::open(&asked, &disk)?;
+        request.setup = self.adjust(request.setup)?;
+        Ok(request)
+    }
+
+    pub(crate) fn disk(&self) -> Result<Disk> {
+        if let Some(missing) = self.inputs.iter().find(|folder| !folder.is_dir()) {
+            bail!("--inputs {}: there is no such folder", missing.display());
+        }
+        Ok(Disk { search: self.inputs.clone(), ..Disk::default() })
+    }
+
+    /// Refuses options that would be wrong for any input.
+    pub(crate) fn check(&self) -> Result<()> {
+        self.disk()?;
+        self.settings().map(drop)
+    }
+
+    /// Whether any option would change a stored setup.
+    pub(crate) fn changes_setup(&self) -> bool {
+        let Self { character, clip, fps, floor, setup, set, off, .. } = self;
+        let given =
+            [character.is_some(), clip.is_some(), fps.is_some(), floor.is_some(), setup.is_some()];
+        given.contains(&true) || set.len() + off.len() > 0
+    }
+
+    /// Opens the review, prints its warnings, and saves its setup where that is asked for.
+    pub(crate) fn open(&self, request: &Request) -> Result<Review> {
+        let review = Review::open(&request.setup, &request.disk)?;
         review.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
+        self.save_setup_of(&review)?;
+        Ok(review)
+    }
+
+    pub(crate) fn save_setup_of(&self, review: &Review) -> Result<()> {
         if let Some(path) = &self.save_setup {
             let is_other = |file: File| {
                 !file.bytes.is_empty()
@@ -121,45 +163,50 @@ impl ReviewOptions {
             setup.map_paths(|input| disk::for_json_file(path, input));
             disk::write_result(path, setup.to_json().as_bytes(), review.files())?;
         }
-        Ok(Opened { review, asked, disk, flags })
+        Ok(())
     }
 
-    fn starting_setup(
-        &self,
-        input: &Path,
-        several: SeveralSetups,
-        disk: &mut Disk,
-    ) -> Result<(Setup, Option<(FlagsFile, Flag)>)> {
-        let settings = self
-            .setup
-            .as_deref()
-            .map(|path| read_setup(path, &disk::read_file(path)?))
-            .transpose()?;
+    fn settings(&self) -> Result<Option<Setup>> {
+        self.setup.as_deref().map(|path| read_setup(path, &disk::read_file(path)?)).transpose()
+    }
+
+    /// INPUT with the settings of `--setup`, and no other option.
+    pub(crate) fn read(&self, input: &Path, several: SeveralSetups) -> Result<Request> {
+        let (settings, disk) = (self.settings()?, self.disk()?);
+        let mut request = Request {
+            setup: Setup::default(),
+            disk,
+            flags: None,
+            motion: None,
+            layer: Layer::Solved,
+        };
         if input == Path::new("demo") {
-            return Ok((settings.unwrap_or_default().with_demo(), None));
+            return Ok(Request { setup: settings.unwrap_or_default().with_demo(), ..request });
         }
         let file = disk::read_file(input)?;
-        let is_json = input.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json"));
-        let (mut setup, flags) =
-            if FlagsFile::is_zip(&file.bytes) || FlagsFile::is_json_in(&file.path, &file.bytes) {
-                let flags = read_flags(input, &file, disk)?;
-                let flag = self.chosen_flag(input, &flags, several)?;
-                (flags.setup_of(&flag)?, Some((flags, flag)))
-            } else if is_json {
-                let setup = read_setup(input, &file)?;
-                ensure!(
-                    setup.names_a_take(),
-                    "{}: inputs: it names no file. Give it to a take with --setup",
-                    file.path
-                );
-                (setup, None)
-            } else {
-                return Ok((settings.unwrap_or_default().with_take(Input::of(&file)), None));
-            };
-        if let Some(settings) = settings {
-            setup.adopt_settings(&settings);
+        if FlagsFile::is_zip(&file.bytes) || FlagsFile::is_json_in(&file.path, &file.bytes) {
+            let flags = flag_store::parse(input, &file, &mut request.disk)?;
+            let flag = self.chosen_flag(input, &flags, several)?;
+            request.setup = flags.setup_of(&flag)?;
+            request.flags = Some((flags, flag));
+        } else if input.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json")) {
+            request.setup = read_setup(input, &file)?;
+            ensure!(
+                request.setup.names_a_take(),
+                "{}: inputs: it names no file. Give it to a take with --setup",
+                file.path
+            );
+        } else {
+            // Our correctors must not hide the faults of a file that comes with nothing else.
+            let is_bare = settings.is_none() && self.character.is_none();
+            let (layer, motion) =
+                (if is_bare { Layer::Source } else { Layer::Solved }, Input::of(&file));
+            let setup = settings.unwrap_or_default().with_take(motion.clone());
+            request.disk.held.add(file);
+            return Ok(Request { setup, layer, motion: Some(motion), ..request });
         }
-        Ok((setup, flags))
+        settings.iter().for_each(|settings| request.setup.adopt_settings(settings));
+        Ok(request)
     }
 
     fn chosen_flag(&self, input: &Path, flags: &FlagsFile, several: SeveralSetups) -> Result<Flag> {
@@ -183,6 +230,13 @@ impl ReviewOptions {
             );
         }
         Ok(flag.clone())
+    }
+
+    /// Applies every option to a setup that was stored with a flag.
+    pub(crate) fn adjust_stored(&self, mut setup: Setup) -> Result<Setup, Error> {
+        let settings = self.settings().map_err(|error| Error::Unusable(format!("{error:#}")))?;
+        settings.iter().for_each(|settings| setup.adopt_settings(settings));
+        self.adjust(setup).map_err(|error| Error::Unusable(format!("{error:#}")))
     }
 
     fn adjust(&self, mut setup: Setup) -> Result<Setup> {
@@ -215,12 +269,4 @@ fn read_setup(path: &Path, file: &File) -> Result<Setup> {
     let mut setup = Setup::read(&file.path, &file.bytes)?;
     setup.map_paths(|input| disk::from_json_file(path, input));
     Ok(setup)
-}
-
-/// Reads a flags file or a zip of one, whose inputs `disk` then supplies.
-pub(crate) fn read_flags(path: &Path, file: &File, disk: &mut Disk) -> Result<FlagsFile> {
-    let mut flags;
-    (flags, disk.unzipped) = FlagsFile::read_json_or_zip(&file.path, &file.bytes)?;
-    flags.map_paths(|input| disk::from_json_file(path, input));
-    Ok(flags)
 }

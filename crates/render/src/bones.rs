@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 use glam::{DAffine3, DVec3, Vec3};
 use stillpoint_motion::{Capsule, Material, Primitive, math::arc};
 
-use crate::Figure;
+use stillpoint_motion::Figure;
 
 const SIDES: u32 = 12;
 

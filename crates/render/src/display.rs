@@ -1,9 +1,9 @@
 use std::sync::Arc;
 
-use stillpoint_motion::Part;
+use stillpoint_motion::{Lineup, Part};
 use wgpu::CurrentSurfaceTexture;
 
-use crate::{Scene, renderer::Renderer};
+use crate::{Orbit, renderer::Renderer};
 
 #[derive(Debug, thiserror::Error)]
 pub enum DisplayError {
@@ -41,11 +41,7 @@ impl Display {
             ..Default::default()
         };
         let adapter = instance.request_adapter(&options).await?;
-        let required_limits =
-            wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
-        let (device, queue) = adapter
-            .request_device(&wgpu::DeviceDescriptor { required_limits, ..Default::default() })
-            .await?;
+        let (device, queue) = crate::renderer::open_device(&adapter).await?;
         device.on_uncaptured_error(Arc::new(move |error| report(error.to_string())));
 
         // The default is sRGB on one back end and not on the other, which would change the picture.
@@ -77,7 +73,7 @@ impl Display {
     }
 
     /// Draws `scene` at a size in pixels. Returns false if the surface could not take a picture.
-    pub fn draw(&mut self, scene: &Scene, size: [u32; 2]) -> bool {
+    pub fn draw(&mut self, scene: &Lineup, camera: &Orbit, size: [u32; 2]) -> bool {
         let device = &self.renderer.device;
         let [width, height] =
             size.map(|side| side.clamp(1, device.limits().max_texture_dimension_2d));
@@ -90,7 +86,7 @@ impl Display {
         else {
             return false;
         };
-        self.renderer.draw(scene, &picture.texture);
+        self.renderer.draw(scene, camera, &picture.texture);
         self.renderer.queue.present(picture);
         true
     }

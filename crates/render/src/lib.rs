@@ -11,8 +11,10 @@ mod meshes;
 mod palette;
 mod pipelines;
 mod renderer;
-mod scene;
+#[cfg(not(target_family = "wasm"))]
+mod studio;
 
 pub use camera::Orbit;
 pub use display::{Display, DisplayError};
-pub use scene::{Figure, Scene};
+#[cfg(not(target_family = "wasm"))]
+pub use studio::{ContactSheet, Studio, StudioError};

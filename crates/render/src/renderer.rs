@@ -4,11 +4,11 @@ use glam::{
     DVec3, Mat4, Vec4,
     dcamera::rh::{proj::directx, view::look_at_mat4},
 };
-use stillpoint_motion::Part;
+use stillpoint_motion::{Figure, Lineup, Part};
 use wgpu::TextureUsages;
 
 use crate::{
-    Scene, bones,
+    Orbit, bones,
     meshes::{Mesh, Uploader},
     palette::{Instance, Look, Palette},
     pipelines::{DEPTH_FORMAT, Pipelines, SAMPLES, texture_descriptor},
@@ -33,8 +33,7 @@ struct Uniforms {
 }
 
 impl Uniforms {
-    fn of(scene: &Scene, aspect: f64) -> Self {
-        let camera = &scene.camera;
+    fn of(scene: &Lineup, camera: &Orbit, aspect: f64) -> Self {
         // The light keeps to the viewer's left shoulder, so that no orbit ends in the dark.
         let to_light = (DVec3::Y * 1.5 + camera.right().cross(DVec3::Y) * 0.8
             - camera.right() * 0.6)
@@ -72,7 +71,20 @@ pub(crate) struct Renderer {
     character: Vec<(Part, Vec<(usize, Mesh)>)>,
 }
 
-fn buffer(device: &wgpu::Device, size: usize, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+/// With the limits of WebGL2, so that every back end draws the same picture.
+pub(crate) async fn open_device(
+    adapter: &wgpu::Adapter,
+) -> Result<(wgpu::Device, wgpu::Queue), wgpu::RequestDeviceError> {
+    let required_limits =
+        wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
+    adapter.request_device(&wgpu::DeviceDescriptor { required_limits, ..Default::default() }).await
+}
+
+pub(crate) fn buffer(
+    device: &wgpu::Device,
+    size: usize,
+    usage: wgpu::BufferUsages,
+) -> wgpu::Buffer {
     let usage = usage | wgpu::BufferUsages::COPY_DST;
     device.create_buffer(&wgpu::BufferDescriptor {
         label: None,
@@ -128,14 +140,14 @@ impl Renderer {
         uploader.warnings
     }
 
-    pub(crate) fn draw(&mut self, scene: &Scene, target: &wgpu::Texture) {
+    pub(crate) fn draw(&mut self, scene: &Lineup, camera: &Orbit, target: &wgpu::Texture) {
         let aspect = f64::from(target.width()) / f64::from(target.height());
         self.queue.write_buffer(
             &self.uniforms,
             0,
-            bytemuck::bytes_of(&Uniforms::of(scene, aspect)),
+            bytemuck::bytes_of(&Uniforms::of(scene, camera, aspect)),
         );
-        let counts = self.upload_frame(scene);
+        let counts = self.upload_frame(scene, camera.target_m);
         let [color, depth] = self.attachments_for(target);
         let resolved = target.create_view(&Default::default());
         let [r, g, b] = BACKDROP;
@@ -161,7 +173,7 @@ impl Renderer {
         pass.set_pipeline(&self.pipelines.figure);
         self.draw_meshes(&mut pass, &counts);
         // From below, the floor would only hide the figures.
-        if scene.camera.target_m.y + scene.camera.target_to_eye().y > 0.0 {
+        if camera.target_m.y + camera.target_to_eye().y > 0.0 {
             pass.set_pipeline(&self.pipelines.floor);
             pass.draw(0..6, 0..1);
         }
@@ -170,12 +182,12 @@ impl Renderer {
     }
 
     /// Returns how many instances each of [`Self::meshes`] has.
-    fn upload_frame(&mut self, scene: &Scene) -> Vec<u32> {
-        let mut palette = Palette::about(scene.camera.target_m);
+    fn upload_frame(&mut self, scene: &Lineup, target_m: DVec3) -> Vec<u32> {
+        let mut palette = Palette::about(target_m);
         let mut batches: Vec<Vec<Instance>> = Vec::new();
         let sticks = scene.source.map(|(figure, nodes)| bones::place(&figure, nodes, scene.size_m));
         for (sticks, props) in
-            sticks.unwrap_or_default().into_iter().zip(bones::place_capsules(scene.props))
+            sticks.unwrap_or_default().into_iter().zip(bones::place_capsules(&scene.props))
         {
             let looks = sticks
                 .into_iter()
@@ -189,7 +201,7 @@ impl Renderer {
         }
         let figures = [(Some(scene.solved), Look::Solved), (scene.ghost, Look::Ghost)];
         for (part, meshes) in &mut self.character {
-            let place = |(figure, look): (Option<crate::Figure>, Look)| {
+            let place = |(figure, look): (Option<Figure>, Look)| {
                 let figure = figure?;
                 Some((
                     palette.extend(

@@ -1,18 +1,43 @@
 //! Where the three figures stand on screen. None of it changes a pose.
 
-use glam::{DAffine3, DVec3};
-use stillpoint_motion::{Capsule, Part, Pose, Role, math::horizontal};
+use std::str::FromStr;
 
-use crate::Review;
+use glam::{DAffine3, DVec3};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use stillpoint_motion::{Figure, Limb, Lineup, Part, Pose, Role, Side, math::horizontal};
+
+use crate::{Camera, Review};
 
 const SIDE_OFFSET_M: f64 = 1.5;
+
+/// One of the seven cameras. The first five look at the character's own front, back and so on.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Viewpoint {
+    Front,
+    Back,
+    Left,
+    Right,
+    Top,
+    Feet,
+    Hands,
+}
+
+impl FromStr for Viewpoint {
+    type Err = serde_json::Error;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        serde_json::from_value(name.into())
+    }
+}
 
 /// The measures of a review that a picture of it needs.
 pub struct Framing {
     /// The character's height, or its length where that is more.
     pub size_m: f64,
     /// The source's nodes that make up its stick figure, in order.
-    pub source_joints: Vec<usize>,
+    source_joints: Vec<usize>,
     /// The character's nodes that a reviewer can select, in order.
     pub joints: Vec<usize>,
     /// From the anchor to the middle of the figure, on frame 0.
@@ -73,32 +98,60 @@ impl Framing {
         2.35 * (self.side_offset_m() + 0.45 * self.size_m)
     }
 
-    /// To the viewer's `right`, so that no orbit hides one figure behind another.
-    pub fn shown_from_ghost(&self, right: DVec3) -> DAffine3 {
-        DAffine3::from_translation(right * self.side_offset_m())
-    }
-
-    /// A copy of each prop for the solved figure, and for the source and the ghost where they are shown.
-    pub fn shown_props(
-        &self,
-        props: &[Capsule],
+    /// The live frame's figures. The side ones stand along the viewer's `right`, so that no orbit
+    /// hides one behind another.
+    pub fn lineup<'a>(
+        &'a self,
+        review: &'a Review,
         right: DVec3,
         source: bool,
         ghost: bool,
-    ) -> Vec<Capsule> {
-        let sides =
-            [(0.0, true), (-1.0, source), (1.0, ghost)].into_iter().filter(|&(_, shown)| shown);
-        sides
-            .flat_map(|(side, _)| {
-                props.iter().map(move |prop| prop.moved(right * side * self.side_offset_m()))
-            })
-            .collect()
+    ) -> Lineup<'a> {
+        let (layers, aside) = (review.player().layers(), right * self.side_offset_m());
+        let figure = |pose, shown_from_world| Figure { pose, shown_from_world };
+        // At the character's scale, the source keeps pace without sliding.
+        let scaled = DAffine3::from_translation(self.origin * (1.0 - self.source_scale) - aside)
+            * DAffine3::from_scale(DVec3::splat(self.source_scale));
+        let places = [(DVec3::ZERO, true), (-aside, source), (aside, ghost)];
+        let shown = places.into_iter().filter_map(|(place, is_shown)| is_shown.then_some(place));
+        Lineup {
+            solved: figure(&layers.solved, DAffine3::IDENTITY),
+            ghost: ghost.then(|| figure(&layers.ghost, DAffine3::from_translation(aside))),
+            source: source.then(|| (figure(&layers.source, scaled), &self.source_joints[..])),
+            props: shown
+                .flat_map(|place| review.props().iter().map(move |prop| prop.moved(place)))
+                .collect(),
+            centre_m: self.centre(&layers.ghost),
+            size_m: self.size_m,
+        }
     }
 
-    /// To the viewer's left, and at the character's scale so that it keeps pace without sliding.
-    pub fn shown_from_source(&self, right: DVec3) -> DAffine3 {
-        let shift = self.origin * (1.0 - self.source_scale) - right * self.side_offset_m();
-        DAffine3::from_translation(shift) * DAffine3::from_scale(DVec3::splat(self.source_scale))
+    /// For the live frame. It takes in all three figures, unless the solved one is `alone`.
+    pub fn camera(&self, review: &Review, viewpoint: Viewpoint, alone: bool) -> Camera {
+        let ghost = &review.player().layers().ghost;
+        let facing = review.body().zip(self.hips).map_or(DVec3::Z, |(body, hips)| {
+            (ghost.rotation(hips) * body.joint_from_body(Role::Hips) * DVec3::X).cross(DVec3::Y)
+        });
+        let (turn_deg, pitch_deg, limb) = match viewpoint {
+            Viewpoint::Front => (0.0, 8.0, None),
+            Viewpoint::Back => (180.0, 8.0, None),
+            Viewpoint::Left => (90.0, 8.0, None),
+            Viewpoint::Right => (-90.0, 8.0, None),
+            Viewpoint::Top => (0.0, 89.0, None),
+            Viewpoint::Feet => (50.0, 15.0, Some(Limb::Leg)),
+            Viewpoint::Hands => (25.0, 15.0, Some(Limb::Arm)),
+        };
+        let ends = review
+            .body()
+            .zip(limb)
+            .map(|(body, limb)| Side::BOTH.map(|side| body.limb_end(limb, side, ghost)));
+        let (target_m, distance_m) = match ends {
+            Some([left, right]) => (left.midpoint(right), 0.7 * self.size_m + left.distance(right)),
+            None if alone => (self.centre(ghost), 1.65 * self.size_m),
+            None => (self.centre(ghost), self.distance_m()),
+        };
+        let yaw_deg = libm::atan2(facing.x, facing.z).to_degrees() + turn_deg;
+        Camera::following(target_m.into(), yaw_deg, pitch_deg, distance_m)
     }
 }
 

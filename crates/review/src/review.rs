@@ -1,12 +1,12 @@
 use std::sync::Arc;
 
-use stillpoint_motion::{Body, Capsule, Clip, Hull, Limb, Part, Rate, Side};
+use stillpoint_motion::{Body, Capsule, Clip, Hull, Limb, Part, Rate, Side, Skeleton};
 use stillpoint_solver::Player;
 
 use crate::{
     Error, File, Host, Setup,
     cast::{Loader, Rig},
-    setup::{Actor, IndexOrName},
+    setup::{Actor, Correctors, IndexOrName},
     stage,
 };
 
@@ -122,6 +122,23 @@ impl Review {
     /// The rig that the ghost and solved poses are of.
     pub(crate) fn played(&self) -> &Rig {
         self.character.as_ref().unwrap_or(&self.take)
+    }
+
+    /// Of the character.
+    pub(crate) fn skeleton(&self) -> &Skeleton {
+        &self.played().source.model.skeleton
+    }
+
+    pub(crate) fn clip_index(&self) -> Option<usize> {
+        match self.setup.actor().take.clip {
+            Some(IndexOrName::Index(index)) => Some(index),
+            _ => None,
+        }
+    }
+
+    /// The same take and contacts, under other settings.
+    pub(crate) fn player_with(&self, correctors: &Correctors) -> Player {
+        self.player.with_stack(stage::Binder::of(correctors, &self.stage).stack)
     }
 
     pub(crate) fn character(&self) -> Option<&Rig> {

@@ -113,14 +113,14 @@ fn check_overrides(setup: &Setup) -> Result<(), (usize, &'static str)> {
 }
 
 #[derive(Default)]
-struct Binder {
-    stack: Stack,
+pub(crate) struct Binder {
+    pub(crate) stack: Stack,
     /// The correctors that could not be bound, by reason.
     refusals: BTreeMap<String, Vec<&'static str>>,
 }
 
 impl Binder {
-    fn of(
+    pub(crate) fn of(
         Correctors { root, avoid, plant, grip, swivel }: &Correctors,
         rig: &stillpoint_solver::Rig,
     ) -> Self {

@@ -3,12 +3,12 @@ use std::io::{self, Write};
 use anyhow::Result;
 use stillpoint_review::Audit;
 
-use super::Output;
+use super::{Output, Status};
 pub(crate) use crate::options::InputArgs as Args;
 
 pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
     let audit = args.open()?.player_mut().audit()?;
-    out.has_failure = !audit.passed();
+    out.raise(Status::Failed, !audit.passed());
     out.print(&audit, for_people)
 }
 

@@ -3,15 +3,17 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 use serde::Serialize;
-use stillpoint_review::{Flag, FlagsFile, Frame, NewFlag, Status};
+use serde_json::json;
+use stillpoint_review::{Edit, Flag, FlagsFile, Frame, NewFlag};
 
-use super::Output;
+use super::{Output, one_line};
 use crate::{
-    disk::{self, Disk},
-    options::{INPUT_HELP, ReviewOptions, SeveralSetups, read_flags},
-    server::random_hex,
+    disk,
+    flag_store::{self, Answer, now, random_hex},
+    options::{INPUT_HELP, ReviewOptions, SeveralSetups},
+    pictures::Photographer,
 };
 
 #[derive(clap::Subcommand)]
@@ -20,6 +22,49 @@ pub(crate) enum Command {
     Add(Box<AddArgs>),
     /// List the flags of a flags file or a zip
     List { flags: PathBuf },
+    /// Answer a flag. An open page shows the reply at once
+    Reply {
+        #[command(flatten)]
+        which: Which,
+        /// What to say
+        #[arg(long, alias = "note", value_name = "TEXT", allow_hyphen_values = true)]
+        text: String,
+    },
+    /// Mark a flag as resolved
+    Resolve {
+        #[command(flatten)]
+        which: Which,
+        /// A reply to go with it
+        #[arg(long, alias = "note", value_name = "TEXT", allow_hyphen_values = true)]
+        text: Option<String>,
+        /// Mark it as open again instead
+        #[arg(long)]
+        reopen: bool,
+    },
+    /// Write flags for people who have no Stillpoint
+    Export(ExportArgs),
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Which {
+    flags: PathBuf,
+    /// The flag's id, as `flag list` shows it
+    #[arg(long, alias = "id", value_name = "ID")]
+    flag: String,
+    /// Who says so
+    #[arg(long, value_name = "NAME")]
+    author: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct ExportArgs {
+    flags: PathBuf,
+    /// The .md, .csv or .html to write. The HTML page has a picture of each flag
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// Where to find inputs that have moved, by their SHA-256
+    #[arg(long, value_name = "DIR")]
+    inputs: Vec<PathBuf>,
 }
 
 #[derive(clap::Args)]
@@ -51,40 +96,68 @@ pub(crate) fn run(command: Command, out: &mut Output) -> Result<()> {
     match command {
         Command::Add(args) => add(*args, out),
         Command::List { flags } => list(&flags, out),
+        Command::Reply { which, text } => answer(which, Some(text), None, out),
+        Command::Resolve { which, text, reopen } => answer(which, text, Some(!reopen), out),
+        Command::Export(args) => export(args, out),
     }
 }
 
 fn add(args: AddArgs, out: &mut Output) -> Result<()> {
     let AddArgs { flags: path, input, frame, end, joint, note, author, options } = args;
-    ensure!(
-        path.extension().is_none_or(|ending| ending != "zip"),
-        "{}: a zip cannot be extended. Unpack it, and add to its flags file",
-        path.display()
-    );
-    let mut review = options.open(&input, SeveralSetups::Refuse)?.review;
+    let mut review = options.open(&options.resolve(&input, SeveralSetups::Refuse)?)?;
     review.check_frame(frame)?;
     review.player_mut().seek(frame);
-    let (id, created) = (random_hex(6)?, format!("{:.0}", jiff::Timestamp::now()));
+    let (id, created) = (random_hex(6)?, Some(now()));
     let new =
         NewFlag { id: id.clone(), created, note, author, end: end.map(Frame), joint, camera: None };
     let mut added = FlagsFile::of_live_frame(&review, new)?;
-
-    disk::create_folder_of(&path)?;
-    added.map_paths(|input| disk::for_json_file(&path, input));
-    let _lock = disk::lock_folder_of(&path);
-    let mut flags = FlagsFile::default();
-    if let Some(file) = path
-        .exists()
-        .then(|| disk::read_file(&path))
-        .transpose()?
-        .filter(|file| !file.bytes.is_empty())
-    {
-        flags = FlagsFile::read(&file.path, &file.bytes)?;
+    // Scanning takes a while, so it is done once for each setup, and holds up no other writer.
+    let setup = review.setup_id();
+    if flag_store::read_own(&path)?.findings_under(&setup).is_none() {
+        added.apply(Edit::Findings { setup, findings: review.symptoms() })?;
     }
-    flags.merge(added);
-    disk::write_atomically(&path, flags.to_json().as_bytes())?;
+
+    let flags = flag_store::edit(&path, |flags| {
+        added.map_paths(|input| disk::for_json_file(&path, input));
+        flags.merge(added);
+        Ok(())
+    })?;
     out.print(flags.flag(&id)?, |flag, out| {
         writeln!(out, "Added flag {} to {}", flag.id, path.display())
+    })
+}
+
+fn answer(
+    which: Which,
+    text: Option<String>,
+    resolved: Option<bool>,
+    out: &mut Output,
+) -> Result<()> {
+    let flag = Answer { text, author: which.author, resolved }.give(&which.flags, &which.flag)?;
+    out.print(&flag, |flag, out| {
+        writeln!(out, "Flag {} is {}. Replies: {}", flag.id, flag.status, flag.replies.len())
+    })
+}
+
+fn export(ExportArgs { flags: path, output, inputs }: ExportArgs, out: &mut Output) -> Result<()> {
+    let mut disk = disk::Disk { search: inputs, ..Default::default() };
+    let flags = flag_store::read(&path, &mut disk)?;
+    let text = match output.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("md") => flags.to_markdown(),
+        Some("csv") => flags.to_csv(),
+        Some("html") => {
+            let warn = |error: anyhow::Error| eprintln!("warning: no picture: {error:#}");
+            let mut photographer = Photographer::new().map_err(warn).ok();
+            flags.to_html(|flag| {
+                photographer.as_mut()?.of_flag(&flags, flag, &disk).map_err(warn).ok()
+            })
+        }
+        _ => bail!("{}: the name must end in .md, .csv or .html", output.display()),
+    };
+    disk::write_result(&output, text.as_bytes(), &[])?;
+    let (count, name) = (flags.flags().len(), output.to_string_lossy());
+    out.print(&json!({ "output": name, "flags": count }), |_, out| {
+        writeln!(out, "Wrote {count} flags to {name}")
     })
 }
 
@@ -93,31 +166,21 @@ fn list(path: &Path, out: &mut Output) -> Result<()> {
     struct Listing<'a> {
         flags: &'a [Flag],
     }
-    let file = read_flags(path, &disk::read_file(path)?, &mut Disk::default())?;
+    let file = flag_store::read(path, &mut Default::default())?;
     out.print(&Listing { flags: file.flags() }, |listing, out| as_table(listing.flags, out))
 }
 
 fn as_table(flags: &[Flag], out: &mut dyn Write) -> io::Result<()> {
     let mut row = |[id, frames, status, joint, note]: [&str; 5]| {
-        writeln!(out, "{id:14}{frames:14}{status:10}{joint:16} {note}")
+        writeln!(out, "{}", one_line(&format!("{id:14}{frames:14}{status:10}{joint:16} {note}")))
     };
     row(["id", "frames", "status", "joint", "note"])?;
     for flag in flags {
-        let end = flag
-            .end
-            .filter(|&end| end != flag.frame)
-            .map(|end| format!("..{end}"))
-            .unwrap_or_default();
-        let status = if flag.status == Status::Open { "open" } else { "resolved" };
-        // A note is someone else's text, and must not steer the terminal.
-        let note = flag.note.replace(char::is_control, " ");
-        row([
-            &flag.id,
-            &format!("{}{end}", flag.frame),
-            status,
-            flag.joint.as_deref().unwrap_or("-"),
-            &note,
-        ])?;
+        let joint = flag.joint.as_deref().unwrap_or("-");
+        row([&flag.id, &flag.frames(), &flag.status.to_string(), joint, &flag.note])?;
+        flag.reply_lines()
+            .iter()
+            .try_for_each(|reply| row(["", "", "", "", &format!("> {reply}")]))?;
     }
     Ok(())
 }

@@ -5,10 +5,10 @@ use stillpoint_review::Review;
 
 /// `A..B` with B included, or `all`.
 #[derive(Clone, Copy)]
-pub(super) struct Frames {
-    first: u64,
+pub(crate) struct Frames {
+    pub(crate) first: u64,
     /// With none, to the end.
-    last: Option<u64>,
+    pub(crate) last: Option<u64>,
 }
 
 impl FromStr for Frames {
@@ -28,14 +28,18 @@ impl FromStr for Frames {
 }
 
 impl Frames {
+    /// Refuses a frame that `review` does not have.
+    pub(crate) fn last_in(self, review: &Review) -> Result<u64> {
+        Ok(review.check_frame(self.last.unwrap_or(review.player().last_frame()))?)
+    }
+
     /// Plays straight through from frame 0, where `review` must be, and visits each of these frames.
-    pub(super) fn play(
+    pub(crate) fn play(
         self,
         review: &mut Review,
         mut visit: impl FnMut(&Review) -> Result<()>,
     ) -> Result<()> {
-        let last = review.check_frame(self.last.unwrap_or(review.player().last_frame()))?;
-        for frame in 0..=last {
+        for frame in 0..=self.last_in(review)? {
             if frame >= self.first {
                 visit(review)?;
             }

@@ -1,29 +1,46 @@
 pub(crate) mod audit;
 pub(crate) mod bake;
+pub(crate) mod capture;
+pub(crate) mod compare;
+pub(crate) mod explain;
 pub(crate) mod flag;
-mod frames;
+pub(crate) mod frames;
 pub(crate) mod inspect;
 pub(crate) mod open;
 pub(crate) mod pose;
 pub(crate) mod sample;
+pub(crate) mod scan;
 pub(crate) mod telemetry;
 
-use std::io::{self, BufWriter, StdoutLock, Write};
+use std::io::{self, BufWriter, Stdout, Write};
 
 use anyhow::Result;
 use serde::Serialize;
 
+/// The exit status of a command that has a result.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Status {
+    Fine,
+    Failed,
+    /// For some of the inputs.
+    Unusable,
+}
+
 /// Standard output, as JSON lines or as text for people.
 pub(crate) struct Output {
     json: bool,
-    /// Whether the result is one that exits with status 1.
-    pub(crate) has_failure: bool,
-    stdout: BufWriter<StdoutLock<'static>>,
+    pub(crate) status: Status,
+    stdout: BufWriter<Stdout>,
 }
 
 impl Output {
     pub(crate) fn new(json: bool) -> Self {
-        Self { json, has_failure: false, stdout: BufWriter::new(io::stdout().lock()) }
+        Self { json, status: Status::Fine, stdout: BufWriter::new(io::stdout()) }
+    }
+
+    /// Raises the exit status to `status`, if `condition` holds.
+    fn raise(&mut self, status: Status, condition: bool) {
+        self.status = self.status.max(if condition { status } else { Status::Fine });
     }
 
     fn print<T: Serialize>(
@@ -41,6 +58,11 @@ impl Output {
     pub(crate) fn flush(&mut self) -> Result<()> {
         Ok(self.stdout.flush()?)
     }
+}
+
+/// A note is someone else's text, and must not steer the terminal.
+fn one_line(text: &str) -> String {
+    text.replace(char::is_control, " ")
 }
 
 /// Numbers in columns of one width.

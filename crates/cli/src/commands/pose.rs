@@ -1,18 +1,13 @@
-use std::{
-    io::{self, Write},
-    path::PathBuf,
-};
+use std::io::{self, Write};
 
 use anyhow::{Context, Result};
 use stillpoint_review::PoseLine;
 
 use super::{Output, columns, frames::Frames};
-use crate::options::{INPUT_HELP, Opened, ReviewOptions, SeveralSetups};
+use crate::options::InputArgs;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    #[arg(help = INPUT_HELP)]
-    input: PathBuf,
     /// Play straight through frames A..B (B included), or `all`
     #[arg(long, value_name = "A..B|all", conflicts_with_all = ["frame", "via"])]
     frames: Option<Frames>,
@@ -26,17 +21,16 @@ pub(crate) struct Args {
     #[arg(long)]
     all_joints: bool,
     #[command(flatten)]
-    options: ReviewOptions,
+    input: InputArgs,
 }
 
 pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
-    let Opened { mut review, flags, .. } = args.options.open(&args.input, SeveralSetups::Refuse)?;
+    let (mut review, flag) = args.input.open_with_flag()?;
     if let Some(frames) = args.frames {
         return frames.play(&mut review, |review| {
             out.print(&review.pose_line(args.all_joints)?, as_summary)
         });
     }
-    let flag = flags.map(|(_, flag)| flag);
     let frame = args
         .frame
         .or(flag.as_ref().map(|flag| flag.frame.0))

@@ -3,56 +3,21 @@
 //! An argument keeps only the no-harm cases whose names contain it, and lists them all.
 //! `--quick` leaves out their audits, which take most of the time.
 
+#[path = "../corpus.rs"]
+mod corpus;
 mod measures;
 
-use std::{fs, path::Path, process::ExitCode};
+use std::{path::Path, process::ExitCode};
 
+use corpus::{CLIMB, Corpus, FEMALE, KNIGHT, header, ladder_bar};
 use glam::DVec3;
 use measures::{ARMS, LEGS, play};
 use rayon::prelude::*;
-use serde_json::{Value, json};
-use stillpoint_review::{File, Host, Input, Review, Setup};
-
-const FEMALE: &str = "gltf/characters/m2m-female.glb";
-const KNIGHT: &str = "gltf/characters/kaykit-knight.glb";
-const LIBRARIES: [&str; 5] = [
-    "gltf/characters/quaternius-ual/AnimationLibrary_Godot_Standard.gltf",
-    "gltf/characters/m2m-mannequin-clips.glb",
-    KNIGHT,
-    "gltf/characters/RobotExpressive.glb",
-    "gltf/khronos/CesiumMan.glb",
-];
-
-struct Corpus(String);
-
-impl Host for Corpus {
-    fn read(&self, input: &Input) -> Result<File, String> {
-        let bytes = fs::read(Path::new(&self.0).join(&input.path))
-            .map_err(|error| format!("{}: {error}", input.path))?;
-        Ok(File::new(&input.path, bytes))
-    }
-}
-
-impl Corpus {
-    fn open(&self, take: &str, character: Option<&str>, changes: &[(&str, Value)]) -> Review {
-        let mut setup = match take {
-            "demo" => Setup::demo(),
-            _ => {
-                Setup::default().with_take(Input::at(take)).with_character(character.map(Input::at))
-            }
-        };
-        changes
-            .iter()
-            .for_each(|(key, value)| setup.set(key, value.clone()).expect("the key exists"));
-        Review::open(&setup, self).unwrap_or_else(|error| panic!("{error}"))
-    }
-}
+use serde_json::json;
+use stillpoint_review::Review;
 
 fn main() -> ExitCode {
-    let Ok(corpus) = std::env::var("STILLPOINT_CORPUS").map(Corpus) else {
-        eprintln!("Set STILLPOINT_CORPUS to the folder of the motion corpus.");
-        return ExitCode::from(2);
-    };
+    let Some(corpus) = Corpus::from_environment() else { return ExitCode::from(2) };
     foot_clean_up(&corpus);
     grips(&corpus);
     no_harm(&corpus, &std::env::args().skip(1).find(|argument| !argument.starts_with('-')));
@@ -76,15 +41,8 @@ fn foot_clean_up(corpus: &Corpus) {
     }
 }
 
-fn header(columns: &[&str]) {
-    println!("\n| {} |\n|{}", columns.join(" | "), " --- |".repeat(columns.len()));
-}
-
 fn grips(corpus: &Corpus) {
-    let bar = [(
-        "props",
-        json!([{ "from": [-10.45, 26.07, -14.85], "to": [-10.24, 26.09, -3.53], "space": "take" }]),
-    )];
+    let bar = [("props", ladder_bar())];
     header(&[
         "Take",
         "Engaged: left, right",
@@ -93,12 +51,11 @@ fn grips(corpus: &Corpus) {
         "Ghost's depth, mm",
         "Audit",
     ]);
-    let climb = "bvh/cmu_01_03_climb_hang.bvh";
     for (take, character, changes) in [
         ("demo", None, &[][..]),
-        (climb, None, &bar),
-        (climb, Some(FEMALE), &bar),
-        (climb, Some(KNIGHT), &bar),
+        (CLIMB, None, &bar),
+        (CLIMB, Some(FEMALE), &bar),
+        (CLIMB, Some(KNIGHT), &bar),
     ] {
         let mut review = corpus.open(take, character, changes);
         let (fps, hull) = (review.inspect().fps, review.hull().expect("a humanoid").clone());
@@ -137,12 +94,7 @@ fn case_name(take: &str, character: Option<&str>) -> String {
 }
 
 fn no_harm(corpus: &Corpus, filter: &Option<String>) {
-    let entries =
-        fs::read_dir(Path::new(&corpus.0).join("bvh")).expect("the corpus has BVH files").flatten();
-    let mut files: Vec<String> =
-        entries.map(|entry| format!("bvh/{}", entry.file_name().display())).collect();
-    files.sort();
-    files.extend(LIBRARIES.map(String::from));
+    let files = corpus.humanoid_files();
     header(&[
         "Case",
         "Stance speed, cm/s",

@@ -22,6 +22,11 @@ pub struct Flag {
     /// The nearest frame at the rate that the file was keyed at, counted from 0.
     #[serde(default)]
     pub source_frame: Option<Frame>,
+    /// That frame as HH:MM:SS:FF, with no frames dropped.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub timecode: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub clip_name: Option<String>,
     /// A role, or `node:INDEX` of the character.
     #[serde(default)]
     pub joint: Option<String>,
@@ -45,6 +50,7 @@ pub struct Flag {
     /// As the reviewer saw them: `source`, `ghost` and `solved` positions by joint, and `telemetry`.
     #[serde(default)]
     pub evidence: Value,
+    /// Each has `author`, `created` and `text`.
     #[serde(default)]
     pub replies: Vec<Value>,
     #[serde(flatten)]
@@ -57,6 +63,12 @@ pub enum Status {
     #[default]
     Open,
     Resolved,
+}
+
+impl std::fmt::Display for Status {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.serialize(out)
+    }
 }
 
 /// An orbit about a point in the world.
@@ -80,7 +92,7 @@ pub struct Camera {
 #[serde(default)]
 pub struct NewFlag {
     pub id: String,
-    pub created: String,
+    pub created: Option<String>,
     pub note: String,
     pub author: Option<String>,
     pub end: Option<Frame>,
@@ -88,7 +100,27 @@ pub struct NewFlag {
     pub camera: Option<Camera>,
 }
 
+impl Camera {
+    /// One that follows the character.
+    pub(crate) fn following(
+        target_m: [f64; 3],
+        yaw_deg: f64,
+        pitch_deg: f64,
+        distance_m: f64,
+    ) -> Self {
+        Self { target_m, yaw_deg, pitch_deg, distance_m, follow: true, unknown: Map::new() }
+    }
+}
+
 impl Flag {
+    /// Such as `12`, or `12..20` for a range.
+    pub fn frames(&self) -> String {
+        match self.end.filter(|&end| end != self.frame) {
+            Some(end) => format!("{}..{end}", self.frame),
+            None => self.frame.to_string(),
+        }
+    }
+
     pub(super) fn of_live_frame(
         review: &Review,
         setup: String,
@@ -102,12 +134,6 @@ impl Flag {
             )));
         }
         let joint = new.joint.map(|name| review.joint_named(&name)).transpose()?;
-        let telemetry = review
-            .player()
-            .telemetry()
-            .map(|(channel, value)| (channel.name.clone(), json!(value)));
-        let mut evidence = json::to_value(&review.positions(review.body().is_none()));
-        evidence["telemetry"] = Value::Object(telemetry.collect());
         Ok(Self {
             id: new.id,
             setup,
@@ -116,15 +142,17 @@ impl Flag {
             end: Some(Frame(end)),
             seconds: Some(review.rate.seconds_at(frame)),
             source_frame: Some(Frame(review.source_frame())),
+            timecode: Some(review.timecode()),
+            clip_name: review.clip.name.clone(),
             joint: joint.map(|node| review.joint_name(node)),
             note: new.note,
             author: new.author,
-            created: Some(new.created),
+            created: new.created,
             status: Status::Open,
             camera: new.camera,
             hash: Some(review.hash()?),
             solver_version: None,
-            evidence,
+            evidence: review.evidence(),
             replies: Vec::new(),
             unknown: Map::new(),
         })
@@ -148,6 +176,21 @@ impl Flag {
 }
 
 impl Review {
+    /// The live frame's three poses and its telemetry, as a flag stores them.
+    pub(crate) fn evidence(&self) -> Value {
+        let telemetry =
+            self.player().telemetry().map(|(channel, value)| (channel.name.clone(), json!(value)));
+        let mut evidence = json::to_value(&self.positions(self.body().is_none()));
+        evidence["telemetry"] = Value::Object(telemetry.collect());
+        evidence
+    }
+
+    fn timecode(&self) -> String {
+        let in_second = self.clip.key_rate().unwrap_or(self.rate).frames_in(1.0).max(1);
+        let (seconds, frames) = (self.source_frame() / in_second, self.source_frame() % in_second);
+        format!("{:02}:{:02}:{:02}:{frames:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
+    }
+
     /// The live frame in the file's own numbering, or in the solver's where the file has no rate.
     pub fn source_frame(&self) -> u64 {
         self.rate.convert(self.player().frame(), self.clip.key_rate().unwrap_or(self.rate)).round()

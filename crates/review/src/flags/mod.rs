@@ -1,15 +1,22 @@
 //! Flags, and the files that carry them.
 
 mod bundle;
+mod edit;
+mod findings;
 mod flag;
+
+use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use stillpoint_solver::SOLVER_VERSION;
 
-pub use self::flag::{Camera, Flag, NewFlag, Status};
-use crate::{Error, Review, Setup, error::suggest, files::sha256, json};
+pub use self::{
+    edit::{Edit, Reply},
+    flag::{Camera, Flag, NewFlag, Status},
+};
+use crate::{Error, Input, Review, Setup, Symptom, error::suggest, files::sha256, json};
 
 const FORMAT: &str = "stillpoint.flags";
 const VERSION: u32 = 1;
@@ -25,9 +32,12 @@ pub struct FlagsFile {
     /// Hashes compare only within one solver version.
     solver_version: u32,
     /// Kept as they were read, because a stored setup never changes.
-    #[schemars(with = "std::collections::BTreeMap<String, Setup>")]
+    #[schemars(with = "BTreeMap<String, Setup>")]
     setups: Map<String, Value>,
     flags: Vec<Flag>,
+    /// For each setup: what the checks found in the whole take, which `compare` starts from.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    findings: BTreeMap<String, Vec<Symptom>>,
     #[serde(flatten)]
     unknown: Map<String, Value>,
     /// For messages.
@@ -48,6 +58,7 @@ impl Default for FlagsFile {
             solver_version: SOLVER_VERSION,
             setups: Map::new(),
             flags: Vec::new(),
+            findings: BTreeMap::new(),
             unknown: Map::new(),
             file: "the flags".into(),
         }
@@ -101,7 +112,7 @@ impl FlagsFile {
         self.index_of(id).map(|index| &self.flags[index])
     }
 
-    pub fn flag_mut(&mut self, id: &str) -> Result<&mut Flag, Error> {
+    fn flag_mut(&mut self, id: &str) -> Result<&mut Flag, Error> {
         self.index_of(id).map(|index| &mut self.flags[index])
     }
 
@@ -110,6 +121,17 @@ impl FlagsFile {
             let hint = suggest(id, self.flags.iter().map(|flag| flag.id.as_str()));
             Error::Unusable(format!("{}: there is no flag `{id}`. {hint}", self.file))
         })
+    }
+
+    /// The flag `id`, or all of them, in groups that share a setup.
+    pub(crate) fn by_setup(&self, id: Option<&str>) -> Result<Vec<Vec<&Flag>>, Error> {
+        if let Some(id) = id {
+            return Ok(vec![vec![self.flag(id)?]]);
+        }
+        let of_setup = |setup: &String| {
+            self.flags.iter().filter(|flag| flag.setup == *setup).collect::<Vec<_>>()
+        };
+        Ok(self.setups.keys().map(of_setup).filter(|flags| !flags.is_empty()).collect())
     }
 
     /// The setup that `flag` was made under. Its paths are relative to this file.
@@ -146,6 +168,9 @@ impl FlagsFile {
                 .iter_mut()
                 .filter(|flag| flag.setup == id)
                 .for_each(|flag| flag.setup = new_id.clone());
+            if let Some(findings) = other.findings.remove(&id) {
+                self.findings.entry(new_id.clone()).or_insert(findings);
+            }
             // The two differ only in their paths, and the newer are likelier to hold.
             self.setups.insert(new_id, setup);
         }
@@ -166,6 +191,27 @@ impl FlagsFile {
         let setup = self.flags.remove(index).setup;
         if self.flags.iter().all(|flag| flag.setup != setup) {
             self.setups.shift_remove(&setup);
+            self.findings.remove(&setup);
+        }
+    }
+
+    /// The inputs of every setup that can be read.
+    pub fn inputs(&self) -> Vec<Input> {
+        let listed = self
+            .setups
+            .values()
+            .filter_map(|setup| serde_json::from_value::<Vec<Input>>(setup["inputs"].clone()).ok());
+        listed.flatten().collect()
+    }
+
+    /// Gives each input the path that `locate` knows for its SHA-256.
+    pub fn locate_inputs(&mut self, mut locate: impl FnMut(&str) -> Option<String>) {
+        let lists =
+            self.setups.values_mut().filter_map(|setup| setup.get_mut("inputs")?.as_array_mut());
+        for input in lists.flatten() {
+            if let Some(path) = input["sha256"].as_str().and_then(&mut locate) {
+                input["path"] = path.into();
+            }
         }
     }
 

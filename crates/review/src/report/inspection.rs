@@ -4,7 +4,7 @@ use serde::Serialize;
 use stillpoint_motion::{Capsule, Limb, Role, Side, UpAxis};
 use stillpoint_solver::Channel;
 
-use crate::{Frame, Review, Setting, cast::Rig, setup::IndexOrName};
+use crate::{Frame, Review, Setting, cast::Rig};
 
 /// What a review holds, and what was guessed about it.
 #[derive(Debug, Serialize)]
@@ -101,10 +101,7 @@ impl Review {
                     duration: clip.duration_s(),
                 })
                 .collect(),
-            clip: match self.setup().actor().take.clip {
-                Some(IndexOrName::Index(index)) => Some(index),
-                _ => None,
-            },
+            clip: self.clip_index(),
             fps: self.rate.fps(),
             frames: Frame(self.player().last_frame() + 1),
             character: self.character().map(Rig::summary),

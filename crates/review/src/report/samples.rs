@@ -28,6 +28,11 @@ pub struct Sample {
     pub q: Vec<[f64; 4]>,
 }
 
+/// How many clips the file of the take of `setup` holds.
+pub fn count_clips(setup: &Setup, host: &dyn Host) -> Result<usize, Error> {
+    Ok(Loader::new(host, setup.inputs()).load(setup.actor().take.input)?.model.clips.len())
+}
+
 /// Samples the take of `setup` at each of `times_s`. Times are clamped, never looped.
 pub fn sample(setup: &Setup, host: &dyn Host, times_s: &[f64]) -> Result<Samples, Error> {
     let mut loader = Loader::new(host, setup.inputs());

@@ -130,14 +130,41 @@ pub(crate) struct Correctors {
 }
 
 impl Correctors {
-    /// Each corrector's name and its `enabled` setting.
-    pub(crate) fn switches(&mut self) -> [(&'static str, &mut bool); 5] {
-        [
-            ("root", &mut self.root.enabled),
-            ("avoid", &mut self.avoid.enabled),
-            ("plant", &mut self.plant.enabled),
-            ("grip", &mut self.grip.enabled),
-            ("swivel", &mut self.swivel.enabled),
-        ]
+    pub(crate) const NAMES: [&str; 5] = ["root", "avoid", "plant", "grip", "swivel"];
+
+    /// Does nothing for a name that is no corrector's.
+    pub(crate) fn switch_off(&mut self, name: &str) {
+        let Self { root, avoid, plant, grip, swivel } = self;
+        let switches = [
+            &mut root.enabled,
+            &mut avoid.enabled,
+            &mut plant.enabled,
+            &mut grip.enabled,
+            &mut swivel.enabled,
+        ];
+        for (own, enabled) in Self::NAMES.into_iter().zip(switches) {
+            *enabled &= own != name;
+        }
+    }
+
+    /// Puts one corrector's settings back to their defaults.
+    pub(crate) fn reset(&mut self, name: &str) {
+        match name {
+            "root" => self.root = Default::default(),
+            "avoid" => self.avoid = Default::default(),
+            "plant" => self.plant = Default::default(),
+            "grip" => self.grip = Default::default(),
+            "swivel" => self.swivel = Default::default(),
+            _ => {}
+        }
+    }
+
+    /// Those that run, with settings other than their defaults.
+    pub(crate) fn tuned(&self) -> Vec<&'static str> {
+        let [own, usual] = [self, &Self::default()].map(crate::json::to_value);
+        let is_tuned = |name: &&str| {
+            own[name] != usual[name] && own[name]["enabled"] == true && own[name]["weight"] != 0.0
+        };
+        Self::NAMES.into_iter().filter(is_tuned).collect()
     }
 }

@@ -3,7 +3,7 @@
 use serde_json::Value;
 use stillpoint_mannequin::DEMO_POLE;
 
-use super::{Character, Input, Origin, Prop, PropSpace, Setup, Take, schema::Unknown};
+use super::{Character, Correctors, Input, Origin, Prop, PropSpace, Setup, Take, schema::Unknown};
 use crate::{Error, File, error::suggest, json};
 
 impl Setup {
@@ -44,6 +44,37 @@ impl Setup {
         self
     }
 
+    /// The same in all else, on a newer file of the same take.
+    pub(crate) fn with_export(mut self, input: &Input) -> Self {
+        let Origin::Input(index) = self.actor().take.input else {
+            return self.with_take(input.clone());
+        };
+        for (own, held) in self.inputs.iter_mut().enumerate() {
+            if own == index {
+                *held = input.clone();
+            } else if held.side_file.as_ref().is_some_and(|side| side.of == index) {
+                held.sha256 = None;
+            }
+        }
+        self
+    }
+
+    /// With roles, units, up axes and floors left to be guessed again.
+    pub(crate) fn without_guesses(mut self) -> Self {
+        let actor = self.actor_mut();
+        (actor.roles, actor.take.space) = Default::default();
+        if let Some(character) = &mut actor.character {
+            (character.roles, character.space) = Default::default();
+        }
+        self
+    }
+
+    /// With whatever is at each input's path, and not only the bytes that it was saved with.
+    pub fn following_paths(mut self) -> Self {
+        self.inputs.iter_mut().for_each(|input| input.sha256 = None);
+        self
+    }
+
     /// Played by the character in `input`, or with none by the take's own body.
     pub fn with_character(mut self, input: Option<Input>) -> Self {
         let origin = Origin::Input(self.inputs.len());
@@ -53,12 +84,13 @@ impl Setup {
         self
     }
 
-    /// Takes the rate, props, contact settings and correctors of `other`, and keeps its own inputs.
+    /// Takes the rate, props, limits, contact settings and correctors of `other`, and keeps its own inputs.
     pub fn adopt_settings(&mut self, other: &Self) {
         self.fps = other.fps.or(self.fps);
         if !other.props.is_empty() {
             self.props = other.props.clone();
         }
+        self.checks = other.checks.clone();
         self.actor_mut().contacts = other.actor().contacts.clone();
         self.actor_mut().correctors = other.actor().correctors.clone();
     }
@@ -127,15 +159,14 @@ impl Setup {
 
     /// Switches off one corrector, or `all`.
     pub fn switch_off(&mut self, corrector: &str) -> Result<(), Error> {
-        let mut switches = self.actor_mut().correctors.switches();
-        let names = switches.each_ref().map(|(name, _)| *name);
+        let names = Correctors::NAMES;
         if corrector != "all" && !names.contains(&corrector) {
             let hint = suggest(corrector, names.into_iter().chain(["all"]));
             return Err(Error::Unusable(format!("there is no corrector `{corrector}`. {hint}")));
         }
-        let chosen =
-            switches.iter_mut().filter(|(name, _)| corrector == "all" || corrector == *name);
-        chosen.for_each(|(_, enabled)| **enabled = false);
+        for name in names.into_iter().filter(|&name| corrector == "all" || corrector == name) {
+            self.actor_mut().correctors.switch_off(name);
+        }
         Ok(())
     }
 }

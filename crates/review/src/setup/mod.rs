@@ -12,7 +12,7 @@ use stillpoint_motion::Rate;
 
 pub(crate) use self::actor::*;
 pub use self::schema::Setting;
-use crate::{Error, File, json};
+use crate::{Error, File, checks::Limits, file_name, json};
 
 const FORMAT: &str = "stillpoint.setup";
 const VERSION: u32 = 1;
@@ -30,7 +30,7 @@ pub struct Setup {
     /// What hands can grip, and the body keeps out of.
     #[schemars(length(max = 64))]
     pub(crate) props: Vec<Prop>,
-    checks: Checks,
+    pub(crate) checks: Limits,
     /// This version reviews one actor.
     #[schemars(length(max = 1))]
     actors: Vec<Actor>,
@@ -64,10 +64,6 @@ pub(crate) enum PropSpace {
     /// The units and axes of the take's file. The prop is then placed and scaled with the take.
     Take,
 }
-
-/// This version has no checks.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-struct Checks {}
 
 /// A file that a setup needs.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -110,7 +106,7 @@ impl Default for Setup {
             fps: None,
             inputs: Vec::new(),
             props: Vec::new(),
-            checks: Checks {},
+            checks: Limits::default(),
             actors: vec![Actor::default()],
         }
     }
@@ -128,8 +124,8 @@ impl Setup {
     pub(crate) fn from_stored(file: &str, within: &str, value: &Value) -> Result<Self, Error> {
         let mut setup = Self::from_value(file, within, value, schema::Unknown::Pass)?;
         let named = &value["actors"][0]["correctors"];
-        for (name, enabled) in setup.actor_mut().correctors.switches() {
-            *enabled &= named.get(name).is_some();
+        for name in Correctors::NAMES.into_iter().filter(|name| named.get(name).is_none()) {
+            setup.actor_mut().correctors.switch_off(name);
         }
         Ok(setup)
     }
@@ -169,6 +165,17 @@ impl Setup {
     /// Whether it can be opened, and is not only settings for another setup.
     pub fn names_a_take(&self) -> bool {
         !self.inputs.is_empty() || !matches!(self.actor().take.input, Origin::Input(_))
+    }
+
+    /// The name of the take's file, or of what is built in.
+    pub fn take_name(&self) -> &str {
+        match self.actor().take.input {
+            Origin::Demo => "demo",
+            Origin::Mannequin => "mannequin",
+            Origin::Input(index) => {
+                self.inputs.get(index).map_or("", |input| file_name(&input.path))
+            }
+        }
     }
 
     pub fn actor_id(&self) -> &str {

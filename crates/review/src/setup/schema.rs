@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::Setup;
-use crate::{error::suggest, json};
+use crate::{Check, error::suggest, json};
 
 static SCHEMA: LazyLock<Value> = LazyLock::new(|| {
     let settings = SchemaSettings::default().with(|settings| settings.inline_subschemas = true);
@@ -109,6 +109,12 @@ impl Setup {
             "",
             &mut settings,
         );
+        list(
+            &json::to_value(&self.checks),
+            &SCHEMA["properties"]["checks"],
+            "checks",
+            &mut settings,
+        );
         settings
     }
 }
@@ -136,8 +142,11 @@ fn list(value: &Value, schema: &Value, key: &str, settings: &mut Vec<Setting>) {
     }
 }
 
-/// A setting's name ends in its unit.
+/// A setting's name ends in its unit, unless it is a check's limit.
 fn unit_of(key: &str) -> &'static str {
+    if let Some(check) = Check::ALL.iter().find(|check| key == format!("checks.{check}.limit")) {
+        return check.unit();
+    }
     let units = [
         ("_m", "m"),
         ("_s", "s"),

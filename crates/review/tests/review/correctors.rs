@@ -84,7 +84,7 @@ fn root_keeps_to_its_speed_and_acceleration() {
         ("correctors.root.max_acceleration_mps2", json!(1)),
     ];
     let review = open("walk.bvh", &changes);
-    let (hips, size) = (review.joint_named("hips").unwrap(), review.body().unwrap().size());
+    let (hips, size) = (review.joint_named("hips").unwrap(), review.body().unwrap().bulk());
     let offsets = playback(review, |review| {
         solved(review, "hips") - review.player().layers().ghost.position(hips)
     });

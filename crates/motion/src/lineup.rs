@@ -1,7 +1,6 @@
 use glam::{DAffine3, DVec3};
-use stillpoint_motion::{Capsule, Pose};
 
-use crate::Orbit;
+use crate::{Capsule, Pose};
 
 /// A pose, and where it is shown.
 #[derive(Clone, Copy)]
@@ -16,9 +15,8 @@ impl Figure<'_> {
     }
 }
 
-/// One picture.
-pub struct Scene<'a> {
-    pub camera: Orbit,
+/// The figures and props of one picture.
+pub struct Lineup<'a> {
     /// The character in its own colours.
     pub solved: Figure<'a>,
     /// The character, dimmed and cool.
@@ -26,7 +24,7 @@ pub struct Scene<'a> {
     /// An orange stick figure of the nodes listed.
     pub source: Option<(Figure<'a>, &'a [usize])>,
     /// Where they are shown.
-    pub props: &'a [Capsule],
+    pub props: Vec<Capsule>,
     /// Shadows are cast within a few `size_m` of here.
     pub centre_m: DVec3,
     /// The character's height or length.

@@ -1,0 +1,72 @@
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+};
+
+use anyhow::Result;
+use stillpoint_review::{Answers, Evidence, Explanation};
+
+use super::{Output, Status, one_line};
+use crate::{flag_store, options::ReviewOptions};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A *.flags.json, or a zip of flags. --set and --off show each flag before and after
+    flags: PathBuf,
+    #[command(flatten)]
+    options: ReviewOptions,
+}
+
+pub(crate) fn run(Args { flags, options }: &Args, out: &mut Output) -> Result<()> {
+    let mut disk = options.disk()?;
+    let (flags, id) = (flag_store::read(flags, &mut disk)?, options.flag.as_deref());
+    let answers = match options.changes_setup() {
+        true => flags.explain_change(id, &|setup| options.adjust_stored(setup), &disk)?,
+        false => flags.explain(id, &disk)?,
+    };
+    let errors = answers.flags.iter().filter_map(|flag| Some((&flag.id, flag.error.as_ref()?)));
+    for (id, error) in errors {
+        eprintln!("error: flag {id}: {error}");
+        out.raise(Status::Unusable, true);
+    }
+    out.print(&answers, for_people)
+}
+
+fn for_people(answers: &Answers, out: &mut dyn Write) -> io::Result<()> {
+    for flag in &answers.flags {
+        writeln!(
+            out,
+            "{}",
+            one_line(&format!("{}  frame {}  \"{}\"", flag.id, flag.frame, flag.note))
+        )?;
+        lines(flag)
+            .iter()
+            .try_for_each(|(label, text)| writeln!(out, "  {label:12}{}", one_line(text)))?;
+        writeln!(out)?;
+    }
+    match answers.new_findings.as_deref() {
+        None => Ok(()),
+        Some([]) => writeln!(out, "The change causes no new finding."),
+        Some(new) => {
+            writeln!(out, "New findings that the change causes")?;
+            new.iter().try_for_each(|outcome| writeln!(out, "  {outcome}"))
+        }
+    }
+}
+
+fn lines(flag: &Explanation) -> Vec<(&'static str, String)> {
+    let mut lines = vec![("origin", flag.origin.to_string()), ("summary", flag.summary.clone())];
+    lines.push(("reproduced", if flag.reproduced { "yes" } else { "NO" }.into()));
+    lines.extend(flag.changes.iter().map(|change| ("changed", change.clone())));
+    if let Some(Evidence { experiments, correctors, source, checks, .. }) = &flag.evidence {
+        let tried: Vec<_> = experiments.iter().map(ToString::to_string).collect();
+        lines.extend((!tried.is_empty()).then(|| ("tried", tried.join("; "))));
+        lines.extend(correctors.iter().map(|activity| ("acted", activity.to_string())));
+        lines.push(("source", source.clone()));
+        lines.extend(checks.iter().map(|check| {
+            (if check.value > check.limit { "over" } else { "near" }, check.to_string())
+        }));
+    }
+    lines.extend(flag.after.iter().map(|after| ("after", format!("{}: {after}", after.status))));
+    lines
+}

@@ -1,0 +1,133 @@
+use std::{
+    io::Write,
+    num::NonZero,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Result, bail, ensure};
+use indicatif::ProgressBar;
+use stillpoint_review::{FlagsFile, Layer, ScanReport};
+
+use super::{Output, Status};
+use crate::{
+    disk, flag_store,
+    options::ReviewOptions,
+    scanning::{Job, Shard},
+};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// Motion files, folders of them, setups, flags files, or `demo`. `--clip all` takes every clip
+    #[arg(required = true, value_name = "INPUT")]
+    input: Vec<PathBuf>,
+    /// The layer that is judged [default: source for a bare motion file, else solved]
+    #[arg(long, value_name = "source|ghost|solved")]
+    layer: Option<Layer>,
+    /// Scan only part I, from 1, of N even parts
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// How many threads to use [default: one a core]
+    #[arg(short, long, alias = "threads", value_name = "N")]
+    jobs: Option<NonZero<usize>>,
+    /// What to print [default: table, or json with --json]
+    #[arg(long)]
+    format: Option<Format>,
+    /// Also write a .json, .csv, .xml (JUnit), .html or .flags.json; repeat for several
+    #[arg(short, long, value_name = "OUT")]
+    output: Vec<PathBuf>,
+    #[command(flatten)]
+    options: ReviewOptions,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Table,
+    Json,
+    Csv,
+    Junit,
+    Html,
+    /// A flag for each finding
+    Flags,
+}
+
+impl Format {
+    fn of(path: &Path) -> Result<Self> {
+        let name = path.to_string_lossy().to_lowercase();
+        let endings = [
+            (".flags.json", Self::Flags),
+            (".json", Self::Json),
+            (".csv", Self::Csv),
+            (".xml", Self::Junit),
+            (".html", Self::Html),
+        ];
+        match endings.into_iter().find(|(ending, _)| name.ends_with(ending)) {
+            Some((_, format)) if !name.ends_with(".setup.json") => Ok(format),
+            _ => bail!(
+                "{}: the name must end in .json, .csv, .xml, .html or .flags.json",
+                path.display()
+            ),
+        }
+    }
+
+    fn text(self, report: &ScanReport, flags: &FlagsFile) -> Result<String> {
+        Ok(match self {
+            Self::Table => report.to_table(),
+            Self::Json => serde_json::to_string(report)? + "\n",
+            Self::Csv => report.to_csv(),
+            Self::Junit => report.to_junit(),
+            Self::Html => report.to_html(),
+            Self::Flags => flags.to_json(),
+        })
+    }
+}
+
+pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
+    let formats = args.output.iter().map(|path| Format::of(path)).collect::<Result<Vec<_>>>()?;
+    let printed = args.format.unwrap_or(if out.json { Format::Json } else { Format::Table });
+    let is_one = args.input.len() == 1
+        && !args.input[0].is_dir()
+        && args.options.clip.as_deref() != Some("all");
+    ensure!(
+        is_one || args.options.save_setup.is_none(),
+        "--save-setup needs one take, and not many"
+    );
+    args.options.check()?;
+
+    let job = Job {
+        options: &args.options,
+        layer: args.layer,
+        shard: args.shard,
+        makes_flags: printed == Format::Flags || formats.contains(&Format::Flags),
+        progress: &ProgressBar::no_length(),
+    };
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(args.jobs.map_or(0, NonZero::get));
+    let (takes, pieces): (Vec<_>, Vec<_>) =
+        threads.build()?.install(|| job.run(&args.input)).into_iter().unzip();
+    job.progress.finish_and_clear();
+
+    let (report, mut flags) = (ScanReport { takes }, FlagsFile::default());
+    pieces.into_iter().flatten().for_each(|piece| flags.merge(piece));
+    let mut said = std::collections::BTreeSet::new();
+    for take in &report.takes {
+        let warnings = take.scan.iter().flat_map(|scan| &scan.warnings);
+        warnings
+            .filter(|warning| said.insert(*warning))
+            .for_each(|warning| eprintln!("warning: {warning}"));
+        take.error.iter().for_each(|error| eprintln!("error: {error}"));
+        out.raise(Status::Failed, take.scan.as_ref().is_some_and(|scan| !scan.passed()));
+        out.raise(Status::Unusable, take.error.is_some());
+    }
+    for (path, format) in args.output.iter().zip(formats) {
+        match format {
+            // The file may hold answers to an earlier scan, or a reviewer's own flags.
+            Format::Flags => drop(flag_store::edit(path, |held| {
+                let mut added = flags.clone();
+                added.map_paths(|input| disk::for_json_file(path, input));
+                held.merge_new(added);
+                Ok(())
+            })?),
+            _ => disk::write_result(path, format.text(&report, &flags)?.as_bytes(), &[])?,
+        }
+    }
+    Ok(out.stdout.write_all(printed.text(&report, &flags)?.as_bytes())?)
+}

@@ -1,0 +1,96 @@
+//! Flags files on disk, which the page, an agent and the command line may all be writing at once.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow, ensure};
+use stillpoint_review::{Edit, File, Flag, FlagsFile, Reply, Status};
+
+use crate::disk::{self, Disk};
+
+pub(crate) fn random_hex(bytes: usize) -> Result<String> {
+    let mut random = vec![0; bytes];
+    getrandom::fill(&mut random)
+        .map_err(|error| anyhow!("the system gives no random numbers: {error}"))?;
+    Ok(random.iter().map(|byte| format!("{byte:02x}")).collect())
+}
+
+/// As in RFC 3339.
+pub(crate) fn now() -> String {
+    format!("{:.0}", jiff::Timestamp::now())
+}
+
+/// Where the inputs that were dropped on the page are kept for the flags file at `path`.
+pub(crate) fn inputs_folder(path: &Path) -> PathBuf {
+    disk::folder_of(path).join("inputs")
+}
+
+/// A flags file or a zip of one, with paths from the working folder. `disk` then finds its inputs.
+pub(crate) fn read(path: &Path, disk: &mut Disk) -> Result<FlagsFile> {
+    parse(path, &disk::read_file(path)?, disk)
+}
+
+/// As [`read`], for the `file` that was read from `path`.
+pub(crate) fn parse(path: &Path, file: &File, disk: &mut Disk) -> Result<FlagsFile> {
+    let (mut flags, unzipped) = FlagsFile::read_json_or_zip(&file.path, &file.bytes)?;
+    unzipped.files().iter().for_each(|file| disk.held.add(file.clone()));
+    disk.search.push(inputs_folder(path));
+    flags.map_paths(|input| disk::from_json_file(path, input));
+    Ok(flags)
+}
+
+/// A file that is to be written to, with its paths as they are. One that is not there yet is empty.
+pub(crate) fn read_own(path: &Path) -> Result<FlagsFile> {
+    let file = path.exists().then(|| disk::read_file(path)).transpose()?;
+    let Some(file) = file.filter(|file| !file.bytes.is_empty()) else {
+        return Ok(FlagsFile::default());
+    };
+    ensure!(
+        !FlagsFile::is_zip(&file.bytes),
+        "{}: a zip cannot be changed. Unpack it, and use its flags file",
+        file.path
+    );
+    Ok(FlagsFile::read(&file.path, &file.bytes)?)
+}
+
+/// Reads, changes and writes under one lock. If `change` fails, the file is left as it is.
+pub(crate) fn edit(
+    path: &Path,
+    change: impl FnOnce(&mut FlagsFile) -> Result<()>,
+) -> Result<FlagsFile> {
+    disk::create_folder_of(path)?;
+    let _lock = disk::lock_folder_of(path);
+    let mut flags = read_own(path)?;
+    change(&mut flags)?;
+    disk::write_atomically(path, flags.to_json().as_bytes())?;
+    Ok(flags)
+}
+
+/// A reply to a flag, a change of its status, or both.
+pub(crate) struct Answer {
+    pub(crate) text: Option<String>,
+    pub(crate) author: Option<String>,
+    pub(crate) resolved: Option<bool>,
+}
+
+impl Answer {
+    /// Returns the flag as it then is.
+    pub(crate) fn give(self, path: &Path, id: &str) -> Result<Flag> {
+        disk::read_file(path)?;
+        ensure!(
+            self.text.as_ref().is_none_or(|text| !text.trim().is_empty()),
+            "the reply has no text"
+        );
+        let flags = edit(path, |flags| {
+            flags.flag(id)?;
+            if let Some(text) = self.text {
+                let reply = Reply { id: random_hex(6)?, author: self.author, created: now(), text };
+                flags.apply(Edit::Reply { id: id.into(), reply })?;
+            }
+            let status = self
+                .resolved
+                .map(|resolved| if resolved { Status::Resolved } else { Status::Open });
+            Ok(flags.apply(Edit::Change { id: id.into(), note: None, status })?)
+        })?;
+        Ok(flags.flag(id)?.clone())
+    }
+}

@@ -1,0 +1,101 @@
+//! What each tool takes. The comments are what an agent reads.
+
+use std::{collections::BTreeMap, path::PathBuf};
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::Value;
+use stillpoint_review::{Layer, Status, Viewpoint};
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct ListFlags {
+    /// Only flags of this status.
+    pub(super) status: Option<Status>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Explain {
+    /// The flag's id. Without it, every open flag is explained in brief.
+    pub(super) id: Option<String>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(super) struct Changes {
+    /// Settings by key, such as {"correctors.plant.weight": 0.5}.
+    pub(super) set: BTreeMap<String, Value>,
+    /// Correctors to switch off: root, avoid, plant, grip, swivel, or all.
+    pub(super) off: Vec<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Take {
+    /// A flag's id, for the take and settings that it was made on.
+    pub(super) id: Option<String>,
+    /// Or else a motion file, a *.setup.json, or "demo".
+    pub(super) input: Option<PathBuf>,
+    /// A character to retarget onto.
+    pub(super) character: Option<PathBuf>,
+    /// A clip's index from 0, or its name.
+    pub(super) clip: Option<String>,
+    #[serde(flatten)]
+    pub(super) changes: Changes,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Telemetry {
+    #[serde(flatten)]
+    pub(super) take: Take,
+    /// Channels or their starts, such as "plant.leftFoot".
+    #[serde(default)]
+    pub(super) channels: Vec<String>,
+    /// "A..B", with B included. By default, the frames round the flag.
+    pub(super) frames: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Scan {
+    #[serde(flatten)]
+    pub(super) take: Take,
+    /// The layer that is judged. By default source for a bare motion file, else solved.
+    pub(super) layer: Option<Layer>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Capture {
+    #[serde(flatten)]
+    pub(super) take: Take,
+    /// By default the flag's.
+    pub(super) frame: Option<u64>,
+    /// "A..B", for a filmstrip of up to 8 frames.
+    pub(super) frames: Option<String>,
+    /// By default the flag's own camera, else front.
+    pub(super) camera: Option<Viewpoint>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct TrySettings {
+    /// The flag's id. Without it, every open flag is judged.
+    pub(super) id: Option<String>,
+    #[serde(flatten)]
+    pub(super) changes: Changes,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Reply {
+    /// The flag's id.
+    pub(super) id: String,
+    pub(super) text: String,
+    /// By default "agent".
+    pub(super) author: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Resolve {
+    /// The flag's id.
+    pub(super) id: String,
+    /// What was done about it.
+    pub(super) text: Option<String>,
+    /// By default "agent".
+    pub(super) author: Option<String>,
+}

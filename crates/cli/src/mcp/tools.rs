@@ -1,0 +1,291 @@
+//! What each tool does. Replies are kept short, since an agent pays for every word.
+
+use std::{fs, path::PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use base64::{Engine, prelude::BASE64_STANDARD};
+use serde_json::{Value, json};
+use stillpoint_review::{Explanation, Flag, FlagsFile, Review, Status};
+
+use super::{Args, requests::*};
+use crate::{
+    commands::frames::Frames,
+    disk::Disk,
+    flag_store::{self, Answer},
+    options::{ReviewOptions, SeveralSetups},
+    pictures::{Photographer, Shot, spread},
+};
+
+const MOST_ROWS: u64 = 240;
+const MOST_FINDINGS: usize = 15;
+/// On each side of a flag.
+const TELEMETRY_FRAMES: u64 = 20;
+
+struct Book {
+    path: PathBuf,
+    flags: FlagsFile,
+    disk: Disk,
+}
+
+impl Args {
+    /// Each flags file as it is now, or only the one that holds the flag `id`.
+    fn books(&self, id: Option<&str>) -> Result<Vec<Book>> {
+        let mut paths = match fs::read_dir(&self.flags) {
+            Ok(entries) => entries
+                .flatten()
+                .map(|entry| entry.path())
+                .filter(|path| path.to_string_lossy().ends_with(".flags.json"))
+                .collect(),
+            // Nothing has been flagged yet.
+            Err(_) => Vec::from_iter(self.flags.exists().then(|| self.flags.clone())),
+        };
+        paths.sort();
+        let read = |path: PathBuf| {
+            let mut disk = self.options(&Changes::default()).disk()?;
+            Ok(Book { flags: flag_store::read(&path, &mut disk)?, path, disk })
+        };
+        let Some(id) = id else { return paths.into_iter().map(read).collect() };
+        let holder = paths.into_iter().flat_map(read).find(|book| book.flags.flag(id).is_ok());
+        let missing = || {
+            format!("{}: there is no flag `{id}`. list_flags gives the ids", self.flags.display())
+        };
+        Ok(vec![holder.with_context(missing)?])
+    }
+
+    fn options(&self, Changes { set, off }: &Changes) -> ReviewOptions {
+        let set = set.iter().map(|(key, value)| format!("{key}={value}")).collect();
+        ReviewOptions {
+            set,
+            off: off.clone(),
+            inputs: self.inputs.clone(),
+            ..ReviewOptions::default()
+        }
+    }
+
+    fn open(&self, take: &Take) -> Result<(Review, Option<Flag>, stillpoint_review::Layer)> {
+        let options = ReviewOptions {
+            flag: take.id.clone(),
+            character: take.character.clone(),
+            clip: take.clip.clone(),
+            ..self.options(&take.changes)
+        };
+        ensure!(
+            take.id.is_some() != take.input.is_some(),
+            "give either a flag's `id`, or an `input`"
+        );
+        let input = match &take.input {
+            Some(input) => input.clone(),
+            None => self.books(take.id.as_deref())?.remove(0).path,
+        };
+        let request = options.resolve(&input, SeveralSetups::Refuse)?;
+        Ok((options.open(&request)?, request.flags.map(|(_, flag)| flag), request.layer))
+    }
+}
+
+/// Without the fields that say nothing.
+fn compact(mut object: Value) -> Value {
+    if let Value::Object(fields) = &mut object {
+        fields.retain(|_, value| !value.is_null() && *value != json!([]));
+    }
+    object
+}
+
+fn lines(items: &[impl ToString]) -> Vec<String> {
+    items.iter().map(ToString::to_string).collect()
+}
+
+pub(super) fn list_flags(args: &Args, request: &ListFlags) -> Result<Value> {
+    let mut listed = Vec::new();
+    for Book { flags, .. } in args.books(None)? {
+        for flag in flags
+            .flags()
+            .iter()
+            .filter(|flag| request.status.is_none_or(|status| status == flag.status))
+        {
+            listed.push(compact(json!({
+                "id": flag.id,
+                "take": flags.setup_of(flag).ok().map(|setup| setup.take_name().to_owned()),
+                "clip": flag.clip_name,
+                "frames": flag.frames(),
+                "joint": flag.joint,
+                "status": flag.status,
+                "note": flag.note,
+                "replies": flag.reply_lines(),
+            })));
+        }
+    }
+    Ok(json!({ "flags": listed }))
+}
+
+fn brief(flag: &Explanation, in_full: bool) -> Value {
+    let evidence = flag.evidence.as_ref().filter(|_| in_full);
+    compact(json!({
+        "id": flag.id,
+        "origin": flag.origin,
+        "summary": flag.summary,
+        "reproduced": flag.reproduced,
+        "changes": flag.changes,
+        "after": flag.after.as_ref().map(|after| format!("{}: {after}", after.status)),
+        "joint": evidence.map(|evidence| &evidence.joint),
+        "tried": evidence.map(|evidence| lines(&evidence.experiments)),
+        "acted": evidence.map(|evidence| lines(&evidence.correctors)),
+        "source": evidence.map(|evidence| &evidence.source),
+        "checks": evidence.map(|evidence| lines(&evidence.checks)),
+    }))
+}
+
+/// The books to answer from. Where no flag is named, resolved flags are left out.
+fn open_books(args: &Args, id: Option<&str>) -> Result<Vec<Book>> {
+    let mut books = args.books(id)?;
+    for Book { flags, .. } in books.iter_mut().filter(|_| id.is_none()) {
+        let resolved = flags.flags().iter().filter(|flag| flag.status == Status::Resolved);
+        resolved
+            .map(|flag| flag.id.clone())
+            .collect::<Vec<_>>()
+            .iter()
+            .for_each(|id| flags.remove(id));
+    }
+    Ok(books)
+}
+
+pub(super) fn explain(args: &Args, Explain { id }: &Explain) -> Result<Value> {
+    let mut flags = Vec::new();
+    for book in open_books(args, id.as_deref())? {
+        let answers = book.flags.explain(id.as_deref(), &book.disk)?;
+        flags.extend(answers.flags.iter().map(|flag| brief(flag, id.is_some())));
+    }
+    Ok(json!({ "flags": flags }))
+}
+
+pub(super) fn try_settings(
+    args: &Args,
+    TrySettings { id, changes }: &TrySettings,
+) -> Result<Value> {
+    let (options, books) = (args.options(changes), open_books(args, id.as_deref())?);
+    if !options.changes_setup() {
+        let flag = books
+            .iter()
+            .flat_map(|book| book.flags.flags())
+            .find(|flag| id.as_ref().is_none_or(|id| *id == flag.id));
+        let take = Take {
+            id: flag.map(|flag| flag.id.clone()),
+            input: flag.is_none().then(|| "demo".into()),
+            character: None,
+            clip: None,
+            changes: Changes::default(),
+        };
+        let settings = args.open(&take)?.0.inspect().settings.into_iter();
+        return Ok(Value::Object(settings.map(|setting| (setting.key, setting.value)).collect()));
+    }
+    let (mut flags, mut new) = (Vec::new(), Vec::new());
+    for book in books {
+        let answers = book.flags.explain_change(
+            id.as_deref(),
+            &|setup| options.adjust_stored(setup),
+            &book.disk,
+        )?;
+        flags.extend(answers.flags.iter().map(|flag| brief(flag, false)));
+        new.extend(lines(&answers.new_findings.unwrap_or_default()));
+    }
+    let count = new.len();
+    new.truncate(MOST_FINDINGS);
+    Ok(json!({ "flags": flags, "new_finding_count": count, "new_findings": new }))
+}
+
+pub(super) fn scan(args: &Args, request: &Scan) -> Result<Value> {
+    let (review, _, layer) = args.open(&request.take)?;
+    let scan = review.scan(request.layer.unwrap_or(layer));
+    let worst = |check: &stillpoint_review::CheckResult| {
+        let [value, limit] =
+            [(*check.worst.of(scan.layer))?, check.limit?].map(|value| check.id.show(value));
+        Some((check.id.to_string(), json!(format!("{value}, limit {limit}"))))
+    };
+    let findings = scan.ranked_findings();
+    let shown = findings
+        .iter()
+        .take(MOST_FINDINGS)
+        .map(|finding| format!("{} ({})", finding.symptom, finding.origin));
+    Ok(compact(json!({
+        "layer": scan.layer,
+        "passed": scan.passed(),
+        "worst": Value::Object(scan.checks.iter().filter_map(worst).collect()),
+        "finding_count": findings.len(),
+        "findings": shown.collect::<Vec<_>>(),
+        "warnings": scan.warnings,
+    })))
+}
+
+fn frames_of(text: &str) -> Result<Frames> {
+    text.parse().map_err(|cause| anyhow!("frames: {cause}"))
+}
+
+pub(super) fn telemetry(args: &Args, request: &Telemetry) -> Result<String> {
+    let (mut review, flag, _) = args.open(&request.take)?;
+    if request.channels.is_empty() {
+        let channels = review
+            .player()
+            .telemetry()
+            .map(|(channel, _)| format!("{} ({})", channel.name, channel.unit));
+        return Ok(format!(
+            "Name some of these channels: {}",
+            channels.collect::<Vec<_>>().join(", ")
+        ));
+    }
+    let round_flag = flag.map(|flag| Frames {
+        first: flag.frame.0.saturating_sub(TELEMETRY_FRAMES),
+        last: Some(flag.frame.0.saturating_add(TELEMETRY_FRAMES).min(review.player().last_frame())),
+    });
+    let frames = request
+        .frames
+        .as_deref()
+        .map(frames_of)
+        .transpose()?
+        .or(round_flag)
+        .context("give `frames`")?;
+    ensure!(
+        frames.last_in(&review)?.saturating_sub(frames.first) < MOST_ROWS,
+        "ask for at most {MOST_ROWS} frames at a time"
+    );
+    let (chosen, mut rows) = (review.channels_named(&request.channels)?, Vec::new());
+    frames.play(&mut review, |review| {
+        let mut row = review.telemetry_row(&chosen);
+        row.shift_remove("seconds");
+        rows.extend(rows.is_empty().then(|| row.keys().cloned().collect::<Vec<_>>().join(",")));
+        let cell = |value: &Value| match value.as_f64() {
+            Some(number) => ((number * 100.0).round() / 100.0 + 0.0).to_string(),
+            None => value.as_str().unwrap_or_default().into(),
+        };
+        rows.push(row.values().map(cell).collect::<Vec<_>>().join(","));
+        Ok(())
+    })?;
+    Ok(rows.join("\n"))
+}
+
+/// A PNG, in Base64.
+pub(super) fn capture(args: &Args, request: &Capture) -> Result<String> {
+    let (mut review, flag, _) = args.open(&request.take)?;
+    let frames = match request.frames.as_deref().map(frames_of).transpose()? {
+        Some(frames) => spread(frames.first, frames.last_in(&review)?, 8),
+        None => vec![
+            request
+                .frame
+                .or(flag.as_ref().map(|flag| flag.frame.0))
+                .context("give `frame` or `frames`")?,
+        ],
+    };
+    let shot =
+        Shot { frames, viewpoint: request.camera, flag: flag.as_ref(), alone: None, size: None };
+    Ok(BASE64_STANDARD.encode(Photographer::new()?.take(&mut review, &shot)?))
+}
+
+pub(super) fn answer(
+    args: &Args,
+    id: &str,
+    text: Option<String>,
+    author: Option<String>,
+    resolved: Option<bool>,
+) -> Result<Value> {
+    let answer = Answer { text, author: author.or(Some("agent".into())), resolved };
+    let flag = answer.give(&args.books(Some(id))?[0].path, id)?;
+    Ok(json!({ "id": flag.id, "status": flag.status, "replies": flag.replies.len() }))
+}

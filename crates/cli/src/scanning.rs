@@ -1,0 +1,140 @@
+//! Finds the takes that a scan is to cover, and spreads them over the cores.
+
+use std::{
+    path::{Path, PathBuf},
+    str::FromStr,
+};
+
+use anyhow::{Result, anyhow};
+use indicatif::ProgressBar;
+use rayon::prelude::*;
+use stillpoint_review::{FlagsFile, Layer, Review, ScannedTake, count_clips};
+use walkdir::WalkDir;
+
+use crate::options::{Request, ReviewOptions, SeveralSetups};
+
+const MOTION_ENDINGS: [&str; 3] = ["bvh", "glb", "gltf"];
+
+/// One of several even parts of a scan.
+#[derive(Clone, Copy)]
+pub(crate) struct Shard {
+    /// From 0.
+    index: usize,
+    count: usize,
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let parts = text
+            .split_once('/')
+            .and_then(|(part, count)| part.parse().ok().zip(count.parse().ok()));
+        match parts {
+            Some((part @ 1.., count)) if part <= count => Ok(Self { index: part - 1, count }),
+            _ => Err("expected I/N with I from 1 to N, such as 2/8"),
+        }
+    }
+}
+
+pub(crate) struct Job<'a> {
+    pub(crate) options: &'a ReviewOptions,
+    pub(crate) layer: Option<Layer>,
+    pub(crate) shard: Option<Shard>,
+    /// Whether each finding is to be made a flag too.
+    pub(crate) makes_flags: bool,
+    pub(crate) progress: &'a ProgressBar,
+}
+
+pub(crate) type Scanned = (ScannedTake, Option<FlagsFile>);
+
+/// Each of `inputs`, with a folder's motion files in its place, in the order of their names.
+fn files_in(inputs: &[PathBuf]) -> Vec<(PathBuf, Result<()>)> {
+    let of_input = |input: &PathBuf| {
+        if !input.is_dir() {
+            return vec![(input.clone(), Ok(()))];
+        }
+        let is_shown = |entry: &walkdir::DirEntry| {
+            entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
+        };
+        let entries = WalkDir::new(input)
+            .follow_links(true)
+            .sort_by_file_name()
+            .into_iter()
+            .filter_entry(is_shown);
+        let is_motion = |path: &Path| {
+            path.is_file()
+                && MOTION_ENDINGS.iter().any(|known| {
+                    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(known))
+                })
+        };
+        let found: Vec<_> = entries
+            .filter_map(|entry| match entry {
+                Ok(entry) => is_motion(entry.path()).then(|| (entry.into_path(), Ok(()))),
+                Err(error) => Some((error.path().unwrap_or(input).into(), Err(anyhow!("{error}")))),
+            })
+            .collect();
+        let none =
+            || anyhow!("{}: it holds no .{} file", input.display(), MOTION_ENDINGS.join(", ."));
+        if found.is_empty() { vec![(input.clone(), Err(none()))] } else { found }
+    };
+    inputs.iter().flat_map(of_input).collect()
+}
+
+impl Job<'_> {
+    /// In the order of `inputs`, however many threads there are.
+    pub(crate) fn run(&self, inputs: &[PathBuf]) -> Vec<Scanned> {
+        let files = files_in(inputs);
+        self.progress.set_length(files.len() as u64);
+        let of_file = |(place, (path, listed)): (usize, (PathBuf, Result<()>))| {
+            let takes = listed.and_then(|()| self.of_file(place, &path));
+            self.progress.inc(1);
+            takes.unwrap_or_else(|error| {
+                Vec::from_iter(self.is_mine(place).then(|| failure(&path, &error)))
+            })
+        };
+        files.into_par_iter().enumerate().flat_map_iter(of_file).collect()
+    }
+
+    fn is_mine(&self, place: usize) -> bool {
+        self.shard.is_none_or(|Shard { index, count }| place % count == index)
+    }
+
+    fn of_file(&self, place: usize, path: &Path) -> Result<Vec<Scanned>> {
+        let mut options = self.options.clone();
+        let is_all = options.clip.take_if(|clip| clip == "all").is_some();
+        if !is_all && !self.is_mine(place) {
+            return Ok(Vec::new());
+        }
+        let request = options.resolve(path, SeveralSetups::Refuse)?;
+        let count = if is_all { count_clips(&request.setup, &request.disk)? } else { 0 };
+        let clips: Vec<_> = (0..count.max(1)).filter(|clip| self.is_mine(place + clip)).collect();
+        self.progress.inc_length(clips.len() as u64);
+        let of_clip = |clip: usize| {
+            let scanned = self.of_take(path, &request, (count > 0).then_some(clip));
+            self.progress.inc(1);
+            scanned.unwrap_or_else(|error| {
+                failure(path, &if is_all { error.context(format!("clip {clip}")) } else { error })
+            })
+        };
+        Ok(clips.into_par_iter().map(of_clip).collect())
+    }
+
+    fn of_take(&self, path: &Path, request: &Request, clip: Option<usize>) -> Result<Scanned> {
+        let mut setup = request.setup.clone();
+        clip.into_iter().try_for_each(|clip| setup.set("take.clip", clip.into()))?;
+        let mut review = Review::open(&setup, &request.disk)?;
+        self.options.save_setup_of(&review)?;
+        let scan = review.scan(self.layer.unwrap_or(request.layer));
+        let flags = self.makes_flags.then(|| FlagsFile::of_scan(&mut review, &scan)).transpose()?;
+        Ok((
+            ScannedTake { input: path.to_string_lossy().into(), scan: Some(scan), error: None },
+            flags,
+        ))
+    }
+}
+
+fn failure(path: &Path, error: &anyhow::Error) -> Scanned {
+    let error = Some(format!("{error:#}"));
+    (ScannedTake { input: path.to_string_lossy().into(), scan: None, error }, None)
+}

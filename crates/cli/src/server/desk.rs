@@ -1,0 +1,222 @@
+//! What `open` serves: the review as its files now are, and the flags file.
+
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+};
+
+use anyhow::Result;
+use serde_json::{Value, json};
+use stillpoint_review::{Edit, File, FlagsFile, Host, Input, MemoryHost, Review, file_name};
+
+use super::watch::{Watch, stamp};
+use crate::{
+    disk, flag_store,
+    options::{InputArgs, Request, SeveralSetups},
+};
+
+pub(crate) struct Desk {
+    args: InputArgs,
+    flags_path: PathBuf,
+    /// What the page is to open. It is given names and hashes, and learns nothing of the folders.
+    launch: Value,
+    /// Rises each time that the files have changed.
+    revision: u64,
+    /// Why the files, as they now are, cannot be opened.
+    error: Option<String>,
+    watch: Watch,
+    /// All that the page may fetch.
+    files: MemoryHost,
+    /// The hashes of flagged inputs that have been looked for.
+    sought: BTreeSet<String>,
+}
+
+impl Desk {
+    pub(crate) fn open(args: InputArgs, flags_path: Option<PathBuf>) -> Result<Self> {
+        let request = args.options.resolve(&args.input, SeveralSetups::UseFirst)?;
+        let review = args.options.open(&request)?;
+        let is_flags_json = request.flags.is_some() && flag_store::read_own(&args.input).is_ok();
+        let name = file_name(&args.input.to_string_lossy()).to_owned();
+        let stem =
+            [".setup.json", ".flags.zip"].iter().find_map(|ending| name.strip_suffix(ending));
+        let stem = stem.or(name.rsplit_once('.').map(|(stem, _)| stem)).unwrap_or(&name);
+        let usual = if is_flags_json {
+            args.input.clone()
+        } else {
+            format!("flags/{stem}.flags.json").into()
+        };
+        let mut desk = Self {
+            flags_path: flags_path.unwrap_or(usual),
+            launch: Value::Null,
+            revision: 0,
+            error: None,
+            watch: Watch::default(),
+            files: request.disk.held.clone(),
+            sought: BTreeSet::new(),
+            args,
+        };
+        // Flags that came from elsewhere, as in a zip, join the file that is being written.
+        if let Some((flags, _)) =
+            request.flags.clone().filter(|_| desk.flags_path != desk.args.input)
+        {
+            desk.gather(flags.inputs(), &request.disk);
+            desk.change(|desk, held| {
+                held.merge_new(desk.located(flags, held)?);
+                Ok(())
+            })?;
+        }
+        desk.flags()?;
+        desk.adopt(request, &review);
+        Ok(desk)
+    }
+
+    pub(crate) fn flags_path(&self) -> &Path {
+        &self.flags_path
+    }
+
+    fn adopt(&mut self, Request { mut setup, flags, layer, .. }: Request, review: &Review) {
+        // A flag's setup never changes, and nor may its inputs.
+        if flags.is_none() {
+            let given = [Some(&self.args.input), self.args.options.setup.as_ref()];
+            given.into_iter().flatten().for_each(|path| self.watch.add(path));
+            review.files().iter().for_each(|file| self.watch.add(Path::new(&file.path)));
+        }
+        review.files().iter().for_each(|file| self.files.add(file.clone()));
+        setup.identify_inputs(review.files());
+        setup.map_paths(|path| file_name(path).into());
+        self.launch = json!({
+            "setup": setup.to_json(),
+            "inputs": review.files().iter().map(describe).collect::<Vec<_>>(),
+            "layer": layer,
+            "flag": flags.map(|(_, flag)| flag.id),
+        });
+    }
+
+    fn reload(&mut self) -> Result<()> {
+        let mut request = self.args.options.resolve(&self.args.input, SeveralSetups::UseFirst)?;
+        request.setup = request.setup.following_paths();
+        let review = Review::open(&request.setup, &request.disk)?;
+        // Of all the earlier exports, only those that were flagged are of any more use.
+        let flagged = flag_store::read_own(&self.flags_path).unwrap_or_default().inputs();
+        let is_needed = |file: &&File| flagged.iter().any(|input| file.satisfies(input));
+        self.files = self.files.files().iter().filter(is_needed).cloned().collect();
+        self.adopt(request, &review);
+        self.revision += 1;
+        Ok(())
+    }
+
+    /// The page asks for this every so often, and so learns of every change.
+    pub(super) fn state(&mut self) -> Value {
+        if self.watch.has_changed() {
+            self.error = self.reload().err().map(|error| format!("{error:#}"));
+        }
+        let whole_path = std::path::absolute(&self.flags_path).unwrap_or_default();
+        json!({
+            "revision": self.revision,
+            "launch": self.launch,
+            "error": self.error,
+            "files": self.files.files().iter().map(describe).collect::<Vec<_>>(),
+            "flags": {
+                "name": file_name(&self.flags_path.to_string_lossy()),
+                "key": File::new("", whole_path.as_os_str().as_encoded_bytes()).sha256(),
+                "stamp": stamp(&self.flags_path),
+            },
+        })
+    }
+
+    pub(super) fn file(&self, sha256: &str) -> Option<&File> {
+        self.files.files().iter().find(|file| file.sha256() == sha256)
+    }
+
+    /// The flags file, for the page.
+    pub(super) fn flags(&mut self) -> Result<String> {
+        let (mut flags, mut disk) =
+            (flag_store::read_own(&self.flags_path)?, self.args.options.disk()?);
+        disk.search.push(flag_store::inputs_folder(&self.flags_path));
+        flags.map_paths(|path| disk::from_json_file(&self.flags_path, path));
+        self.gather(flags.inputs(), &disk);
+        flags.map_paths(|path| file_name(path).into());
+        Ok(flags.to_json())
+    }
+
+    fn gather(&mut self, inputs: Vec<Input>, host: &dyn Host) {
+        for input in inputs {
+            let is_new = input
+                .sha256
+                .clone()
+                .is_some_and(|hash| self.file(&hash).is_none() && self.sought.insert(hash));
+            is_new
+                .then(|| host.read(&input).ok())
+                .flatten()
+                .into_iter()
+                .for_each(|file| self.files.add(file));
+        }
+    }
+
+    /// Returns the flags file as it then is.
+    pub(super) fn edit(&mut self, edits: Vec<Edit>) -> Result<String> {
+        self.change(|desk, held| {
+            edits.into_iter().try_for_each(|edit| match edit {
+                Edit::Add { flags } => {
+                    let added =
+                        desk.located(FlagsFile::read("the page's flags", flags.as_bytes())?, held)?;
+                    held.merge(added);
+                    Ok(())
+                }
+                other => Ok(held.apply(other)?),
+            })
+        })?;
+        self.flags()
+    }
+
+    fn change(&self, change: impl FnOnce(&Self, &mut FlagsFile) -> Result<()>) -> Result<()> {
+        flag_store::edit(&self.flags_path, |held| change(self, held)).map(drop)
+    }
+
+    /// `flags` with paths from the flags file. An input that is only in memory is written beside it.
+    fn located(&self, mut flags: FlagsFile, held: &FlagsFile) -> Result<FlagsFile> {
+        let (known, mut failure) = (held.inputs(), Ok(()));
+        // The page may name only its own files, and no path on this machine.
+        flags.map_paths(|path| file_name(path).into());
+        flags.locate_inputs(|sha256| {
+            let Some(file) = self.file(sha256) else {
+                return Some(
+                    known
+                        .iter()
+                        .find(|input| input.sha256.as_deref() == Some(sha256))?
+                        .path
+                        .clone(),
+                );
+            };
+            let path = if Path::new(&file.path).is_file() {
+                Ok(file.path.clone().into())
+            } else {
+                self.store(file)
+            };
+            let path: PathBuf = path.map_err(|error| failure = Err(error)).ok()?;
+            Some(disk::for_json_file(&self.flags_path, &path.to_string_lossy()))
+        });
+        failure.map(|()| flags)
+    }
+
+    fn store(&self, file: &File) -> Result<PathBuf> {
+        let name = file.name().replace(|letter: char| letter.is_control() || letter == ':', "_");
+        let name = if name.trim_matches('.').is_empty() { "input" } else { &name };
+        let path =
+            flag_store::inputs_folder(&self.flags_path).join(&file.sha256()[..12]).join(name);
+        disk::write_result(&path, &file.bytes, &[])?;
+        Ok(path)
+    }
+
+    /// Keeps a file that was dropped on the page and flagged there, so that the flag can be replayed.
+    pub(super) fn keep_upload(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
+        let mut file = File::new(name, bytes);
+        file.path = self.store(&file)?.to_string_lossy().into();
+        self.files.add(file);
+        Ok(())
+    }
+}
+
+fn describe(file: &File) -> Value {
+    json!({ "name": file.name(), "sha256": file.sha256() })
+}

@@ -1,0 +1,153 @@
+//! Serves the page, one review's files and its flags, on loopback.
+
+mod desk;
+mod watch;
+
+use std::{
+    net::TcpListener,
+    sync::{Arc, Mutex},
+};
+
+use anyhow::{Result, anyhow, ensure};
+use axum::{
+    Json, Router,
+    body::Bytes,
+    extract::{DefaultBodyLimit, Path, Request, State},
+    http::{HeaderMap, StatusCode, Uri, header},
+    middleware::{self, Next},
+    response::{IntoResponse, Response},
+    routing::{get, post},
+};
+use serde_json::Value;
+use stillpoint_review::Edit;
+
+pub(crate) use self::desk::Desk;
+use crate::flag_store::random_hex;
+
+/// The largest input that the page may hand over.
+const MOST_BYTES: usize = 1 << 30;
+
+#[derive(rust_embed::Embed)]
+#[folder = "../../dist"]
+#[allow_missing = true]
+struct Page;
+
+pub(crate) struct Server {
+    listener: TcpListener,
+    port: u16,
+    /// Other users of this machine, and other sites in the browser, cannot guess it.
+    token: String,
+    desk: Desk,
+}
+
+type Shared = Arc<Mutex<Desk>>;
+type Served<T> = Result<T, (StatusCode, String)>;
+
+impl Server {
+    pub(crate) fn new(listener: TcpListener, desk: Desk) -> Result<Self> {
+        ensure!(
+            Page::get("index.html").is_some(),
+            "this build of stillpoint has no page in it. Run `./x start` or `./x build` in a clone of the project"
+        );
+        Ok(Self { port: listener.local_addr()?.port(), listener, token: random_hex(16)?, desk })
+    }
+
+    pub(crate) fn url(&self) -> String {
+        format!("http://127.0.0.1:{}/?token={}", self.port, self.token)
+    }
+
+    pub(crate) fn run(self) -> Result<()> {
+        let Self { listener, token, desk, .. } = self;
+        let review = Router::new()
+            .route("/state.json", get(state))
+            .route("/flags.json", get(flags))
+            .route("/edits", post(edit))
+            .route("/files/{sha256}", get(input))
+            .route("/uploads/{name}", post(upload))
+            .layer(DefaultBodyLimit::max(MOST_BYTES))
+            .with_state(Arc::new(Mutex::new(desk)));
+        let router = Router::new()
+            .nest(&format!("/review/{token}"), review)
+            .fallback(get(page))
+            .with_state(token)
+            .layer(middleware::from_fn(guard));
+        listener.set_nonblocking(true)?;
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        Ok(runtime.block_on(async {
+            axum::serve(tokio::net::TcpListener::from_std(listener)?, router).await
+        })?)
+    }
+}
+
+/// False for a site that has pointed its own name at this machine, and for any other site's script.
+fn is_own_page(headers: &HeaderMap) -> bool {
+    let value = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
+    let host = value(header::HOST).unwrap_or_default();
+    // Any port will do, since a tunnel may have changed it.
+    let (name, port) = host.split_once(':').unwrap_or((host, "80"));
+    ["127.0.0.1", "localhost"].contains(&name)
+        && port.parse::<u16>().is_ok()
+        && value(header::ORIGIN).is_none_or(|origin| origin == format!("http://{host}"))
+}
+
+async fn guard(request: Request, next: Next) -> Response {
+    if !is_own_page(request.headers()) {
+        return (StatusCode::FORBIDDEN, "Only the page at this address may ask.").into_response();
+    }
+    let headers = [
+        (header::CACHE_CONTROL, "no-cache"),
+        (header::REFERRER_POLICY, "same-origin"),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    ];
+    (headers, next.run(request).await).into_response()
+}
+
+/// Runs `work` off the thread that serves, since it may wait for the disk or for a lock.
+async fn at<T: Send + 'static>(
+    desk: Shared,
+    work: impl FnOnce(&mut Desk) -> Result<T> + Send + 'static,
+) -> Served<T> {
+    let done = tokio::task::spawn_blocking(move || {
+        work(&mut *desk.lock().map_err(|error| anyhow!("{error}"))?)
+    });
+    let result = done.await.unwrap_or_else(|error| Err(error.into()));
+    result.map_err(|error| (StatusCode::CONFLICT, format!("{error:#}")))
+}
+
+async fn state(State(desk): State<Shared>) -> Served<Json<Value>> {
+    at(desk, |desk| Ok(Json(desk.state()))).await
+}
+
+async fn flags(State(desk): State<Shared>) -> Served<String> {
+    at(desk, Desk::flags).await
+}
+
+async fn edit(State(desk): State<Shared>, Json(edits): Json<Vec<Edit>>) -> Served<String> {
+    at(desk, |desk| desk.edit(edits)).await
+}
+
+async fn upload(State(desk): State<Shared>, Path(name): Path<String>, bytes: Bytes) -> Served<()> {
+    at(desk, move |desk| desk.keep_upload(&name, &bytes)).await
+}
+
+async fn input(State(desk): State<Shared>, Path(sha256): Path<String>) -> Served<Bytes> {
+    let bytes = at(desk, move |desk| Ok(desk.file(&sha256).map(|file| file.bytes.clone()))).await?;
+    bytes
+        .map(Bytes::from_owner)
+        .ok_or((StatusCode::NOT_FOUND, "The review has no such file.".into()))
+}
+
+/// The scripts and styles are the same for every review, and hold nothing of it.
+async fn page(State(token): State<String>, uri: Uri) -> Served<Response> {
+    let name = if uri.path() == "/" { "index.html" } else { uri.path().trim_start_matches('/') };
+    let mut query = uri.query().unwrap_or_default().split('&');
+    if name == "index.html" && !query.any(|pair| pair.strip_prefix("token=") == Some(&token)) {
+        return Err((
+            StatusCode::FORBIDDEN,
+            "Use the whole address that `stillpoint open` printed last.".into(),
+        ));
+    }
+    let file = Page::iter().find(|known| known == name).and_then(|known| Page::get(&known));
+    let file = file.ok_or((StatusCode::NOT_FOUND, String::new()))?;
+    Ok(([(header::CONTENT_TYPE, file.metadata.mimetype())], file.data).into_response())
+}

@@ -1,0 +1,149 @@
+//! Draws to images, with no window.
+
+use std::{
+    io::Cursor,
+    sync::{Arc, Mutex},
+};
+
+use font8x8::UnicodeFonts;
+use image::{ImageFormat, Rgb, RgbImage};
+use stillpoint_motion::{Lineup, Part};
+
+use crate::{
+    Orbit,
+    pipelines::texture_descriptor,
+    renderer::{Renderer, buffer, open_device},
+};
+
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+
+#[derive(Debug, thiserror::Error)]
+pub enum StudioError {
+    #[error(
+        "there is no graphics adapter to draw with. A software one will do: on Debian or Ubuntu, \
+         install `mesa-vulkan-drivers`; on Fedora, `mesa-vulkan-drivers` and `vulkan-loader`; from \
+         conda-forge, `mesa-lavapipe` and `libvulkan-loader`"
+    )]
+    NoAdapter,
+    #[error("the picture cannot be drawn: {0}")]
+    Gpu(String),
+}
+
+fn gpu(error: impl ToString) -> StudioError {
+    StudioError::Gpu(error.to_string())
+}
+
+/// The page's renderer, on any adapter of this machine.
+pub struct Studio {
+    renderer: Renderer,
+    first_error: Arc<Mutex<Option<String>>>,
+}
+
+impl Studio {
+    pub fn new() -> Result<Self, StudioError> {
+        let descriptor = wgpu::InstanceDescriptor {
+            flags: wgpu::InstanceFlags::empty(),
+            ..wgpu::InstanceDescriptor::new_without_display_handle()
+        };
+        let instance = wgpu::Instance::new(descriptor);
+        let adapter = pollster::block_on(instance.request_adapter(&Default::default()));
+        let (device, queue) =
+            pollster::block_on(open_device(&adapter.map_err(|_| StudioError::NoAdapter)?))
+                .map_err(gpu)?;
+        let first_error = Arc::new(Mutex::new(None));
+        let slot = Arc::clone(&first_error);
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            slot.lock()
+                .iter_mut()
+                .for_each(|slot| _ = slot.get_or_insert_with(|| error.to_string()));
+        }));
+        Ok(Self { renderer: Renderer::new(device, queue, FORMAT), first_error })
+    }
+
+    /// The meshes of the solved figure and the ghost. Returns a warning for each texture left out.
+    pub fn set_character(&mut self, parts: Vec<Part>) -> Vec<String> {
+        self.renderer.set_character(parts)
+    }
+
+    /// Draws the next cell of `sheet`, with `label` in its corner.
+    pub fn draw(
+        &mut self,
+        scene: &Lineup,
+        camera: &Orbit,
+        label: &str,
+        sheet: &mut ContactSheet,
+    ) -> Result<(), StudioError> {
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
+        let target =
+            self.renderer.device.create_texture(&texture_descriptor(sheet.cell, FORMAT, usage));
+        self.renderer.draw(scene, camera, &target);
+
+        let Renderer { device, queue, .. } = &self.renderer;
+        let row_bytes = (4 * target.width()).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let pixels =
+            buffer(device, (row_bytes * target.height()) as usize, wgpu::BufferUsages::MAP_READ);
+        let layout =
+            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..Default::default() };
+        let mut encoder = device.create_command_encoder(&Default::default());
+        let destination = wgpu::TexelCopyBufferInfo { buffer: &pixels, layout };
+        encoder.copy_texture_to_buffer(target.as_image_copy(), destination, target.size());
+        queue.submit([encoder.finish()]);
+        pixels.map_async(wgpu::MapMode::Read, .., drop);
+        device.poll(wgpu::PollType::wait_indefinitely()).map_err(gpu)?;
+        if let Some(error) = self.first_error.lock().map_err(gpu)?.take() {
+            return Err(gpu(error));
+        }
+        sheet.push(&pixels.get_mapped_range(..).map_err(gpu)?, row_bytes as usize, label);
+        Ok(())
+    }
+}
+
+/// One picture, or several in rows.
+pub struct ContactSheet {
+    image: RgbImage,
+    cell: [u32; 2],
+    columns: u32,
+    filled: u32,
+}
+
+impl ContactSheet {
+    /// Room for `count` pictures of `cell` pixels each, `columns` to a row.
+    pub fn new(cell: [u32; 2], count: u32, columns: u32) -> Self {
+        let columns = columns.min(count).max(1);
+        let image = RgbImage::new(cell[0] * columns, cell[1] * count.div_ceil(columns));
+        Self { image, cell, columns, filled: 0 }
+    }
+
+    fn push(&mut self, rgba: &[u8], row_bytes: usize, label: &str) {
+        let [width, height] = self.cell;
+        let (left, top) = (self.filled % self.columns * width, self.filled / self.columns * height);
+        let mut put = |x: u32, y: u32, colour: [u8; 3]| {
+            if let Some(pixel) = self
+                .image
+                .get_pixel_mut_checked(left + x, top + y)
+                .filter(|_| x < width && y < height)
+            {
+                *pixel = Rgb(colour);
+            }
+        };
+        for (y, row) in (0..).zip(rgba.chunks(row_bytes)) {
+            (0..width)
+                .zip(row.chunks(4))
+                .for_each(|(x, pixel)| put(x, y, [pixel[0], pixel[1], pixel[2]]));
+        }
+        for (place, glyph) in
+            (0..).zip(label.chars().filter_map(|letter| font8x8::BASIC_FONTS.get(letter)))
+        {
+            let dots = (0..16).flat_map(|y| (0..16).map(move |x| (x, y)));
+            dots.filter(|&(x, y)| glyph[y as usize / 2] >> (x / 2) & 1 == 1)
+                .for_each(|(x, y)| put(8 + 16 * place + x, 8 + y, [228, 230, 235]));
+        }
+        self.filled += 1;
+    }
+
+    pub fn to_png(&self) -> Result<Vec<u8>, StudioError> {
+        let mut png = Cursor::new(Vec::new());
+        self.image.write_to(&mut png, ImageFormat::Png).map_err(gpu)?;
+        Ok(png.into_inner())
+    }
+}

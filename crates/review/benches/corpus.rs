@@ -1,0 +1,76 @@
+//! The real files that the benchmarks run on.
+
+use std::{fs, path::PathBuf};
+
+use serde_json::{Value, json};
+use stillpoint_review::{File, Host, Input, Review, Setup};
+
+pub(crate) const FEMALE: &str = "gltf/characters/m2m-female.glb";
+pub(crate) const KNIGHT: &str = "gltf/characters/kaykit-knight.glb";
+pub(crate) const CLIMB: &str = "bvh/cmu_01_03_climb_hang.bvh";
+const LIBRARIES: [&str; 5] = [
+    "gltf/characters/quaternius-ual/AnimationLibrary_Godot_Standard.gltf",
+    "gltf/characters/m2m-mannequin-clips.glb",
+    KNIGHT,
+    "gltf/characters/RobotExpressive.glb",
+    "gltf/khronos/CesiumMan.glb",
+];
+
+/// The props of [`CLIMB`].
+pub(crate) fn ladder_bar() -> Value {
+    json!([{ "from": [-10.45, 26.07, -14.85], "to": [-10.24, 26.09, -3.53], "space": "take" }])
+}
+
+pub(crate) fn setup_of(take: &str, character: Option<&str>, changes: &[(&str, Value)]) -> Setup {
+    let mut setup =
+        if take == "demo" { Setup::demo() } else { Setup::default().with_take(Input::at(take)) };
+    if let Some(character) = character {
+        setup = setup.with_character(Some(Input::at(character)));
+    }
+    changes.iter().for_each(|(key, value)| setup.set(key, value.clone()).expect("the key exists"));
+    setup
+}
+
+pub(crate) fn header(columns: &[&str]) {
+    println!("\n| {} |\n|{}", columns.join(" | "), " --- |".repeat(columns.len()));
+}
+
+pub(crate) struct Corpus(PathBuf);
+
+impl Host for Corpus {
+    fn read(&self, input: &Input) -> Result<File, String> {
+        let bytes = fs::read(self.0.join(&input.path))
+            .map_err(|error| format!("{}: {error}", input.path))?;
+        Ok(File::new(&input.path, bytes))
+    }
+}
+
+impl Corpus {
+    pub(crate) fn from_environment() -> Option<Self> {
+        let folder = std::env::var_os("STILLPOINT_CORPUS");
+        if folder.is_none() {
+            eprintln!("Set STILLPOINT_CORPUS to the folder of the motion corpus.");
+        }
+        Some(Self(folder?.into()))
+    }
+
+    pub(crate) fn open(
+        &self,
+        take: &str,
+        character: Option<&str>,
+        changes: &[(&str, Value)],
+    ) -> Review {
+        Review::open(&setup_of(take, character, changes), self)
+            .unwrap_or_else(|error| panic!("{error}"))
+    }
+
+    /// The BVH files, then the glTF files that hold clips.
+    pub(crate) fn humanoid_files(&self) -> Vec<String> {
+        let entries = fs::read_dir(self.0.join("bvh")).expect("the corpus has BVH files").flatten();
+        let mut files: Vec<String> =
+            entries.map(|entry| format!("bvh/{}", entry.file_name().display())).collect();
+        files.sort();
+        files.extend(LIBRARIES.map(String::from));
+        files
+    }
+}

@@ -1,0 +1,80 @@
+//! From readings to a few windows, one for each fault.
+
+use stillpoint_motion::Skeleton;
+
+use super::{Check, Measurements, Reading, Subject};
+
+/// Readings of one joint that are closer in time than this are one fault.
+const MERGE_GAP_S: f64 = 0.2;
+
+impl Measurements {
+    /// The windows in which `check` passes `share` of its limit, the worst first.
+    pub(crate) fn windows(&self, check: Check, share: f64, subject: &Subject) -> Vec<Reading> {
+        self.windows_within(check, share, [0, u64::MAX], subject)
+    }
+
+    /// The same, of the readings that touch frames `first` to `last`.
+    pub(crate) fn windows_within(
+        &self,
+        check: Check,
+        share: f64,
+        [first, last]: [u64; 2],
+        subject: &Subject,
+    ) -> Vec<Reading> {
+        let counts =
+            |reading: &&Reading| reading.ratio() > share && reading.frames_from(first, last) == 0;
+        let mut over: Vec<Reading> = self.readings(check).iter().filter(counts).copied().collect();
+        over.sort_by_key(|reading| (reading.joint, reading.start));
+        let (mut windows, gap) = (Vec::<Reading>::new(), subject.rate.frames_in(MERGE_GAP_S));
+        for reading in over {
+            match windows.last_mut() {
+                Some(last) if last.joint == reading.joint && reading.start <= last.end + gap => {
+                    last.absorb(&reading);
+                }
+                _ => windows.push(reading),
+            }
+        }
+        if check.is_carried() {
+            windows = under_their_carriers(windows, &subject.rig.source.model.skeleton);
+        }
+        windows.sort_by(|a, b| b.severity().total_cmp(&a.severity()));
+        windows
+    }
+}
+
+impl Reading {
+    /// A brief fault of the hips does not account for a long one of a hand, nor a long and faint
+    /// one for a short and violent one.
+    fn accounts_for(&self, other: &Self, skeleton: &Skeleton) -> bool {
+        let covers = |a: &Self, b: &Self| 3 * (a.end - a.start + 2) >= b.end - b.start;
+        self.joint.carries(other.joint, skeleton)
+            && covers(self, other)
+            && (covers(other, self) || other.severity() <= self.severity())
+    }
+
+    fn absorb(&mut self, other: &Self) {
+        let worse = if other.severity() > self.severity() { *other } else { *self };
+        let (start, end) = (self.start.min(other.start), self.end.max(other.end));
+        *self = Self { joint: self.joint, start, end, ..worse };
+    }
+}
+
+/// A popping thigh takes its shin and foot along, and that is one fault: the thigh's.
+fn under_their_carriers(mut windows: Vec<Reading>, skeleton: &Skeleton) -> Vec<Reading> {
+    windows.sort_by_key(|window| (window.start, window.joint));
+    let (mut done, mut open) = (Vec::new(), Vec::<Reading>::new());
+    for mut window in windows {
+        done.extend(open.extract_if(.., |earlier| earlier.end < window.start));
+        let carrier = open.iter_mut().find(|earlier| earlier.accounts_for(&window, skeleton));
+        if let Some(carrier) = carrier {
+            carrier.absorb(&window);
+            continue;
+        }
+        let carrier = window;
+        open.extract_if(.., |earlier| carrier.accounts_for(earlier, skeleton))
+            .for_each(|carried| window.absorb(&carried));
+        open.push(window);
+    }
+    done.extend(open);
+    done
+}

@@ -1,0 +1,114 @@
+//! Poses that no body can take: limbs inside one another, and joints past their range.
+
+use glam::{DQuat, DVec3};
+use stillpoint_motion::{
+    Body, Capsule, Limb, Pose, Role, Side,
+    math::{angle_about, arc},
+};
+
+use super::{Built, Subject};
+use crate::checks::reading::Detail;
+
+pub(super) fn self_penetration<'a>(subject: &'a Subject) -> Built<'a> {
+    let (_, hull) = subject.body()?;
+    Ok(Box::new(move |now, out| {
+        let [left, right, head] = hull.trunk(now.pose);
+        let mut record = |role: Role, part: &Capsule, others: &[Capsule], what| {
+            let depths = others.iter().map(|other| -part.gap_to(other).distance_m);
+            out.record_with(role, now.here(), depths.fold(0.0, f64::max), Detail::Words(what));
+        };
+        // Upper arms and thighs lie against the trunk and each other in any pose.
+        for side in Side::BOTH {
+            let forearm = hull.limb(Limb::Arm, side, now.pose)[1];
+            record(side.of(Role::LeftLowerArm), &forearm, &[left, right], "torso");
+            record(side.of(Role::LeftLowerArm), &forearm, &[head], "head");
+        }
+        let [left_leg, right_leg] = Side::BOTH.map(|side| {
+            let [thigh, shin] = hull.limb(Limb::Leg, side, now.pose);
+            let radius_m = thigh.radius_m.midpoint(shin.radius_m);
+            [Capsule { ends: [thigh.point_at(0.7), thigh.ends[1]], radius_m }, shin]
+        });
+        for part in &left_leg {
+            record(Role::LeftLowerLeg, part, &right_leg, "other leg");
+        }
+    }))
+}
+
+/// How far a joint can bend from its bone's line in the T-pose, and twist about it, in degrees.
+struct Range {
+    joint: Role,
+    /// What the joint turns against.
+    base: Role,
+    bone: DVec3,
+    bend_deg: f64,
+    twist_deg: f64,
+    /// For a hinge: the way that it cannot bend, and how far it gives.
+    backward: Option<(DVec3, f64)>,
+}
+
+/// About what a trained dancer reaches.
+fn ranges(body: &Body) -> Vec<Range> {
+    let chest = body.roles().parent_of(Role::Neck).map_or(Role::Hips, |(role, _)| role);
+    let range = |joint, base, bone, bend_deg, twist_deg| Range {
+        joint,
+        base,
+        bone,
+        bend_deg,
+        twist_deg,
+        backward: None,
+    };
+    let mut ranges = vec![
+        range(chest, Role::Hips, DVec3::Y, 110.0, 90.0),
+        range(Role::Head, chest, DVec3::Y, 90.0, 95.0),
+    ];
+    for side in Side::BOTH {
+        let ([arm, elbow, hand], [thigh, knee, foot]) =
+            (Limb::Arm.roles(side), Limb::Leg.roles(side));
+        let (out, down) = (DVec3::X * side.sign(), DVec3::NEG_Y);
+        // Rigs share a forearm's twist among their joints in any way, so it is not judged.
+        ranges.extend([
+            Range { backward: Some((DVec3::NEG_Z, 25.0)), ..range(elbow, arm, out, 165.0, 180.0) },
+            range(hand, elbow, out, 100.0, 180.0),
+            range(thigh, Role::Hips, down, 165.0, 110.0),
+            Range { backward: Some((DVec3::Z, 10.0)), ..range(knee, thigh, down, 170.0, 90.0) },
+            range(foot, knee, down, 90.0, 70.0),
+        ]);
+    }
+    ranges
+}
+
+impl Range {
+    /// How far the joint is past this range, and in what way.
+    fn excess(&self, body: &Body, pose: &Pose) -> Option<(f64, &'static str)> {
+        let turn = |role| Some(pose.rotation(body.roles().get(role)?) * body.joint_from_body(role));
+        let turn: DQuat = turn(self.base)?.conjugate() * turn(self.joint)?;
+        let (bent, across) = (turn * self.bone, self.bone.any_orthonormal_vector());
+        let bend_deg = bent.angle_between(self.bone).to_degrees();
+        let twist = angle_about(bent, arc(self.bone, bent) * across, turn * across);
+        // Twist means little on a joint that is folded back on itself.
+        let twist_deg = if bend_deg < 120.0 { twist.abs().to_degrees() } else { 0.0 };
+        let backward_deg = self.backward.map_or(0.0, |(way, give_deg)| {
+            let sideways = bent.dot(way.cross(self.bone)).abs();
+            libm::asin((bent.dot(way) - sideways).clamp(0.0, 1.0)).to_degrees() - give_deg
+        });
+        [
+            (bend_deg - self.bend_deg, "bends"),
+            (twist_deg - self.twist_deg, "twists"),
+            (backward_deg, "bends backward"),
+        ]
+        .into_iter()
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+    }
+}
+
+pub(super) fn joint_limit<'a>(subject: &'a Subject) -> Built<'a> {
+    let (body, _) = subject.body()?;
+    let ranges = ranges(body);
+    Ok(Box::new(move |now, out| {
+        for range in &ranges {
+            if let Some((excess_deg, how)) = range.excess(body, now.pose) {
+                out.record_with(range.joint, now.here(), excess_deg, Detail::Words(how));
+            }
+        }
+    }))
+}

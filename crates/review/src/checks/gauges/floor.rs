@@ -1,0 +1,80 @@
+//! Sinking into the floor, and hanging above it.
+
+use std::collections::VecDeque;
+
+use stillpoint_motion::{Limb, Pose, Role, Side, Sole};
+
+use super::{Built, Subject};
+
+/// No stride keeps a body off the floor this long, unless it is falling freely.
+const HOVER_S: f64 = 0.4;
+/// An adult who is higher than this stands on something.
+const HIGHEST_HOVER_M: f64 = 0.25;
+/// Hips that sink faster and faster, by more than this, are in flight.
+const FALLING_MPS2: f64 = 3.0;
+/// The flesh round an adult's joint.
+const FLESH_M: f64 = 0.1;
+
+pub(super) fn soles(subject: &Subject) -> Result<[Sole; 2], &'static str> {
+    let (body, _) = subject.body()?;
+    let both = body.sole(Side::Left).zip(body.sole(Side::Right));
+    both.map(Into::into).ok_or("the rig has no feet")
+}
+
+fn lowest(sole: &Sole, pose: &Pose) -> f64 {
+    let [heel, ball] = sole.points(pose);
+    heel.y.min(ball.y)
+}
+
+/// The height of each major joint that the soles do not stand for.
+fn joint_heights(subject: &Subject, pose: &Pose) -> impl Iterator<Item = (Role, f64)> {
+    let is_in_foot = |role| {
+        [Role::LeftFoot, Role::LeftToes]
+            .iter()
+            .any(|&left| Side::BOTH.map(|s| s.of(left)).contains(&role))
+    };
+    let joints =
+        subject.rig.roles.iter().filter(move |&(role, _)| role.is_major() && !is_in_foot(role));
+    joints.map(|(role, node)| (role, pose.position(node).y))
+}
+
+pub(super) fn penetration<'a>(subject: &'a Subject) -> Built<'a> {
+    let soles = soles(subject)?;
+    Ok(Box::new(move |now, out| {
+        for (side, sole) in Side::BOTH.into_iter().zip(&soles) {
+            out.record(side.of(Role::LeftFoot), now.here(), -lowest(sole, now.pose));
+        }
+        let deepest = joint_heights(subject, now.pose).min_by(|a, b| a.1.total_cmp(&b.1));
+        deepest.into_iter().for_each(|(role, height_m)| out.record(role, now.here(), -height_m));
+    }))
+}
+
+pub(super) fn hover<'a>(subject: &'a Subject) -> Built<'a> {
+    let (soles, half) = (soles(subject)?, subject.frames_in(HOVER_S / 2.0));
+    let half_s = subject.rate.seconds_at(half as u64);
+    let mut clearances: VecDeque<(Role, f64)> = VecDeque::new();
+    Ok(Box::new(move |now, out| {
+        let feet = Side::BOTH
+            .map(|side| (side.of(Role::LeftFoot), lowest(&soles[side as usize], now.pose)));
+        let flesh =
+            joint_heights(subject, now.pose).map(|(role, y)| (role, y - FLESH_M * subject.size));
+        clearances.extend(feet.into_iter().chain(flesh).min_by(|a, b| a.1.total_cmp(&b.1)));
+        if clearances.len() > 2 * half + 1 {
+            clearances.pop_front();
+        }
+        let Some(hips) = now.recent::<3>(half).map(|places| places.map(|markers| markers[0].y))
+        else {
+            return;
+        };
+        let is_falling =
+            2.0 * hips[1] - hips[0] - hips[2] > FALLING_MPS2 * subject.size * half_s * half_s;
+        let hangs =
+            Side::BOTH.into_iter().any(|side| subject.is_in_contact(Limb::Arm, side, now.frame));
+        let climbs =
+            clearances.iter().any(|&(_, height_m)| height_m > HIGHEST_HOVER_M * subject.size);
+        let nearest = clearances.iter().min_by(|a, b| a.1.total_cmp(&b.1));
+        if let Some(&(role, height_m)) = nearest.filter(|_| !is_falling && !hangs && !climbs) {
+            out.record(role, [now.ago(2 * half), now.frame], height_m);
+        }
+    }))
+}

@@ -1,0 +1,77 @@
+use std::{fmt, iter::successors};
+
+use stillpoint_motion::{Limb, Role, Side, Skeleton};
+
+/// A joint, named so that it is the same one on the source and on the character.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Joint {
+    Role(Role),
+    /// On a rig that is no humanoid.
+    Node(usize),
+}
+
+impl From<Role> for Joint {
+    fn from(role: Role) -> Self {
+        Self::Role(role)
+    }
+}
+
+fn lineage(role: Role) -> impl Iterator<Item = Role> {
+    successors(Some(role), |role| role.parent())
+}
+
+impl Joint {
+    pub(crate) fn from_name(name: &str) -> Option<Self> {
+        let node = name.strip_prefix("node:").and_then(|index| index.parse().ok());
+        node.map(Self::Node).or_else(|| Role::from_name(name).map(Self::Role))
+    }
+
+    /// Whether `other` is this joint, or hangs from it.
+    pub(crate) fn carries(self, other: Self, skeleton: &Skeleton) -> bool {
+        match (self, other) {
+            (Self::Role(own), Self::Role(other)) => lineage(other).any(|role| role == own),
+            (Self::Node(own), Self::Node(other)) => {
+                own.max(other) < skeleton.nodes().len() && skeleton.is_within(other, own)
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether one of the two carries the other.
+    pub(crate) fn is_in_line_with(self, other: Self, skeleton: &Skeleton) -> bool {
+        self.carries(other, skeleton) || other.carries(self, skeleton)
+    }
+
+    /// The arm or leg that it is part of.
+    pub(crate) fn limb(self) -> Option<(Limb, Side)> {
+        let Self::Role(role) = self else { return None };
+        Limb::EACH.into_iter().find(|&(limb, side)| {
+            let top = if limb == Limb::Arm { Role::LeftShoulder } else { Role::LeftUpperLeg };
+            lineage(role).any(|role| role == side.of(top))
+        })
+    }
+
+    /// As a person would say it, such as "right knee".
+    pub(crate) fn in_words(self) -> String {
+        let spaced: String = self
+            .to_string()
+            .chars()
+            .flat_map(|letter| {
+                let space = letter.is_ascii_uppercase().then_some(' ');
+                space.into_iter().chain([letter.to_ascii_lowercase()])
+            })
+            .collect();
+        [("lower leg", "knee"), ("lower arm", "elbow"), ("upper leg", "thigh"), (":", " ")]
+            .into_iter()
+            .fold(spaced, |words, (bone, joint)| words.replace(bone, joint))
+    }
+}
+
+impl fmt::Display for Joint {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Role(role) => role.fmt(out),
+            Self::Node(node) => write!(out, "node:{node}"),
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! Runs the checks over a stream of frames.
+
+use std::collections::VecDeque;
+
+use glam::DVec3;
+use stillpoint_solver::Layers;
+
+use super::{
+    Check, Joint, Reading, Subject,
+    gauges::{self, Gauge, Moment},
+    reading::Detail,
+};
+
+/// Readings under this share of their limit count toward the worst value, and are not kept.
+const NOTABLE: f64 = 0.4;
+/// How many spans the take is cut into for plotting.
+const PROFILE_SPANS: u64 = 120;
+
+/// What one check measured on one layer.
+#[derive(Clone, Debug)]
+pub(crate) struct Measured {
+    pub(crate) limit: f64,
+    pub(crate) worst: f64,
+    /// The worst share of the limit in each of even spans of the take.
+    pub(crate) profile: Vec<f32>,
+    pub(crate) readings: Vec<Reading>,
+}
+
+/// For each check: what it measured on one layer, or why it does not apply.
+#[derive(Clone, Debug)]
+pub(crate) struct Measurements([Result<Measured, &'static str>; Check::ALL.len()]);
+
+impl Measurements {
+    pub(crate) fn of(&self, check: Check) -> Result<&Measured, &'static str> {
+        self.0[check as usize].as_ref().map_err(|reason| *reason)
+    }
+
+    pub(crate) fn readings(&self, check: Check) -> &[Reading] {
+        self.of(check).map_or(&[], |measured| &measured.readings)
+    }
+}
+
+/// Takes a gauge's readings.
+pub(super) struct Recorder<'a> {
+    check: Check,
+    frames: u64,
+    measured: &'a mut Measured,
+}
+
+impl Recorder<'_> {
+    pub(super) fn record(&mut self, joint: impl Into<Joint>, frames: [u64; 2], value: f64) {
+        self.record_with(joint, frames, value, Detail::None);
+    }
+
+    pub(super) fn record_with(
+        &mut self,
+        joint: impl Into<Joint>,
+        [start, end]: [u64; 2],
+        value: f64,
+        detail: Detail,
+    ) {
+        if !(value > 0.0 && value.is_finite()) {
+            return;
+        }
+        let Measured { limit, worst, profile, readings } = self.measured;
+        let reading = Reading {
+            check: self.check,
+            joint: joint.into(),
+            start,
+            end,
+            peak: start.midpoint(end),
+            value,
+            limit: *limit,
+            detail,
+        };
+        *worst = worst.max(value);
+        let index = reading.peak * profile.len() as u64 / self.frames;
+        profile[index as usize] = profile[index as usize].max(reading.ratio() as f32);
+        if reading.ratio() >= NOTABLE {
+            readings.push(reading);
+        }
+    }
+}
+
+pub(crate) struct Meter<'a> {
+    subject: &'a Subject<'a>,
+    gauges: Vec<(Check, Gauge<'a>)>,
+    /// The markers' places on recent frames, the newest first.
+    trails: VecDeque<Vec<DVec3>>,
+    trail_frames: usize,
+    measurements: Measurements,
+}
+
+impl<'a> Meter<'a> {
+    pub(crate) fn new(subject: &'a Subject<'a>) -> Self {
+        let (limits, mut gauges) = (&subject.review.setup().checks, Vec::new());
+        let spans = PROFILE_SPANS.min(subject.review.player().last_frame() + 1) as usize;
+        let measurements = Measurements(Check::ALL.map(|check| {
+            let limit = limits.of(check).ok_or("it is switched off in the setup")?;
+            gauges.push((check, gauges::for_check(check, subject)?));
+            let limit = limit * check.scale(subject.size);
+            Ok(Measured { limit, worst: 0.0, profile: vec![0.0; spans], readings: Vec::new() })
+        }));
+        let trail_frames = gauges::longest_memory(subject);
+        Self { subject, gauges, trails: VecDeque::new(), trail_frames, measurements }
+    }
+
+    /// Frames must come in order, with none left out.
+    pub(crate) fn read(&mut self, frame: u64, layers: &Layers) {
+        let subject = self.subject;
+        if frame < subject.first_frame {
+            return;
+        }
+        let (pose, is_full) = (subject.layer.of(layers), self.trails.len() > self.trail_frames);
+        let mut places = is_full.then(|| self.trails.pop_back()).flatten().unwrap_or_default();
+        places.clear();
+        places.extend(subject.markers.iter().map(|marker| marker.position(pose)));
+        self.trails.push_front(places);
+
+        let moment = Moment { frame, pose, ghost: &layers.ghost, trails: &self.trails };
+        let frames = subject.review.player().last_frame() + 1;
+        for (check, gauge) in &mut self.gauges {
+            if let Ok(measured) = &mut self.measurements.0[*check as usize] {
+                gauge(&moment, &mut Recorder { check: *check, frames, measured });
+            }
+        }
+    }
+
+    pub(crate) fn finish(self) -> Measurements {
+        self.measurements
+    }
+}

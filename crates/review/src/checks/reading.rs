@@ -1,0 +1,97 @@
+use super::{Check, Joint};
+
+/// What a check measured on one joint, over a few frames.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Reading {
+    pub(crate) check: Check,
+    pub(crate) joint: Joint,
+    pub(crate) start: u64,
+    /// Included.
+    pub(crate) end: u64,
+    /// The frame on which it is worst.
+    pub(crate) peak: u64,
+    /// In the check's unit, on the body that was measured.
+    pub(crate) value: f64,
+    pub(crate) limit: f64,
+    pub(crate) detail: Detail,
+}
+
+/// What a value alone does not say.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Detail {
+    None,
+    /// How a joint is out of range, or what it is inside of.
+    Words(&'static str),
+    /// The least and the greatest swing of a shaking joint, and the least that counts.
+    Shakes {
+        swings_m: [f64; 2],
+        least_m: f64,
+    },
+    /// The same for a bend plane, in degrees a frame.
+    Turns {
+        swings_deg: [f64; 2],
+        least_deg: f64,
+    },
+}
+
+impl Reading {
+    /// Above 1, it is a finding.
+    pub(crate) fn ratio(&self) -> f64 {
+        self.value / self.limit
+    }
+
+    /// As the ratio, but it also tells a violent shake from a faint one.
+    pub(crate) fn severity(&self) -> f64 {
+        let ([low, high], least) = match self.detail {
+            Detail::Shakes { swings_m, least_m } => (swings_m, least_m),
+            Detail::Turns { swings_deg, least_deg } => (swings_deg, least_deg),
+            _ => return self.ratio(),
+        };
+        self.ratio() * if self.ratio() > 1.0 { (low.midpoint(high) / least).sqrt() } else { 1.0 }
+    }
+
+    /// Frames between this and `start..=end`; 0 where they overlap.
+    pub(crate) fn frames_from(&self, start: u64, end: u64) -> u64 {
+        self.start.saturating_sub(end).max(start.saturating_sub(self.end))
+    }
+
+    /// Such as "right knee, frames 169-174, bend plane reverses 5 times at 12-26 degrees a frame".
+    pub(crate) fn in_words(&self) -> String {
+        let frames = match self.start == self.end {
+            true => format!("frame {}", self.start),
+            false => format!("frames {}-{}", self.start, self.end),
+        };
+        format!("{}, {frames}, {}", self.joint.in_words(), self.fault())
+    }
+
+    fn fault(&self) -> String {
+        let (amount, count) = (self.check.show(self.value), self.value);
+        let words = match self.detail {
+            Detail::Shakes { swings_m, .. } => {
+                let [low, high] = swings_m.map(|swing| swing * 1000.0);
+                return format!("reverses {count} times by {low:.0}-{high:.0} mm");
+            }
+            Detail::Turns { swings_deg: [low, high], .. } => {
+                return format!(
+                    "bend plane reverses {count} times at {low:.0}-{high:.0} degrees a frame"
+                );
+            }
+            Detail::Words(words) => words,
+            Detail::None => "",
+        };
+        match self.check {
+            Check::FootSkate => format!("slides {amount} while it bears weight"),
+            Check::GroundPenetration => format!("sinks {amount} under the floor"),
+            Check::Hover => format!("hangs {amount} above the floor"),
+            Check::GripGap => format!("misses its prop by {amount}"),
+            Check::PropPenetration => format!("is {amount} inside a prop"),
+            Check::SelfPenetration => format!("is {amount} inside the {words}"),
+            Check::Pop => format!("jumps {amount}"),
+            Check::Jitter => format!("reverses {count} times"),
+            Check::RootLurch => format!("lurches at {amount}"),
+            Check::JointLimit => format!("{words} {amount} past the human range"),
+            Check::Deviation => format!("is moved {amount} from the ghost's"),
+            Check::LoopSeam => format!("jumps {amount} when the loop starts again"),
+        }
+    }
+}

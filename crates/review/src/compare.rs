@@ -1,0 +1,228 @@
+//! Judges flags, and the findings that came with them, again on a new export or under new settings.
+
+use std::fmt;
+
+use serde::Serialize;
+use stillpoint_motion::Rate;
+
+use crate::{
+    Error, Flag, FlagsFile, Host, Input, Layer, Origin, Review, Setup, Status, Symptom,
+    checks::Reading,
+    explain::reopen,
+    inquiry::{Inquiry, Meaning},
+};
+
+/// A fault that has moved by less than this is the same fault.
+const SAME_FAULT_S: f64 = 0.25;
+/// One that remains, and is this many times as severe, is a regression.
+const WORSE: f64 = 1.5;
+
+/// What the flags are judged on.
+pub enum Rematch<'a> {
+    /// Their own inputs.
+    SameInputs,
+    /// A newer file of their take, with their own settings.
+    Export(&'a Input),
+    Setup(&'a Setup),
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Comparison {
+    /// Whether a finding is new or much worse, or a resolved flag's fault is there.
+    pub regression: bool,
+    pub fixed: Vec<Outcome>,
+    pub remaining: Vec<Outcome>,
+    pub new: Vec<Outcome>,
+    /// The ids of flags that are on other takes.
+    pub skipped: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Fate {
+    Fixed,
+    Remaining,
+    New,
+}
+
+impl fmt::Display for Fate {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.serialize(out)
+    }
+}
+
+/// What became of one flag or finding.
+#[derive(Debug, PartialEq, Serialize)]
+pub struct Outcome {
+    /// The flag's. A finding that nobody flagged has none.
+    pub id: Option<String>,
+    pub status: Fate,
+    pub summary: String,
+    pub before: Option<Symptom>,
+    pub after: Option<Symptom>,
+    /// Of `after`.
+    pub origin: Option<Origin>,
+    pub regression: bool,
+}
+
+impl FlagsFile {
+    /// Judges the flag `id`, or all, on `rematch` as `adjust` leaves its setup.
+    pub fn compare(
+        &self,
+        id: Option<&str>,
+        rematch: &Rematch,
+        adjust: &dyn Fn(Setup) -> Result<Setup, Error>,
+        host: &dyn Host,
+    ) -> Result<Comparison, Error> {
+        let groups = self.by_setup(id)?;
+        let setups =
+            groups.iter().map(|flags| self.setup_of(flags[0])).collect::<Result<Vec<_>, _>>()?;
+        let name = match rematch {
+            Rematch::SameInputs => None,
+            Rematch::Export(input) => Some(crate::file_name(&input.path)),
+            Rematch::Setup(setup) => Some(setup.take_name()),
+        };
+        // An export may well have a new name, where the flags leave no doubt about their take.
+        let is_one_take = setups.iter().all(|setup| setup.take_name() == setups[0].take_name());
+        let mut comparison = Comparison::default();
+        for (flags, old) in groups.iter().zip(&setups) {
+            let is_meant = is_one_take || name.is_none_or(|name| name == old.take_name());
+            let open = || match rematch {
+                Rematch::SameInputs => {
+                    reopen(&adjust(old.clone())?, flags[0], host).map(|new| new.review)
+                }
+                Rematch::Export(input) => {
+                    Review::open_export(&adjust(old.clone().with_export(input))?, flags[0], host)
+                }
+                Rematch::Setup(setup) => Review::open(&adjust((*setup).clone())?, host),
+            };
+            let is_on_clip = |new: &Review| {
+                !matches!(rematch, Rematch::Setup(_))
+                    || new.setup().actor().take.clip == old.actor().take.clip
+                    || setups.iter().all(|setup| setup.actor().take.clip == old.actor().take.clip)
+            };
+            match is_meant.then(open).transpose()?.filter(is_on_clip) {
+                Some(new) => {
+                    let before = match (rematch, self.findings_under(&flags[0].setup)) {
+                        // Only the change itself is on trial, and not a newer solver or input.
+                        (Rematch::SameInputs, _) => reopen(old, flags[0], host)?.review.symptoms(),
+                        (_, Some(recorded)) => recorded.to_vec(),
+                        (_, None) => Review::open(old, host)?.symptoms(),
+                    };
+                    comparison.add(flags, &before, old.fps.unwrap_or(new.rate), &new);
+                }
+                None => comparison.skipped.extend(flags.iter().map(|flag| flag.id.clone())),
+            }
+        }
+        if let Some(name) =
+            name.filter(|_| !groups.is_empty() && comparison.skipped.len() == groups.concat().len())
+        {
+            return Err(Error::Unusable(format!(
+                "{name}: none of the flags is on a take of that name and clip"
+            )));
+        }
+        comparison.regression =
+            comparison.remaining.iter().chain(&comparison.new).any(|outcome| outcome.regression);
+        Ok(comparison)
+    }
+}
+
+impl Comparison {
+    /// `before` is what was found under the setup of `flags`, at `old_rate`.
+    fn add(&mut self, flags: &[&Flag], before: &[Symptom], old_rate: Rate, new: &Review) {
+        let inquiry = Inquiry::new(new);
+        let (after, faults): (Vec<Symptom>, Vec<Reading>) = inquiry.faults();
+        let is_same = |old: &Symptom, now: &Symptom| {
+            let ([a, b], [c, d]) = (old.seconds(old_rate), now.seconds(new.rate));
+            // What the solver now puts right is fixed, though the ghost still has it.
+            let is_seen = now.layer != Layer::Ghost || old.layer == Layer::Ghost;
+            let was_seen = old.layer != Layer::Ghost || now.layer == Layer::Ghost;
+            is_seen
+                && was_seen
+                && old.is_like(now, new.skeleton())
+                && (a - d).max(c - b) <= SAME_FAULT_S
+        };
+        let outcome = |flag: Option<&Flag>, old: Option<&Symptom>, now: Option<usize>| {
+            let origin = now.map(|index| inquiry.trace(after[index].layer, &faults[index]).origin);
+            Outcome::new(flag, old, now.map(|index| &after[index]), origin)
+        };
+        let successor = |old: &Symptom| {
+            let same = (0..after.len()).filter(|&index| is_same(old, &after[index]));
+            same.max_by(|&a, &b| after[a].severity.total_cmp(&after[b].severity))
+        };
+        let meant =
+            |flag: &Flag| Some(Meaning::of(flag, old_rate, new.skeleton()).rank(before).first()?.0);
+        let flagged: Vec<_> = flags.iter().map(|flag| (Some(*flag), meant(flag))).collect();
+        let unflagged = (0..before.len()).filter(|&index| {
+            before[index].layer != Layer::Ghost
+                && flagged.iter().all(|&(_, meant)| meant != Some(index))
+        });
+        for (flag, index) in
+            flagged.iter().copied().chain(unflagged.map(|index| (None, Some(index))))
+        {
+            let old = index.map(|index| &before[index]);
+            let mut outcome = outcome(flag, old, old.and_then(successor));
+            // A window that has grown into its neighbour is no worse than the worst of the two.
+            let worst_before = |now: &Symptom| {
+                before
+                    .iter()
+                    .filter(|old| is_same(old, now))
+                    .map(|old| old.severity)
+                    .fold(0.0, f64::max)
+            };
+            outcome.regression |=
+                outcome.after.as_ref().is_some_and(|now| now.severity > WORSE * worst_before(now));
+            let is_fixed = outcome.status == Fate::Fixed;
+            push_once(if is_fixed { &mut self.fixed } else { &mut self.remaining }, outcome);
+        }
+        for (index, now) in after.iter().enumerate() {
+            if now.layer != Layer::Ghost && !before.iter().any(|old| is_same(old, now)) {
+                push_once(&mut self.new, outcome(None, None, Some(index)));
+            }
+        }
+    }
+}
+
+/// Flags that were made under several settings of one take share their findings.
+fn push_once(outcomes: &mut Vec<Outcome>, outcome: Outcome) {
+    if !outcomes.contains(&outcome) {
+        outcomes.push(outcome);
+    }
+}
+
+impl Outcome {
+    fn new(
+        flag: Option<&Flag>,
+        before: Option<&Symptom>,
+        after: Option<&Symptom>,
+        origin: Option<Origin>,
+    ) -> Self {
+        let is_resolved = flag.is_some_and(|flag| flag.status == Status::Resolved);
+        let summary = match (before, after) {
+            (Some(old), Some(now)) => format!("{now}; it was {}", old.check.show(old.value)),
+            (Some(old), None) => format!("{old}; now within its limit"),
+            (None, Some(now)) => now.to_string(),
+            (None, None) => "no check explains this flag, so only a look can tell".into(),
+        };
+        Self {
+            id: flag.map(|flag| flag.id.clone()),
+            status: match (before, after) {
+                (Some(_), None) => Fate::Fixed,
+                (None, Some(_)) => Fate::New,
+                _ => Fate::Remaining,
+            },
+            summary,
+            regression: after.is_some() && (before.is_none() || is_resolved),
+            before: before.cloned(),
+            after: after.cloned(),
+            origin,
+        }
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.summary)?;
+        self.origin.iter().try_for_each(|origin| write!(out, " ({origin})"))
+    }
+}

@@ -1,0 +1,241 @@
+//! Answers a flag from evidence: what is wrong there, and where it comes from.
+
+mod activity;
+mod changes;
+mod summary;
+
+use serde::Serialize;
+
+pub use self::activity::Activity;
+pub(crate) use self::changes::{Reopened, reopen};
+use crate::{
+    ByLayer, Check, Error, Experiment, Flag, FlagsFile, Frame, Host, Layer, Origin, Outcome,
+    Rematch, Review, Setup, Symptom,
+    checks::{Joint, Reading},
+    inquiry::{Inquiry, Meaning, Verdict},
+};
+
+/// A check that reads this share of its limit is worth a mention.
+const NEAR: f64 = 0.7;
+/// Two faults whose scores are closer than this are as likely as each other.
+const TOO_CLOSE: f64 = 0.8;
+
+#[derive(Debug, Serialize)]
+pub struct Answers {
+    pub flags: Vec<Explanation>,
+    /// Where a change was tried: what it causes elsewhere in the takes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub new_findings: Option<Vec<Outcome>>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Explanation {
+    pub id: String,
+    pub frame: Frame,
+    pub note: String,
+    /// Whether the replay gives the flag's hash.
+    pub reproduced: bool,
+    /// The farthest that a solved joint is from where the flag stored it.
+    pub pose_gap_m: Option<f64>,
+    pub origin: Origin,
+    pub summary: String,
+    /// What differs from when the flag was made.
+    pub changes: Vec<String>,
+    /// Why the flag could not be replayed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    #[serde(flatten)]
+    pub evidence: Option<Evidence>,
+    /// Where a change was tried: what becomes of the flag's fault.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub after: Option<Outcome>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Evidence {
+    /// The first and last frame that were looked at.
+    pub window: [Frame; 2],
+    /// The joint most likely meant.
+    pub joint: Option<String>,
+    /// The fault most likely meant.
+    pub finding: Option<Symptom>,
+    /// What its check reads there on each layer. None is far under the limit.
+    pub layers: ByLayer<Option<f64>>,
+    pub experiments: Vec<Experiment>,
+    /// Those that acted in the window.
+    pub correctors: Vec<Activity>,
+    /// What the source was doing.
+    pub source: String,
+    /// Every check that was over or near its limit in the window, the worst first.
+    pub checks: Vec<Symptom>,
+}
+
+impl FlagsFile {
+    /// Replays the flag `id`, or all. One that cannot be replayed says why, and the rest go on.
+    pub fn explain(&self, id: Option<&str>, host: &dyn Host) -> Result<Answers, Error> {
+        let mut explanations = Vec::new();
+        for flags in self.by_setup(id)? {
+            match self.setup_of(flags[0]).and_then(|setup| reopen(&setup, flags[0], host)) {
+                Ok(reopened) => explanations.extend(self.explain_on(reopened, &flags)),
+                Err(error) => {
+                    explanations.extend(flags.iter().map(|flag| Explanation::failed(flag, &error)))
+                }
+            }
+        }
+        let place = |id: &str| self.flags().iter().position(|flag| flag.id == id);
+        explanations.sort_by_key(|explanation| place(&explanation.id));
+        Ok(Answers { flags: explanations, new_findings: None })
+    }
+
+    /// Explains, and then judges again with each setup as `adjust` leaves it.
+    pub fn explain_change(
+        &self,
+        id: Option<&str>,
+        adjust: &dyn Fn(Setup) -> Result<Setup, Error>,
+        host: &dyn Host,
+    ) -> Result<Answers, Error> {
+        let (mut answers, mut replayable) = (self.explain(id, host)?, self.clone());
+        let is_asked =
+            |flag: &&Flag| answers.flags.iter().any(|own| own.id == flag.id && own.error.is_none());
+        self.flags()
+            .iter()
+            .filter(|flag| !is_asked(flag))
+            .for_each(|flag| replayable.remove(&flag.id));
+        let comparison = replayable.compare(None, &Rematch::SameInputs, adjust, host)?;
+        let mut new = comparison.new;
+        for outcome in comparison.fixed.into_iter().chain(comparison.remaining) {
+            match answers.flags.iter_mut().find(|flag| Some(&flag.id) == outcome.id.as_ref()) {
+                Some(flag) => flag.after = Some(outcome),
+                None => new.extend(outcome.regression.then_some(outcome)),
+            }
+        }
+        Ok(Answers { new_findings: Some(new), ..answers })
+    }
+
+    fn explain_on(
+        &self,
+        Reopened { mut review, changes }: Reopened,
+        flags: &[&Flag],
+    ) -> Vec<Explanation> {
+        let replay = |flag: &&Flag| {
+            review.check_frame(flag.frame.0)?;
+            review.player_mut().seek(flag.frame.0);
+            changes::against_evidence(&review, flag, self.solver_version_of(flag))
+        };
+        let replays: Vec<Result<_, Error>> = flags.iter().map(replay).collect();
+        let inquiry = Inquiry::new(&review);
+        let faults = inquiry.faults();
+        let explain = |(flag, replay): (&&Flag, Result<changes::Replay, Error>)| {
+            let replay = match replay {
+                Ok(replay) => replay,
+                Err(error) => {
+                    return Explanation {
+                        changes: changes.clone(),
+                        ..Explanation::failed(flag, &error)
+                    };
+                }
+            };
+            let (origin, summary, evidence) = inquiry.answer(flag, &faults);
+            Explanation {
+                id: flag.id.clone(),
+                frame: flag.frame,
+                note: flag.note.clone(),
+                reproduced: replay.is_reproduced,
+                pose_gap_m: replay.pose_gap_m,
+                origin,
+                summary,
+                changes: changes.iter().cloned().chain(replay.changes).collect(),
+                error: None,
+                evidence: Some(evidence),
+                after: None,
+            }
+        };
+        flags.iter().zip(replays).map(explain).collect()
+    }
+}
+
+impl Explanation {
+    fn failed(flag: &Flag, error: &Error) -> Self {
+        Self {
+            id: flag.id.clone(),
+            frame: flag.frame,
+            note: flag.note.clone(),
+            reproduced: false,
+            pose_gap_m: None,
+            origin: Origin::Unclear,
+            summary: format!("it cannot be replayed: {error}"),
+            changes: Vec::new(),
+            error: Some(error.to_string()),
+            evidence: None,
+            after: None,
+        }
+    }
+}
+
+impl Inquiry<'_> {
+    fn answer(
+        &self,
+        flag: &Flag,
+        (symptoms, faults): &(Vec<Symptom>, Vec<Reading>),
+    ) -> (Origin, String, Evidence) {
+        let review: &Review = self.review;
+        let meaning = Meaning::of(flag, review.rate, review.skeleton());
+        let window = meaning.window().map(|frame| frame.min(review.player().last_frame()));
+        let (ranked, near) = (meaning.rank(symptoms), self.near_limits(window));
+        let trace = |index: usize| self.trace(symptoms[index].layer, &faults[index]);
+        let best = ranked.first().map(|&(index, _)| index);
+        let (fault, verdict) = (best.map(|index| &faults[index]), best.map(trace));
+        let span = fault.map_or(window, |fault| {
+            [fault.start.max(window[0]).min(fault.end), fault.end.min(window[1]).max(fault.start)]
+        });
+        let correctors =
+            activity::of_correctors(review, [span[0].min(window[0]), span[1].max(window[1])]);
+        let joint = fault.map(|fault| fault.joint).or(meaning.joint);
+
+        let (origin, summary) = match best.zip(verdict.as_ref()) {
+            Some((index, verdict)) => {
+                let mut rivals =
+                    ranked[1..].iter().take_while(|(_, score)| *score > TOO_CLOSE * ranked[0].1);
+                let rival = rivals.find_map(|&(index, _)| {
+                    let Verdict { origin, .. } = trace(index);
+                    (origin != verdict.origin && origin != Origin::Unclear)
+                        .then_some((&symptoms[index], origin))
+                });
+                let summary = self.summary(&symptoms[index], &faults[index], verdict, rival);
+                (if rival.is_some() { Origin::Unclear } else { verdict.origin }, summary)
+            }
+            None => summary::without_fault(&meaning, window, &near),
+        };
+        let evidence = Evidence {
+            window: window.map(Frame),
+            joint: joint.as_ref().map(Joint::to_string),
+            finding: best.map(|index| symptoms[index].clone()),
+            layers: ByLayer::from_fn(|layer| Some(self.echo_on(layer, fault?)?.value)),
+            experiments: verdict.map(|verdict| verdict.experiments).unwrap_or_default(),
+            correctors,
+            source: activity::of_source(review, joint, span),
+            checks: near,
+        };
+        (origin, summary, evidence)
+    }
+
+    fn near_limits(&self, [first, last]: [u64; 2]) -> Vec<Symptom> {
+        let mut near = Vec::new();
+        for (layer, check) in
+            Layer::ALL.into_iter().flat_map(|layer| Check::ALL.map(|check| (layer, check)))
+        {
+            // Without a character, the ghost is the source.
+            if layer != Layer::Ghost || self.review.character().is_some() {
+                let windows = self.measured.of(layer).windows_within(
+                    check,
+                    NEAR,
+                    [first, last],
+                    self.subjects.of(layer),
+                );
+                near.extend(windows.first().map(|reading| self.symptom(layer, reading)));
+            }
+        }
+        near.sort_by(|a, b| b.severity.total_cmp(&a.severity));
+        near
+    }
+}

@@ -1,0 +1,85 @@
+//! A whole take measured on all three layers, and the experiments that trace a fault to its origin.
+
+mod origin;
+mod reading_of_flag;
+mod symptom;
+
+use std::{cell::RefCell, collections::BTreeMap};
+
+pub(crate) use self::{origin::Verdict, reading_of_flag::Meaning};
+pub use self::{
+    origin::{Experiment, Origin},
+    symptom::Symptom,
+};
+use crate::{
+    ByLayer, Check, Layer, Metrics, Review,
+    checks::{Measurements, Meter, MetricsMeter, Reading, Subject},
+};
+
+/// The same fault shows within this time on another layer, or under other settings.
+const SAME_MOMENT_S: f64 = 0.1;
+
+pub(crate) struct Inquiry<'a> {
+    pub(crate) review: &'a Review,
+    pub(crate) subjects: ByLayer<Subject<'a>>,
+    pub(crate) measured: ByLayer<Measurements>,
+    pub(crate) metrics: ByLayer<Metrics>,
+    /// The correctors that move a joint on some frame.
+    active: Vec<&'static str>,
+    /// The solved layer under each change that has been tried.
+    trials: RefCell<BTreeMap<origin::Change, Measurements>>,
+}
+
+impl<'a> Inquiry<'a> {
+    pub(crate) fn new(review: &'a Review) -> Self {
+        let subjects = ByLayer::from_fn(|layer| Subject::new(review, layer));
+        let mut meters = Layer::ALL.map(|layer| {
+            (layer, Meter::new(subjects.of(layer)), MetricsMeter::new(subjects.of(layer)))
+        });
+        let mut peaks = vec![0.0; review.player().telemetry().count()];
+        review.player().replay(0..=review.player().last_frame(), |frame, layers, telemetry| {
+            for (layer, meter, metrics) in &mut meters {
+                meter.read(frame, layers);
+                metrics.read(frame, layer.of(layers));
+            }
+            peaks.iter_mut().zip(telemetry).for_each(|(peak, value)| *peak = value.max(*peak));
+        });
+        let finished = meters.map(|(_, meter, metrics)| (meter.finish(), metrics.finish()));
+        let [source, ghost, solved] = finished;
+        let acts = |name: &&str| {
+            let mut channels = review.player().telemetry().zip(&peaks);
+            channels.any(|((channel, _), &peak)| {
+                peak > 0.0 && channel.name.starts_with(name) && channel.name.ends_with("correction")
+            })
+        };
+        Self {
+            review,
+            measured: ByLayer { source: source.0, ghost: ghost.0, solved: solved.0 },
+            metrics: ByLayer { source: source.1, ghost: ghost.1, solved: solved.1 },
+            active: crate::setup::Correctors::NAMES.into_iter().filter(acts).collect(),
+            trials: RefCell::default(),
+            subjects,
+        }
+    }
+
+    /// Where `check` passes `share` of its limit on `layer`, the worst first.
+    pub(crate) fn windows(&self, layer: Layer, check: Check, share: f64) -> Vec<Reading> {
+        self.measured.of(layer).windows(check, share, self.subjects.of(layer))
+    }
+
+    /// The worst reading in `measurements` that could be the same fault as `fault`.
+    fn echo<'m>(&self, measurements: &'m Measurements, fault: &Reading) -> Option<&'m Reading> {
+        let slack = self.review.rate.frames_in(SAME_MOMENT_S);
+        let is_same = |reading: &&Reading| {
+            reading.frames_from(fault.start, fault.end) <= slack
+                && fault.check.is_same_place(reading.joint, fault.joint, self.review.skeleton())
+        };
+        let same = measurements.readings(fault.check).iter().filter(is_same);
+        same.max_by(|a, b| a.severity().total_cmp(&b.severity()))
+    }
+
+    /// The same fault on `layer`, where it comes near the limit there.
+    pub(crate) fn echo_on(&self, layer: Layer, fault: &Reading) -> Option<&Reading> {
+        self.echo(self.measured.of(layer), fault)
+    }
+}
