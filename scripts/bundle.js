@@ -4,7 +4,7 @@ import "./install-packages.js";
 const { build } = await import("esbuild");
 
 await build({
-  entryPoints: { main: "web/main.js", style: "web/styles/index.css" },
+  entryPoints: { main: "web/main.js", worker: "web/worker.js", style: "web/styles/index.css" },
   outdir: process.env.TRUNK_STAGING_DIR ?? "dist",
   bundle: true,
   format: "esm",

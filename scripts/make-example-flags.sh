@@ -1,5 +1,5 @@
 #!/bin/sh
-# Writes flags/examples.flags.json anew. Run it when SOLVER_VERSION rises.
+# Writes the flags files in flags/ anew. Run it when SOLVER_VERSION rises.
 set -eu
 
 cargo build --quiet --workspace
@@ -14,3 +14,7 @@ flag --input "$walk" --frame 90 --joint rightFoot --note "A BVH whose feet skate
 flag --input "$walk" --frame 150 --fps 60000/1001 --set character.input=mannequin --set placement.x_m=100000 \
   --note "Retargeted, at an NTSC rate, 100 km from the origin"
 flag --input flags/inputs/reed.gltf --frame 45 --joint node:1 --note "No humanoid: a cubic curve, a morph and a side file"
+
+file=flags/shaking-knee.flags.json
+rm -f "$file"
+flag --input demo --frame 968 --set correctors.plant.knee_budget=false --note "The leg shakes around here"

@@ -1,15 +1,20 @@
 import { Review, withSetting } from "#core";
+import { Checks } from "./checks.js";
+import { messageOf } from "./errors.js";
+import { Explanations } from "./explanations.js";
 import { Files } from "./files.js";
 import { FlagBook } from "./flag-book.js";
 import { recall, remember } from "./storage.js";
 import { Transport } from "./transport.js";
 
 /** @import { Inspection, Setup } from "./types.js" */
+/** @import { Link } from "./link.js" */
 /** @import { View } from "./view.js" */
 
 /**
  * @typedef {object} Session One review, and all that is known of it.
  * @property {string} asked The setup before anything was guessed.
+ * @property {Setup} setup With every value spelled out.
  * @property {string} setupId
  * @property {Review} review
  * @property {Inspection} inspection
@@ -18,16 +23,27 @@ import { Transport } from "./transport.js";
 
 /** @typedef {{kind: "error" | "info", text: string, action?: {label: string, run: () => void}}} Notice */
 
-/** @param {unknown} error */
-export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+/**
+ * The file and the clip that a setup plays.
+ * @param {Setup} setup
+ */
+export function takeOf(setup) {
+  const { input = 0, clip } = setup.actors?.[0]?.take ?? {};
+  const file = typeof input === "number" ? setup.inputs?.[input] : { path: input, sha256: "" };
+  return { name: file?.path, sha256: file?.sha256, clip };
+}
 
 /** The page's state. It fires `frame` when only the picture has moved, and `change` otherwise. */
 export class App extends EventTarget {
   files = new Files();
   flags = new FlagBook(
     () => this.changed(),
-    (error) => this.#storageFailed(error),
+    (error) => this.#flagsNotSaved(error),
   );
+  checks = new Checks(this);
+  explanations = new Explanations(this);
+  /** @type {Link | null} To `stillpoint open`, where that serves the page. */
+  link = null;
   preferences = {
     beat: true,
     beatOnBackStep: false,
@@ -58,12 +74,15 @@ export class App extends EventTarget {
     return this.session.transport;
   }
 
-  /** The flags that were made on the present take, under any settings, by frame. */
+  /** The flags that were made on the present take or an earlier export of it, under any settings, by frame. */
   get takeFlags() {
-    const here = this.#takeOf(JSON.parse(this.session.review.setup()));
+    const here = takeOf(this.session.setup);
     const { flags, setups } = this.flags.file;
     return flags
-      .filter((flag) => this.#takeOf(setups[flag.setup]) === here)
+      .filter((flag) => {
+        const { name, sha256, clip } = takeOf(setups[flag.setup]);
+        return clip === here.clip && (name === here.name || (sha256 && sha256 === here.sha256));
+      })
       .sort((a, b) => Number(a.frame) - Number(b.frame));
   }
 
@@ -78,6 +97,7 @@ export class App extends EventTarget {
     /** @type {Inspection} */
     const inspection = review.inspect();
     inspection.warnings.push(...this.view.show(review));
+    const setup = JSON.parse(review.setup());
     const clock = { fps: inspection.fps, lastFrame: Number(inspection.frames) - 1 };
     const transport = new Transport(review, clock, () => this.moved());
     transport.loop = this.preferences.loop;
@@ -87,16 +107,18 @@ export class App extends EventTarget {
     const sameBody = keepPlace && old?.inspection.character?.name === inspection.character?.name;
     old?.transport.dispose();
     old?.review.free();
-    this.#session = { asked, setupId: review.setupId(), review, inspection, transport };
+    this.#session = { asked, setup, setupId: review.setupId(), review, inspection, transport };
     this.notice = null;
     if (!sameBody) {
       this.view.selected = null;
       this.view.frameSelection();
     }
+    this.checks.restart();
+    this.explanations.forgetFailures();
     document.title = `${inspection.name} - Stillpoint`;
     if (frame > 0) await transport.seek(frame);
     this.changed();
-    await this.storeInputs([JSON.parse(review.setup())]);
+    await this.storeInputs([setup]);
   }
 
   /**
@@ -167,10 +189,11 @@ export class App extends EventTarget {
     this.dispatchEvent(new Event("change"));
   }
 
-  /** @param {Setup} setup */
-  #takeOf(setup) {
-    const { input = 0, clip } = setup.actors?.[0]?.take ?? {};
-    return `${typeof input === "number" ? setup.inputs?.[input]?.sha256 : input} ${clip}`;
+  /** @param {unknown} error */
+  #flagsNotSaved(error) {
+    if (!this.link) return this.#storageFailed(error);
+    const text = `${this.link.flagsName} cannot be used: ${messageOf(error)} Your changes wait in this browser until it can.`;
+    if (this.notice?.text !== text) this.notify({ kind: "error", text });
   }
 
   /** @param {unknown} error */

@@ -1,5 +1,5 @@
 // What a reviewer takes away.
-import { zipFlags } from "#core";
+import { flagsAsCsv, flagsAsHtml, flagsAsMarkdown, Review, setupOfFlag, zipFlags } from "#core";
 
 /** @import { App } from "./app.js" */
 
@@ -20,6 +20,52 @@ export async function exportZip(app) {
     });
   }
   zip.free();
+}
+
+/**
+ * Flags for people who have no Stillpoint.
+ * @param {App} app
+ * @param {"md" | "csv" | "html"} format
+ */
+export async function exportNotes(app, format) {
+  const { text } = app.flags;
+  if (format !== "html")
+    return download(
+      app,
+      format === "md" ? flagsAsMarkdown(text) : flagsAsCsv(text),
+      `notes.${format}`,
+    );
+  const pictures = await picturesOfFlags(app);
+  download(app, flagsAsHtml(text, pictures), "notes.html");
+  const lacking = app.flags.file.flags.length - pictures.size;
+  if (lacking > 0)
+    app.notify({
+      kind: "error",
+      text: `The page holds every flag, but ${lacking} of them could not be drawn.`,
+    });
+}
+
+/**
+ * A PNG of each flag whose files are here, by its id.
+ * @param {App} app
+ */
+async function picturesOfFlags(app) {
+  const { text, file } = app.flags;
+  await app.files.recall(Object.values(file.setups));
+  /** @type {Map<string, Uint8Array>} */
+  const pictures = new Map();
+  for (const flags of Map.groupBy(file.flags, ({ setup }) => setup).values()) {
+    let review;
+    try {
+      review = new Review(setupOfFlag(text, flags[0].id), app.files.library);
+    } catch {
+      continue;
+    }
+    for (const [id, png] of app.view.photograph(review, flags)) pictures.set(id, png);
+    review.free();
+  }
+  app.changed();
+  return pictures;
 }
 
 /**

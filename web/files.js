@@ -10,17 +10,34 @@ const inputsOf = (setups) => setups.flatMap((setup) => setup.inputs ?? []);
 /** The input files: in the core's memory while in use, and in the browser's storage for a reload. */
 export class Files {
   library = new Library();
+  /** @type {((sha256: string) => Promise<{name: string, bytes: Uint8Array} | undefined>) | null} */
+  fetch = null;
 
   /**
-   * Brings back from storage whichever inputs of `setups` are not in memory.
+   * Brings back from storage, or from the server, whichever inputs of `setups` are not in memory.
    * @param {Setup[]} setups
    */
   async recall(setups) {
     for (const { sha256 } of inputsOf(setups)) {
       if (!sha256 || this.library.has(sha256)) continue;
-      const stored = await get(`file:${sha256}`, database).catch(() => undefined);
+      const stored =
+        (await get(`file:${sha256}`, database).catch(() => undefined)) ??
+        (await this.fetch?.(sha256));
       if (stored) this.library.add(stored.name, stored.bytes);
     }
+  }
+
+  /**
+   * Each input of `setups` that can be had, once.
+   * @param {Setup[]} setups
+   */
+  async copies(setups) {
+    await this.recall(setups);
+    const names = new Map(inputsOf(setups).map(({ sha256, path }) => [sha256 ?? "", path]));
+    return [...names].flatMap(([sha256, name]) => {
+      const bytes = this.library.bytes(sha256);
+      return bytes ? [{ name, sha256, bytes }] : [];
+    });
   }
 
   /** @param {Setup[]} setups */

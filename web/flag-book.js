@@ -1,81 +1,54 @@
-import { get, update } from "idb-keyval";
-import { editFlag, mergeFlags, noFlags, removeFlag } from "#core";
-import { database } from "./storage.js";
+import { editFlags, noFlags } from "#core";
 
-/** @import { FlagsFile } from "./types.js" */
+/** @import { Store } from "./flag-stores.js" */
+/** @import { Edit, Flag, FlagsFile } from "./types.js" */
 
-/** The reviewer's flags. Each edit shows at once, and is made again on what storage holds. */
+/** The reviewer's flags. Each edit shows at once, and is made again on what the store holds. */
 export class FlagBook {
   /** The flags file, exactly as it is exported. */
   text = noFlags();
   /** @type {FlagsFile} */
   file = JSON.parse(this.text);
-  /** @type {((text: string) => string)[]} Edits that storage does not have yet. */
+  /** @type {Edit[]} Those that the store does not have yet. */
   #unsaved = [];
   #saving = Promise.resolve();
-  #otherTabs = new BroadcastChannel("stillpoint.flags");
+  /** @type {Store | null} */
+  #store = null;
   #onChange;
   #onError;
 
   /**
    * @param {() => void} onChange
-   * @param {(error: unknown) => void} onError Called when storage fails; the flags are still here.
+   * @param {(error: unknown) => void} onError Called when the store fails; the flags are still here.
    */
   constructor(onChange, onError) {
     this.#onChange = onChange;
     this.#onError = onError;
-    this.#otherTabs.onmessage = () => this.load();
   }
 
-  /** Resolves to whether storage could be read. */
-  load() {
-    const read = async () =>
-      this.#show(mergeFlags((await get("flags", database)) ?? noFlags(), noFlags()));
-    return this.#enqueue(read);
-  }
-
-  /** @param {string} flagsText */
-  add(flagsText) {
-    this.#edit((text) => mergeFlags(text, flagsText));
-  }
-
-  /** @param {string} id */
-  remove(id) {
-    this.#edit((text) => removeFlag(text, id));
+  get isSaved() {
+    return this.#unsaved.length === 0;
   }
 
   /**
-   * @param {string} id
-   * @param {{note?: string, resolved?: boolean}} change
+   * Resolves to whether `store` could be read.
+   * @param {Store} store
    */
-  change(id, { note, resolved }) {
-    this.#edit((text) => editFlag(text, id, note, resolved));
+  use(store) {
+    this.#store = store;
+    store.onChange = () => this.sync();
+    return this.sync();
   }
 
-  /** @param {(text: string) => string} edit */
-  #edit(edit) {
-    this.#adopt(edit(this.text));
-    this.#unsaved.push(edit);
-    this.#enqueue(() => this.#save());
-  }
-
-  /** One transaction reads and writes, so two tabs cannot overwrite each other. */
-  async #save() {
-    const edits = [...this.#unsaved];
-    let saved = "";
-    const apply = (/** @type {string | undefined} */ stored) => {
-      saved = edits.reduce((text, edit) => edit(text), stored ?? noFlags());
-      return saved;
-    };
-    await update("flags", apply, database);
-    this.#unsaved.splice(0, edits.length);
-    this.#show(saved);
-    this.#otherTabs.postMessage("changed");
-  }
-
-  /** @param {() => Promise<void>} work */
-  async #enqueue(work) {
-    const done = this.#saving.then(work);
+  /** Hands the store what it lacks, and takes what others have written. Resolves to whether it could. */
+  sync() {
+    const done = this.#saving.then(async () => {
+      const edits = [...this.#unsaved];
+      const stored = await this.#store?.exchange(edits);
+      if (stored === undefined) return;
+      this.#unsaved.splice(0, edits.length);
+      this.#adopt(editFlags(stored, JSON.stringify(this.#unsaved)));
+    });
     this.#saving = done.catch(this.#onError);
     return done.then(
       () => true,
@@ -83,16 +56,37 @@ export class FlagBook {
     );
   }
 
-  /** @param {string} stored */
-  #show(stored) {
-    this.#adopt(this.#unsaved.reduce((text, edit) => edit(text), stored));
+  /** @param {string} flags The text of a flags file. */
+  add(flags) {
+    this.edit({ kind: "add", flags });
+  }
+
+  /** @param {string} id */
+  remove(id) {
+    this.edit({ kind: "remove", id });
+  }
+
+  /**
+   * @param {string} id
+   * @param {Partial<Pick<Flag, "note" | "status">>} change
+   */
+  change(id, change) {
+    this.edit({ kind: "change", id, ...change });
+  }
+
+  /** @param {Edit} edit */
+  edit(edit) {
+    const text = editFlags(this.text, JSON.stringify([edit]));
+    this.#unsaved.push(edit);
+    this.#store?.hold(this.#unsaved);
+    this.#adopt(text);
+    this.sync();
   }
 
   /** @param {string} text */
   #adopt(text) {
-    if (text === this.text) return;
+    if (text !== this.text) this.file = JSON.parse(text);
     this.text = text;
-    this.file = JSON.parse(text);
     this.#onChange();
   }
 }

@@ -2,7 +2,7 @@
 import { flagLiveFrame, setupOfFlag } from "#core";
 
 /** @import { App } from "./app.js" */
-/** @import { Flag } from "./types.js" */
+/** @import { Finding, Flag } from "./types.js" */
 
 /**
  * Flags the frame on screen at once, and opens its note for typing.
@@ -21,6 +21,7 @@ export function flagThisFrame(app) {
   });
   app.editing = { id, isNew: true };
   app.flags.add(flag);
+  app.checks.recordFindings();
 }
 
 /**
@@ -30,7 +31,8 @@ export function flagThisFrame(app) {
  */
 export async function showFlag(app, flag) {
   app.notice = null;
-  if (flag.setup !== app.session.setupId) await app.open(setupOfFlag(app.flags.text, flag.id));
+  app.explanations.select(flag.id);
+  if (flag.setup !== app.session.setupId) await openSetupOf(app, flag);
   const { transport, review } = app.session;
   const frame = Number(flag.frame);
   if (frame > transport.lastFrame)
@@ -46,7 +48,7 @@ export async function showFlag(app, flag) {
   if (flag.hash && flag.hash !== review.hash()) {
     app.notice = {
       kind: "error",
-      text: "This frame is not the one that was flagged: the solver or the setup has changed since.",
+      text: "This frame is not the one that was flagged: the take, the setup or the solver has changed since.",
     };
   }
   app.changed();
@@ -54,13 +56,45 @@ export async function showFlag(app, flag) {
 }
 
 /**
+ * Where an export has replaced the flag's own take, the present one stands in.
+ * @param {App} app
+ * @param {Flag} flag
+ */
+async function openSetupOf(app, flag) {
+  try {
+    await app.open(setupOfFlag(app.flags.text, flag.id));
+  } catch (error) {
+    if (!app.takeFlags.some(({ id }) => id === flag.id)) throw error;
+  }
+}
+
+/**
+ * @param {App} app
+ * @param {Finding} finding
+ */
+export function showFinding(app, finding) {
+  app.view.selected = finding.joint;
+  app.changed();
+  return app.jump(Number(finding.peak));
+}
+
+/**
+ * Goes to the previous or the next flag or finding.
  * @param {App} app
  * @param {1 | -1} direction
  */
-export async function showNeighbourFlag(app, direction) {
-  const flags = direction > 0 ? app.takeFlags : app.takeFlags.reverse();
-  const flag = flags.find(({ frame }) => direction * (Number(frame) - app.transport.target) > 0);
-  if (flag) await showFlag(app, flag);
+export async function showNeighbour(app, direction) {
+  const stops = [
+    ...app.takeFlags.map((flag) => ({ frame: flag.frame, show: () => showFlag(app, flag) })),
+    ...app.checks.findings.map((found) => ({
+      frame: found.peak,
+      show: () => showFinding(app, found),
+    })),
+  ].map(({ frame, show }) => ({ ahead: direction * (Number(frame) - app.transport.target), show }));
+  await stops
+    .filter(({ ahead }) => ahead > 0)
+    .sort((a, b) => a.ahead - b.ahead)[0]
+    ?.show();
 }
 
 /**

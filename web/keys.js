@@ -1,4 +1,4 @@
-import { flagThisFrame, showNeighbourFlag } from "./flagging.js";
+import { flagThisFrame, showNeighbour } from "./flagging.js";
 
 /** @import { App } from "./app.js" */
 
@@ -53,10 +53,10 @@ export const SHORTCUTS = [
   },
   {
     label: "↑ ↓",
-    help: "Previous and next flag",
+    help: "Previous and next flag or finding",
     keys: {
-      arrowup: (app) => showNeighbourFlag(app, -1),
-      arrowdown: (app) => showNeighbourFlag(app, 1),
+      arrowup: (app) => showNeighbour(app, -1),
+      arrowdown: (app) => showNeighbour(app, 1),
     },
   },
   {

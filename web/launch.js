@@ -1,7 +1,9 @@
 // Decides what the page opens with: what `stillpoint open` serves, the last review, or the demo.
 import { demoSetup } from "#core";
-import { messageOf } from "./app.js";
+import { messageOf } from "./errors.js";
+import { BrowserStore, storedSetups } from "./flag-stores.js";
 import { showFlag } from "./flagging.js";
+import { Link } from "./link.js";
 import { recall, remember } from "./storage.js";
 
 /** @import { App } from "./app.js" */
@@ -10,12 +12,17 @@ import { recall, remember } from "./storage.js";
 export async function launch(app) {
   const token = new URLSearchParams(location.search).get("token");
   const place = recall("stillpoint.place");
-  const flagsLoaded = await app.flags.load();
-  const storageNotice = app.notice;
+  // Each run of `stillpoint open` has a new token, so the same one means a reload.
+  const isReload = place.setup && (!token || token === place.token);
+  /** @type {import("./app.js").Notice | null} */
+  let storageNotice = null;
+  let flagsLoaded = false;
   try {
-    // Each run of `stillpoint open` has a new token, so the same one means a reload.
-    if (token && token !== place.token) await openServed(app, token);
-    else if (place.setup) await resume(app, place, token);
+    app.link = token ? await Link.connect(app, token, isReload ? place.launch : null) : null;
+    flagsLoaded = await app.flags.use(app.link?.store ?? new BrowserStore());
+    storageNotice = app.notice;
+    if (isReload) await resume(app, place);
+    else if (app.link) await openServed(app, app.link);
     else await app.open(demoSetup());
   } catch (error) {
     await app.open(demoSetup());
@@ -27,13 +34,14 @@ export async function launch(app) {
   app.notice ??= storageNotice;
 
   const savePlace = () => {
-    const { asked, review, transport } = app.session;
-    const { inputs } = JSON.parse(review.setup());
+    const { asked, setup, transport } = app.session;
     const { camera, ghost, source } = app.view;
     remember("stillpoint.place", {
       token,
+      launch: app.link?.launch,
       setup: asked,
-      inputs,
+      inputs: setup.inputs,
+      layer: app.checks.chosenLayer,
       frame: transport.target,
       camera,
       ghost,
@@ -43,29 +51,16 @@ export async function launch(app) {
   app.addEventListener("change", savePlace);
   addEventListener("pagehide", savePlace);
   if (flagsLoaded) await tidyStorage(app);
+  app.link?.follow();
 }
 
 /**
  * @param {App} app
- * @param {string} token
+ * @param {Link} link
  */
-async function openServed(app, token) {
-  /** @param {string} path */
-  const ask = async (path) => {
-    const response = await fetch(`review/${encodeURIComponent(token)}/${path}`);
-    if (!response.ok) throw new Error("Use the address that `stillpoint open` printed last.");
-    return response;
-  };
-  /** @type {{setup: string, flags: string | null, flag: string | null, files: {name: string, sha256: string}[]}} */
-  const served = await (await ask("launch.json")).json();
-  for (const { name, sha256 } of served.files) {
-    app.files.library.add(name, new Uint8Array(await (await ask(`files/${sha256}`)).arrayBuffer()));
-  }
-  await app.open(served.setup);
-  if (!served.flags) return;
-  app.flags.add(served.flags);
-  await app.storeInputs(Object.values(app.flags.file.setups));
-  const flag = app.flags.file.flags.find(({ id }) => id === served.flag);
+async function openServed(app, link) {
+  await link.openLatest();
+  const flag = app.flags.file.flags.find(({ id }) => id === link.launch.flag);
   // Options on the command line may have changed the flag's setup on purpose.
   if (flag?.setup === app.session.setupId) await app.attempt(() => showFlag(app, flag));
   else if (flag) await app.transport.seek(Number(flag.frame));
@@ -74,17 +69,17 @@ async function openServed(app, token) {
 /**
  * @param {App} app
  * @param {Record<string, any>} place
- * @param {string | null} token
  */
-async function resume(app, { setup, inputs, frame, camera, ghost, source }, token) {
+async function resume(app, { setup, inputs, frame, camera, ghost, source, layer }) {
   await app.files.recall([{ inputs }]);
   try {
     await app.open(setup);
   } catch (error) {
-    if (token) return openServed(app, token);
+    if (app.link) return openServed(app, app.link);
     throw error;
   }
   await app.transport.seek(frame);
+  app.checks.judge(layer ?? null);
   Object.assign(app.view, { ghost, source });
   app.view.setCamera(camera);
 }
@@ -96,7 +91,11 @@ async function resume(app, { setup, inputs, frame, camera, ghost, source }, toke
 async function tidyStorage(app) {
   const { locks } = navigator;
   if (!locks) return;
-  const needed = [...Object.values(app.flags.file.setups), JSON.parse(app.session.review.setup())];
+  const needed = [
+    ...Object.values(app.flags.file.setups),
+    ...(await storedSetups()),
+    app.session.setup,
+  ];
   await locks.request(
     "stillpoint.tab",
     { ifAvailable: true },

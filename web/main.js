@@ -1,7 +1,8 @@
 import { render } from "lit";
 import init, { Viewport } from "#core";
-import { App, messageOf } from "./app.js";
+import { App } from "./app.js";
 import { page } from "./components/page.js";
+import { messageOf } from "./errors.js";
 import { listenForKeys } from "./keys.js";
 import { launch } from "./launch.js";
 import { acceptDrops } from "./opening.js";
@@ -59,6 +60,8 @@ const stillpoint = {
   play: () => app().transport.play(),
   pause: () => app().transport.pause(),
   flags: () => JSON.parse(app().flags.text),
+  /** @param {import("./types.js").Layer} [layer] Switches the judged layer first. */
+  scan: (layer) => app().checks.result(layer),
   get frame() {
     return app().transport.frame;
   },

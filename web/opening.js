@@ -41,13 +41,17 @@ async function sortAndOpen(app, files, asCharacter) {
 
   const { asked, inspection } = app.session;
   if (flagFiles.length > 0) return importFlags(app, flagFiles);
-  if (setupFile) return app.open(readSetup(setupFile.name, setupFile.bytes, asked));
+  if (setupFile) {
+    await app.open(readSetup(setupFile.name, setupFile.bytes, asked));
+    return app.checks.judge("solved");
+  }
   await app.files.recall([JSON.parse(asked)]);
   const setup = asCharacter
     ? withCharacter(asked, names, library)
     : withFiles(asked, names, inspection.is_humanoid, library);
   const takeOf = (/** @type {string} */ text) => JSON.stringify(JSON.parse(text).actors[0].take);
   await app.open(setup, { keepPlace: takeOf(setup) === takeOf(asked) });
+  app.checks.judge(null);
 }
 
 /** @param {File} file */

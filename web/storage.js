@@ -1,7 +1,10 @@
 // What the page keeps in the browser. These names and shapes are a stored format.
 import { createStore } from "idb-keyval";
 
-/** `flags` is the text of a flags file. Each input is `{name, bytes}` under `file:SHA256`. */
+/**
+ * `flags` is the text of a flags file, and each input is `{name, bytes}` under `file:SHA256`.
+ * `unsent:FILE:TAB` is a list of edits that the server of `stillpoint open` does not have yet.
+ */
 export const database = createStore("stillpoint", "review");
 
 /**

@@ -61,12 +61,84 @@ export interface Flag {
 
 export interface Setup {
   inputs?: { path: string; sha256?: string }[];
+  props?: unknown[];
   actors?: { take?: { input?: number | string; clip?: number } }[];
 }
 
 export interface FlagsFile {
   setups: Record<string, Setup>;
   flags: Flag[];
+  findings?: Record<string, Finding[]>;
+}
+
+export type Edit =
+  | { kind: "add"; flags: string }
+  | { kind: "remove"; id: string }
+  | { kind: "change"; id: string; note?: string; status?: Flag["status"] }
+  | { kind: "findings"; setup: string; findings: Finding[] };
+
+export type Layer = "source" | "ghost" | "solved";
+
+export interface Finding {
+  check: string;
+  layer: Layer;
+  start: Frame;
+  end: Frame;
+  peak: Frame;
+  joint: string;
+  value: number;
+  limit: number;
+  origin: string;
+  severity: number;
+  summary: string;
+}
+
+export interface CheckResult {
+  id: string;
+  status: "pass" | "fail" | "not-applicable";
+  reason?: string;
+  unit: string;
+  limit: number | null;
+  worst: Record<Layer, number | null>;
+  margin: Record<Layer, number | null>;
+  findings: Finding[];
+}
+
+export interface Scan {
+  layer: Layer;
+  checks: CheckResult[];
+}
+
+export interface Explanation {
+  origin: string;
+  summary: string;
+  changes: string[];
+  /** These are left out where the flag could not be replayed. */
+  experiments?: { change: "off" | "defaults"; corrector: string; gone: boolean }[];
+  correctors?: {
+    corrector: string;
+    joint: string | null;
+    correction_mm: number;
+    saturated: Record<string, number>;
+  }[];
+  source?: string;
+  checks?: Finding[];
+}
+
+/** What `stillpoint open` was asked to open. */
+export interface Launch {
+  setup: string;
+  inputs: { name: string; sha256: string }[];
+  layer: Layer;
+  flag: string | null;
+}
+
+export interface ServerState {
+  launch: Launch;
+  /** Why the files, as they now are, cannot be opened. */
+  error: string | null;
+  files: { name: string; sha256: string }[];
+  flags: { name: string; key: string; stamp: string };
 }
 
 /** In CSS pixels. */

@@ -1,7 +1,8 @@
 /** @import { Review, Viewport } from "#core" */
-/** @import { Anchors, Camera } from "./types.js" */
+/** @import { Anchors, Camera, Flag } from "./types.js" */
 
 const PICK_RADIUS_PX = 24;
+const PHOTOGRAPH_PX = [960, 600];
 
 /** The picture: its camera, which figures are in it, and the selected joint. */
 export class View {
@@ -51,6 +52,38 @@ export class View {
     if (picture === this.#drawn) return;
     this.#drawn = picture;
     this.anchors = this.#viewport.draw(this.#review, state);
+  }
+
+  /**
+   * Each of `flags` from its own camera, as its id and a PNG. The canvas must then be drawn again.
+   * @param {Review} review That of the flags, and not the one on screen.
+   * @param {Flag[]} flags
+   * @returns {[string, Uint8Array][]}
+   */
+  photograph(review, flags) {
+    const [viewport, shown] = [this.#viewport, this.#review];
+    if (!viewport || !shown) return [];
+    viewport.show(review);
+    try {
+      return flags.map(({ id, frame, camera }) => {
+        review.seek(BigInt(frame));
+        const usual = {
+          ...this.camera,
+          target_m: [...viewport.focus(review)],
+          distance_m: viewport.framingDistance(),
+        };
+        viewport.draw(review, {
+          ...this.#state(),
+          camera: camera?.distance_m ? camera : usual,
+          size: PHOTOGRAPH_PX,
+          pixelRatio: 1,
+        });
+        const base64 = this.canvas.toDataURL().split(",")[1];
+        return [id, Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))];
+      });
+    } finally {
+      this.show(shown);
+    }
   }
 
   /** @param {Partial<Camera>} change */

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, resolve } from "node:path";
 import { expect } from "@playwright/test";
 import { difference } from "./pixels.js";
 import { cli, REED, Reviewer, test, WALK } from "./reviewer.js";
@@ -37,32 +37,42 @@ test("a flag restores its own setup, frame, camera and joint", async ({
     expect(cli("pose", exported, "--flag", id, "--inputs", dirname(WALK)).hash).toBe(hash);
 });
 
-test("flags are edited, deleted and restored, across reloads and tabs", async ({
-  context,
-  page,
-  reviewer,
-  serve,
-}) => {
-  const url = await serve(WALK);
-  const notes = async (of) => (await of.flags()).map(({ note }) => note);
-  const other = new Reviewer(await context.newPage());
-  await other.visit(url);
-  await reviewer.visit(url);
-  await reviewer.flag("one");
-  await page.getByRole("button", { name: "Edit" }).click();
-  await page.getByLabel("Note").fill("<b>one</b>");
-  await page.keyboard.press("Enter");
-  await expect(page.locator(".note")).toHaveText("<b>one</b>");
-  await other.flag("two");
-  await expect.poll(() => notes(reviewer)).toEqual(["<b>one</b>", "two"]);
+/** The built page as any web host would serve it, with no `stillpoint open` behind it. */
+async function asStaticSite(context) {
+  await context.route("http://localhost/**", (route) => {
+    const name = new URL(route.request().url()).pathname.slice(1) || "index.html";
+    return route.fulfill({ path: resolve("dist", name) });
+  });
+  return "http://localhost/";
+}
 
-  await page.getByRole("button", { name: "Delete" }).last().click();
-  await expect.poll(() => notes(other)).toEqual(["<b>one</b>"]);
-  await page.getByRole("button", { name: "Undo" }).click();
-  await expect.poll(() => notes(other)).toEqual(["<b>one</b>", "two"]);
-  await reviewer.visit();
-  expect(await notes(reviewer)).toEqual(["<b>one</b>", "two"]);
-});
+for (const where of ["a file", "the browser"])
+  test(`flags kept in ${where} are edited, deleted and restored, across reloads and tabs`, async ({
+    context,
+    page,
+    reviewer,
+    serve,
+  }) => {
+    const url = await (where === "a file" ? serve(WALK) : asStaticSite(context));
+    const notes = async (of) => (await of.flags()).map(({ note }) => note);
+    const other = new Reviewer(await context.newPage());
+    await other.visit(url);
+    await reviewer.visit(url);
+    await reviewer.flag("one");
+    await page.getByRole("button", { name: "Edit" }).click();
+    await page.getByLabel("Note").fill("<b>one</b>");
+    await page.keyboard.press("Enter");
+    await expect(page.locator(".note")).toHaveText("<b>one</b>");
+    await other.flag("two");
+    await expect.poll(() => notes(reviewer)).toEqual(["<b>one</b>", "two"]);
+
+    await page.getByRole("button", { name: "Delete" }).last().click();
+    await expect.poll(() => notes(other)).toEqual(["<b>one</b>"]);
+    await page.getByRole("button", { name: "Undo" }).click();
+    await expect.poll(() => notes(other)).toEqual(["<b>one</b>", "two"]);
+    await reviewer.visit();
+    expect(await notes(reviewer)).toEqual(["<b>one</b>", "two"]);
+  });
 
 test("a zip carries its inputs to someone who has none", async ({ page, reviewer, serve }) => {
   await reviewer.visit(await serve(REED[0]));
@@ -90,10 +100,10 @@ test("`open` on a flags file lands on the flag, and serves only with its token",
   serve,
 }) => {
   const flag = cli("flag", "list", "flags/examples.flags.json").flags[3];
-  const url = await serve("flags/examples.flags.json", "--flag", flag.id);
+  const url = await serve(resolve("flags/examples.flags.json"), "--flag", flag.id);
   await reviewer.visit(url);
   expect(await reviewer.state()).toMatchObject({ frame: flag.frame, hash: flag.hash });
-  expect((await request.get(new URL("/review/wrong/launch.json", url).href)).status()).toBe(404);
+  expect((await request.get(new URL("/review/wrong/state.json", url).href)).status()).toBe(404);
 });
 
 test("a bad file is explained, and the review is kept", async ({ page, reviewer, serve }) => {

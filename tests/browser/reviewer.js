@@ -1,10 +1,11 @@
-import { execFileSync, spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
+import { mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { test as base, expect } from "@playwright/test";
 import { PNG } from "pngjs";
 
-const BINARY =
+export const BINARY =
   process.env.STILLPOINT_BINARY ??
   resolve(process.env.CARGO_TARGET_DIR ?? "target", "release/stillpoint");
 
@@ -16,11 +17,22 @@ export function corpus(path) {
   return join(process.env.STILLPOINT_CORPUS, path);
 }
 
+/** A path in the folder that this test's servers run in. */
+export function inFolder(...path) {
+  mkdirSync(base.info().outputDir, { recursive: true });
+  return base.info().outputPath(...path);
+}
+
 /** What the command line prints with `--json`. */
-export const cli = (...args) =>
-  JSON.parse(
-    execFileSync(BINARY, [...args.map(String), "--json"], { stdio: "pipe", maxBuffer: 1 << 28 }),
-  );
+export function cli(...args) {
+  const { status, stdout, stderr } = spawnSync(BINARY, [...args.map(String), "--json"], {
+    maxBuffer: 1 << 28,
+  });
+  // A scan that finds something exits with 1.
+  if (status !== 0 && !(status === 1 && args[0] === "scan"))
+    throw new Error(`exit ${status}: ${stderr}`);
+  return JSON.parse(stdout);
+}
 
 /** Uses a page as a person or a script would. */
 export class Reviewer {
@@ -101,20 +113,23 @@ export const test = base.extend({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
   serve: async ({}, use) => {
     const servers = [];
-    await use(async (...args) => {
-      const server = spawn(BINARY, ["open", ...args, "--port", "0", "--no-browser"]);
+    const serve = async (...args) => {
+      const port = args.includes("--port") ? [] : ["--port", "0"];
+      const server = spawn(BINARY, ["open", ...args, ...port, "--no-browser"], { cwd: inFolder() });
       servers.push(server);
       const [line] = await once(server.stdout, "data");
       return String(line).trim();
-    });
+    };
+    await use(Object.assign(serve, { servers }));
     for (const server of servers) server.kill();
   },
 
-  reviewer: async ({ page }, use) => {
+  // It names `serve` so that it ends first, while the server still answers the page.
+  reviewer: async ({ page, serve: _ }, use) => {
     const problems = [];
     page.on("pageerror", (error) => problems.push(error.message));
     page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
-    await use(new Reviewer(page));
+    await use(Object.assign(new Reviewer(page), { problems }));
     expect(problems).toEqual([]);
   },
 });

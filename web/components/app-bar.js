@@ -27,7 +27,8 @@ class AppBar extends Panel {
       </p>
       ${this.#clipChooser()}
       <span class="hint">Drop a BVH, glTF or GLB anywhere. Files stay on this machine.</span>
-      <button class="quiet" @click=${() => app.attempt(() => app.open(demoSetup()))}>Demo</button>
+      ${app.link && app.session.asked !== app.link.launch.setup ? html`<button class="quiet" title="What the command line opened, as its files now are" @click=${() => app.attempt(() => app.link?.openLatest({ keepPlace: true }))}>Latest</button>` : nothing}
+      <button class="quiet" @click=${() => app.attempt(() => app.open(demoSetup()).then(() => app.checks.judge(null)))}>Demo</button>
       <button class="quiet" popovertarget="help">Help</button>
     `;
   }

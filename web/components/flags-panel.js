@@ -1,10 +1,12 @@
 import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { repeat } from "lit/directives/repeat.js";
-import { exportJson, exportZip } from "../exports.js";
+import { takeOf } from "../app.js";
+import { exportJson, exportNotes, exportZip } from "../exports.js";
 import { deleteFlag, showFlag } from "../flagging.js";
 import { openFiles } from "../opening.js";
 import { filePicker } from "./controls.js";
+import { explanationOf } from "./explanation.js";
 import { fieldOf, Panel } from "./panel.js";
 
 /** @import { Flag } from "../types.js" */
@@ -30,7 +32,17 @@ class FlagsPanel extends Panel {
         <button ?disabled=${none} title="With the input files, for someone who lacks them" @click=${() => app.attempt(() => exportZip(app))}>Export zip</button>
         ${filePicker("Import…", (files) => openFiles(app, files))}
       </div>
+      ${none ? nothing : html`<p class="hint">Notes for an animator: ${this.#notes("html", "HTML")}${this.#notes("csv", "CSV")}${this.#notes("md", "Markdown")}</p>`}
+      ${app.link ? html`<p class="hint">${app.flags.isSaved ? "Saved" : "Saving"} to ${app.link.flagsName}</p>` : nothing}
     `;
+  }
+
+  /**
+   * @param {"md" | "csv" | "html"} format
+   * @param {string} label
+   */
+  #notes(format, label) {
+    return html`<button class="quiet link" @click=${() => this.app.attempt(() => exportNotes(this.app, format))}>${label}</button>`;
   }
 
   /**
@@ -54,8 +66,7 @@ class FlagsPanel extends Panel {
     const editing = app.editing?.id === flag.id;
     const resolved = flag.status === "resolved";
     const frames = flag.end && flag.end !== flag.frame ? `${flag.frame}–${flag.end}` : flag.frame;
-    const otherSetup =
-      flag.setup !== app.session.setupId && (nameTake ? this.#takeName(flag) : "other setup");
+    const otherSetup = flag.setup !== app.session.setupId && this.#origin(flag, nameTake);
     const edit = () => {
       app.editing = { id: flag.id, isNew: false };
       app.changed();
@@ -66,10 +77,11 @@ class FlagsPanel extends Panel {
         ${editing ? nothing : html`<span class="note">${flag.note}</span>`}
       </button>
       ${guard([editing], () => (editing ? this.#editor(flag) : nothing))}
-      ${flag.replies.map((reply) => (reply?.text ? html`<p class="reply">${reply.text}</p>` : nothing))}
+      ${app.explanations.selected === flag.id && !editing ? explanationOf(app, flag) : nothing}
+      ${flag.replies.map((reply) => (reply?.text ? html`<p class="reply">${reply.author ? html`<b>${reply.author}</b>` : nothing}${reply.text}</p>` : nothing))}
       <div class="actions">
         <button class="quiet" @click=${edit}>Edit</button>
-        <button class="quiet" @click=${() => app.flags.change(flag.id, { resolved: !resolved })}>${resolved ? "Reopen" : "Resolve"}</button>
+        <button class="quiet" @click=${() => app.flags.change(flag.id, { status: resolved ? "open" : "resolved" })}>${resolved ? "Reopen" : "Resolve"}</button>
         <button class="quiet" @click=${() => deleteFlag(app, flag)}>Delete</button>
       </div>
     </li>`;
@@ -87,7 +99,7 @@ class FlagsPanel extends Panel {
       app.editing = null;
       if (isCancelled) app.flags.remove(flag.id);
       else app.flags.change(flag.id, { note: note ?? flag.note });
-      app.changed();
+      app.explanations.select(flag.id);
     };
     // A note that is still being typed must not go down with the tab.
     /** @param {Event} event */
@@ -108,11 +120,15 @@ class FlagsPanel extends Panel {
       @input=${input} @keydown=${keydown} @blur=${(/** @type {Event} */ event) => close(fieldOf(event).value.trim())}></textarea>`;
   }
 
-  /** @param {Flag} flag */
-  #takeName(flag) {
-    const { inputs, actors } = this.app.flags.file.setups[flag.setup];
-    const { input = 0, clip } = actors?.[0]?.take ?? {};
-    return `${typeof input === "number" ? inputs?.[input]?.path : input}${clip ? `, clip ${clip}` : ""}`;
+  /**
+   * What a flag was made on, where that is not what is on screen.
+   * @param {Flag} flag
+   * @param {boolean} nameTake
+   */
+  #origin(flag, nameTake) {
+    const { name, sha256, clip } = takeOf(this.app.flags.file.setups[flag.setup]);
+    if (nameTake) return `${name}${clip ? `, clip ${clip}` : ""}`;
+    return sha256 === takeOf(this.app.session.setup).sha256 ? "other setup" : "other export";
   }
 }
 

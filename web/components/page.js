@@ -1,6 +1,7 @@
 import { html } from "lit";
 import { SHORTCUTS } from "../keys.js";
 import "./app-bar.js";
+import "./checks-panel.js";
 import "./flags-panel.js";
 import "./solver-panel.js";
 import "./stage.js";
@@ -23,6 +24,7 @@ export const page = (app) => html`
   <aside>
     <sp-warnings .app=${app}></sp-warnings>
     <sp-flags-panel .app=${app}></sp-flags-panel>
+    <sp-checks-panel .app=${app}></sp-checks-panel>
     <sp-solver-panel .app=${app}></sp-solver-panel>
     <sp-take-panel .app=${app}></sp-take-panel>
   </aside>

@@ -1,22 +1,23 @@
 import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
-import { showFlag } from "../flagging.js";
+import { showFinding, showFlag } from "../flagging.js";
 import { icon } from "./controls.js";
 import { Panel } from "./panel.js";
 
 /** A press that moves less than this is a click, and gets the beat. */
 const CLICK_SLOP_PX = 3;
 const MOST_TICKS = 16;
+const MOST_FINDINGS = 500;
 
 class Timeline extends Panel {
   followsFrame = true;
 
   render() {
-    const { session, flags } = this.app;
+    const { session, flags, checks } = this.app;
     const { target, frame, lastFrame, replayed, readyUntil } = session.transport;
     const lanes = Object.keys(session.inspection.contacts);
     return html`
-      <div class="names"><span>Frame</span><span>Flags</span>${lanes.map((lane) => html`<span class="lane">${lane}</span>`)}</div>
+      <div class="names"><span>Frame</span><span>Flags</span><span>Findings</span>${lanes.map((lane) => html`<span class="lane">${lane}</span>`)}</div>
       <div class="track">
         <div class="scrub" role="slider" tabindex="0" aria-label="Frame" aria-valuemin="0" aria-valuemax=${lastFrame} aria-valuenow=${target} @pointerdown=${this.#scrub}>
           ${guard([session], () => this.#rulerAndLanes())}
@@ -25,6 +26,7 @@ class Timeline extends Panel {
           <div class="playhead" style="left: ${this.#percent(frame)}"></div>
         </div>
         ${guard([session, flags.file], () => this.#flags())}
+        ${guard([session, checks.scan], () => this.#findings())}
       </div>
     `;
   }
@@ -56,6 +58,7 @@ class Timeline extends Panel {
     return html`
       <div class="ruler">${ticks.map((frame) => html`<span style="left: ${this.#percent(frame)}">${frame}</span>`)}</div>
       <div class="flag-row"></div>
+      <div class="flag-row"></div>
       ${Object.values(inspection.contacts).map(
         (contacts) =>
           html`<div class="lane">${contacts.map(([start, end]) => this.#span("contact", Number(start), Number(end)))}</div>`,
@@ -72,6 +75,19 @@ class Timeline extends Panel {
       return html`${end > frame ? this.#span("flagged", frame, end) : nothing}
         <button class="marker ${flag.status}" style="left: ${this.#percent(frame)}" title=${label} aria-label=${label} @click=${() => app.attempt(() => showFlag(app, flag))}>${icon("flag")}</button>`;
     });
+  }
+
+  /** The worst are drawn last, so that they lie on top. */
+  #findings() {
+    const { app } = this;
+    return app.checks.findings
+      .slice(0, MOST_FINDINGS)
+      .reverse()
+      .map((finding) => {
+        const [start, end] = [Number(finding.start), Number(finding.end)];
+        const label = `${finding.check}: ${finding.summary}`;
+        return html`<button class="finding" tabindex="-1" style="left: ${this.#percent(start)}; width: ${this.#percent(end - start)}" title=${label} aria-label=${label} @click=${() => showFinding(app, finding)}></button>`;
+      });
   }
 
   /** @param {PointerEvent} down */

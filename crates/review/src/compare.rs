@@ -6,10 +6,8 @@ use serde::Serialize;
 use stillpoint_motion::Rate;
 
 use crate::{
-    Error, Flag, FlagsFile, Host, Input, Layer, Origin, Review, Setup, Status, Symptom,
-    checks::Reading,
-    explain::reopen,
-    inquiry::{Inquiry, Meaning},
+    Error, Finding, Flag, FlagsFile, Host, Input, Review, Setup, Status, explain::reopen,
+    inquiry::Meaning,
 };
 
 /// A fault that has moved by less than this is the same fault.
@@ -58,10 +56,8 @@ pub struct Outcome {
     pub id: Option<String>,
     pub status: Fate,
     pub summary: String,
-    pub before: Option<Symptom>,
-    pub after: Option<Symptom>,
-    /// Of `after`.
-    pub origin: Option<Origin>,
+    pub before: Option<Finding>,
+    pub after: Option<Finding>,
     pub regression: bool,
 }
 
@@ -105,9 +101,9 @@ impl FlagsFile {
                 Some(new) => {
                     let before = match (rematch, self.findings_under(&flags[0].setup)) {
                         // Only the change itself is on trial, and not a newer solver or input.
-                        (Rematch::SameInputs, _) => reopen(old, flags[0], host)?.review.symptoms(),
-                        (_, Some(recorded)) => recorded.to_vec(),
-                        (_, None) => Review::open(old, host)?.symptoms(),
+                        (Rematch::SameInputs, _) => reopen(old, flags[0], host)?.review.findings(),
+                        (_, Some(recorded)) => recorded,
+                        (_, None) => Review::open(old, host)?.findings(),
                     };
                     comparison.add(flags, &before, old.fps.unwrap_or(new.rate), &new);
                 }
@@ -129,41 +125,34 @@ impl FlagsFile {
 
 impl Comparison {
     /// `before` is what was found under the setup of `flags`, at `old_rate`.
-    fn add(&mut self, flags: &[&Flag], before: &[Symptom], old_rate: Rate, new: &Review) {
-        let inquiry = Inquiry::new(new);
-        let (after, faults): (Vec<Symptom>, Vec<Reading>) = inquiry.faults();
-        let is_same = |old: &Symptom, now: &Symptom| {
+    fn add(&mut self, flags: &[&Flag], before: &[Finding], old_rate: Rate, new: &Review) {
+        let after = new.findings();
+        let is_same = |old: &Finding, now: &Finding| {
             let ([a, b], [c, d]) = (old.seconds(old_rate), now.seconds(new.rate));
             // What the solver now puts right is fixed, though the ghost still has it.
-            let is_seen = now.layer != Layer::Ghost || old.layer == Layer::Ghost;
-            let was_seen = old.layer != Layer::Ghost || now.layer == Layer::Ghost;
-            is_seen
-                && was_seen
+            old.is_put_right() == now.is_put_right()
                 && old.is_like(now, new.skeleton())
                 && (a - d).max(c - b) <= SAME_FAULT_S
         };
-        let outcome = |flag: Option<&Flag>, old: Option<&Symptom>, now: Option<usize>| {
-            let origin = now.map(|index| inquiry.trace(after[index].layer, &faults[index]).origin);
-            Outcome::new(flag, old, now.map(|index| &after[index]), origin)
-        };
-        let successor = |old: &Symptom| {
-            let same = (0..after.len()).filter(|&index| is_same(old, &after[index]));
-            same.max_by(|&a, &b| after[a].severity.total_cmp(&after[b].severity))
+        let successor = |old: &Finding| {
+            after
+                .iter()
+                .filter(|now| is_same(old, now))
+                .max_by(|a, b| a.severity.total_cmp(&b.severity))
         };
         let meant =
             |flag: &Flag| Some(Meaning::of(flag, old_rate, new.skeleton()).rank(before).first()?.0);
         let flagged: Vec<_> = flags.iter().map(|flag| (Some(*flag), meant(flag))).collect();
         let unflagged = (0..before.len()).filter(|&index| {
-            before[index].layer != Layer::Ghost
-                && flagged.iter().all(|&(_, meant)| meant != Some(index))
+            !before[index].is_put_right() && flagged.iter().all(|&(_, meant)| meant != Some(index))
         });
         for (flag, index) in
             flagged.iter().copied().chain(unflagged.map(|index| (None, Some(index))))
         {
             let old = index.map(|index| &before[index]);
-            let mut outcome = outcome(flag, old, old.and_then(successor));
+            let mut outcome = Outcome::new(flag, old, old.and_then(successor));
             // A window that has grown into its neighbour is no worse than the worst of the two.
-            let worst_before = |now: &Symptom| {
+            let worst_before = |now: &Finding| {
                 before
                     .iter()
                     .filter(|old| is_same(old, now))
@@ -175,9 +164,9 @@ impl Comparison {
             let is_fixed = outcome.status == Fate::Fixed;
             push_once(if is_fixed { &mut self.fixed } else { &mut self.remaining }, outcome);
         }
-        for (index, now) in after.iter().enumerate() {
-            if now.layer != Layer::Ghost && !before.iter().any(|old| is_same(old, now)) {
-                push_once(&mut self.new, outcome(None, None, Some(index)));
+        for now in &after {
+            if !now.is_put_right() && !before.iter().any(|old| is_same(old, now)) {
+                push_once(&mut self.new, Outcome::new(None, None, Some(now)));
             }
         }
     }
@@ -191,12 +180,7 @@ fn push_once(outcomes: &mut Vec<Outcome>, outcome: Outcome) {
 }
 
 impl Outcome {
-    fn new(
-        flag: Option<&Flag>,
-        before: Option<&Symptom>,
-        after: Option<&Symptom>,
-        origin: Option<Origin>,
-    ) -> Self {
+    fn new(flag: Option<&Flag>, before: Option<&Finding>, after: Option<&Finding>) -> Self {
         let is_resolved = flag.is_some_and(|flag| flag.status == Status::Resolved);
         let summary = match (before, after) {
             (Some(old), Some(now)) => format!("{now}; it was {}", old.check.show(old.value)),
@@ -215,7 +199,6 @@ impl Outcome {
             regression: after.is_some() && (before.is_none() || is_resolved),
             before: before.cloned(),
             after: after.cloned(),
-            origin,
         }
     }
 }
@@ -223,6 +206,6 @@ impl Outcome {
 impl fmt::Display for Outcome {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(&self.summary)?;
-        self.origin.iter().try_for_each(|origin| write!(out, " ({origin})"))
+        self.after.iter().try_for_each(|after| write!(out, " ({})", after.origin))
     }
 }

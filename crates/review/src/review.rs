@@ -6,6 +6,7 @@ use stillpoint_solver::Player;
 use crate::{
     Error, File, Host, Setup,
     cast::{Loader, Rig},
+    checks::seems_to_loop,
     setup::{Actor, Correctors, IndexOrName},
     stage,
 };
@@ -56,7 +57,10 @@ impl Review {
         }
         let files;
         (setup.inputs, files) = loader.used.into_iter().unzip();
-        Ok(Self { setup, files, take, character, clip, rate, warnings, player, stage })
+        let mut review =
+            Self { setup, files, take, character, clip, rate, warnings, player, stage };
+        review.setup.checks.loops = asked.checks.loops.or_else(|| Some(seems_to_loop(&review)));
+        Ok(review)
     }
 
     /// With every value spelled out, guesses included.

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::{ByLayer, Check, Frame, Layer, Metrics, Origin, Review, Symptom, inquiry::Inquiry};
+use crate::{ByLayer, Check, Finding, Frame, Layer, Metrics, Review, inquiry::Inquiry};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Scan {
@@ -51,18 +51,11 @@ pub struct CheckResult {
     pub(crate) profiles: ByLayer<Vec<f32>>,
 }
 
-#[derive(Clone, Debug, Serialize)]
-pub struct Finding {
-    #[serde(flatten)]
-    pub symptom: Symptom,
-    pub origin: Origin,
-}
-
 impl Scan {
     /// Of all checks, the worst first.
     pub fn ranked_findings(&self) -> Vec<&Finding> {
         let mut findings: Vec<_> = self.checks.iter().flat_map(|check| &check.findings).collect();
-        findings.sort_by(|a, b| b.symptom.severity.total_cmp(&a.symptom.severity));
+        findings.sort_by(|a, b| b.severity.total_cmp(&a.severity));
         findings
     }
 
@@ -96,10 +89,7 @@ impl Inquiry<'_> {
 
     fn result(&self, check: Check, layer: Layer) -> CheckResult {
         let measured = |layer| self.measured.of(layer).of(check);
-        let finding = |fault| Finding {
-            symptom: self.symptom(layer, &fault),
-            origin: self.trace(layer, &fault).origin,
-        };
+        let finding = |fault| self.finding(layer, &fault);
         let findings: Vec<_> = self.windows(layer, check, 1.0).into_iter().map(finding).collect();
         CheckResult {
             id: check,

@@ -1,18 +1,14 @@
 //! Flags files cross as JSON text, so that unknown fields and large frames pass through untouched.
 
-use stillpoint_review::{FlagsFile, Status, file_name};
+use std::collections::BTreeMap;
+
+use stillpoint_review::{Edit, FlagsFile, file_name};
 use wasm_bindgen::prelude::*;
 
 use crate::{library::Library, review::Review};
 
 fn parse(flags: &str) -> Result<FlagsFile, JsError> {
     Ok(FlagsFile::read("the flags", flags.as_bytes())?)
-}
-
-fn edited(flags: &str, edit: impl FnOnce(&mut FlagsFile)) -> Result<String, JsError> {
-    let mut flags = parse(flags)?;
-    edit(&mut flags);
-    Ok(flags.to_json())
 }
 
 #[wasm_bindgen(js_name = noFlags)]
@@ -43,31 +39,35 @@ pub fn flag_live_frame(review: &Review, new_flag: JsValue) -> Result<String, JsE
     Ok(flags.to_json())
 }
 
-#[wasm_bindgen(js_name = mergeFlags)]
-pub fn merge_flags(flags: &str, added: &str) -> Result<String, JsError> {
-    let added = parse(added)?;
-    edited(flags, |flags| flags.merge(added))
+/// `edits` is a JSON list, as the server of `stillpoint open` takes it too.
+#[wasm_bindgen(js_name = editFlags)]
+pub fn edit_flags(flags: &str, edits: &str) -> Result<String, JsError> {
+    let mut flags = parse(flags)?;
+    serde_json::from_str::<Vec<Edit>>(edits)?.into_iter().try_for_each(|edit| flags.apply(edit))?;
+    Ok(flags.to_json())
 }
 
-#[wasm_bindgen(js_name = removeFlag)]
-pub fn remove_flag(flags: &str, id: &str) -> Result<String, JsError> {
-    edited(flags, |flags| flags.remove(id))
+/// As `stillpoint explain --json` prints it.
+#[wasm_bindgen(js_name = explainFlag)]
+pub fn explain_flag(flags: &str, id: &str, library: &Library) -> Result<String, JsError> {
+    Ok(serde_json::to_string(&parse(flags)?.explain(Some(id), &library.host)?)?)
 }
 
-/// A flag that is not there is left alone: another tab may have removed it.
-#[wasm_bindgen(js_name = editFlag)]
-pub fn edit_flag(
-    flags: &str,
-    id: &str,
-    note: Option<String>,
-    resolved: Option<bool>,
-) -> Result<String, JsError> {
-    edited(flags, |flags| {
-        let Ok(flag) = flags.flag_mut(id) else { return };
-        flag.note = note.unwrap_or(std::mem::take(&mut flag.note));
-        flag.status = resolved
-            .map_or(flag.status, |resolved| if resolved { Status::Resolved } else { Status::Open });
-    })
+#[wasm_bindgen(js_name = flagsAsCsv)]
+pub fn flags_as_csv(flags: &str) -> Result<String, JsError> {
+    Ok(parse(flags)?.to_csv())
+}
+
+#[wasm_bindgen(js_name = flagsAsMarkdown)]
+pub fn flags_as_markdown(flags: &str) -> Result<String, JsError> {
+    Ok(parse(flags)?.to_markdown())
+}
+
+/// `pictures` maps a flag's id to the bytes of a PNG.
+#[wasm_bindgen(js_name = flagsAsHtml)]
+pub fn flags_as_html(flags: &str, pictures: JsValue) -> Result<String, JsError> {
+    let mut pictures: BTreeMap<String, Vec<u8>> = serde_wasm_bindgen::from_value(pictures)?;
+    Ok(parse(flags)?.to_html(|flag| pictures.remove(&flag.id)))
 }
 
 #[wasm_bindgen(js_name = setupOfFlag)]

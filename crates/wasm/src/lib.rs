@@ -16,6 +16,12 @@ fn start() {
     console_error_panic_hook::set_once();
 }
 
+/// Lets a worker start its own instance without compiling again.
+#[wasm_bindgen(js_name = compiledModule)]
+pub fn compiled_module() -> JsValue {
+    wasm_bindgen::module()
+}
+
 /// As `JSON.parse` would give it.
 fn to_js(value: &impl Serialize) -> Result<JsValue, JsError> {
     Ok(value.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)

@@ -57,6 +57,16 @@ impl Review {
         Ok(self.0.bake(if as_bvh { core::BakeFormat::Bvh } else { core::BakeFormat::Glb })?)
     }
 
+    /// As a take of `stillpoint scan --json`.
+    pub fn scan(&self, layer: &str) -> Result<String, JsError> {
+        Ok(serde_json::to_string(&self.0.scan(layer.parse().map_err(JsError::new)?))?)
+    }
+
+    /// As a flags file records them.
+    pub fn findings(&self) -> Result<String, JsError> {
+        Ok(serde_json::to_string(&self.0.findings())?)
+    }
+
     pub fn step(&mut self) -> bool {
         self.0.player_mut().step()
     }

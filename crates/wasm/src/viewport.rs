@@ -1,6 +1,6 @@
-use glam::{DAffine3, DVec2, DVec3};
+use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
-use stillpoint_render::{Display, Figure, Orbit, Scene};
+use stillpoint_render::{Display, Orbit};
 use stillpoint_review::{Camera, Framing};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
@@ -85,21 +85,12 @@ impl Viewport {
         let (view, camera) = View::parse(view)?;
         let framing = self.framing.as_ref().ok_or_else(nothing_shown)?;
         let (layers, right) = (review.0.player().layers(), camera.right());
-        let source =
-            Figure { pose: &layers.source, shown_from_world: framing.shown_from_source(right) };
-        let scene = Scene {
-            camera,
-            solved: Figure { pose: &layers.solved, shown_from_world: DAffine3::IDENTITY },
-            ghost: view.ghost.then(|| Figure {
-                pose: &layers.ghost,
-                shown_from_world: framing.shown_from_ghost(right),
-            }),
-            source: view.source.then_some((source, &framing.source_joints)),
-            props: &framing.shown_props(review.0.props(), right, view.source, view.ghost),
-            centre_m: framing.centre(&layers.ghost),
-            size_m: framing.size_m,
-        };
-        if !self.display.draw(&scene, (view.size * view.pixel_ratio).round().as_uvec2().into()) {
+        let scene = framing.lineup(&review.0, right, view.source, view.ghost);
+        if !self.display.draw(
+            &scene,
+            &camera,
+            (view.size * view.pixel_ratio).round().as_uvec2().into(),
+        ) {
             return Err(JsError::new("the picture cannot be drawn. Reload the page"));
         }
         let overhead = scene.centre_m + DVec3::Y * 0.58 * scene.size_m;

@@ -6,7 +6,7 @@ use std::{
 use anyhow::{Result, bail};
 use serde::Serialize;
 use serde_json::json;
-use stillpoint_review::{Edit, Flag, FlagsFile, Frame, NewFlag};
+use stillpoint_review::{Flag, FlagsFile, Frame, NewFlag};
 
 use super::{Output, one_line};
 use crate::{
@@ -112,9 +112,8 @@ fn add(args: AddArgs, out: &mut Output) -> Result<()> {
         NewFlag { id: id.clone(), created, note, author, end: end.map(Frame), joint, camera: None };
     let mut added = FlagsFile::of_live_frame(&review, new)?;
     // Scanning takes a while, so it is done once for each setup, and holds up no other writer.
-    let setup = review.setup_id();
-    if flag_store::read_own(&path)?.findings_under(&setup).is_none() {
-        added.apply(Edit::Findings { setup, findings: review.symptoms() })?;
+    if flag_store::read_own(&path)?.findings_under(&review.setup_id()).is_none() {
+        added.record_findings(&review);
     }
 
     let flags = flag_store::edit(&path, |flags| {

@@ -204,7 +204,7 @@ pub(super) fn scan(args: &Args, request: &Scan) -> Result<Value> {
     let shown = findings
         .iter()
         .take(MOST_FINDINGS)
-        .map(|finding| format!("{} ({})", finding.symptom, finding.origin));
+        .map(|finding| format!("{} ({})", finding, finding.origin));
     Ok(compact(json!({
         "layer": scan.layer,
         "passed": scan.passed(),

@@ -20,8 +20,6 @@ pub(crate) struct Desk {
     flags_path: PathBuf,
     /// What the page is to open. It is given names and hashes, and learns nothing of the folders.
     launch: Value,
-    /// Rises each time that the files have changed.
-    revision: u64,
     /// Why the files, as they now are, cannot be opened.
     error: Option<String>,
     watch: Watch,
@@ -48,7 +46,6 @@ impl Desk {
         let mut desk = Self {
             flags_path: flags_path.unwrap_or(usual),
             launch: Value::Null,
-            revision: 0,
             error: None,
             watch: Watch::default(),
             files: request.disk.held.clone(),
@@ -101,7 +98,6 @@ impl Desk {
         let is_needed = |file: &&File| flagged.iter().any(|input| file.satisfies(input));
         self.files = self.files.files().iter().filter(is_needed).cloned().collect();
         self.adopt(request, &review);
-        self.revision += 1;
         Ok(())
     }
 
@@ -112,7 +108,6 @@ impl Desk {
         }
         let whole_path = std::path::absolute(&self.flags_path).unwrap_or_default();
         json!({
-            "revision": self.revision,
             "launch": self.launch,
             "error": self.error,
             "files": self.files.files().iter().map(describe).collect::<Vec<_>>(),

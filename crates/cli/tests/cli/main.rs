@@ -1,6 +1,8 @@
+mod answers;
 mod commands;
 mod corpus;
 mod flags;
+mod scan;
 
 use std::{
     fs,

@@ -72,9 +72,13 @@ fn walking(side: Side, time_s: f64) -> FootPose {
     let arch = libm::sin(PI * swing);
     // Easing twice over leaves the floor and meets it without a jolt.
     let travel = smoothstep(swing).lerp(smoothstep(smoothstep(swing)), 0.3);
+    let heading = slerp(leaving.heading, arriving.heading, smoothstep(swing));
+    // On a curve, the straight way to the next footprint runs through the other leg.
+    let berth = heading * DVec3::X * side.sign() * 0.06 * this.1.angle_between(next.1);
     FootPose {
-        ankle: leaving.ankle.lerp(arriving.ankle, travel) + DVec3::Y * 0.05 * effort * arch * arch,
-        heading: slerp(leaving.heading, arriving.heading, smoothstep(swing)),
+        ankle: leaving.ankle.lerp(arriving.ankle, travel)
+            + (berth + DVec3::Y * 0.05 * effort) * arch * arch,
+        heading,
         pitch: leaving.pitch + (arriving.pitch - leaving.pitch) * smoothstep(swing),
         toe_bend: leaving.toe_bend * (1.0 - smoothstep(2.0 * swing)),
     }

@@ -1,6 +1,7 @@
 //! Plants faults in real takes, flags each as a person would, and counts what `scan` and `explain` get right.
 //!
-//! `--seed=N` draws other faults. `--alarms` lists each finding in the untouched takes.
+//! `--seed=N` draws other faults, and `--only=pop,grip,untouched` keeps some rows. `--alarms`
+//! lists each finding in the untouched takes.
 
 mod bvh;
 mod case;
@@ -29,9 +30,13 @@ const MOST_DRAWS: usize = 200;
 
 fn main() -> ExitCode {
     let Some(corpus) = Corpus::from_environment() else { return ExitCode::from(2) };
-    let seed = std::env::args().find_map(|argument| argument.strip_prefix("--seed=")?.parse().ok());
-    planted(&corpus, seed.unwrap_or(SEED));
-    untouched(&corpus, std::env::args().any(|argument| argument == "--alarms"));
+    let option =
+        |name| std::env::args().find_map(|argument| Some(argument.strip_prefix(name)?.to_owned()));
+    let (seed, only) = (option("--seed=").and_then(|seed| seed.parse().ok()), option("--only="));
+    planted(&corpus, seed.unwrap_or(SEED), only.as_deref());
+    if only.is_none_or(|kinds| kinds.contains("untouched")) {
+        untouched(&corpus, option("--alarms").is_some());
+    }
     ExitCode::SUCCESS
 }
 
@@ -71,7 +76,7 @@ struct Score {
     is_confidently_wrong: bool,
 }
 
-fn planted(corpus: &Corpus, seed: u64) {
+fn planted(corpus: &Corpus, seed: u64, only: Option<&str>) {
     let (takes, shelf) = (takes(corpus), Shelf { corpus, made: Vec::new() });
     let kinds = [&source::KINDS[..], &retarget::KINDS, &settings::KINDS].into_iter().zip(COUNTS);
     let wanted: Vec<_> = kinds
@@ -98,7 +103,9 @@ fn planted(corpus: &Corpus, seed: u64) {
         let case = (0..MOST_DRAWS).find_map(draw).expect("some draw gives a fault that shows");
         (kind, judge(&case, index % 2 == 0, &mut random))
     };
-    let scores: Vec<_> = wanted.par_iter().enumerate().with_max_len(1).map(run).collect();
+    let is_asked = |(_, kind): &(usize, &&str)| only.is_none_or(|kinds| kinds.contains(**kind));
+    let scores: Vec<_> =
+        wanted.par_iter().enumerate().with_max_len(1).filter(is_asked).map(run).collect();
     header(&["Fault", "Planted", "Found by `scan`", "Right origin", "Confidently wrong"]);
     let row = |name: &str, scores: &[(&str, Score)]| {
         let count =
@@ -122,14 +129,9 @@ fn judge(case: &Case, names_joint: bool, random: &mut Rng) -> Score {
     let scans = [&clean, &review].map(|review| review.scan(case.layer));
     let [before, after] = scans.each_ref().map(|scan| {
         let slack = (0.1 * fps).round() as u64;
-        let is_there = |finding: &&Finding| {
-            finding.symptom.start.0 <= end + slack && start <= finding.symptom.end.0 + slack
-        };
-        scan.ranked_findings()
-            .into_iter()
-            .filter(is_there)
-            .map(|finding| &finding.symptom)
-            .collect::<Vec<_>>()
+        let is_there =
+            |finding: &&Finding| finding.start.0 <= end + slack && start <= finding.end.0 + slack;
+        scan.ranked_findings().into_iter().filter(is_there).collect::<Vec<_>>()
     });
     // What the untouched take has there too is no credit.
     let is_found = after.iter().any(|now| {
@@ -182,13 +184,9 @@ fn untouched(corpus: &Corpus, lists_each: bool) {
             .iter()
             .flat_map(|scan| scan.ranked_findings().into_iter().map(move |finding| (scan, finding)))
         {
-            *counts.entry(finding.symptom.check).or_default() += 1;
+            *counts.entry(finding.check).or_default() += 1;
             if lists_each {
-                eprintln!(
-                    "{file} {}: {}",
-                    scan.clip_name.as_deref().unwrap_or_default(),
-                    finding.symptom
-                );
+                eprintln!("{file} {}: {}", scan.clip_name.as_deref().unwrap_or_default(), finding);
             }
         }
         let counts: Vec<_> =

@@ -85,14 +85,23 @@ pub(crate) fn plant<'a>(
     }
     let reviews = [Review::open(&untouched, shelf).ok()?, Review::open(&faulty, shelf).ok()?];
     let [clean, bad] = reviews.each_ref().map(|review| Film::of(review, Layer::Solved));
-    let moved = |frame: usize, role| bad.at(frame, role) - clean.at(frame, role);
-    // A setting is a fault only where it shows: as a snap, a gross shift, a lost grip or a prop run through.
-    let snap = |frame: usize, role| {
-        (moved(frame + 1, role) - 2.0 * moved(frame, role) + moved(frame - 1, role)).length()
+    let ghost = Film::of(&reviews[0], Layer::Ghost);
+    let moved = |film: &Film, frame: usize, role| film.at(frame, role) - ghost.at(frame, role);
+    let snap = |film: &Film, frame: usize, role| {
+        (moved(film, frame + 1, role) - 2.0 * moved(film, frame, role)
+            + moved(film, frame - 1, role))
+        .length()
     };
-    let sighting = (bad.worst(0.06, snap))
-        .or_else(|| bad.worst(0.25, |frame, role| moved(frame, role).length()))
-        .or_else(|| at_props(&reviews, &bad))?;
+    // A setting is a fault only where it shows, and the defaults do not: as a snap, a gross shift,
+    // a lost grip or a prop run through.
+    let sighting = (bad
+        .worst(0.06, |frame, role| snap(&bad, frame, role) - 3.0 * snap(&clean, frame, role)))
+    .or_else(|| {
+        bad.worst(0.25, |frame, role| {
+            moved(&bad, frame, role).length() - 2.0 * moved(&clean, frame, role).length()
+        })
+    })
+    .or_else(|| at_props(&reviews, &bad))?;
     let settings: Vec<_> =
         settings.iter().map(|(key, value)| format!("{key}={value:.5}")).collect();
     Some(Case {
@@ -107,7 +116,7 @@ pub(crate) fn plant<'a>(
     })
 }
 
-/// Where a gripping palm is 3 cm farther from its prop, or a part 3 cm deeper in it, than by default.
+/// Where a gripping palm is 3 cm farther from its prop, or a part 3 cm deeper in it, than twice the default.
 fn at_props(reviews: &[Review; 2], film: &Film) -> Option<Sighting> {
     let [clean, bad] = reviews.each_ref().map(|review| {
         let (mut frames, Some(prop)) = (Vec::new(), review.props().first()) else {
@@ -138,6 +147,6 @@ fn at_props(reviews: &[Review; 2], film: &Film) -> Option<Sighting> {
         frames
     });
     film.worst(0.03, |frame, role| {
-        bad.get(frame).map_or(0.0, |harm| harm[role as usize] - clean[frame][role as usize])
+        bad.get(frame).map_or(0.0, |harm| harm[role as usize] - 2.0 * clean[frame][role as usize])
     })
 }

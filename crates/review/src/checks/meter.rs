@@ -71,6 +71,7 @@ impl Recorder<'_> {
             peak: start.midpoint(end),
             value,
             limit: *limit,
+            severity: detail.severity(value / *limit),
             detail,
         };
         *worst = worst.max(value);

@@ -1,6 +1,5 @@
 //! The checks: what each measures, on which layer, and against what limit.
 
-mod findings;
 mod gauges;
 mod joint;
 mod limits;
@@ -8,6 +7,7 @@ mod meter;
 mod metrics;
 mod reading;
 mod subject;
+mod windows;
 
 use std::{fmt, str::FromStr};
 
@@ -18,6 +18,7 @@ use stillpoint_solver::Layers;
 
 pub use self::metrics::Metrics;
 pub(crate) use self::{
+    gauges::seems_to_loop,
     joint::Joint,
     limits::Limits,
     meter::{Measurements, Meter},
@@ -89,6 +90,11 @@ impl Check {
     pub(crate) fn is_same_place(self, a: Joint, b: Joint, skeleton: &Skeleton) -> bool {
         // These two name one joint for the whole body, or for a pair of limbs.
         matches!(self, Self::Hover | Self::Deviation) || a.is_in_line_with(b, skeleton)
+    }
+
+    /// Whether it is for the solver to pass it, since a take knows nothing of the setup's props.
+    pub(crate) fn is_of_props(self) -> bool {
+        matches!(self, Self::GripGap | Self::PropPenetration)
     }
 
     /// Whether a fault of this kind in one joint shows in all the joints that it carries.

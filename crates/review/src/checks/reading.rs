@@ -13,6 +13,8 @@ pub(crate) struct Reading {
     /// In the check's unit, on the body that was measured.
     pub(crate) value: f64,
     pub(crate) limit: f64,
+    /// As the ratio to the limit, but it also tells a violent shake from a faint one.
+    pub(crate) severity: f64,
     pub(crate) detail: Detail,
 }
 
@@ -22,32 +24,36 @@ pub(crate) enum Detail {
     None,
     /// How a joint is out of range, or what it is inside of.
     Words(&'static str),
-    /// The least and the greatest swing of a shaking joint, and the least that counts.
-    Shakes {
-        swings_m: [f64; 2],
-        least_m: f64,
-    },
-    /// The same for a bend plane, in degrees a frame.
-    Turns {
-        swings_deg: [f64; 2],
-        least_deg: f64,
-    },
+    /// A whole clause, for what is wrong with a joint in any pose.
+    Excess(&'static str),
+    /// Of a shaking joint, in metres.
+    Shakes(Swings),
+    /// Of a bend plane, in degrees a frame.
+    Turns(Swings),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Swings {
+    pub(crate) range: [f64; 2],
+    /// Their mean, over the least swing that counts.
+    pub(crate) strength: f64,
+}
+
+impl Detail {
+    pub(super) fn severity(self, ratio: f64) -> f64 {
+        match self {
+            Self::Shakes(swings) | Self::Turns(swings) if ratio > 1.0 => {
+                (ratio * swings.strength).sqrt()
+            }
+            _ => ratio,
+        }
+    }
 }
 
 impl Reading {
     /// Above 1, it is a finding.
     pub(crate) fn ratio(&self) -> f64 {
         self.value / self.limit
-    }
-
-    /// As the ratio, but it also tells a violent shake from a faint one.
-    pub(crate) fn severity(&self) -> f64 {
-        let ([low, high], least) = match self.detail {
-            Detail::Shakes { swings_m, least_m } => (swings_m, least_m),
-            Detail::Turns { swings_deg, least_deg } => (swings_deg, least_deg),
-            _ => return self.ratio(),
-        };
-        self.ratio() * if self.ratio() > 1.0 { (low.midpoint(high) / least).sqrt() } else { 1.0 }
     }
 
     /// Frames between this and `start..=end`; 0 where they overlap.
@@ -67,15 +73,16 @@ impl Reading {
     fn fault(&self) -> String {
         let (amount, count) = (self.check.show(self.value), self.value);
         let words = match self.detail {
-            Detail::Shakes { swings_m, .. } => {
-                let [low, high] = swings_m.map(|swing| swing * 1000.0);
+            Detail::Shakes(swings) => {
+                let [low, high] = swings.range.map(|swing| swing * 1000.0);
                 return format!("reverses {count} times by {low:.0}-{high:.0} mm");
             }
-            Detail::Turns { swings_deg: [low, high], .. } => {
+            Detail::Turns(Swings { range: [low, high], .. }) => {
                 return format!(
                     "bend plane reverses {count} times at {low:.0}-{high:.0} degrees a frame"
                 );
             }
+            Detail::Excess(words) => return format!("{words} by {amount}"),
             Detail::Words(words) => words,
             Detail::None => "",
         };

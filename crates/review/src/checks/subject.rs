@@ -163,7 +163,7 @@ fn markers_of(rig: &Rig, size: f64) -> Vec<Marker> {
 }
 
 /// Converters often put a T-pose on the first key, which is no part of the motion.
-fn first_true_frame(review: &Review) -> u64 {
+pub(super) fn first_true_frame(review: &Review) -> u64 {
     let (stride, Some(body)) = (key_stride(review) as u64, &review.take.body) else { return 0 };
     if review.player().last_frame() < 4 * stride {
         return 0;

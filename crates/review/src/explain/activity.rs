@@ -30,7 +30,11 @@ impl fmt::Display for Activity {
         self.joint.iter().try_for_each(|joint| write!(out, " {joint}"))?;
         write!(out, " ({}): up to {:.0} mm", self.phases.join(", "), self.correction_mm)?;
         self.saturated.iter().try_for_each(|(limit, frames)| {
-            write!(out, "; at its {limit} limit on {frames} frames")
+            write!(
+                out,
+                "; at its {limit} limit on {frames} frame{}",
+                if *frames == 1 { "" } else { "s" }
+            )
         })
     }
 }

@@ -9,10 +9,10 @@ use serde::Serialize;
 pub use self::activity::Activity;
 pub(crate) use self::changes::{Reopened, reopen};
 use crate::{
-    ByLayer, Check, Error, Experiment, Flag, FlagsFile, Frame, Host, Layer, Origin, Outcome,
-    Rematch, Review, Setup, Symptom,
+    ByLayer, Error, Experiment, Finding, Flag, FlagsFile, Frame, Host, Origin, Outcome, Rematch,
+    Review, Setup,
     checks::{Joint, Reading},
-    inquiry::{Inquiry, Meaning, Verdict},
+    inquiry::{Inquiry, Meaning},
 };
 
 /// A check that reads this share of its limit is worth a mention.
@@ -58,7 +58,7 @@ pub struct Evidence {
     /// The joint most likely meant.
     pub joint: Option<String>,
     /// The fault most likely meant.
-    pub finding: Option<Symptom>,
+    pub finding: Option<Finding>,
     /// What its check reads there on each layer. None is far under the limit.
     pub layers: ByLayer<Option<f64>>,
     pub experiments: Vec<Experiment>,
@@ -67,7 +67,7 @@ pub struct Evidence {
     /// What the source was doing.
     pub source: String,
     /// Every check that was over or near its limit in the window, the worst first.
-    pub checks: Vec<Symptom>,
+    pub checks: Vec<Finding>,
 }
 
 impl FlagsFile {
@@ -176,13 +176,13 @@ impl Inquiry<'_> {
     fn answer(
         &self,
         flag: &Flag,
-        (symptoms, faults): &(Vec<Symptom>, Vec<Reading>),
+        (findings, faults): &(Vec<Finding>, Vec<Reading>),
     ) -> (Origin, String, Evidence) {
         let review: &Review = self.review;
         let meaning = Meaning::of(flag, review.rate, review.skeleton());
         let window = meaning.window().map(|frame| frame.min(review.player().last_frame()));
-        let (ranked, near) = (meaning.rank(symptoms), self.near_limits(window));
-        let trace = |index: usize| self.trace(symptoms[index].layer, &faults[index]);
+        let (ranked, near) = (meaning.rank(findings), self.near_limits(window));
+        let trace = |index: usize| self.trace(findings[index].layer, &faults[index]);
         let best = ranked.first().map(|&(index, _)| index);
         let (fault, verdict) = (best.map(|index| &faults[index]), best.map(trace));
         let span = fault.map_or(window, |fault| {
@@ -194,14 +194,12 @@ impl Inquiry<'_> {
 
         let (origin, summary) = match best.zip(verdict.as_ref()) {
             Some((index, verdict)) => {
-                let mut rivals =
+                let rivals =
                     ranked[1..].iter().take_while(|(_, score)| *score > TOO_CLOSE * ranked[0].1);
-                let rival = rivals.find_map(|&(index, _)| {
-                    let Verdict { origin, .. } = trace(index);
-                    (origin != verdict.origin && origin != Origin::Unclear)
-                        .then_some((&symptoms[index], origin))
-                });
-                let summary = self.summary(&symptoms[index], &faults[index], verdict, rival);
+                let is_rival =
+                    |other: &&Finding| ![verdict.origin, Origin::Unclear].contains(&other.origin);
+                let rival = rivals.map(|&(index, _)| &findings[index]).find(is_rival);
+                let summary = self.summary(&findings[index], &faults[index], verdict, rival);
                 (if rival.is_some() { Origin::Unclear } else { verdict.origin }, summary)
             }
             None => summary::without_fault(&meaning, window, &near),
@@ -209,7 +207,7 @@ impl Inquiry<'_> {
         let evidence = Evidence {
             window: window.map(Frame),
             joint: joint.as_ref().map(Joint::to_string),
-            finding: best.map(|index| symptoms[index].clone()),
+            finding: best.map(|index| findings[index].clone()),
             layers: ByLayer::from_fn(|layer| Some(self.echo_on(layer, fault?)?.value)),
             experiments: verdict.map(|verdict| verdict.experiments).unwrap_or_default(),
             correctors,
@@ -219,22 +217,17 @@ impl Inquiry<'_> {
         (origin, summary, evidence)
     }
 
-    fn near_limits(&self, [first, last]: [u64; 2]) -> Vec<Symptom> {
-        let mut near = Vec::new();
-        for (layer, check) in
-            Layer::ALL.into_iter().flat_map(|layer| Check::ALL.map(|check| (layer, check)))
-        {
-            // Without a character, the ghost is the source.
-            if layer != Layer::Ghost || self.review.character().is_some() {
-                let windows = self.measured.of(layer).windows_within(
-                    check,
-                    NEAR,
-                    [first, last],
-                    self.subjects.of(layer),
-                );
-                near.extend(windows.first().map(|reading| self.symptom(layer, reading)));
-            }
-        }
+    fn near_limits(&self, [first, last]: [u64; 2]) -> Vec<Finding> {
+        let worst = |(layer, check)| {
+            let windows = self.measured.of(layer).windows_within(
+                check,
+                NEAR,
+                [first, last],
+                self.subjects.of(layer),
+            );
+            windows.first().map(|reading| self.finding(layer, reading))
+        };
+        let mut near: Vec<Finding> = self.layers_and_checks().filter_map(worst).collect();
         near.sort_by(|a, b| b.severity.total_cmp(&a.severity));
         near
     }

@@ -1,7 +1,9 @@
 //! An explanation in one sentence.
 
+use stillpoint_motion::{Clip, Role, Roles};
+
 use crate::{
-    Check, Experiment, Layer, Origin, Symptom,
+    Check, Experiment, Finding, Layer, Origin, Review,
     checks::Reading,
     inquiry::{Inquiry, Meaning, Verdict},
 };
@@ -13,14 +15,16 @@ impl Inquiry<'_> {
     /// `rival` is a fault of another origin that is as likely to be the one meant.
     pub(super) fn summary(
         &self,
-        symptom: &Symptom,
+        finding: &Finding,
         fault: &Reading,
         verdict: &Verdict,
-        rival: Option<(&Symptom, Origin)>,
+        rival: Option<&Finding>,
     ) -> String {
-        let changes = |gone: bool| {
-            let those = verdict.experiments.iter().filter(|experiment| experiment.gone == gone);
-            those.map(Experiment::in_words).collect::<Vec<_>>().join(" or ")
+        let cure = |result: &str| {
+            let those =
+                verdict.experiments.iter().filter(|experiment| experiment.result() == result);
+            let changes: Vec<_> = those.map(Experiment::in_words).collect();
+            (!changes.is_empty()).then(|| format!("{result} with {}", changes.join(" or ")))
         };
         let source = match self.echo_on(Layer::Source, fault) {
             Some(echo) => format!("the source has {}", fault.check.show(echo.value)),
@@ -30,8 +34,8 @@ impl Inquiry<'_> {
             None => "the source is free of it".into(),
         };
         let fate =
-            if symptom.hidden { "the solver hides it" } else { "it reaches the solved pose" };
-        let mut clauses = vec![symptom.summary.clone()];
+            if finding.hidden { "the solver hides it" } else { "it reaches the solved pose" };
+        let mut clauses = vec![finding.summary.clone()];
         match verdict.origin {
             Origin::Source => clauses.extend(["it is in the source".into(), fate.into()]),
             Origin::Retarget => {
@@ -41,26 +45,53 @@ impl Inquiry<'_> {
                     source,
                 ]);
             }
-            _ if changes(true).is_empty() => {
-                clauses.extend(["the solver makes it, but no one corrector does".into(), source]);
+            _ => {
+                let cure = cure("gone").or_else(|| cure("mostly gone"));
+                clauses.extend([
+                    cure.unwrap_or("the solver makes it, but no one corrector does".into()),
+                    source,
+                ]);
             }
-            _ => clauses.extend([format!("gone with {}", changes(true)), source]),
         }
-        clauses.extend(rival.map(|(rival, origin)| {
+        if verdict.origin == Origin::Retarget {
+            clauses.extend(remapped_roles(self.review));
+        }
+        clauses.extend(rival.map(|rival| {
             format!(
-                "but the flag may as well mean {} ({origin}, against {})",
-                rival.summary, verdict.origin
+                "but the flag may as well mean {} ({}, against {})",
+                rival.summary, rival.origin, verdict.origin
             )
         }));
         clauses.join("; ")
     }
 }
 
+/// A likely cause of a bad retarget: roles that the setup gives otherwise than they are guessed.
+fn remapped_roles(review: &Review) -> Option<String> {
+    let character = review.character()?;
+    let guessed = Roles::detect(&character.source.model, &Clip::REST);
+    let differs = |role: &Role| {
+        guessed.get(*role).is_some_and(|node| Some(node) != character.roles.get(*role))
+    };
+    let roles: Vec<String> = Role::ALL
+        .into_iter()
+        .filter(|role| role.is_major())
+        .filter(differs)
+        .map(|role| role.to_string())
+        .collect();
+    (!roles.is_empty()).then(|| {
+        format!(
+            "the character's {} would be guessed otherwise than the setup has it",
+            roles.join(", ")
+        )
+    })
+}
+
 /// Where no check is over its limit. `near` is what came close.
 pub(super) fn without_fault(
     meaning: &Meaning,
     [first, last]: [u64; 2],
-    near: &[Symptom],
+    near: &[Finding],
 ) -> (Origin, String) {
     let at = meaning.joint.map(|joint| format!(" at the {}", joint.in_words())).unwrap_or_default();
     let clean = format!("no check is over its limit{at} in frames {first}-{last}");
@@ -68,7 +99,7 @@ pub(super) fn without_fault(
         return (Origin::None, clean);
     };
     let is_doubtful = meaning.joint.is_some() && nearest.severity > TOO_NEAR_TO_DISMISS;
-    let Symptom { check, layer, limit, summary, .. } = nearest;
+    let Finding { check, layer, limit, summary, .. } = nearest;
     (
         if is_doubtful { Origin::Unclear } else { Origin::None },
         format!("{clean}; nearest is {check} ({layer}, limit {}): {summary}", check.show(*limit)),

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{FlagsFile, Status};
-use crate::{Error, Symptom, json};
+use crate::{Error, json};
 
 /// An answer to a flag, or to an earlier reply.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -38,7 +38,7 @@ pub enum Edit {
     /// What the checks found under a setup, unless that is recorded already.
     Findings {
         setup: String,
-        findings: Vec<Symptom>,
+        findings: serde_json::Value,
     },
 }
 

@@ -1,11 +1,11 @@
 //! Findings in a flags file: as flags of their own, and as the record that `compare` starts from.
 
 use super::{Flag, FlagsFile, NewFlag};
-use crate::{Error, Review, Scan, Symptom, files::sha256, inquiry::Inquiry};
+use crate::{Error, Finding, Review, Scan, files::sha256, inquiry::Inquiry};
 
 impl Review {
     /// Each fault of the take once: on the source, else on the solved layer, else on the ghost.
-    pub fn symptoms(&self) -> Vec<Symptom> {
+    pub fn findings(&self) -> Vec<Finding> {
         Inquiry::new(self).faults().0
     }
 }
@@ -17,9 +17,9 @@ impl FlagsFile {
     pub fn of_scan(review: &mut Review, scan: &Scan) -> Result<Self, Error> {
         let (mut file, setup) = (Self::default(), review.setup_id());
         for finding in scan.ranked_findings() {
-            let Symptom { start, end, joint, .. } = &finding.symptom;
+            let Finding { start, end, joint, .. } = finding;
             review.player_mut().seek(start.0);
-            let note = finding.symptom.to_string();
+            let note = finding.to_string();
             let new = NewFlag {
                 id: sha256(format!("{setup} {note}").as_bytes())[..12].into(),
                 note,
@@ -32,14 +32,19 @@ impl FlagsFile {
             file.merge(Self::of_live_frame(review, new)?);
         }
         if !file.flags.is_empty() {
-            file.findings.insert(setup, review.symptoms());
+            file.record_findings(review);
         }
         Ok(file)
     }
 
+    /// Scans `review`, and keeps what is found beside the flags of its setup.
+    pub fn record_findings(&mut self, review: &Review) {
+        self.findings.insert(review.setup_id(), crate::json::to_value(&review.findings()));
+    }
+
     /// What the checks found under the setup with the key `setup`, where that was recorded.
-    pub fn findings_under(&self, setup: &str) -> Option<&[Symptom]> {
-        self.findings.get(setup).map(Vec::as_slice)
+    pub fn findings_under(&self, setup: &str) -> Option<Vec<Finding>> {
+        serde_json::from_value(self.findings.get(setup)?.clone()).ok()
     }
 
     /// Adds those flags of `other` that this file lacks, and leaves the rest as they are.

@@ -16,7 +16,7 @@ pub use self::{
     edit::{Edit, Reply},
     flag::{Camera, Flag, NewFlag, Status},
 };
-use crate::{Error, Input, Review, Setup, Symptom, error::suggest, files::sha256, json};
+use crate::{Error, Finding, Input, Review, Setup, error::suggest, files::sha256, json};
 
 const FORMAT: &str = "stillpoint.flags";
 const VERSION: u32 = 1;
@@ -37,7 +37,8 @@ pub struct FlagsFile {
     flags: Vec<Flag>,
     /// For each setup: what the checks found in the whole take, which `compare` starts from.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    findings: BTreeMap<String, Vec<Symptom>>,
+    #[schemars(with = "BTreeMap<String, Vec<Finding>>")]
+    findings: BTreeMap<String, Value>,
     #[serde(flatten)]
     unknown: Map<String, Value>,
     /// For messages.

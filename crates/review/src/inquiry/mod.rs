@@ -1,16 +1,16 @@
 //! A whole take measured on all three layers, and the experiments that trace a fault to its origin.
 
+mod finding;
+mod meaning;
 mod origin;
-mod reading_of_flag;
-mod symptom;
 
 use std::{cell::RefCell, collections::BTreeMap};
 
-pub(crate) use self::{origin::Verdict, reading_of_flag::Meaning};
 pub use self::{
+    finding::Finding,
     origin::{Experiment, Origin},
-    symptom::Symptom,
 };
+pub(crate) use self::{meaning::Meaning, origin::Verdict};
 use crate::{
     ByLayer, Check, Layer, Metrics, Review,
     checks::{Measurements, Meter, MetricsMeter, Reading, Subject},
@@ -62,20 +62,35 @@ impl<'a> Inquiry<'a> {
         }
     }
 
+    /// Every pair. Without a character the ghost is the source, and is left out.
+    pub(crate) fn layers_and_checks(&self) -> impl Iterator<Item = (Layer, Check)> {
+        let layers = Layer::ALL
+            .into_iter()
+            .filter(|&layer| layer != Layer::Ghost || self.review.character().is_some());
+        layers.flat_map(|layer| Check::ALL.map(|check| (layer, check)))
+    }
+
     /// Where `check` passes `share` of its limit on `layer`, the worst first.
     pub(crate) fn windows(&self, layer: Layer, check: Check, share: f64) -> Vec<Reading> {
         self.measured.of(layer).windows(check, share, self.subjects.of(layer))
     }
 
-    /// The worst reading in `measurements` that could be the same fault as `fault`.
-    fn echo<'m>(&self, measurements: &'m Measurements, fault: &Reading) -> Option<&'m Reading> {
+    /// The readings in `measurements` that could be of the same fault as `fault`.
+    fn echoes<'m>(
+        &self,
+        measurements: &'m Measurements,
+        fault: &Reading,
+    ) -> impl Iterator<Item = &'m Reading> {
         let slack = self.review.rate.frames_in(SAME_MOMENT_S);
-        let is_same = |reading: &&Reading| {
+        measurements.readings(fault.check).iter().filter(move |reading| {
             reading.frames_from(fault.start, fault.end) <= slack
                 && fault.check.is_same_place(reading.joint, fault.joint, self.review.skeleton())
-        };
-        let same = measurements.readings(fault.check).iter().filter(is_same);
-        same.max_by(|a, b| a.severity().total_cmp(&b.severity()))
+        })
+    }
+
+    /// The worst of them.
+    fn echo<'m>(&self, measurements: &'m Measurements, fault: &Reading) -> Option<&'m Reading> {
+        self.echoes(measurements, fault).max_by(|a, b| a.severity.total_cmp(&b.severity))
     }
 
     /// The same fault on `layer`, where it comes near the limit there.

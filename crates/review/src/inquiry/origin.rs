@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use stillpoint_motion::Role;
 
 use super::Inquiry;
@@ -14,10 +14,13 @@ use crate::{
 
 /// A layer that has this share of a fault is where it comes from.
 const INHERITED: f64 = 0.5;
-/// Less will do where the fault is over the limit on that layer too.
+/// Less will do where the fault is about at the limit on that layer too.
 const INHERITED_WHEN_OVER: f64 = 0.3;
 /// A change that leaves no more than this share of a fault has removed it.
 const REMOVED: f64 = 0.6;
+/// So has one that leaves this share of all its excess over the limit, where there is much of that.
+const BULK_REMOVED: f64 = 0.3;
+const CLEARLY_OVER: f64 = 2.0;
 
 /// Where a fault comes from.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,6 +53,19 @@ impl Serialize for Origin {
     }
 }
 
+impl<'de> Deserialize<'de> for Origin {
+    /// A corrector that this version lacks is `unclear`.
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let name = String::deserialize(deserializer)?;
+        let mut known = Correctors::NAMES.map(Self::Solver).into_iter().chain([
+            Self::Source,
+            Self::Retarget,
+            Self::None,
+        ]);
+        Ok(known.find(|origin| origin.to_string() == name).unwrap_or(Self::Unclear))
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(tag = "change", content = "corrector", rename_all = "lowercase")]
 pub(crate) enum Change {
@@ -65,10 +81,21 @@ pub struct Experiment {
     pub(crate) change: Change,
     /// What the check then reads there. None is far under the limit.
     pub value: Option<f64>,
+    /// Whether most of the fault goes.
     pub gone: bool,
+    /// Whether what is left is within the limit.
+    pub passes: bool,
 }
 
 impl Experiment {
+    pub(crate) fn result(&self) -> &'static str {
+        match (self.gone, self.passes) {
+            (true, true) => "gone",
+            (true, false) => "mostly gone",
+            (false, _) => "stays",
+        }
+    }
+
     /// Such as "`plant` off".
     pub(crate) fn in_words(&self) -> String {
         match self.change {
@@ -80,52 +107,54 @@ impl Experiment {
 
 impl fmt::Display for Experiment {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{}: {}", self.in_words(), if self.gone { "gone" } else { "stays" })
+        write!(out, "{}: {}", self.in_words(), self.result())
     }
 }
 
 pub(crate) struct Verdict {
     pub(crate) origin: Origin,
     pub(crate) experiments: Vec<Experiment>,
+    /// Whether the defaults of the corrector that is to blame remove the fault.
+    pub(crate) is_tuned: bool,
 }
 
 impl Inquiry<'_> {
     /// Whether `fault`, of a later layer, is already there on `layer`.
-    pub(super) fn is_inherited_from(&self, layer: Layer, fault: &Reading) -> bool {
+    fn is_inherited_from(&self, layer: Layer, fault: &Reading) -> bool {
         self.echo_on(layer, fault).is_some_and(|echo| {
-            let share = if echo.ratio() > 1.0 { INHERITED_WHEN_OVER } else { INHERITED };
-            echo.severity() >= share * fault.severity()
+            let share = if echo.ratio() > 0.85 { INHERITED_WHEN_OVER } else { INHERITED };
+            echo.severity >= share * fault.severity
         })
     }
 
     /// Of a `fault` that was read on `layer`.
     pub(crate) fn trace(&self, layer: Layer, fault: &Reading) -> Verdict {
-        let plain = |origin| Verdict { origin, experiments: Vec::new() };
-        if layer == Layer::Source || self.is_inherited_from(Layer::Source, fault) {
-            return plain(Origin::Source);
-        }
-        if layer == Layer::Ghost {
-            return plain(Origin::Retarget);
-        }
-        let tuned = self.review.setup().actor().correctors.tuned();
-        let mut experiments: Vec<_> =
-            tuned.into_iter().map(|name| self.experiment(Change::Defaults(name), fault)).collect();
-        let mistuned = cures(&experiments);
-        // A corrector that is set so that it lets through what it would remove is at fault too.
-        if self.is_inherited_from(Layer::Ghost, fault) {
-            let origin =
-                if let [name] = mistuned[..] { Origin::Solver(name) } else { Origin::Retarget };
-            return Verdict { origin, experiments };
-        }
-        let offs = self.active.iter().map(|name| self.experiment(Change::Off(name), fault));
-        experiments.splice(0..0, offs);
-        let origin = match (&cures(&experiments[..self.active.len()])[..], &mistuned[..]) {
-            (_, [name]) | ([name], _) => Origin::Solver(name),
-            // `root` only answers the pins of others, so switching those off stills it too.
-            (["root", _], _) if fault.joint == Joint::Role(Role::Hips) => Origin::Solver("root"),
-            _ => Origin::Unclear,
+        let in_source = layer == Layer::Source || self.is_inherited_from(Layer::Source, fault);
+        let inherited = match in_source {
+            true => Some(Origin::Source),
+            false => (layer == Layer::Ghost || self.is_inherited_from(Layer::Ghost, fault))
+                .then_some(Origin::Retarget),
         };
-        Verdict { origin, experiments }
+        let mut experiments = Vec::new();
+        if inherited.is_none() {
+            experiments
+                .extend(self.active.iter().map(|name| self.experiment(Change::Off(name), fault)));
+        }
+        let needed = cures(&experiments);
+        // A corrector that is set so that it lets through what it is there to remove is at fault too.
+        let offs = experiments.len();
+        if layer == Layer::Solved && (!in_source || fault.check.is_of_props()) {
+            let tuned = self.review.setup().actor().correctors.tuned().into_iter();
+            experiments.extend(tuned.map(|name| self.experiment(Change::Defaults(name), fault)));
+        }
+        let mistuned = cures(&experiments[offs..]);
+        let origin = match (&mistuned[..], &needed[..]) {
+            ([name], _) | (_, [name]) => Origin::Solver(name),
+            // `root` only answers the pins of others, so switching those off stills it too.
+            (_, ["root", _]) if fault.joint == Joint::Role(Role::Hips) => Origin::Solver("root"),
+            _ => inherited.unwrap_or(Origin::Unclear),
+        };
+        Verdict { origin, experiments, is_tuned: mistuned.len() == 1 }
     }
 
     fn experiment(&self, change: Change, fault: &Reading) -> Experiment {
@@ -142,8 +171,19 @@ impl Inquiry<'_> {
             meter.finish()
         });
         let echo = self.echo(measurements, fault);
-        let gone = echo.is_none_or(|echo| echo.severity() <= REMOVED * fault.severity());
-        Experiment { change, value: echo.map(|echo| echo.value), gone }
+        // A long fault is as good as gone where a moment of it remains.
+        let bulk = |measurements| -> f64 {
+            self.echoes(measurements, fault).map(|echo| (echo.severity - 1.0).max(0.0)).sum()
+        };
+        let gone = echo.is_none_or(|echo| echo.severity <= REMOVED * fault.severity)
+            || bulk(measurements) <= BULK_REMOVED * bulk(&self.measured.solved)
+                && fault.ratio() > CLEARLY_OVER;
+        Experiment {
+            change,
+            value: echo.map(|echo| echo.value),
+            gone,
+            passes: echo.is_none_or(|echo| echo.ratio() <= 1.0),
+        }
     }
 }
 

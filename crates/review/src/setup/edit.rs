@@ -90,7 +90,9 @@ impl Setup {
         if !other.props.is_empty() {
             self.props = other.props.clone();
         }
+        let loops = self.checks.loops;
         self.checks = other.checks.clone();
+        self.checks.loops = loops.or(other.checks.loops);
         self.actor_mut().contacts = other.actor().contacts.clone();
         self.actor_mut().correctors = other.actor().correctors.clone();
     }
@@ -122,7 +124,7 @@ impl Setup {
             actor.take = Take::default();
             actor.roles.clear();
             actor.contacts.overrides.clear();
-            self.fps = None;
+            (self.fps, self.checks.loops) = (None, None);
             self.props.retain(|prop| prop.space == PropSpace::World);
         }
     }
@@ -148,6 +150,9 @@ impl Setup {
             })?;
         }
         *slot = value;
+        if key == "take.clip" {
+            setup["checks"]["loops"] = Value::Null;
+        }
         *self = Self::from_value("", "", &setup, Unknown::Refuse).map_err(|error| match error {
             Error::InFile(problem) => {
                 Error::Unusable(format!("cannot set {key}: {}", problem.cause))

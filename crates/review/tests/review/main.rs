@@ -1,7 +1,9 @@
 mod audit;
 mod bad_input;
 mod bake;
+mod checks;
 mod correctors;
+mod explain;
 mod flags;
 mod grips;
 mod guesses;

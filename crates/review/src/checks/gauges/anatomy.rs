@@ -103,12 +103,13 @@ impl Range {
 
 pub(super) fn joint_limit<'a>(subject: &'a Subject) -> Built<'a> {
     let (body, _) = subject.body()?;
-    let ranges = ranges(body);
+    let (ranges, mut rigging) = (ranges(body), super::rigging::gauge(body));
     Ok(Box::new(move |now, out| {
         for range in &ranges {
             if let Some((excess_deg, how)) = range.excess(body, now.pose) {
                 out.record_with(range.joint, now.here(), excess_deg, Detail::Words(how));
             }
         }
+        rigging(now, out);
     }))
 }

@@ -6,9 +6,9 @@ use glam::DVec3;
 use stillpoint_motion::{Body, Limb, Pose, Role, Side, math::angle_about};
 
 use super::{Gauge, Subject};
-use crate::checks::reading::Detail;
+use crate::checks::reading::{Detail, Swings};
 
-const WINDOW_S: f64 = 1.0 / 3.0;
+const WINDOW_S: f64 = 1.0 / 4.5;
 /// A slow take needs this many frames to hold enough reversals.
 const SHORTEST_WINDOW: usize = 6;
 /// Smaller swings cannot be seen on an adult.
@@ -46,12 +46,17 @@ impl Reversals {
         is_reversal
     }
 
-    /// Their frames, their number, and the least and the greatest swing.
-    fn summary(&self, frame: u64) -> ([u64; 2], f64, [f64; 2]) {
+    /// Their frames, their number, and their swings.
+    fn summary(&self, frame: u64, least: f64) -> ([u64; 2], f64, Swings) {
         let range =
             |[low, high]: [f64; 2], &(_, size): &(u64, f64)| [low.min(size), high.max(size)];
         let first = self.recent.front().map_or(frame, |&(first, _)| first);
-        let swings = self.recent.iter().fold([f64::MAX, 0.0], range);
+        let mean =
+            self.recent.iter().map(|&(_, size)| size).sum::<f64>() / self.recent.len() as f64;
+        let swings = Swings {
+            range: self.recent.iter().fold([f64::MAX, 0.0], range),
+            strength: mean / least,
+        };
         ([first.saturating_sub(1), frame], self.recent.len() as f64, swings)
     }
 }
@@ -86,8 +91,8 @@ fn of_markers<'a>(subject: &'a Subject) -> Gauge<'a> {
             for (marker, signal) in signals.iter_mut().enumerate() {
                 let travel_m = before[marker].distance(after[marker]) / thirtieths;
                 if signal.note(frame, swing(marker), least_m + SHARE_OF_TRAVEL * travel_m, window) {
-                    let (frames, reversals, range_m) = signal.summary(frame);
-                    let detail = Detail::Shakes { swings_m: range_m, least_m };
+                    let (frames, reversals, swings) = signal.summary(frame, least_m);
+                    let detail = Detail::Shakes(swings);
                     out.record_with(subject.culprit(marker, &swings_m), frames, reversals, detail);
                 }
             }
@@ -115,8 +120,8 @@ fn of_bend_planes<'a>(subject: &'a Subject) -> Gauge<'a> {
             let Some((line, points)) = bend_plane(body, *limb, now.pose) else { continue };
             let turn_deg = angle_about(line, pointed.replace(points).unwrap_or(points), points);
             if signal.note(now.frame, DVec3::X * turn_deg.to_degrees(), LEAST_TURN_DEG, window) {
-                let (frames, reversals, swings_deg) = signal.summary(now.frame);
-                let detail = Detail::Turns { swings_deg, least_deg: LEAST_TURN_DEG };
+                let (frames, reversals, swings) = signal.summary(now.frame, LEAST_TURN_DEG);
+                let detail = Detail::Turns(swings);
                 out.record_with(limb.0.roles(limb.1)[1], frames, reversals, detail);
             }
         }

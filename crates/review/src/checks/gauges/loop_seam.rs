@@ -4,6 +4,7 @@ use glam::DVec3;
 use stillpoint_motion::{Pose, Role, math::horizontal};
 
 use super::{Built, Subject, off_segment};
+use crate::{Review, checks::subject::first_true_frame};
 
 /// A take whose ends are nearer than this share of its widest move is taken for a loop.
 const LOOP_GAP: f64 = 0.12;
@@ -14,7 +15,7 @@ const LONGEST_GUESSED_LOOP_S: f64 = 8.0;
 
 pub(super) fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
     let review = subject.review;
-    if !review.setup().checks.loops.unwrap_or_else(|| seems_to_loop(subject)) {
+    if review.setup().checks.loops != Some(true) {
         return Err("the take is no loop. If it is one, set checks.loops");
     }
     let (last_frame, mut first) = (review.player().last_frame(), Vec::new());
@@ -41,9 +42,10 @@ pub(super) fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
     }))
 }
 
-fn seems_to_loop(subject: &Subject) -> bool {
-    let (review, first_frame) = (subject.review, subject.first_frame);
-    let size = review.take.body.as_ref().map_or(subject.size, |body| body.bulk());
+/// By its name, or because it ends about as it starts.
+pub(crate) fn seems_to_loop(review: &Review) -> bool {
+    let first_frame = first_true_frame(review);
+    let size = review.take.body.as_ref().map_or(1.0, |body| body.bulk());
     let name = review.clip.name.as_deref().unwrap_or(&review.take.source.name).to_lowercase();
     let frames = review.player().last_frame() - first_frame;
     if name.contains("loop") || name.replace("bicycle", "").contains("cycle") {

@@ -7,6 +7,7 @@ mod jitter;
 mod loop_seam;
 mod pop;
 mod props;
+mod rigging;
 mod skate;
 
 use std::collections::VecDeque;
@@ -14,6 +15,7 @@ use std::collections::VecDeque;
 use glam::DVec3;
 use stillpoint_motion::Pose;
 
+pub(crate) use self::loop_seam::seems_to_loop;
 use super::{Check, Subject, meter::Recorder};
 
 pub(super) type Gauge<'a> = Box<dyn FnMut(&Moment, &mut Recorder) + 'a>;

@@ -10,8 +10,8 @@ use super::{Built, Subject, floor::soles};
 const WINDOW_S: f64 = 0.5;
 /// A foot is still landing, or already leaving, for this long at each end of its time down.
 const EDGE_S: f64 = 0.04;
-/// Heel or ball is down between these heights, on an adult. Deeper is a swim.
-const DOWN_M: std::ops::Range<f64> = -0.15..0.035;
+/// Heel or ball is down when it is lower than this, on an adult.
+const DOWN_M: f64 = 0.04;
 
 pub(super) fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
     let soles = soles(subject)?;
@@ -26,7 +26,7 @@ pub(super) fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
         // A foot that rolls or pivots keeps one point still, so the slower one counts.
         let steps = [0, 1].map(|foot| {
             let down = points[foot].into_iter().zip(earlier[foot]).filter(|(now, then)| {
-                [now, then].iter().all(|point| DOWN_M.contains(&(point.y / subject.size)))
+                [now, then].iter().all(|point| point.y < DOWN_M * subject.size)
             });
             down.map(|(now, then)| horizontal(now - then) - floor_step)
                 .min_by(|a, b| a.length().total_cmp(&b.length()))
@@ -37,7 +37,8 @@ pub(super) fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
                 steps[1 - side as usize].is_none_or(|other| step.length() < 2.0 * other.length())
                     || subject.is_in_contact(Limb::Leg, side, now.frame)
             };
-            let Some(step) = steps[side as usize].filter(bears) else {
+            let swims = now.trails[0][0].y < 0.0;
+            let Some(step) = steps[side as usize].filter(|step| bears(step) && !swims) else {
                 slide.clear();
                 continue;
             };

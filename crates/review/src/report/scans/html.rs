@@ -19,7 +19,7 @@ impl ScanReport {
                         td { @if take.scan.is_some() { a href={ "#take-" (index) } { (take.title()) } } @else { (take.title()) } }
                         td .fail[take.status() != "pass"] { (take.status()) }
                         td { (findings.len()) }
-                        td { (findings.first().map(|worst| &worst.symptom.summary).or(take.error.as_ref()).map_or("", String::as_str)) }
+                        td { (findings.first().map(|worst| &worst.summary).or(take.error.as_ref()).map_or("", String::as_str)) }
                     }
                 }
             }
@@ -59,7 +59,7 @@ fn section(scan: &Scan) -> Markup {
         }
         ol {
             @for finding in scan.ranked_findings() {
-                li { b { (finding.symptom.check) } ": " (finding.symptom.summary) span.dim { " (" (finding.origin) ")" } }
+                li { b { (finding.check) } ": " (finding.summary) span.dim { " (" (finding.origin) ")" } }
             }
         }
     }

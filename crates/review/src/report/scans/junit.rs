@@ -29,8 +29,8 @@ impl ScanReport {
                             testcase classname=(title) name=(check.id) {
                                 @if let Some(reason) = check.reason { skipped message=(reason) {} }
                                 @if let Some(worst) = check.findings.first() {
-                                    failure message=(worst.symptom.summary) {
-                                        @for finding in &check.findings { (finding.symptom.summary) " (" (finding.origin) ")\n" }
+                                    failure message=(worst.summary) {
+                                        @for finding in &check.findings { (finding.summary) " (" (finding.origin) ")\n" }
                                     }
                                 }
                             }

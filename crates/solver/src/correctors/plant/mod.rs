@@ -131,6 +131,7 @@ impl Corrector for Plant {
             Channel::choice("phase", &["free", "landing", "planted", "releasing"]),
             Channel::new("error", "mm"),
             Channel::new("correction", "mm"),
+            Channel::new("knee_correction", "mm"),
             Channel::new("roll", "deg"),
             Channel::new("knee_angle", "deg"),
             Channel::new("knee_turn", "deg/frame"),
@@ -238,6 +239,7 @@ impl Corrector for Plant {
             out.report(f64::from(state.hold.phase as u8));
             out.report(error_m * 1000.0);
             out.report(chain.joints[2].distance(before.joints[2]) * 1000.0);
+            out.report(chain.joints[1].distance(before.joints[1]) * 1000.0);
             out.report(state.roll.position.to_degrees());
             out.report(state.knee.angle.position.to_degrees() * self.settings.weight);
             out.report(state.knee.turned.to_degrees());

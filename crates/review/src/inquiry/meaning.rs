@@ -2,8 +2,8 @@
 
 use stillpoint_motion::{Limb, Rate, Side, Skeleton};
 
-use super::Symptom;
-use crate::{Check, Flag, Layer, checks::Joint};
+use super::Finding;
+use crate::{Check, Flag, Layer, Origin, checks::Joint};
 
 /// People flag late, so the window reaches farther back than ahead.
 const BEFORE_S: f64 = 0.5;
@@ -54,13 +54,13 @@ impl<'a> Meaning<'a> {
         [self.frames[0].saturating_sub(before), self.frames[1].saturating_add(after)]
     }
 
-    /// The indices of the `symptoms` that may be meant, each with a score, the likeliest first.
-    pub(crate) fn rank(&self, symptoms: &[Symptom]) -> Vec<(usize, f64)> {
-        let score = |(index, symptom): (usize, &Symptom)| {
-            let fit = self.by_time(symptom) * self.by_joint(symptom) * self.by_words(symptom);
-            (fit > 0.0).then(|| (index, fit * self.salience(symptom, symptoms)))
+    /// The indices of the `findings` that may be meant, each with a score, the likeliest first.
+    pub(crate) fn rank(&self, findings: &[Finding]) -> Vec<(usize, f64)> {
+        let score = |(index, finding): (usize, &Finding)| {
+            let fit = self.by_time(finding) * self.by_joint(finding) * self.by_words(finding);
+            (fit > 0.0).then(|| (index, fit * self.salience(finding, findings)))
         };
-        let mut ranked: Vec<_> = symptoms.iter().enumerate().filter_map(score).collect();
+        let mut ranked: Vec<_> = findings.iter().enumerate().filter_map(score).collect();
         ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
         ranked
     }
@@ -69,18 +69,18 @@ impl<'a> Meaning<'a> {
         starts.split(' ').any(|start| self.words.iter().any(|word| word.starts_with(start)))
     }
 
-    fn by_time(&self, symptom: &Symptom) -> f64 {
-        let ([first, last], [start, end]) = (self.window(), [symptom.start.0, symptom.end.0]);
+    fn by_time(&self, finding: &Finding) -> f64 {
+        let ([first, last], [start, end]) = (self.window(), [finding.start.0, finding.end.0]);
         let apart = start.saturating_sub(self.frames[1]).max(self.frames[0].saturating_sub(end));
         match end >= first && start <= last {
             true => 1.0 - 0.8 * self.rate.seconds_at(apart),
             // A loop's seam is at its first frame as much as at its last.
-            false => f64::from(symptom.check == Check::LoopSeam && first == 0),
+            false => f64::from(finding.check == Check::LoopSeam && first == 0),
         }
     }
 
-    fn by_joint(&self, symptom: &Symptom) -> f64 {
-        let Some((named, found)) = self.joint.zip(symptom.joint()) else { return 1.0 };
+    fn by_joint(&self, finding: &Finding) -> f64 {
+        let Some((named, found)) = self.joint.zip(finding.joint()) else { return 1.0 };
         match (named.limb(), found.limb()) {
             _ if named == found => 1.0,
             (Some(a), Some(b)) if a == b => 0.9,
@@ -94,14 +94,13 @@ impl<'a> Meaning<'a> {
         }
     }
 
-    fn by_words(&self, symptom: &Symptom) -> f64 {
-        // A fault of the ghost alone is one that the solver has put right.
-        if symptom.layer == Layer::Ghost && !self.says("ghost") {
+    fn by_words(&self, finding: &Finding) -> f64 {
+        if finding.is_put_right() && !self.says(&finding.layer.to_string()) {
             return 0.0;
         }
         let names_it =
-            CHECK_WORDS.iter().any(|&(check, words)| check == symptom.check && self.says(words));
-        let limb = symptom.joint().and_then(Joint::limb);
+            CHECK_WORDS.iter().any(|&(check, words)| check == finding.check && self.says(words));
+        let limb = finding.joint().and_then(Joint::limb);
         let names_limb = limb.is_some_and(|(limb, _)| {
             self.says(if limb == Limb::Leg {
                 "leg knee foot feet toe ankle heel"
@@ -117,24 +116,37 @@ impl<'a> Meaning<'a> {
             .product()
     }
 
-    /// How much it would catch the eye.
-    fn salience(&self, symptom: &Symptom, all: &[Symptom]) -> f64 {
-        let overlaps = |other: &Symptom| other.start <= symptom.end && symptom.start <= other.end;
-        // What a take does all the time is not what makes someone flag one moment of it.
-        let is_habit = |other: &&Symptom| {
-            (other.check, other.layer) == (symptom.check, symptom.layer)
-                && !overlaps(other)
-                && other.severity > 0.6 * symptom.severity
+    /// How likely it is to be what made someone stop at this moment.
+    fn salience(&self, finding: &Finding, all: &[Finding]) -> f64 {
+        let overlaps = |other: &Finding| other.start <= finding.end && finding.start <= other.end;
+        let prior = match finding.origin {
+            // Whoever has changed a setting is looking for what that did.
+            _ if finding.tuned => 3.0,
+            Origin::Source => self.rarity(finding, all),
+            Origin::Retarget => 1.5,
+            // A fault that the solver is handed upsets it in other ways too.
+            _ if all.iter().any(|other| overlaps(other) && is_cause_of(other, finding)) => 0.4,
+            _ => 1.0,
         };
-        let habit = all.iter().filter(is_habit).count().min(4) as f64;
-        // A fault that the source hands the solver upsets it in other ways too.
-        let is_upset = symptom.layer == Layer::Solved
-            && all.iter().any(|other| {
-                other.layer == Layer::Source
-                    && overlaps(other)
-                    && other.severity > 0.5 * symptom.severity.max(3.0)
-            });
-        let discount = if symptom.hidden || is_upset { 0.6 } else { 1.0 };
-        (0.2 + libm::log(symptom.severity.max(1.0))) * discount / (1.0 + 0.25 * habit)
+        let seen = if finding.hidden { 0.7 } else { 1.0 };
+        (0.4 + libm::log(finding.severity.max(1.0))) * prior * seen
     }
+
+    /// What a take does for seconds on end is not what makes someone flag one moment of it.
+    fn rarity(&self, finding: &Finding, all: &[Finding]) -> f64 {
+        let is_alike = |other: &&Finding| {
+            (other.check, other.layer) == (finding.check, Layer::Source)
+                && other.severity > 0.7 * finding.severity
+        };
+        let seconds = |other: &Finding| {
+            self.rate.seconds_at(other.end.0.saturating_sub(other.start.0)).max(0.3)
+        };
+        (1.0 / all.iter().filter(is_alike).map(seconds).sum::<f64>()).clamp(0.3, 1.0)
+    }
+}
+
+fn is_cause_of(earlier: &Finding, later: &Finding) -> bool {
+    matches!(earlier.origin, Origin::Source | Origin::Retarget)
+        && !earlier.is_put_right()
+        && earlier.severity > 1.5f64.max(0.3 * later.severity)
 }

@@ -2,10 +2,10 @@
 
 use stillpoint_motion::Skeleton;
 
-use super::{Check, Measurements, Reading, Subject};
+use super::{Check, Measurements, Reading, Subject, reading::Detail};
 
 /// Readings of one joint that are closer in time than this are one fault.
-const MERGE_GAP_S: f64 = 0.2;
+const MERGE_GAP_S: f64 = 0.25;
 
 impl Measurements {
     /// The windows in which `check` passes `share` of its limit, the worst first.
@@ -37,7 +37,7 @@ impl Measurements {
         if check.is_carried() {
             windows = under_their_carriers(windows, &subject.rig.source.model.skeleton);
         }
-        windows.sort_by(|a, b| b.severity().total_cmp(&a.severity()));
+        windows.sort_by(|a, b| b.severity.total_cmp(&a.severity));
         windows
     }
 }
@@ -49,13 +49,26 @@ impl Reading {
         let covers = |a: &Self, b: &Self| 3 * (a.end - a.start + 2) >= b.end - b.start;
         self.joint.carries(other.joint, skeleton)
             && covers(self, other)
-            && (covers(other, self) || other.severity() <= self.severity())
+            && (covers(other, self) || other.severity <= self.severity)
     }
 
     fn absorb(&mut self, other: &Self) {
-        let worse = if other.severity() > self.severity() { *other } else { *self };
+        // A bend plane that turns back and forth is the cause of its joint's shaking, and says more.
+        let rank = |reading: &Self| {
+            (
+                reading.joint == self.joint && matches!(reading.detail, Detail::Turns(_)),
+                reading.severity,
+            )
+        };
+        let told = if rank(other) > rank(self) { *other } else { *self };
         let (start, end) = (self.start.min(other.start), self.end.max(other.end));
-        *self = Self { joint: self.joint, start, end, ..worse };
+        *self = Self {
+            joint: self.joint,
+            start,
+            end,
+            severity: self.severity.max(other.severity),
+            ..told
+        };
     }
 }
 

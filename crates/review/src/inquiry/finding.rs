@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use stillpoint_motion::{Rate, Skeleton};
 
-use super::Inquiry;
+use super::{Inquiry, Origin};
 use crate::{
     Check, Frame, Layer,
     checks::{Joint, Reading},
@@ -10,7 +10,7 @@ use crate::{
 
 /// A window in which a check is over its limit.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Symptom {
+pub struct Finding {
     pub check: Check,
     pub layer: Layer,
     pub start: Frame,
@@ -22,19 +22,27 @@ pub struct Symptom {
     pub joint: String,
     pub value: f64,
     pub limit: f64,
+    #[schemars(with = "String")]
+    pub origin: Origin,
     /// The value over the limit, and for jitter more where the swings are large. It ranks findings.
     pub severity: f64,
     /// Whether the solved layer is free of it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub hidden: bool,
+    /// Whether it goes when its corrector's settings are put back to their defaults.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub tuned: bool,
     pub summary: String,
-    #[serde(flatten)]
-    unknown: serde_json::Map<String, serde_json::Value>,
 }
 
-impl Symptom {
+impl Finding {
     pub(crate) fn joint(&self) -> Option<Joint> {
         Joint::from_name(&self.joint)
+    }
+
+    /// Whether it is one that the solver is there to put right, and has.
+    pub(crate) fn is_put_right(&self) -> bool {
+        self.layer == Layer::Ghost || self.layer == Layer::Source && self.check.is_of_props()
     }
 
     /// Its first and last instant, on a clock of `rate`.
@@ -50,16 +58,17 @@ impl Symptom {
     }
 }
 
-impl std::fmt::Display for Symptom {
+impl std::fmt::Display for Finding {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(out, "{} ({}): {}", self.check, self.layer, self.summary)
     }
 }
 
 impl Inquiry<'_> {
-    pub(crate) fn symptom(&self, layer: Layer, fault: &Reading) -> Symptom {
+    pub(crate) fn finding(&self, layer: Layer, fault: &Reading) -> Finding {
+        let verdict = self.trace(layer, fault);
         let shows = || self.echo_on(Layer::Solved, fault).is_some_and(|echo| echo.ratio() > 0.8);
-        Symptom {
+        Finding {
             check: fault.check,
             layer,
             start: Frame(fault.start),
@@ -68,32 +77,35 @@ impl Inquiry<'_> {
             joint: fault.joint.to_string(),
             value: fault.value,
             limit: fault.limit,
-            severity: fault.severity(),
+            origin: verdict.origin,
+            severity: fault.severity,
             hidden: layer != Layer::Solved && !shows(),
+            tuned: verdict.is_tuned,
             summary: fault.in_words(),
-            unknown: Default::default(),
         }
     }
 
-    /// Each fault of the take once: on the source where it is there, else on the solved layer,
-    /// else on the ghost.
-    pub(crate) fn faults(&self) -> (Vec<Symptom>, Vec<Reading>) {
+    /// Each fault of the take once, with the reading behind it: on the source where it comes from
+    /// there, else on the solved layer, else on the ghost.
+    pub(crate) fn faults(&self) -> (Vec<Finding>, Vec<Reading>) {
         let is_over_on = |layer, fault: &Reading| {
             self.echo_on(layer, fault).is_some_and(|echo| echo.ratio() > 1.0)
-                && self.is_inherited_from(layer, fault)
         };
-        let of_layer = |(layer, earlier): (Layer, &'static [Layer])| {
-            let windows =
-                Check::ALL.into_iter().flat_map(move |check| self.windows(layer, check, 1.0));
-            windows
-                .filter(move |fault| !earlier.iter().any(|&earlier| is_over_on(earlier, fault)))
-                .map(move |fault| (self.symptom(layer, &fault), fault))
+        let is_repeat = |(finding, fault): &(Finding, Reading)| match finding.layer {
+            Layer::Source => fault.check.is_of_props() && is_over_on(Layer::Solved, fault),
+            _ if finding.origin == Origin::Source
+                && !fault.check.is_of_props()
+                && is_over_on(Layer::Source, fault) =>
+            {
+                true
+            }
+            Layer::Ghost => is_over_on(Layer::Solved, fault),
+            Layer::Solved => false,
         };
-        let layers: [(_, &[_]); 3] = [
-            (Layer::Source, &[]),
-            (Layer::Solved, &[Layer::Source]),
-            (Layer::Ghost, &[Layer::Source, Layer::Solved]),
-        ];
-        layers.into_iter().flat_map(of_layer).unzip()
+        let of = |(layer, check)| {
+            let faults = self.windows(layer, check, 1.0).into_iter();
+            faults.map(move |fault| (self.finding(layer, &fault), fault))
+        };
+        self.layers_and_checks().flat_map(of).filter(|fault| !is_repeat(fault)).unzip()
     }
 }

@@ -1,0 +1,72 @@
+import { copyFileSync, mkdirSync } from "node:fs";
+import { expect } from "@playwright/test";
+import { PNG } from "pngjs";
+import { test } from "./agent.js";
+import { patch } from "./pixels.js";
+import { cli, inFolder, WALK } from "./reviewer.js";
+
+test("an agent works through the shaking knee with every tool, in few words", async ({ agent }) => {
+  const { tools } = await agent.client.listTools();
+  expect(
+    tools
+      .map(({ name }) => name)
+      .sort()
+      .join(" "),
+  ).toBe("capture explain list_flags reply resolve scan telemetry try_settings");
+  expect(await agent.json("list_flags")).toEqual({ flags: [] });
+  mkdirSync(inFolder("flags"));
+  copyFileSync("flags/shaking-knee.flags.json", inFolder("flags", "knee.flags.json"));
+  const [{ id, note }] = (await agent.json("list_flags")).flags;
+  expect(note).toBe("The leg shakes around here");
+
+  const explanation = await agent.text("explain", { id });
+  expect(JSON.parse(explanation).flags[0]).toMatchObject({
+    origin: "solver:plant",
+    reproduced: true,
+  });
+  expect(explanation.length).toBeLessThan(2000);
+
+  const rows = await agent.text("telemetry", {
+    id,
+    channels: ["plant.leftFoot.knee_turn"],
+    frames: "950..960",
+  });
+  const turns = rows
+    .split("\n")
+    .slice(1)
+    .map((row) => Number(row.split(",")[1]));
+  expect([turns.length, Math.min(...turns) < -12, Math.max(...turns) > 12]).toEqual([
+    11,
+    true,
+    true,
+  ]);
+
+  expect((await agent.json("scan", { id })).findings[0]).toContain("solver:plant");
+  expect(await agent.json("scan", { input: WALK })).toMatchObject({
+    layer: "source",
+    passed: false,
+  });
+
+  const [image] = (await agent.call("capture", { id, camera: "feet" })).content;
+  expect(patch(PNG.sync.read(Buffer.from(image.data, "base64")), "cream").count).toBeGreaterThan(
+    5000,
+  );
+
+  expect((await agent.json("try_settings", { id }))["correctors.plant.knee_budget"]).toBe(false);
+  const tried = await agent.json("try_settings", {
+    id,
+    set: { "correctors.plant.knee_budget": true },
+  });
+  expect([tried.flags[0].after.split(":")[0], tried.new_findings]).toEqual(["fixed", []]);
+
+  await agent.call("resolve", { id, text: "Switch the knee budget on." });
+  expect(cli("flag", "list", inFolder("flags", "knee.flags.json")).flags[0]).toMatchObject({
+    status: "resolved",
+    replies: [{ author: "agent", text: "Switch the knee budget on." }],
+  });
+
+  await expect(agent.text("explain", { id: "nope" })).rejects.toThrow("no flag `nope`");
+  await expect(
+    agent.text("try_settings", { id, set: { "correctors.plant.wieght": 1 } }),
+  ).rejects.toThrow("Did you mean `weight`");
+});

@@ -1,0 +1,50 @@
+import { html, nothing } from "lit";
+
+/** @import { App } from "../app.js" */
+/** @import { Explanation, Flag } from "../types.js" */
+
+/**
+ * A sentence in which `names` are set as code.
+ * @param {string} text
+ */
+const sentence = (text) =>
+  text.split("`").map((part, index) => (index % 2 ? html`<code>${part}</code>` : part));
+
+/**
+ * What `stillpoint explain` says of a flag.
+ * @param {App} app
+ * @param {Flag} flag
+ */
+export function explanationOf(app, flag) {
+  const explanation = app.explanations.of(flag);
+  if (!explanation) return html`<p class="explanation hint">Replaying…</p>`;
+  const { origin, summary, changes } = explanation;
+  const rows = evidence(explanation);
+  return html`<div class="explanation">
+    <p><span class="origin" title="Where the fault comes from">${origin}</span> <span class="summary">${sentence(summary)}</span></p>
+    ${changes.map((change) => html`<p class="changed">Changed: ${change}</p>`)}
+    ${rows.length > 0 ? html`<details><summary>Evidence</summary><dl>${rows.map(([label, text]) => html`<dt>${label}</dt><dd>${text}</dd>`)}</dl></details>` : nothing}
+  </div>`;
+}
+
+/** @param {Explanation} explanation */
+function evidence({ experiments = [], correctors = [], source, checks = [] }) {
+  return [
+    ...experiments.map(({ change, corrector, gone }) => [
+      "Tried",
+      `${corrector} ${change === "off" ? "off" : "at its defaults"}: ${gone ? "gone" : "stays"}`,
+    ]),
+    ...correctors.map(({ corrector, joint, correction_mm, saturated }) => {
+      const limits = Object.keys(saturated).join(", ");
+      return [
+        "Acted",
+        `${corrector} ${joint ?? ""} up to ${correction_mm.toFixed(0)} mm${limits && `, limited by ${limits}`}`,
+      ];
+    }),
+    ...(source ? [["Source", source]] : []),
+    ...checks.map(({ check, layer, value, limit, summary }) => [
+      value > limit ? "Over" : "Near",
+      `${check} (${layer}): ${summary}`,
+    ]),
+  ];
+}

@@ -1,0 +1,36 @@
+import { compiledModule } from "#core";
+
+/** @import { Files } from "./files.js" */
+/** @import { Layer, Setup } from "./types.js" */
+
+/**
+ * @typedef {{kind: "scan", setup: string, layer: Layer}
+ *   | {kind: "findings", setup: string}
+ *   | {kind: "explain", flags: string, id: string}} Job
+ */
+
+/**
+ * Runs `job` in a worker of its own, which ends with it, so that cancelling is instant.
+ * @param {Job} job
+ * @param {Files} files
+ * @param {Setup[]} setups Those whose inputs it needs.
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<any>} The JSON that the command line would print.
+ */
+export async function inWorker(job, files, setups, signal) {
+  const copies = await files.copies(setups);
+  signal?.throwIfAborted();
+  const worker = new Worker("worker.js", { type: "module" });
+  try {
+    return await new Promise((resolve, reject) => {
+      signal?.addEventListener("abort", () => reject(signal.reason));
+      worker.onerror = () => reject(new Error("The worker could not start."));
+      worker.onmessage = ({ data }) =>
+        data.error ? reject(new Error(data.error)) : resolve(JSON.parse(data.json));
+      const buffers = copies.map(({ bytes }) => bytes.buffer);
+      worker.postMessage({ module: compiledModule(), files: copies, job }, buffers);
+    });
+  } finally {
+    worker.terminate();
+  }
+}
