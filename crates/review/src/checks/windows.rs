@@ -55,10 +55,8 @@ impl Reading {
     fn absorb(&mut self, other: &Self) {
         // A bend plane that turns back and forth is the cause of its joint's shaking, and says more.
         let rank = |reading: &Self| {
-            (
-                reading.joint == self.joint && matches!(reading.detail, Detail::Turns(_)),
-                reading.severity,
-            )
+            let is_plane = matches!(reading.detail, Detail::Turns(_)) && reading.ratio() > 1.0;
+            (is_plane && reading.joint == self.joint, reading.detail.severity(reading.ratio()))
         };
         let told = if rank(other) > rank(self) { *other } else { *self };
         let (start, end) = (self.start.min(other.start), self.end.max(other.end));

@@ -123,12 +123,17 @@ impl<'a> Meaning<'a> {
             // Whoever has changed a setting is looking for what that did.
             _ if finding.tuned => 3.0,
             Origin::Source => self.rarity(finding, all),
-            Origin::Retarget => 1.5,
-            // A fault that the solver is handed upsets it in other ways too.
+            // A fault that is handed on upsets what comes after it in other ways too.
             _ if all.iter().any(|other| overlaps(other) && is_cause_of(other, finding)) => 0.4,
+            Origin::Retarget => 1.5,
             _ => 1.0,
         };
-        let seen = if finding.hidden { 0.7 } else { 1.0 };
+        let seen = match finding.check {
+            _ if finding.hidden => 0.7,
+            Check::Pop | Check::Jitter => 1.3,
+            Check::LoopSeam => 0.7,
+            _ => 1.0,
+        };
         (0.4 + libm::log(finding.severity.max(1.0))) * prior * seen
     }
 
@@ -146,7 +151,12 @@ impl<'a> Meaning<'a> {
 }
 
 fn is_cause_of(earlier: &Finding, later: &Finding) -> bool {
-    matches!(earlier.origin, Origin::Source | Origin::Retarget)
-        && !earlier.is_put_right()
-        && earlier.severity > 1.5f64.max(0.3 * later.severity)
+    let is_sudden = |finding: &Finding| matches!(finding.check, Check::Pop | Check::Jitter);
+    let comes_first = match later.origin {
+        Origin::Retarget => {
+            earlier.origin == Origin::Source && is_sudden(earlier) && is_sudden(later)
+        }
+        _ => matches!(earlier.origin, Origin::Source | Origin::Retarget),
+    };
+    comes_first && !earlier.is_put_right() && earlier.severity > 1.5f64.max(0.3 * later.severity)
 }

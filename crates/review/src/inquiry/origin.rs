@@ -127,9 +127,17 @@ impl Inquiry<'_> {
         })
     }
 
+    fn is_doubled_by_retarget(&self, fault: &Reading) -> bool {
+        let [source, ghost] = [Layer::Source, Layer::Ghost]
+            .map(|layer| self.echo_on(layer, fault).map_or(0.0, |echo| echo.severity));
+        source < INHERITED * ghost
+    }
+
     /// Of a `fault` that was read on `layer`.
     pub(crate) fn trace(&self, layer: Layer, fault: &Reading) -> Verdict {
-        let in_source = layer == Layer::Source || self.is_inherited_from(Layer::Source, fault);
+        // A retarget that doubles a fault of the source has made one of its own.
+        let in_source = layer == Layer::Source
+            || self.is_inherited_from(Layer::Source, fault) && !self.is_doubled_by_retarget(fault);
         let inherited = match in_source {
             true => Some(Origin::Source),
             false => (layer == Layer::Ghost || self.is_inherited_from(Layer::Ghost, fault))

@@ -66,7 +66,7 @@ impl FlagsFile {
     /// One page that needs no other file. `picture_of` gives a flag's PNG, where there is one.
     pub fn to_html(&self, mut picture_of: impl FnMut(&Flag) -> Option<Vec<u8>>) -> String {
         let body = html! {
-            p.dim { "Source frames count from 0, at the rate that each file was keyed at." }
+            p.dim { "Source frames count from 0, at the rate that each file was keyed at. " "In the pictures, the file as it came is orange, the result is in the middle, and the character before any correction is blue." }
             @for (flag, cells) in self.rows() {
                 article {
                     @if let Some(png) = picture_of(flag) {

@@ -14,7 +14,7 @@ const SHORTEST_WINDOW: usize = 6;
 /// Smaller swings cannot be seen on an adult.
 const LEAST_SWING_M: f64 = 0.007;
 /// Nor can swings under this share of the way that a marker travels in a thirtieth of a second.
-const SHARE_OF_TRAVEL: f64 = 0.12;
+const SHARE_OF_TRAVEL: f64 = 0.09;
 const LEAST_TURN_DEG: f64 = 3.0;
 
 /// The reversals of one signal within the window.
