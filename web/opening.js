@@ -1,5 +1,5 @@
 // Turns dropped and picked files into a review.
-import { holdsFlags, readFlags, readSetup, withCharacter, withFiles } from "#core";
+import { checkSize, holdsFlags, readFlags, readSetup, withCharacter, withFiles } from "#core";
 import { showFlag } from "./flagging.js";
 
 /** @import { App } from "./app.js" */
@@ -56,6 +56,7 @@ async function sortAndOpen(app, files, asCharacter) {
 
 /** @param {File} file */
 async function bytesOf(file) {
+  checkSize(file.name, file.size);
   try {
     return new Uint8Array(await file.arrayBuffer());
   } catch {

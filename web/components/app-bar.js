@@ -26,7 +26,7 @@ class AppBar extends Panel {
         }
       </p>
       ${this.#clipChooser()}
-      <span class="hint">Drop a BVH, glTF or GLB anywhere. Files stay on this machine.</span>
+      <span class="hint">Drop a BVH, FBX, glTF, VRM or NPY anywhere. Files stay on this machine.</span>
       ${app.link && app.session.asked !== app.link.launch.setup ? html`<button class="quiet" title="What the command line opened, as its files now are" @click=${() => app.attempt(() => app.link?.openLatest({ keepPlace: true }))}>Latest</button>` : nothing}
       <button class="quiet" @click=${() => app.attempt(() => app.open(demoSetup()).then(() => app.checks.judge(null)))}>Demo</button>
       <button class="quiet" popovertarget="help">Help</button>

@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use stillpoint_review::{File, Host, Input, MemoryHost};
+use stillpoint_review::{File, Host, Input, MemoryHost, check_size};
 use walkdir::WalkDir;
 
 /// Finds an input among those already read, at its path, or by its hash under the folders given.
@@ -62,7 +62,9 @@ impl Disk {
 pub(crate) fn read_file(path: &Path) -> Result<File> {
     // A device or a pipe that a setup names could be read for ever.
     let read = fs::metadata(path).and_then(|metadata| match metadata.is_file() {
-        true => fs::read(path),
+        true => {
+            check_size(metadata.len()).map_err(std::io::Error::other).and_then(|()| fs::read(path))
+        }
         false => Err(std::io::Error::other("it is not a file")),
     });
     let bytes = read.with_context(|| format!("{}: cannot be read", path.display()))?;

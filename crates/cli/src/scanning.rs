@@ -13,7 +13,7 @@ use walkdir::WalkDir;
 
 use crate::options::{Request, ReviewOptions, SeveralSetups};
 
-const MOTION_ENDINGS: [&str; 3] = ["bvh", "glb", "gltf"];
+const MOTION_ENDINGS: [&str; 7] = ["bvh", "fbx", "glb", "gltf", "npy", "vrm", "vrma"];
 
 /// One of several even parts of a scan.
 #[derive(Clone, Copy)]

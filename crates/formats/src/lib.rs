@@ -2,18 +2,22 @@
 
 mod bvh;
 mod error;
+mod fbx;
 mod gltf;
+mod limits;
+mod npy;
 mod text;
 mod write;
 
 use std::sync::Arc;
 
 pub use error::{Place, Problem};
+pub use limits::check_size;
 use stillpoint_motion::Model;
 pub use text::decode_text;
 pub use write::{BvhWriter, ClipHeader, GlbWriter};
 
-/// Fetches a file that a `.gltf` names, by its path from the `.gltf`'s folder, or says why not.
+/// Fetches a file that a model names, by its path from the model's folder, or says why not.
 pub type SideFiles<'a> = dyn FnMut(&str) -> Result<Arc<[u8]>, String> + 'a;
 
 #[derive(Debug)]
@@ -23,11 +27,18 @@ pub struct Loaded {
     pub warnings: Vec<Problem>,
 }
 
-/// Reads a BVH, glTF or GLB file, told apart by content. `file` names it in messages.
+/// Reads a BVH, glTF, GLB, VRM, FBX or NumPy file, told apart by content. `file` names it in messages.
 pub fn read(file: &str, bytes: &[u8], side_files: &mut SideFiles) -> Result<Loaded, Problem> {
     let mut warnings = Vec::new();
-    let model = if bytes.starts_with(b"glTF") {
+    let opening = decode_text(&bytes[..bytes.len().min(256)]);
+    let model = if let Err(cause) = check_size(bytes.len() as u64) {
+        Err(Problem::at(Place::Byte(0), cause))
+    } else if bytes.starts_with(b"glTF") {
         gltf::read_binary(bytes, side_files, &mut warnings)
+    } else if bytes.starts_with(npy::array::MAGIC) {
+        npy::read(bytes)
+    } else if fbx::is_in(bytes, opening.trim_start()) {
+        fbx::read(bytes, side_files, &mut warnings)
     } else {
         let text = decode_text(bytes);
         let start = text.trim_start();
@@ -55,9 +66,9 @@ fn unknown_format(bytes: &[u8], text: &str) -> &'static str {
         "the file is empty"
     } else if text.starts_with("version https://git-lfs") {
         "this is a Git LFS pointer, not the file itself. Run `git lfs pull`"
-    } else if text.starts_with("Kaydara FBX") || text.starts_with("; FBX") {
-        "FBX is not supported. Export the take as GLB or BVH"
+    } else if bytes.starts_with(b"\x80") {
+        "this looks like a Python pickle, which is not read, since it can run code. Save the joint positions with np.save"
     } else {
-        "this does not start like a BVH, glTF or GLB file"
+        "this does not start like a BVH, glTF, GLB, VRM, FBX or NumPy file"
     }
 }

@@ -82,7 +82,15 @@ pub(crate) fn build(body: &Proportions) -> (Model, Roles) {
         }
     }
     let skeleton = Arc::new(Skeleton::new(nodes).expect("each joint is added after its parent"));
-    (Model { skeleton, clips: Vec::new(), parts: Vec::new(), declares_space: true }, roles)
+    (
+        Model {
+            skeleton,
+            clips: Vec::new(),
+            parts: Vec::new(),
+            declared: Some(stillpoint_motion::Declared::METRES),
+        },
+        roles,
+    )
 }
 
 #[cfg(test)]

@@ -18,18 +18,24 @@ pub struct Track {
     pub curve: Curve,
 }
 
-/// The even spacing of a clip whose file declares a frame rate.
+/// The range and the even spacing of a clip whose file declares a frame rate.
 #[derive(Clone, Copy, Debug)]
 pub struct KeyGrid {
     pub rate: Rate,
+    /// Of the clip's first frame, on the file's own timeline.
+    pub start_s: f64,
     /// As written: usually a rounded `1 / rate`.
     pub step_s: f64,
     pub keys: usize,
 }
 
 impl KeyGrid {
+    fn time_of(&self, key: f64) -> f64 {
+        self.start_s + key * self.step_s
+    }
+
     pub fn times_s(&self) -> Arc<[f64]> {
-        (0..self.keys).map(|key| key as f64 * self.step_s).collect()
+        (0..self.keys).map(|key| self.time_of(key as f64)).collect()
     }
 }
 
@@ -44,11 +50,33 @@ impl Clip {
     /// A clip of no length, which leaves a pose at rest.
     pub const REST: Self = Self { name: None, tracks: Vec::new(), grid: None };
 
-    /// The time of the last key.
+    /// Where it starts on the file's own timeline.
+    pub fn start_s(&self) -> f64 {
+        self.grid.map_or(0.0, |grid| grid.start_s)
+    }
+
+    /// The length of its declared range, or else the time of its last key.
     pub fn duration_s(&self) -> f64 {
-        let grid_end = self.grid.map(|grid| grid.keys.saturating_sub(1) as f64 * grid.step_s);
         let ends = self.tracks.iter().filter_map(|track| track.curve.times_s().last().copied());
-        ends.chain(grid_end).fold(0.0, f64::max)
+        self.grid.map_or_else(
+            || ends.fold(0.0, f64::max),
+            |grid| grid.keys.saturating_sub(1) as f64 * grid.step_s,
+        )
+    }
+
+    /// The same keys, one a frame at `rate`.
+    pub fn keyed_at(&self, rate: Rate) -> Self {
+        let Some(grid) = self.grid.map(|grid| KeyGrid { rate, step_s: rate.seconds_at(1), ..grid })
+        else {
+            return self.clone();
+        };
+        let times_s = grid.times_s();
+        let retimed = |track: &Track| Track { curve: track.curve.retimed(&times_s), ..*track };
+        Self {
+            name: self.name.clone(),
+            tracks: self.tracks.iter().map(retimed).collect(),
+            grid: Some(grid),
+        }
     }
 
     /// The last frame at `rate` that falls within the clip.
@@ -63,7 +91,7 @@ impl Clip {
     /// The time of `frame` on the file's own timeline. A rounded frame time causes no drift.
     pub fn time_of(&self, frame: u64, rate: Rate) -> f64 {
         match self.grid {
-            Some(grid) => rate.convert(frame, grid.rate) * grid.step_s,
+            Some(grid) => grid.time_of(rate.convert(frame, grid.rate)),
             None => rate.seconds_at(frame),
         }
     }
@@ -114,7 +142,7 @@ impl Clip {
         let count = ((duration_s * 30.0) as usize).clamp(1, 400);
         let pose_at = |index: usize| {
             let mut pose = rest.clone();
-            self.sample(duration_s * index as f64 / count as f64, &mut pose);
+            self.sample(self.start_s() + duration_s * index as f64 / count as f64, &mut pose);
             pose
         };
         (1..=count).map(pose_at).collect()
@@ -129,7 +157,7 @@ mod tests {
     #[test]
     fn frames_land_on_keys_although_the_frame_time_is_rounded() {
         let rate = Rate::from_frame_time(0.008333).unwrap();
-        let grid = KeyGrid { rate, step_s: 0.008333, keys: 50_001 };
+        let grid = KeyGrid { rate, start_s: 0.0, step_s: 0.008333, keys: 50_001 };
         let clip = Clip { grid: Some(grid), ..Clip::REST };
         assert_eq!(clip.last_frame(rate), 50_000);
         assert_eq!(clip.time_of(49_999, rate), grid.times_s()[49_999]);

@@ -65,6 +65,12 @@ impl Curve {
         }
     }
 
+    /// At other times, if there is one for each key.
+    pub(crate) fn retimed(&self, times_s: &Arc<[f64]>) -> Self {
+        let fits = times_s.len() == self.times_s.len();
+        Self { times_s: if fits { times_s } else { &self.times_s }.clone(), ..self.clone() }
+    }
+
     pub(crate) fn times_s(&self) -> &Arc<[f64]> {
         &self.times_s
     }

@@ -24,7 +24,7 @@ pub use curve::{Curve, CurveError, Interpolation};
 pub use humanoid::{Body, Finger, Hull, Limb, Palm, Role, Roles, Side, Sole};
 pub use lineup::{Figure, Lineup};
 pub use mesh::{Influence, Material, Morph, Part, Primitive, Skin};
-pub use model::Model;
+pub use model::{Declared, Model};
 pub use pose::Pose;
 pub use rate::{Rate, RateError};
 pub use retarget::Retarget;

@@ -45,7 +45,7 @@ pub fn horizontal(vector: DVec3) -> DVec3 {
 }
 
 /// The rotation that takes +Y to `up` and +X as near to `left` as that allows.
-pub(crate) fn frame_from_up_and_left(up: DVec3, left: DVec3) -> Option<DQuat> {
+pub fn frame_from_up_and_left(up: DVec3, left: DVec3) -> Option<DQuat> {
     let y = up.try_normalize()?;
     let x = left.reject_from_normalized(y).try_normalize()?;
     Some(DQuat::from_mat3(&DMat3::from_cols(x, y, x.cross(y))).normalize())

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use crate::{Clip, Part, Pose, Skeleton};
+use crate::{Clip, Part, Pose, Roles, Skeleton, UpAxis};
 
 /// All that a motion or character file holds.
 #[derive(Clone, Debug)]
@@ -10,8 +10,31 @@ pub struct Model {
     pub skeleton: Arc<Skeleton>,
     pub clips: Vec<Arc<Clip>>,
     pub parts: Vec<Part>,
-    /// Whether the format promises metres and Y up, as glTF does and BVH does not.
-    pub declares_space: bool,
+    /// None for a format that says nothing of its space, as BVH does not.
+    pub declared: Option<Declared>,
+}
+
+/// What a file says of itself, so that it need not be guessed.
+#[derive(Clone, Debug)]
+pub struct Declared {
+    pub metres_per_unit: f64,
+    pub up: UpAxis,
+    pub roles: Option<Roles>,
+    /// Whether it faces -Z, as a VRM 0.x does.
+    pub faces_back: bool,
+    /// Without one, its keys are its frames, at whatever rate is asked for.
+    pub has_rate: bool,
+}
+
+impl Declared {
+    /// With Y up, and facing +Z.
+    pub const METRES: Self = Self {
+        metres_per_unit: 1.0,
+        up: UpAxis::Y,
+        roles: None,
+        faces_back: false,
+        has_rate: true,
+    };
 }
 
 impl Model {

@@ -75,15 +75,18 @@ impl Space {
     pub fn guess_unit(model: &Model, clip: &Clip, roles: &Roles) -> f64 {
         let mut pose = Pose::rest(&model.skeleton, Transform::IDENTITY);
         if !model.has_mesh() {
-            clip.sample(clip.duration_s() / 2.0, &mut pose);
+            clip.sample(clip.start_s() + clip.duration_s() / 2.0, &mut pose);
         }
         if roles.first_missing().is_some() {
             return unit_of_non_humanoid(model, &pose);
         }
         let leg = roles.leg_length(&pose);
         // Stylised characters range widely, so a declared unit is doubted only when it is absurd.
-        if (model.declares_space && (0.05..5.0).contains(&leg)) || !leg.is_normal() {
-            return 1.0;
+        let declared_m = model.declared.as_ref().map(|declared| declared.metres_per_unit);
+        if declared_m.is_some_and(|unit_m| (0.05..5.0).contains(&(leg * unit_m)))
+            || !leg.is_normal()
+        {
+            return declared_m.unwrap_or(1.0);
         }
         // A child or a giant in metres or centimetres is likelier than an adult in an odd unit.
         let plain = [(1.0, 0.3..1.9), (0.01, 39.5..190.0)]
@@ -102,22 +105,23 @@ impl Space {
         KNOWN_UNITS_M.iter().any(|unit_m| (self.metres_per_unit / unit_m - 1.0).abs() < 0.01)
     }
 
-    /// Y, unless a humanoid clearly stands along another axis.
+    /// What the file declares, or Y, unless a humanoid clearly stands along another axis.
     pub fn guess_up(model: &Model, clip: &Clip, roles: &Roles) -> UpAxis {
+        let declared = model.declared.as_ref().map(|declared| declared.up);
         if roles.first_missing().is_some() {
-            return UpAxis::Y;
+            return declared.unwrap_or(UpAxis::Y);
         }
         let rest = Pose::rest(&model.skeleton, Transform::IDENTITY);
         let rest_up = roles.is_standing_pose(&rest).then(|| UpAxis::nearest(roles.trunk(&rest)));
-        if model.declares_space && rest_up == Some(UpAxis::Y) {
-            return UpAxis::Y;
+        if let Some(up) = declared.filter(|&up| rest_up == Some(up)) {
+            return up;
         }
         let survey = clip.survey(&rest);
         let trunks = survey.iter().map(|pose| roles.trunk(pose).normalize_or_zero());
         let mean = trunks.sum::<DVec3>() / survey.len() as f64;
         let (axis, leg) = (nearest_axis(mean), roles.leg_length(&survey[0]));
         if mean.dot(axis) < 0.7 || axis == DVec3::NEG_Y {
-            return rest_up.unwrap_or(UpAxis::Y);
+            return rest_up.or(declared).unwrap_or(UpAxis::Y);
         }
         // A trunk along another axis may only be lying or crawling. Then the feet are not at
         // that axis's zero, or not below the hips along it.
@@ -159,7 +163,7 @@ impl Space {
             false => in_take,
         };
         // A character that rests on zero keeps that floor through jumps, swims and falls.
-        let rests_on_zero = model.declares_space && at_rest.abs() < 0.1 * size;
+        let rests_on_zero = model.declared.is_some() && at_rest.abs() < 0.1 * size;
         if rests_on_zero || in_take.abs() < 0.01 * size { 0.0 } else { round_to_mm(in_take) }
     }
 }
@@ -176,15 +180,14 @@ fn round_to_mm(metres: f64) -> f64 {
 }
 
 fn unit_of_non_humanoid(model: &Model, pose: &Pose) -> f64 {
-    let skinned = model.parts.iter().any(|part| part.skin.is_some());
-    if model.declares_space && !skinned {
-        return 1.0;
-    }
     let (low, high) = model.bounds(pose);
-    match (high - low).max_element() {
-        size if size > 1000.0 => 0.001,
-        size if size > 20.0 => 0.01,
-        _ => 1.0,
+    let skinned = model.parts.iter().any(|part| part.skin.is_some());
+    let unit_m = model.declared.as_ref().map_or(1.0, |declared| declared.metres_per_unit);
+    match (high - low).max_element() * unit_m {
+        _ if model.declared.is_some() && !skinned => unit_m,
+        size if size > 1000.0 => 0.001 * unit_m,
+        size if size > 20.0 => 0.01 * unit_m,
+        _ => unit_m,
     }
 }
 

@@ -26,7 +26,7 @@ impl Review {
         let header = ClipHeader { name, rate: self.rate, rest: &rest, world_from_model };
         if format == BakeFormat::Bvh {
             let centimetres = Transform { scale: DVec3::splat(0.01), ..Transform::IDENTITY };
-            let keeps_space = self.character().is_none() && !rig.source.model.declares_space;
+            let keeps_space = self.character().is_none() && rig.source.model.declared.is_none();
             let (nodes, space) = match keeps_space {
                 true => ((0..rest.locals().len()).collect(), rig.space.world_from_model()),
                 false => (rig.figure_joints(), centimetres),
@@ -36,7 +36,10 @@ impl Review {
             return Ok(writer.finish());
         }
         let mut writer = match rig.source.origin {
-            Origin::Input(of) if rig.source.model.has_mesh() => {
+            Origin::Input(of)
+                if rig.source.model.has_mesh()
+                    && GlbWriter::can_extend(&self.files()[of].bytes) =>
+            {
                 let mut side_file = |uri: &str| {
                     let wanted = Some(SideFile { of, uri: uri.into() });
                     let index =

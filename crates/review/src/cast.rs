@@ -76,7 +76,7 @@ impl<'a> Loader<'a> {
 }
 
 impl Source {
-    /// The chosen clip or the first, with its index. A model with no clip holds its rest pose.
+    /// The chosen clip or the first that moves, with its index. A model with no clip holds its rest pose.
     pub(crate) fn clip(
         &self,
         choice: Option<&IndexOrName>,
@@ -84,7 +84,8 @@ impl Source {
         let clips = &self.model.clips;
         let index = match choice {
             None if clips.is_empty() => return Ok((None, Arc::new(Clip::REST))),
-            None => 0,
+            // An FBX often has an empty take before the real one.
+            None => clips.iter().position(|clip| clip.duration_s() > 0.0).unwrap_or(0),
             Some(choice) => {
                 self.find("clip", choice, clips.iter().map(|clip| clip.name.as_deref()).collect())?
             }

@@ -6,14 +6,17 @@ use serde::Serialize;
 use stillpoint_motion::Rate;
 
 use crate::{
-    Error, Finding, Flag, FlagsFile, Host, Input, Review, Setup, Status, explain::reopen,
-    inquiry::Meaning,
+    Check, Error, Finding, Flag, FlagsFile, Host, Input, Review, Setup, Status,
+    explain::reopen,
+    inquiry::{Inquiry, Meaning},
 };
 
 /// A fault that has moved by less than this is the same fault.
 const SAME_FAULT_S: f64 = 0.25;
 /// One that remains, and is this many times as severe, is a regression.
 const WORSE: f64 = 1.5;
+/// So is one that lasts that many times as long, and this much more.
+const LONGER_S: f64 = 0.15;
 
 /// What the flags are judged on.
 pub enum Rematch<'a> {
@@ -26,7 +29,7 @@ pub enum Rematch<'a> {
 
 #[derive(Debug, Default, Serialize)]
 pub struct Comparison {
-    /// Whether a finding is new or much worse, or a resolved flag's fault is there.
+    /// Whether a finding is new or much worse, a resolved flag's fault is there, or a flag cannot be judged.
     pub regression: bool,
     pub fixed: Vec<Outcome>,
     pub remaining: Vec<Outcome>,
@@ -88,7 +91,13 @@ impl FlagsFile {
                     reopen(&adjust(old.clone())?, flags[0], host).map(|new| new.review)
                 }
                 Rematch::Export(input) => {
-                    Review::open_export(&adjust(old.clone().with_export(input))?, flags[0], host)
+                    let mut setup = old.clone().with_export(input);
+                    // A take that played at its own rate goes on doing so, or new keys would be skipped.
+                    let is_own_rate =
+                        flags.iter().all(|flag| flag.source_frame == Some(flag.frame))
+                            && flags.iter().any(|flag| flag.frame.0 > 0);
+                    setup.fps.take_if(|_| is_own_rate && old.actor().contacts.overrides.is_empty());
+                    Review::open_export(&adjust(setup)?, flags[0], host)
                 }
                 Rematch::Setup(setup) => Review::open(&adjust((*setup).clone())?, host),
             };
@@ -126,7 +135,8 @@ impl FlagsFile {
 impl Comparison {
     /// `before` is what was found under the setup of `flags`, at `old_rate`.
     fn add(&mut self, flags: &[&Flag], before: &[Finding], old_rate: Rate, new: &Review) {
-        let after = new.findings();
+        let inquiry = Inquiry::new(new);
+        let after = inquiry.faults().0;
         let is_same = |old: &Finding, now: &Finding| {
             let ([a, b], [c, d]) = (old.seconds(old_rate), now.seconds(new.rate));
             // What the solver now puts right is fixed, though the ghost still has it.
@@ -151,16 +161,21 @@ impl Comparison {
         {
             let old = index.map(|index| &before[index]);
             let mut outcome = Outcome::new(flag, old, old.and_then(successor));
-            // A window that has grown into its neighbour is no worse than the worst of the two.
-            let worst_before = |now: &Finding| {
-                before
-                    .iter()
-                    .filter(|old| is_same(old, now))
-                    .map(|old| old.severity)
-                    .fold(0.0, f64::max)
-            };
-            outcome.regression |=
-                outcome.after.as_ref().is_some_and(|now| now.severity > WORSE * worst_before(now));
+            if let Some(now) = &outcome.after {
+                // A window that has grown into its neighbour is no worse than the two were.
+                let olds = || before.iter().filter(|old| is_same(old, now));
+                let severity = olds().map(|old| old.severity).fold(0.0, f64::max);
+                let instants = || olds().flat_map(|old| old.seconds(old_rate));
+                let span_s = instants().fold(0.0, f64::max) - instants().fold(f64::MAX, f64::min);
+                let [start_s, end_s] = now.seconds(new.rate);
+                outcome.regression |=
+                    now.severity > WORSE * severity || end_s - start_s > WORSE * span_s + LONGER_S;
+            } else if let Some((old, reason)) =
+                old.and_then(|old| Some((old, inquiry.blindness_to(old, old_rate)?)))
+            {
+                outcome.summary = format!("{old}; it cannot be judged, since {reason}");
+                (outcome.status, outcome.regression) = (Fate::Remaining, flag.is_some());
+            }
             let is_fixed = outcome.status == Fate::Fixed;
             push_once(if is_fixed { &mut self.fixed } else { &mut self.remaining }, outcome);
         }
@@ -169,6 +184,21 @@ impl Comparison {
                 push_once(&mut self.new, Outcome::new(None, None, Some(now)));
             }
         }
+    }
+}
+
+impl Inquiry<'_> {
+    /// Why this take could not show `old`, which was found at `old_rate`, even if it had that fault.
+    fn blindness_to(&self, old: &Finding, old_rate: Rate) -> Option<String> {
+        let (review, end_s) =
+            (self.review, self.review.rate.seconds_at(self.review.player().last_frame()));
+        if old.check != Check::LoopSeam && old_rate.seconds_at(old.peak.0) > end_s + 1e-6 {
+            return Some(format!("the take now ends at {end_s:.2} s"));
+        }
+        if review.joint_named(&old.joint).is_err() && review.take.joint_named(&old.joint).is_err() {
+            return Some(format!("there is no joint {}", old.joint));
+        }
+        self.measured.of(old.layer).of(old.check).err().map(Into::into)
     }
 }
 

@@ -34,4 +34,5 @@ pub use report::{Inspection, PoseLine, Samples, ScanReport, ScannedTake, count_c
 pub use review::Review;
 pub use scan::{CheckResult, CheckStatus, Scan};
 pub use setup::{Input, Setting, Setup};
+pub use stillpoint_formats::check_size;
 pub use stillpoint_solver::{Audit, Layers, Player, Replayed, SOLVER_VERSION};

@@ -33,7 +33,11 @@ impl Review {
         let actor = setup.actor_mut();
 
         let source = loader.load(actor.take.input)?;
-        let (clip_index, clip) = source.clip(actor.take.clip.as_ref())?;
+        let (clip_index, mut clip) = source.clip(actor.take.clip.as_ref())?;
+        let has_rate = source.model.declared.as_ref().is_none_or(|declared| declared.has_rate);
+        if let Some(rate) = asked.fps.filter(|_| !has_rate) {
+            clip = Arc::new(clip.keyed_at(rate));
+        }
         (actor.take.input, actor.take.clip) = (source.origin, clip_index.map(IndexOrName::Index));
         let take = Rig::settle(source, &clip, &mut actor.roles, &mut actor.take.space)?;
         let character = cast_character(asked, actor, &mut loader)?;

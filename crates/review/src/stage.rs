@@ -23,8 +23,11 @@ impl Placement {
     }
 
     pub(crate) fn world_from_model(self, rig: &Rig) -> Transform {
+        let faces_back =
+            rig.source.model.declared.as_ref().is_some_and(|declared| declared.faces_back);
+        let yaw_deg = self.yaw_deg + if faces_back { 180.0 } else { 0.0 };
         let (in_metres, yaw) =
-            (rig.space.world_from_model(), DQuat::from_rotation_y(self.yaw_deg.to_radians()));
+            (rig.space.world_from_model(), DQuat::from_rotation_y(yaw_deg.to_radians()));
         Transform {
             translation: self.origin() + in_metres.translation,
             rotation: yaw * in_metres.rotation,

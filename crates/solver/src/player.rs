@@ -198,7 +198,7 @@ mod tests {
 
     fn player(budget_bytes: usize) -> Player {
         let skeleton = Skeleton::new(vec![Node::new(None, None, Transform::IDENTITY)]).unwrap();
-        let grid = KeyGrid { rate: Rate::DEFAULT, step_s: 1.0 / 60.0, keys: 1001 };
+        let grid = KeyGrid { rate: Rate::DEFAULT, start_s: 0.0, step_s: 1.0 / 60.0, keys: 1001 };
         let clip = Arc::new(Clip { grid: Some(grid), ..Clip::REST });
         let take =
             Take::new(clip, Rate::DEFAULT, Pose::rest(&Arc::new(skeleton), Transform::IDENTITY));

@@ -1,6 +1,13 @@
 use stillpoint_review::{File, Host, Input, MemoryHost};
 use wasm_bindgen::prelude::*;
 
+/// Refuses a file that is too large, before it is read.
+#[wasm_bindgen(js_name = checkSize)]
+pub fn check_size(name: &str, bytes: f64) -> Result<(), JsError> {
+    stillpoint_review::check_size(bytes as u64)
+        .map_err(|cause| JsError::new(&format!("{name}: {cause}")))
+}
+
 /// The files that the page holds.
 #[wasm_bindgen]
 #[derive(Default)]

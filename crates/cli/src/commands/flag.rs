@@ -156,7 +156,7 @@ fn export(ExportArgs { flags: path, output, inputs }: ExportArgs, out: &mut Outp
     disk::write_result(&output, text.as_bytes(), &[])?;
     let (count, name) = (flags.flags().len(), output.to_string_lossy());
     out.print(&json!({ "output": name, "flags": count }), |_, out| {
-        writeln!(out, "Wrote {count} flags to {name}")
+        writeln!(out, "Wrote {count} flag{} to {name}", if count == 1 { "" } else { "s" })
     })
 }
 

@@ -14,7 +14,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A BVH, glTF or GLB file
+    /// A motion or character file
     file: PathBuf,
     /// The clip's index from 0, or its name
     #[arg(long, value_name = "N")]

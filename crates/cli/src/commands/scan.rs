@@ -84,6 +84,7 @@ impl Format {
 pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
     let formats = args.output.iter().map(|path| Format::of(path)).collect::<Result<Vec<_>>>()?;
     let printed = args.format.unwrap_or(if out.json { Format::Json } else { Format::Table });
+    ensure!(!out.json || printed == Format::Json, "--json and --format ask for different things");
     let is_one = args.input.len() == 1
         && !args.input[0].is_dir()
         && args.options.clip.as_deref() != Some("all");

@@ -98,7 +98,16 @@ impl Desk {
         let is_needed = |file: &&File| flagged.iter().any(|input| file.satisfies(input));
         self.files = self.files.files().iter().filter(is_needed).cloned().collect();
         self.adopt(request, &review);
-        Ok(())
+        // A flagged take that has just been overwritten exists only here.
+        let is_lost = |file: &&File| {
+            !disk::read_file(Path::new(&file.path)).is_ok_and(|now| now.sha256() == file.sha256())
+        };
+        self.files
+            .files()
+            .iter()
+            .filter(is_needed)
+            .filter(is_lost)
+            .try_for_each(|file| self.store(file).map(drop))
     }
 
     /// The page asks for this every so often, and so learns of every change.

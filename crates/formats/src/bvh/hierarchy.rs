@@ -2,7 +2,7 @@ use glam::DVec3;
 use stillpoint_motion::{Node, Property, Transform};
 
 use super::words::Words;
-use crate::Problem;
+use crate::{Problem, limits::check_nodes};
 
 /// One column of the motion rows.
 #[derive(Clone, Copy)]
@@ -30,6 +30,7 @@ pub(super) fn read(words: &mut Words) -> Result<(Vec<Node>, Vec<Channel>), Probl
                 let name = words.name_and_brace()?;
                 let name = (!keyword.starts_with("END")).then(|| name.to_owned());
                 nodes.push(Node::new(name, open, Transform::IDENTITY));
+                check_nodes(nodes.len()).map_err(|cause| words.problem(cause))?;
                 open = Some(nodes.len() - 1);
             }
             ("OFFSET", Some(node)) => {

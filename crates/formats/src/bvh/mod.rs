@@ -19,6 +19,6 @@ pub(crate) fn read(text: &str, warnings: &mut Vec<Problem>) -> Result<Model, Pro
         skeleton: Arc::new(skeleton),
         clips: vec![Arc::new(clip)],
         parts: Vec::new(),
-        declares_space: false,
+        declared: None,
     })
 }

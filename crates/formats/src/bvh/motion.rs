@@ -65,14 +65,16 @@ pub(super) fn read(
             "{declared} frames are declared, but none follow. Was the file cut short?"
         )));
     }
-    if frames as u64 != declared {
+    if frames == 0 {
+        warnings.push(words.problem("there are no frames, so the rest pose is shown"));
+    } else if frames as u64 != declared {
         let cause = format!(
             "{declared} frames are declared, but the file holds {frames}; those were loaded"
         );
         warnings.push(Problem { cause, ..at_count });
     }
 
-    let grid = KeyGrid { rate, step_s, keys: frames };
+    let grid = KeyGrid { rate, start_s: 0.0, step_s, keys: frames };
     let times_s = grid.times_s();
     let track = |Keys { node, property, values, .. }| {
         let width = if property == Property::Rotation { 4 } else { 3 };

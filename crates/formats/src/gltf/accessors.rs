@@ -1,8 +1,8 @@
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use super::{
     document::{Accessor, Document, SparseList},
-    follow, problem, uri,
+    draco, follow, problem, uri,
 };
 use crate::{Problem, SideFiles};
 
@@ -18,6 +18,10 @@ enum Buffer<'a> {
 pub(super) struct Accessors<'a> {
     document: &'a Document,
     buffers: Vec<Buffer<'a>>,
+    /// The bytes of the views that are compressed with meshopt, by index.
+    unpacked_views: BTreeMap<usize, Vec<u8>>,
+    /// The numbers of the accessors that are compressed with Draco, by index.
+    unpacked: BTreeMap<usize, Vec<f64>>,
 }
 
 /// A run of numbers in a buffer view.
@@ -30,29 +34,72 @@ struct Run {
     width: usize,
 }
 
+impl Run {
+    /// A normalised integer stands for a share of its type's range.
+    fn scaled(&self, number: f64) -> f64 {
+        let full_scale = match self.component_type {
+            5120 => 127.0,
+            5121 => 255.0,
+            5122 => 32767.0,
+            5123 => 65535.0,
+            _ => return number,
+        };
+        if self.normalized { (number / full_scale).max(-1.0) } else { number }
+    }
+}
+
 impl<'a> Accessors<'a> {
     pub(super) fn load(
         document: &'a Document,
         binary: Option<&'a [u8]>,
         side_files: &mut SideFiles,
     ) -> Result<Self, Problem> {
+        // A buffer that only compressed views name is a stand-in, and often has no file.
+        let is_read = |index| {
+            let mut views = document.buffer_views.iter();
+            views.any(|view| {
+                view.extensions.meshopt.as_ref().map_or(view.buffer, |packed| packed.buffer)
+                    == index
+            })
+        };
         let buffers =
             document.buffers.iter().enumerate().map(|(index, buffer)| match &buffer.uri {
-                Some(uri) => uri::fetch(uri, side_files)
+                Some(uri) if is_read(index) => uri::fetch(uri, side_files)
                     .map(Buffer::Fetched)
                     .map_err(|cause| problem(format!("buffers[{index}]"), cause)),
-                None => Ok(Buffer::Embedded(binary.filter(|_| index == 0).unwrap_or_default())),
+                _ => Ok(Buffer::Embedded(binary.filter(|_| index == 0).unwrap_or_default())),
             });
-        Ok(Self { document, buffers: buffers.collect::<Result<_, _>>()? })
+        let buffers = buffers.collect::<Result<_, _>>()?;
+        let mut accessors =
+            Self { document, buffers, unpacked_views: BTreeMap::new(), unpacked: BTreeMap::new() };
+        for (index, view) in document.buffer_views.iter().enumerate() {
+            let (Some(packed), path) = (&view.extensions.meshopt, format!("bufferViews[{index}]"))
+            else {
+                continue;
+            };
+            let bytes = packed
+                .unpack(accessors.buffer(packed.buffer, &path)?)
+                .map_err(|cause| problem(path, cause))?;
+            accessors.unpacked_views.insert(index, bytes);
+        }
+        accessors.unpacked = draco::unpack(document, &accessors)?;
+        Ok(accessors)
+    }
+
+    fn buffer(&self, index: usize, used_at: &str) -> Result<&[u8], Problem> {
+        Ok(match follow(&self.buffers, "buffers", index, used_at)? {
+            Buffer::Embedded(bytes) => bytes,
+            Buffer::Fetched(bytes) => bytes,
+        })
     }
 
     pub(super) fn view(&self, index: usize, used_at: &str) -> Result<&[u8], Problem> {
+        if let Some(bytes) = self.unpacked_views.get(&index) {
+            return Ok(bytes);
+        }
         let view = follow(&self.document.buffer_views, "bufferViews", index, used_at)?;
         let path = format!("bufferViews[{index}]");
-        let buffer: &[u8] = match follow(&self.buffers, "buffers", view.buffer, &path)? {
-            Buffer::Embedded(bytes) => bytes,
-            Buffer::Fetched(bytes) => bytes,
-        };
+        let buffer = self.buffer(view.buffer, &path)?;
         let end = view.byte_offset.saturating_add(view.byte_length);
         buffer.get(view.byte_offset..end).ok_or_else(|| {
             let (index, length) = (view.buffer, buffer.len());
@@ -99,6 +146,10 @@ impl<'a> Accessors<'a> {
         };
         let run = |view| Run { view, byte_offset, component_type, normalized, count, width };
         let mut numbers = match accessor.buffer_view {
+            _ if self.unpacked.contains_key(&index) => {
+                let numbers = self.unpacked[&index].iter();
+                numbers.map(|&number| run(0).scaled(number)).collect()
+            }
             Some(view) => self.read(run(view), &path)?,
             None if count <= MOST_IMPLIED_VALUES / width => vec![0.0; count * width],
             None => return Err(problem(path, format!("its count of {count} is too large"))),
@@ -117,7 +168,7 @@ impl<'a> Accessors<'a> {
             for (&place, element) in
                 places.iter().zip(self.read(list(&sparse.values), &path)?.chunks(width))
             {
-                let slot = numbers.chunks_mut(width).nth(place as usize);
+                let slot = numbers.chunks_exact_mut(width).nth(place as usize);
                 slot.ok_or_else(|| {
                     problem(&path, format!("sparse index {place} is past its count of {count}"))
                 })?
@@ -134,13 +185,13 @@ impl<'a> Accessors<'a> {
 
     fn read(&self, run: Run, path: &str) -> Result<Vec<f64>, Problem> {
         type Decode = fn(&[u8]) -> f64;
-        let (size, full_scale, decode): (usize, f64, Decode) = match run.component_type {
-            5120 => (1, 127.0, |b| (b[0] as i8).into()),
-            5121 => (1, 255.0, |b| b[0].into()),
-            5122 => (2, 32767.0, |b| i16::from_le_bytes([b[0], b[1]]).into()),
-            5123 => (2, 65535.0, |b| u16::from_le_bytes([b[0], b[1]]).into()),
-            5125 => (4, 1.0, |b| u32::from_le_bytes([b[0], b[1], b[2], b[3]]).into()),
-            5126 => (4, 1.0, |b| f32::from_le_bytes([b[0], b[1], b[2], b[3]]).into()),
+        let (size, decode): (usize, Decode) = match run.component_type {
+            5120 => (1, |b| (b[0] as i8).into()),
+            5121 => (1, |b| b[0].into()),
+            5122 => (2, |b| i16::from_le_bytes([b[0], b[1]]).into()),
+            5123 => (2, |b| u16::from_le_bytes([b[0], b[1]]).into()),
+            5125 => (4, |b| u32::from_le_bytes([b[0], b[1], b[2], b[3]]).into()),
+            5126 => (4, |b| f32::from_le_bytes([b[0], b[1], b[2], b[3]]).into()),
             other => return Err(problem(path, format!("{other} is no component type"))),
         };
         let bytes = self.view(run.view, path)?.get(run.byte_offset..).unwrap_or_default();
@@ -157,9 +208,6 @@ impl<'a> Accessors<'a> {
         }
         let elements = bytes.chunks(stride).take(run.count);
         let numbers = elements.flat_map(|element| element[..element_size].chunks(size).map(decode));
-        Ok(match run.normalized && size < 4 {
-            true => numbers.map(|number| (number / full_scale).max(-1.0)).collect(),
-            false => numbers.collect(),
-        })
+        Ok(numbers.map(|number| run.scaled(number)).collect())
     }
 }

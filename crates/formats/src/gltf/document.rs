@@ -11,7 +11,7 @@ use crate::{Place, Problem};
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Document {
     asset: Option<Asset>,
-    pub(super) extensions_required: Vec<String>,
+    pub(super) extensions: BTreeMap<String, serde_json::Value>,
     pub(super) scene: usize,
     pub(super) scenes: Vec<Scene>,
     pub(super) nodes: Vec<Node>,
@@ -103,6 +103,21 @@ pub(super) struct Primitive {
     pub(super) indices: Option<usize>,
     pub(super) material: Option<usize>,
     pub(super) mode: Option<u32>,
+    pub(super) extensions: PrimitiveExtensions,
+}
+
+#[derive(Default, Deserialize)]
+pub(super) struct PrimitiveExtensions {
+    #[serde(rename = "KHR_draco_mesh_compression")]
+    pub(super) draco: Option<Draco>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Draco {
+    pub(super) buffer_view: usize,
+    /// Draco's own id for each.
+    pub(super) attributes: Attributes,
 }
 
 #[derive(Deserialize)]
@@ -188,7 +203,18 @@ pub(super) struct TextureTransform {
 
 #[derive(Deserialize)]
 pub(super) struct Texture {
-    pub(super) source: Option<usize>,
+    source: Option<usize>,
+    #[serde(default)]
+    extensions: BTreeMap<String, serde_json::Value>,
+}
+
+impl Texture {
+    /// Its PNG or JPEG, or else its WebP.
+    pub(super) fn source(&self) -> Option<usize> {
+        self.source.or_else(|| {
+            self.extensions.get("EXT_texture_webp")?["source"].as_u64()?.try_into().ok()
+        })
+    }
 }
 
 #[derive(Deserialize)]
@@ -238,6 +264,14 @@ pub(super) struct BufferView {
     pub(super) byte_offset: usize,
     pub(super) byte_length: usize,
     pub(super) byte_stride: Option<usize>,
+    #[serde(default)]
+    pub(super) extensions: ViewExtensions,
+}
+
+#[derive(Default, Deserialize)]
+pub(super) struct ViewExtensions {
+    #[serde(rename = "EXT_meshopt_compression", alias = "KHR_meshopt_compression")]
+    pub(super) meshopt: Option<super::meshopt::Packed>,
 }
 
 #[derive(Deserialize)]

@@ -64,7 +64,7 @@ pub(super) fn read(
                     })
                     .ok()
             };
-            let source = document.textures.get(texture.index).and_then(|texture| texture.source);
+            let source = document.textures.get(texture.index).and_then(|texture| texture.source());
             surface.material.base_color_image = images.entry(source).or_insert_with(fetch).clone();
             let transform = &extensions.transform;
             let scale = transform.scale.map_or(Vec2::ONE, Vec2::from);
@@ -87,9 +87,9 @@ fn image(
     used_at: &str,
     side_files: &mut SideFiles,
 ) -> Result<Arc<[u8]>, Problem> {
-    let source = follow(&document.textures, "textures", texture.index, used_at)?.source;
+    let source = follow(&document.textures, "textures", texture.index, used_at)?.source();
     let path = format!("textures[{}]", texture.index);
-    let source = source.ok_or_else(|| problem(&path, "it has no PNG or JPEG image"))?;
+    let source = source.ok_or_else(|| problem(&path, "it has no PNG, JPEG or WebP image"))?;
     let image = follow(&document.images, "images", source, &path)?;
     let path = format!("images[{source}]");
     match (&image.uri, image.buffer_view) {

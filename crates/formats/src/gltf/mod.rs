@@ -3,11 +3,14 @@
 mod accessors;
 mod animations;
 mod document;
+mod draco;
 pub(crate) mod glb;
 mod materials;
 mod meshes;
+pub(crate) mod meshopt;
 mod nodes;
 pub(crate) mod uri;
+mod vrm;
 
 use std::sync::Arc;
 
@@ -15,10 +18,6 @@ use stillpoint_motion::Model;
 
 use self::{accessors::Accessors, document::Document};
 use crate::{Place, Problem, SideFiles};
-
-/// Without a decoder for these, the file's numbers cannot be read at all.
-const COMPRESSION: [&str; 3] =
-    ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"];
 
 pub(crate) fn read_binary(
     bytes: &[u8],
@@ -36,18 +35,12 @@ pub(crate) fn read(
     warnings: &mut Vec<Problem>,
 ) -> Result<Model, Problem> {
     let document = Document::parse(json)?;
-    if let Some(name) =
-        document.extensions_required.iter().find(|name| COMPRESSION.contains(&name.as_str()))
-    {
-        let cause = format!("{name} is not supported. Export the file without compression");
-        return Err(problem("extensionsRequired", cause));
-    }
     let accessors = Accessors::load(&document, binary, side_files)?;
     let skeleton = Arc::new(nodes::skeleton(&document)?);
     let materials = materials::read(&document, &accessors, side_files, warnings);
     let parts = meshes::parts(&document, &accessors, &materials, &skeleton, warnings)?;
     let clips = animations::clips(&document, &accessors, &skeleton, warnings)?;
-    Ok(Model { skeleton, clips, parts, declares_space: true })
+    Ok(Model { skeleton, clips, parts, declared: Some(vrm::declared(&document, warnings)) })
 }
 
 pub(crate) fn problem(path: impl ToString, cause: impl ToString) -> Problem {

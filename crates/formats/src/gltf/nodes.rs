@@ -8,9 +8,7 @@ use super::{
 use crate::Problem;
 
 pub(super) fn skeleton(document: &Document) -> Result<Skeleton, Problem> {
-    if document.nodes.is_empty() {
-        return Err(problem("nodes", "there are none, so there is nothing to show"));
-    }
+    crate::limits::check_nodes(document.nodes.len()).map_err(|cause| problem("nodes", cause))?;
     let mut nodes = Vec::new();
     for (index, node) in document.nodes.iter().enumerate() {
         let morph_weights = morph_weights(document, node, &format!("nodes[{index}].mesh"))?;

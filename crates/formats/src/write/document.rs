@@ -1,8 +1,16 @@
+use std::sync::Arc;
+
+use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::{Problem, SideFiles, gltf};
+use crate::{
+    Problem, SideFiles,
+    gltf::{self, meshopt::Packed},
+};
 
 const FLOAT: u32 = 5126;
+/// Views are written unpacked, and a VRM 0.x is turned to face as every other model does.
+const DROPPED: [&str; 3] = ["EXT_meshopt_compression", "KHR_meshopt_compression", "VRM"];
 
 /// A glTF whose data all lies in one binary chunk.
 pub(super) struct Document {
@@ -24,25 +32,25 @@ impl Document {
         let mut document = Self { json, binary: Vec::new() };
         document.json.as_object_mut().and_then(|json| json.shift_remove("animations"));
 
-        let mut starts = Vec::new();
+        let mut buffers = Vec::new();
         for (index, buffer) in items(&document.json["buffers"].take()).iter().enumerate() {
+            // One that could not be had when the file was read is one that nothing needs.
             let fetched =
-                buffer["uri"].as_str().map(|uri| gltf::uri::fetch(uri, side_files)).transpose();
-            let fetched =
-                fetched.map_err(|cause| gltf::problem(format!("buffers[{index}]"), cause))?;
-            starts.push(document.append(
-                fetched.as_deref().or(embedded.filter(|_| index == 0)).unwrap_or_default(),
-            ));
+                buffer["uri"].as_str().and_then(|uri| gltf::uri::fetch(uri, side_files).ok());
+            buffers.push(
+                fetched
+                    .unwrap_or_else(|| embedded.filter(|_| index == 0).unwrap_or_default().into()),
+            );
         }
-        for view in document.list("bufferViews") {
-            let start = view["buffer"]
-                .as_u64()
-                .and_then(|buffer| starts.get(buffer as usize))
-                .copied()
-                .unwrap_or(0);
-            view["byteOffset"] = json!(start as u64 + view["byteOffset"].as_u64().unwrap_or(0));
-            view["buffer"] = json!(0);
+        for index in 0..items(&document.json["bufferViews"]).len() {
+            let view = &mut document.json["bufferViews"][index];
+            let bytes = unpacked(view, &buffers)
+                .map_err(|cause| gltf::problem(format!("bufferViews[{index}]"), cause))?;
+            let start = document.append(&bytes);
+            let view = &mut document.json["bufferViews"][index];
+            (view["buffer"], view["byteOffset"]) = (json!(0), json!(start));
         }
+        DROPPED.into_iter().for_each(|name| document.drop_extension(name));
         for index in 0..items(&document.json["images"]).len() {
             // An image that cannot be had keeps its address, as the original has it.
             let uri = document.json["images"][index]["uri"].as_str();
@@ -55,6 +63,29 @@ impl Document {
             (image["bufferView"], image["mimeType"]) = (json!(view), json!(media_type(&bytes)));
         }
         Ok(document)
+    }
+
+    fn drop_extension(&mut self, name: &str) {
+        let Value::Object(json) = &mut self.json else { return };
+        for key in ["extensions", "extensionsUsed", "extensionsRequired"] {
+            match json.get_mut(key) {
+                Some(Value::Object(extensions)) => drop(extensions.shift_remove(name)),
+                Some(Value::Array(names)) => names.retain(|own| own != name),
+                _ => {}
+            }
+            if json.get(key).is_some_and(|left| *left == json!([]) || *left == json!({})) {
+                json.shift_remove(key);
+            }
+        }
+    }
+
+    /// A texture that shows `image`, if that is a PNG or a JPEG.
+    pub(super) fn texture(&mut self, image: &[u8]) -> Option<usize> {
+        let view = (image.starts_with(b"\x89PNG") || image.starts_with(b"\xff\xd8"))
+            .then(|| self.view(image, None))?;
+        let source =
+            self.push("images", json!({ "bufferView": view, "mimeType": media_type(image) }));
+        Some(self.push("textures", json!({ "source": source })))
     }
 
     /// A top-level list, made if it is not there.
@@ -138,6 +169,20 @@ impl Document {
         ]
         .concat()
     }
+}
+
+/// The bytes of `view`, which loses its compression.
+fn unpacked(view: &mut Value, buffers: &[Arc<[u8]>]) -> Result<Vec<u8>, String> {
+    let buffer = |index: usize| buffers.get(index).map_or(&[][..], |bytes| bytes);
+    let mut packing = DROPPED.iter().filter_map(|name| view.get("extensions")?.get(name));
+    if let Some(packed) = packing.find_map(|packed| Packed::deserialize(packed).ok()) {
+        view.as_object_mut().and_then(|view| view.shift_remove("extensions"));
+        return packed.unpack(buffer(packed.buffer));
+    }
+    let [index, start, length] =
+        ["buffer", "byteOffset", "byteLength"].map(|key| view[key].as_u64().unwrap_or(0) as usize);
+    let bytes = buffer(index).get(start..).and_then(|rest| rest.get(..length));
+    bytes.map(Vec::from).ok_or("it runs past its buffer".into())
 }
 
 pub(super) fn items(list: &Value) -> &[Value] {

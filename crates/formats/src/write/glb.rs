@@ -15,6 +15,8 @@ pub struct GlbWriter<'a> {
     header: ClipHeader<'a>,
     document: Document,
     frames: u64,
+    /// Only a character's own document has its morphs.
+    has_morphs: bool,
     /// For each node, the keys of each of [`PATHS`].
     keys: Vec<[Vec<f32>; 4]>,
 }
@@ -26,6 +28,12 @@ fn properties(pose: &Pose, node: usize) -> [Vec<f32>; 4] {
 }
 
 impl<'a> GlbWriter<'a> {
+    /// Whether `bytes`, which have been read as a model, are a glTF or a GLB.
+    pub fn can_extend(bytes: &[u8]) -> bool {
+        bytes.starts_with(b"glTF")
+            || crate::decode_text(&bytes[..bytes.len().min(256)]).trim_start().starts_with('{')
+    }
+
     /// Into the character's own glTF or GLB, which keeps its materials, skins and all else but clips.
     pub fn into_file(
         header: ClipHeader<'a>,
@@ -39,10 +47,10 @@ impl<'a> GlbWriter<'a> {
         ))
     }
 
-    /// Into a new file, with skinned `parts` as the character's mesh.
+    /// Into a new file, with skinned `parts` as the character's mesh, without their morphs.
     pub fn with_parts(header: ClipHeader<'a>, parts: &[Part]) -> Self {
         let document = meshes::document(header.rest.skeleton(), parts);
-        Self::new(header, document)
+        Self { has_morphs: false, ..Self::new(header, document) }
     }
 
     fn new(header: ClipHeader<'a>, document: Document) -> Self {
@@ -51,6 +59,7 @@ impl<'a> GlbWriter<'a> {
             header,
             document,
             frames: 0,
+            has_morphs: true,
         }
     }
 
@@ -58,6 +67,7 @@ impl<'a> GlbWriter<'a> {
         self.frames += 1;
         for (node, keys) in self.keys.iter_mut().enumerate() {
             let mut values = properties(pose, node);
+            values[3].retain(|_| self.has_morphs);
             // Not every player takes the short arc between keys.
             let last = keys[1].last_chunk::<4>().into_iter().flatten();
             if last.zip(&values[1]).map(|(a, b)| a * b).sum::<f32>() < 0.0 {

@@ -1,4 +1,4 @@
-//! A glTF for a character that came from no glTF: a skeleton, and a skinned mesh of plain colours.
+//! A glTF for a character that came from no glTF: a skeleton, and skinned meshes.
 
 use glam::{DMat4, Vec3};
 use serde_json::{Value, json};
@@ -45,7 +45,7 @@ pub(super) fn document(skeleton: &Skeleton, parts: &[Part]) -> Document {
         let nodes: Vec<usize> = joints.iter().map(|&(node, _)| node).collect();
         let skin = document.push("skins", json!({ "joints": nodes, "inverseBindMatrices": binds }));
         let mesh = document.push("meshes", json!({ "primitives": primitives }));
-        document.push("nodes", json!({ "name": "Mannequin", "mesh": mesh, "skin": skin }));
+        document.push("nodes", json!({ "name": "Mesh", "mesh": mesh, "skin": skin }));
     }
     document
 }
@@ -62,7 +62,11 @@ fn primitive(document: &mut Document, primitive: &Primitive, slots: &[u16]) -> V
         .clone()
         .flat_map(|influence| slot(influence.joint, influence.weight).to_le_bytes())
         .collect();
-    let weights: Vec<f32> = influences.map(|influence| influence.weight).collect();
+    let mut weights: Vec<f32> = influences.map(|influence| influence.weight).collect();
+    for four in weights.as_chunks_mut::<4>().0 {
+        let total: f32 = four.iter().sum();
+        *four = four.map(|weight| weight / total);
+    }
     let mut attributes = json!({
         "POSITION": document.floats(&flat(&primitive.positions), 3, VERTICES),
         "JOINTS_0": document.accessor(&joints, 5123, "VEC4", count, VERTICES),
@@ -73,7 +77,14 @@ fn primitive(document: &mut Document, primitive: &Primitive, slots: &[u16]) -> V
     }
     let indices: Vec<u8> =
         primitive.triangles.as_flattened().iter().flat_map(|index| index.to_le_bytes()).collect();
-    let surface = json!({ "baseColorFactor": primitive.material.base_color, "metallicFactor": 0, "roughnessFactor": 0.6 });
+    let mut surface = json!({ "baseColorFactor": primitive.material.base_color, "metallicFactor": 0, "roughnessFactor": 0.6 });
+    let image =
+        primitive.material.base_color_image.as_deref().filter(|_| !primitive.uvs.is_empty());
+    if let Some(texture) = image.and_then(|image| document.texture(image)) {
+        attributes["TEXCOORD_0"] =
+            json!(document.floats(primitive.uvs.as_flattened(), 2, VERTICES));
+        surface["baseColorTexture"] = json!({ "index": texture });
+    }
     json!({
         "attributes": attributes,
         "indices": document.accessor(&indices, 5125, "SCALAR", indices.len() / 4, INDICES),

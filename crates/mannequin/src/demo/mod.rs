@@ -24,7 +24,7 @@ pub const DEMO_POLE: Capsule = Capsule {
 pub fn demo() -> Model {
     let (rate, performer) = (Rate::DEFAULT, Performer::new());
     let keys = rate.frames_in(routine::DURATION_S) as usize + 1;
-    let grid = KeyGrid { rate, step_s: rate.seconds_at(1), keys };
+    let grid = KeyGrid { rate, start_s: 0.0, step_s: rate.seconds_at(1), keys };
     let times_s = grid.times_s();
     let poses: Vec<Pose> = times_s.iter().map(|&time_s| performer.pose_at(time_s)).collect();
 

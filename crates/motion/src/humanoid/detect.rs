@@ -44,8 +44,11 @@ impl<'a> Rig<'a> {
 }
 
 impl Roles {
-    /// Guesses from names, then from shape. What does not stand like a person gets no roles.
+    /// The file's own, or else guessed from names, then from shape. What does not stand like a person gets no roles.
     pub fn detect(model: &Model, clip: &Clip) -> Roles {
+        if let Some(roles) = model.declared.as_ref().and_then(|declared| declared.roles.clone()) {
+            return roles;
+        }
         let rig = Rig::new(model);
         let rest = Pose::rest(&model.skeleton, Transform::IDENTITY);
         let mut named = Roles::default();

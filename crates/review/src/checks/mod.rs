@@ -82,6 +82,7 @@ impl Check {
         match self.unit() {
             "m" => format!("{:.1} cm", value * 100.0),
             "m/s²" => format!("{value:.1} m/s²"),
+            "reversals" if value == 1.0 => "1 reversal".into(),
             unit => format!("{value:.0} {unit}"),
         }
     }

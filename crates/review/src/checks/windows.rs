@@ -24,11 +24,13 @@ impl Measurements {
         let counts =
             |reading: &&Reading| reading.ratio() > share && reading.frames_from(first, last) == 0;
         let mut over: Vec<Reading> = self.readings(check).iter().filter(counts).copied().collect();
-        over.sort_by_key(|reading| (reading.joint, reading.start));
+        // It is the whole body that hovers, whichever joint is lowest.
+        let place = |reading: &Reading| (check != Check::Hover).then_some(reading.joint);
+        over.sort_by_key(|reading| (place(reading), reading.start));
         let (mut windows, gap) = (Vec::<Reading>::new(), subject.rate.frames_in(MERGE_GAP_S));
         for reading in over {
             match windows.last_mut() {
-                Some(last) if last.joint == reading.joint && reading.start <= last.end + gap => {
+                Some(last) if place(last) == place(&reading) && reading.start <= last.end + gap => {
                     last.absorb(&reading);
                 }
                 _ => windows.push(reading),
@@ -56,7 +58,12 @@ impl Reading {
         // A bend plane that turns back and forth is the cause of its joint's shaking, and says more.
         let rank = |reading: &Self| {
             let is_plane = matches!(reading.detail, Detail::Turns(_)) && reading.ratio() > 1.0;
-            (is_plane && reading.joint == self.joint, reading.detail.severity(reading.ratio()))
+            let fits = !is_plane || self.joint.limb().is_some();
+            (
+                fits,
+                is_plane && reading.joint == self.joint,
+                reading.detail.severity(reading.ratio()),
+            )
         };
         let told = if rank(other) > rank(self) { *other } else { *self };
         let (start, end) = (self.start.min(other.start), self.end.max(other.end));

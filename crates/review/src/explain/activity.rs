@@ -97,15 +97,20 @@ pub(super) fn of_source(review: &Review, joint: Option<Joint>, [first, last]: [u
     let speeds = || places.windows(2).map(|pair| pair[0].distance(pair[1]) * review.rate.fps());
     let fastest = speeds().fold(0.0, f64::max);
     let slowest = speeds().fold(fastest, f64::min);
-    let contact = joint.limb().map(|(limb, side)| {
+    let can_touch = |&(limb, _): &(Limb, _)| limb == Limb::Leg || !review.props().is_empty();
+    let contact = joint.limb().filter(can_touch).map(|(limb, side)| {
         let contacts = review.player().contacts().of(limb, side).iter();
         let frames: u64 =
             contacts.map(|c| (c.end.min(last) + 1).saturating_sub(c.start.max(first))).sum();
         let what = if limb == Limb::Leg { "foot is down" } else { "hand holds a prop" };
         format!(", and that {what} on {frames} of those frames")
     });
+    let (when, speed) = match first == last {
+        true => (format!("on frame {first}"), format!("{fastest:.2}")),
+        false => (format!("in frames {first}-{last}"), format!("{slowest:.2}-{fastest:.2}")),
+    };
     format!(
-        "in frames {first}-{last} the source's {} moves at {slowest:.2}-{fastest:.2} m/s{}",
+        "{when} the speed of the source's {} is {speed} m/s{}",
         joint.in_words(),
         contact.unwrap_or_default()
     )

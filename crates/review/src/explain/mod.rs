@@ -136,6 +136,15 @@ impl FlagsFile {
                 }
             };
             let (origin, summary, evidence) = inquiry.answer(flag, &faults);
+            let recorded = self
+                .findings_under(&flag.setup)
+                .filter(|_| !changes.is_empty() || !replay.is_reproduced);
+            let was = recorded.and_then(|recorded| {
+                let meant =
+                    Meaning::of(flag, review.rate, review.skeleton()).rank(&recorded).first()?.0;
+                (Some(&recorded[meant]) != evidence.finding.as_ref())
+                    .then(|| format!("it was flagged for {}", recorded[meant]))
+            });
             Explanation {
                 id: flag.id.clone(),
                 frame: flag.frame,
@@ -144,7 +153,7 @@ impl FlagsFile {
                 pose_gap_m: replay.pose_gap_m,
                 origin,
                 summary,
-                changes: changes.iter().cloned().chain(replay.changes).collect(),
+                changes: changes.iter().cloned().chain(replay.changes).chain(was).collect(),
                 error: None,
                 evidence: Some(evidence),
                 after: None,
@@ -200,7 +209,20 @@ impl Inquiry<'_> {
                     |other: &&Finding| ![verdict.origin, Origin::Unclear].contains(&other.origin);
                 let rival = rivals.map(|&(index, _)| &findings[index]).find(is_rival);
                 let summary = self.summary(&findings[index], &faults[index], verdict, rival);
-                (if rival.is_some() { Origin::Unclear } else { verdict.origin }, summary)
+                match meaning.joint.filter(|_| meaning.is_on_other_side(&findings[index])) {
+                    Some(joint) => {
+                        let (joint, origin) = (joint.in_words(), verdict.origin);
+                        (
+                            Origin::Unclear,
+                            format!(
+                                "nothing as bad is found at the {joint}; on the other side ({origin}): {summary}"
+                            ),
+                        )
+                    }
+                    None => {
+                        (if rival.is_some() { Origin::Unclear } else { verdict.origin }, summary)
+                    }
+                }
             }
             None => summary::without_fault(&meaning, window, &near),
         };

@@ -193,7 +193,8 @@ impl Review {
 
     /// The live frame in the file's own numbering, or in the solver's where the file has no rate.
     pub fn source_frame(&self) -> u64 {
-        self.rate.convert(self.player().frame(), self.clip.key_rate().unwrap_or(self.rate)).round()
-            as u64
+        let keyed = self.clip.key_rate().unwrap_or(self.rate);
+        (self.rate.convert(self.player().frame(), keyed) + self.clip.start_s() * keyed.fps())
+            .round() as u64
     }
 }

@@ -25,6 +25,13 @@ const CHECK_WORDS: [(Check, &str); 12] = [
     (Check::LoopSeam, "loop seam"),
 ];
 
+/// The words that name a part of the body, which is a limb or else the head.
+const PART_WORDS: [(Option<Limb>, &str); 3] = [
+    (Some(Limb::Leg), "leg thigh knee shin ankle foot feet heel toe"),
+    (Some(Limb::Arm), "arm shoulder elbow forearm wrist hand"),
+    (None, "head neck"),
+];
+
 /// What a flag says about the fault that it means.
 pub(crate) struct Meaning<'a> {
     rate: Rate,
@@ -69,6 +76,29 @@ impl<'a> Meaning<'a> {
         starts.split(' ').any(|start| self.words.iter().any(|word| word.starts_with(start)))
     }
 
+    fn names_part(&self, part: Option<Limb>) -> bool {
+        let names = PART_WORDS
+            .iter()
+            .filter(|(own, _)| *own == part)
+            .flat_map(|(_, names)| names.split(' '));
+        names
+            .into_iter()
+            .any(|name| self.words.iter().any(|word| word.trim_end_matches('s') == name))
+    }
+
+    fn names_side(&self, side: Side) -> bool {
+        self.words.iter().any(|word| word == if side == Side::Left { "left" } else { "right" })
+    }
+
+    /// Whether the flag is on the twin of the limb that has `finding`.
+    pub(crate) fn is_on_other_side(&self, finding: &Finding) -> bool {
+        let Some((limb, side)) = finding.joint().and_then(Joint::limb) else { return false };
+        let other = if side == Side::Left { Side::Right } else { Side::Left };
+        // These two are of the whole body or of both legs, whichever joint they name.
+        !matches!(finding.check, Check::Hover | Check::SelfPenetration)
+            && self.joint.and_then(Joint::limb) == Some((limb, other))
+    }
+
     fn by_time(&self, finding: &Finding) -> f64 {
         let ([first, last], [start, end]) = (self.window(), [finding.start.0, finding.end.0]);
         let apart = start.saturating_sub(self.frames[1]).max(self.frames[0].saturating_sub(end));
@@ -101,16 +131,13 @@ impl<'a> Meaning<'a> {
         let names_it =
             CHECK_WORDS.iter().any(|&(check, words)| check == finding.check && self.says(words));
         let limb = finding.joint().and_then(Joint::limb);
-        let names_limb = limb.is_some_and(|(limb, _)| {
-            self.says(if limb == Limb::Leg {
-                "leg knee foot feet toe ankle heel"
-            } else {
-                "arm elbow hand wrist"
-            })
-        });
-        let names_side = limb
-            .is_some_and(|(_, side)| self.says(if side == Side::Left { "left" } else { "right" }));
-        [(names_it, 2.5), (names_limb, 1.5), (names_side, 1.2)]
+        let names_limb = limb.is_some_and(|(limb, _)| self.names_part(Some(limb)));
+        let names_a_part = PART_WORDS.iter().any(|&(part, _)| self.names_part(part));
+        if self.joint.is_none() && limb.is_some() && names_a_part && !names_limb {
+            return 0.0;
+        }
+        let names_side = limb.is_some_and(|(_, side)| self.names_side(side));
+        [(names_it, 4.0), (names_limb, 1.5), (names_side, 1.2)]
             .into_iter()
             .filter_map(|(is_said, factor)| is_said.then_some(factor))
             .product()

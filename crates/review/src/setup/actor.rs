@@ -71,7 +71,7 @@ impl Default for Origin {
 pub(crate) struct Take {
     pub(crate) kind: TakeKind,
     pub(crate) input: Origin,
-    /// By default the first. A file with no clip stands in its rest pose.
+    /// By default the first that has any length. A file with no clip stands in its rest pose.
     pub(crate) clip: Option<IndexOrName>,
     pub(crate) space: SpaceSetup,
 }

@@ -7,7 +7,10 @@ use stillpoint_motion::Roles;
 use super::{Input, Origin, Setup};
 use crate::{Error, Host, cast::Loader, files::file_name};
 
-const SIDE_FILE_ENDINGS: [&str; 6] = [".bin", ".png", ".jpg", ".jpeg", ".webp", ".ktx2"];
+const SIDE_FILE_ENDINGS: [&str; 7] = [".bin", ".tga", ".png", ".jpg", ".jpeg", ".webp", ".ktx2"];
+
+/// A character often comes with its T-pose as a clip of a frame or two.
+const LONGEST_POSE_S: f64 = 0.1;
 
 struct Arrival {
     input: Input,
@@ -24,7 +27,7 @@ impl Arrival {
         let is_humanoid = Roles::detect(model, &clip).first_missing().is_none();
         Ok(Self {
             input: input.clone(),
-            moves: !model.clips.is_empty(),
+            moves: model.clips.iter().any(|clip| clip.duration_s() > LONGEST_POSE_S),
             has_mesh: model.has_mesh(),
             is_humanoid,
         })
@@ -54,7 +57,7 @@ impl Setup {
     /// These settings, for files that were given with no word of what each is.
     ///
     /// A humanoid body with no clip becomes the character of the present take, if `can_retarget`.
-    /// A bare humanoid take keeps the present character.
+    /// A bare humanoid take keeps the present character, which may be the last take's own mesh.
     pub fn with_files(
         self,
         inputs: &[Input],
@@ -75,11 +78,26 @@ impl Setup {
                 models.len()
             )));
         }
+        let own_body = self.own_body(host);
         let mut setup = self.with_take(take.input.clone());
         // The last take's rate and place say nothing about this one's.
         (setup.fps, setup.actor_mut().placement) = Default::default();
         let keeps_character = character.is_none() && take.is_humanoid && !take.has_mesh;
-        Ok(if keeps_character { setup } else { setup.with_character(character) })
+        Ok(match keeps_character {
+            true if own_body.is_some() => setup.with_character(own_body),
+            true => setup,
+            false => setup.with_character(character),
+        })
+    }
+
+    /// The take's file, where it plays on a humanoid mesh of its own.
+    fn own_body(&self, host: &dyn Host) -> Option<Input> {
+        let (Origin::Input(index), None) = (self.actor().take.input, &self.actor().character)
+        else {
+            return None;
+        };
+        let present = Arrival::read(self.inputs.get(index)?, host).ok()?;
+        (present.has_mesh && present.is_humanoid).then_some(present.input)
     }
 
     /// Played by the model among `inputs`; the others are its side files.

@@ -67,6 +67,35 @@ fn a_pop_is_pinned_to_its_frame_and_joint_at_any_rate_and_is_no_jitter() {
 }
 
 #[test]
+fn a_glitch_of_any_length_is_a_pop_and_so_is_one_next_to_an_end() {
+    let glitches: [&[u32]; 7] = [&[60, 61], &[60, 62], &[60, 61, 62], &[1], &[2], &[117], &[118]];
+    for frames in glitches {
+        let text = tampered(LEFT_ELBOW, |frame| if frames.contains(&frame) { 40.0 } else { 0.0 });
+        let pop = only(found_in(&text, &[], Check::Pop));
+        assert_eq!(
+            (pop.joint.as_str(), pop.start.0),
+            ("leftLowerArm", frames[0].into()),
+            "{frames:?}"
+        );
+    }
+}
+
+#[test]
+fn a_shake_of_eight_swings_a_second_is_jitter() {
+    let swing = |frame| 10.0 * libm::sin(f64::from(frame) * std::f64::consts::TAU * 8.0 / 30.0);
+    let text = tampered(LEFT_ELBOW, |frame| during(30..90, swing(frame))(frame));
+    assert_eq!(only(found_in(&text, &[], Check::Jitter)).joint, "leftLowerArm");
+}
+
+#[test]
+fn a_knee_reads_worse_the_farther_it_bends_the_wrong_way() {
+    let excess = |degrees: f64| {
+        found_in(&tampered(LEFT_KNEE, during(50..70, -degrees)), &[], Check::JointLimit)[0].value
+    };
+    assert!([50.0, 80.0, 110.0, 140.0].map(excess).is_sorted());
+}
+
+#[test]
 fn a_fast_swing_is_no_pop() {
     let swing = |frame| 90.0 * stillpoint_motion::math::smoothstep((f64::from(frame) - 58.0) / 4.0);
     assert!(found_in(&tampered(LEFT_KNEE, swing), &[], Check::Pop).is_empty());
@@ -95,7 +124,8 @@ fn sinking_and_hanging_are_measured_from_the_floor() {
         "{sunk:?}"
     );
     let hung = found_in(&tampered(HIPS_Y, during(40..80, 10.0)), &floor, Check::Hover);
-    assert!((0.07..0.11).contains(&hung[0].value), "{hung:?}");
+    assert!((0.07..0.11).contains(&only(hung).value));
+    assert!(only(found_in(&tampered(HIPS_Y, |_| 40.0), &floor, Check::Hover)).value > 0.38);
 
     let flight = |frame| {
         (22.0 - 490.0 * (f64::from(frame) / 30.0 - 2.0) * (f64::from(frame) / 30.0 - 2.0)).max(0.0)

@@ -73,6 +73,10 @@ fn a_joint_or_the_words_of_a_note_choose_between_faults() {
     assert_eq!(check(None, "the knee pops").unwrap(), "pop");
     assert_eq!(check(Some("rightFoot"), "this foot is sliding").unwrap(), "foot-skate");
     assert_eq!(check(Some("head"), "the head pops"), None);
+    assert_eq!(check(None, "the hands look odd"), None);
+    let other_side =
+        explained(&flag_on(&popping(), &[], 62, Some("rightHand"), ""), &host_with(&popping()));
+    assert!(other_side.origin == Origin::Unclear && other_side.summary.contains("left elbow"));
 }
 
 #[test]
@@ -137,6 +141,12 @@ fn a_changed_input_is_replayed_and_what_differs_is_told() {
             && answer.changes[1].ends_with("leftHand")
     );
 
+    assert!(
+        answer.changes.last().unwrap().starts_with("it was flagged for pop"),
+        "{:?}",
+        answer.changes
+    );
+
     let missing = explained(&flags, &MemoryHost::default());
     assert!(
         missing.error.unwrap().contains("take.bvh is missing") && missing.origin == Origin::Unclear
@@ -168,6 +178,12 @@ fn compare_needs_no_old_file_to_tell_fixed_remaining_and_new() {
         against(&flags, &tampered(LEFT_ELBOW, during(60..61, 120.0))).regression,
         "it is much worse"
     );
+
+    let twice = tampered(LEFT_ELBOW, |frame| if [60, 67].contains(&frame) { 40.0 } else { 0.0 });
+    assert!(against(&flags, &twice).regression, "it lasts much longer");
+    let lines: Vec<&str> = WALK.lines().collect();
+    let cut = against(&flags, &lines[..lines.len() - 100].join("\n"));
+    assert!(cut.regression && cut.remaining[0].summary.contains("cannot be judged"), "{cut:?}");
 
     assert!(!against(&flags, &popping()).regression);
     flags

@@ -3,7 +3,7 @@
 use glam::{DQuat, DVec3};
 use stillpoint_motion::{
     Body, Capsule, Limb, Pose, Role, Side,
-    math::{angle_about, arc},
+    math::{angle_about, arc, smoothstep},
 };
 
 use super::{Built, Subject};
@@ -88,8 +88,11 @@ impl Range {
         // Twist means little on a joint that is folded back on itself.
         let twist_deg = if bend_deg < 120.0 { twist.abs().to_degrees() } else { 0.0 };
         let backward_deg = self.backward.map_or(0.0, |(way, give_deg)| {
-            let sideways = bent.dot(way.cross(self.bone)).abs();
-            libm::asin((bent.dot(way) - sideways).clamp(0.0, 1.0)).to_degrees() - give_deg
+            // Rigs roll a limb's bones in many ways, so a bend to the side counts for nothing.
+            let squareness = bent.reject_from(self.bone).normalize_or_zero().dot(way);
+            let is_folded = bend_deg > 150.0;
+            bend_deg * smoothstep(if is_folded { 0.0 } else { (squareness - 0.6) / 0.35 })
+                - give_deg
         });
         [
             (bend_deg - self.bend_deg, "bends"),

@@ -8,7 +8,7 @@ use super::{Built, Subject};
 
 /// No stride keeps a body off the floor this long, unless it is falling freely.
 const HOVER_S: f64 = 0.4;
-/// An adult who is higher than this stands on something.
+/// An adult who is higher than this stands on something, if the feet ever reach the floor.
 const HIGHEST_HOVER_M: f64 = 0.25;
 /// Hips that sink faster and faster, by more than this, are in flight.
 const FALLING_MPS2: f64 = 3.0;
@@ -52,6 +52,9 @@ pub(super) fn penetration<'a>(subject: &'a Subject) -> Built<'a> {
 pub(super) fn hover<'a>(subject: &'a Subject) -> Built<'a> {
     let (soles, half) = (soles(subject)?, subject.frames_in(HOVER_S / 2.0));
     let half_s = subject.rate.seconds_at(half as u64);
+    let lands = Side::BOTH
+        .into_iter()
+        .any(|side| !subject.review.player().contacts().of(Limb::Leg, side).is_empty());
     let mut clearances: VecDeque<(Role, f64)> = VecDeque::new();
     Ok(Box::new(move |now, out| {
         let feet = Side::BOTH
@@ -70,8 +73,8 @@ pub(super) fn hover<'a>(subject: &'a Subject) -> Built<'a> {
             2.0 * hips[1] - hips[0] - hips[2] > FALLING_MPS2 * subject.size * half_s * half_s;
         let hangs =
             Side::BOTH.into_iter().any(|side| subject.is_in_contact(Limb::Arm, side, now.frame));
-        let climbs =
-            clearances.iter().any(|&(_, height_m)| height_m > HIGHEST_HOVER_M * subject.size);
+        let climbs = lands
+            && clearances.iter().any(|&(_, height_m)| height_m > HIGHEST_HOVER_M * subject.size);
         let nearest = clearances.iter().min_by(|a, b| a.1.total_cmp(&b.1));
         if let Some(&(role, height_m)) = nearest.filter(|_| !is_falling && !hangs && !climbs) {
             out.record(role, [now.ago(2 * half), now.frame], height_m);

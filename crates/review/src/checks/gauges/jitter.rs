@@ -8,14 +8,14 @@ use stillpoint_motion::{Body, Limb, Pose, Role, Side, math::angle_about};
 use super::{Gauge, Subject};
 use crate::checks::reading::{Detail, Swings};
 
-const WINDOW_S: f64 = 1.0 / 4.5;
+const WINDOW_S: f64 = 1.0 / 3.0;
 /// A slow take needs this many frames to hold enough reversals.
 const SHORTEST_WINDOW: usize = 6;
 /// Smaller swings cannot be seen on an adult.
 const LEAST_SWING_M: f64 = 0.007;
 /// Nor can swings under this share of the way that a marker travels in a thirtieth of a second.
 const SHARE_OF_TRAVEL: f64 = 0.09;
-const LEAST_TURN_DEG: f64 = 3.0;
+const LEAST_TURN_DEG: f64 = 4.5;
 
 /// The reversals of one signal within the window.
 #[derive(Clone, Default)]

@@ -4,8 +4,12 @@ use glam::DVec3;
 
 use super::{Gauge, Subject, off_segment};
 
-/// In strides: a jump out and back, with two steps on each side.
-pub(super) const LONGEST_SPAN: usize = 6;
+/// The most steps from a jump out to the jump back. A longer stay is two jumps.
+const WIDEST: usize = 4;
+/// The steps on each side that a jump is held against.
+const SIDE: usize = 2;
+/// In strides.
+pub(super) const LONGEST_SPAN: usize = WIDEST + 2 * SIDE;
 /// How much of the unsteadiness round a jump is taken off it.
 const UNSTEADINESS: f64 = 1.5;
 /// And how much of the steps beside it, since speed hides a jump from the eye.
@@ -13,31 +17,53 @@ const SPEED: f64 = 0.25;
 
 pub(super) fn gauge<'a>(subject: &'a Subject) -> Gauge<'a> {
     let (strides, mut jumps_m) = (subject.strides(), vec![0.0; subject.markers.len()]);
+    let last_frame = subject.review.player().last_frame();
     Box::new(move |now, out| {
-        let mut record = |jumps_m: &[f64], frames| {
-            for (marker, &jump_m) in jumps_m.iter().enumerate() {
-                out.record(subject.culprit(marker, jumps_m), frames, jump_m);
-            }
-        };
         for &stride in &strides {
-            if let Some(places) = now.recent::<6>(stride) {
-                for (marker, jump_m) in jumps_m.iter_mut().enumerate() {
-                    *jump_m = stays(steps(&places, marker));
+            let known = (now.trails.len() - 1) / stride;
+            // At the take's end there are no more steps to wait for.
+            let fewest_after = if now.frame + stride as u64 > last_frame { 0 } else { SIDE };
+            let shapes = (fewest_after..=SIDE)
+                .flat_map(|after| (1..=WIDEST).map(move |width| (after, width)));
+            for (after, width) in shapes.filter(|(after, width)| after + width <= known) {
+                let before = (known - after - width).min(SIDE);
+                // A jump that stays needs both sides, or a take could not start or end at speed.
+                if before.max(after) < SIDE || width == 1 && before.min(after) == 0 {
+                    continue;
                 }
-                record(&jumps_m, [now.ago(3 * stride - 1), now.ago(2 * stride)]);
-            }
-            if let Some(places) = now.recent::<7>(stride) {
                 for (marker, jump_m) in jumps_m.iter_mut().enumerate() {
-                    *jump_m = returns(steps(&places, marker));
+                    let step = |ago: usize| {
+                        now.trails[ago * stride][marker] - now.trails[(ago + 1) * stride][marker]
+                    };
+                    *jump_m = jump(step, before, width, after);
                 }
-                record(&jumps_m, [now.ago(3 * stride); 2]);
+                let frames = match width {
+                    1 => [now.ago((after + 1) * stride - 1), now.ago(after * stride)],
+                    _ => [now.ago((after + width - 1) * stride), now.ago((after + 1) * stride)],
+                };
+                for (marker, &jump_m) in jumps_m.iter().enumerate() {
+                    out.record(subject.culprit(marker, &jumps_m), frames, jump_m);
+                }
             }
         }
     })
 }
 
-fn steps<const N: usize>(places: &[&[DVec3]], marker: usize) -> [DVec3; N] {
-    std::array::from_fn(|step| places[step + 1][marker] - places[step][marker])
+/// The size of a jump of `width` steps, with steps `before` and `after` it. `step(0)` is the newest.
+fn jump(step: impl Fn(usize) -> DVec3, before: usize, width: usize, after: usize) -> f64 {
+    let earlier = (before > 0).then(|| [after + width + before - 1, after + width].map(&step));
+    let later = (after > 0).then(|| [after - 1, 0].map(&step));
+    // A side that the take does not have is taken to be like the other.
+    let mirrored = |side: Option<[DVec3; 2]>| side.map_or([DVec3::ZERO; 2], |[x, y]| [y, x]);
+    let ([a, b], [c, d]) =
+        (earlier.unwrap_or_else(|| mirrored(later)), later.unwrap_or_else(|| mirrored(earlier)));
+    let doubt = if before.min(after) < SIDE { allowance([a, b, c, d]) } else { 0.0 };
+    if width == 1 {
+        return stays([a, b, step(after), c, d]) - doubt;
+    }
+    // A glitch keeps its distance until it ends, where a quick swing goes on moving.
+    let drift: DVec3 = (after + 1..after + width - 1).map(|ago| step(ago) - b.midpoint(c)).sum();
+    returns([a, b, step(after + width - 1), step(after), c, d]) - drift.length() - doubt
 }
 
 /// The size of a jump in the middle step, to a place where the marker stays.
@@ -45,7 +71,7 @@ fn stays([a, b, jump, c, d]: [DVec3; 5]) -> f64 {
     off_segment(jump, b, c).length() - allowance([a, b, c, d])
 }
 
-/// The size of a jump out and back in the two middle steps.
+/// The size of a jump out, and of a later one back.
 fn returns([a, b, out, back, c, d]: [DVec3; 6]) -> f64 {
     let [out, back] = [out, back].map(|step| off_segment(step, b, c));
     let opposed = (-out.dot(back)).max(0.0).sqrt().min(out.length()).min(back.length());

@@ -1,0 +1,98 @@
+//! FBX, binary and ASCII, through ufbx. Its root is no node here, so ours are numbered one lower.
+
+mod meshes;
+mod nodes;
+mod runtime;
+mod takes;
+
+use std::sync::Arc;
+
+use glam::{DAffine3, DVec3};
+use stillpoint_motion::{Declared, Model, UpAxis};
+use ufbx::{AllocatorOpts, CoordinateAxis, InheritModeHandling, LoadOpts};
+
+use crate::{Place, Problem, SideFiles, limits};
+
+pub(crate) fn is_in(bytes: &[u8], text: &str) -> bool {
+    bytes.starts_with(b"Kaydara FBX")
+        || text.starts_with("; FBX")
+        || text.starts_with("FBXHeaderExtension")
+}
+
+pub(crate) fn read(
+    bytes: &[u8],
+    side_files: &mut SideFiles,
+    warnings: &mut Vec<Problem>,
+) -> Result<Model, Problem> {
+    let options = LoadOpts {
+        temp_allocator: bounded(),
+        result_allocator: bounded(),
+        file_format: ufbx::FileFormat::Fbx,
+        node_depth_limit: limits::MOST_NODES as u32,
+        // Our joints always inherit their parents' scale.
+        inherit_mode_handling: InheritModeHandling::Compensate,
+        clean_skin_weights: true,
+        generate_missing_normals: true,
+        ..LoadOpts::default()
+    };
+    let scene = ufbx::load_memory(bytes, options).map_err(|error| refusal("FBX", &error))?;
+    warnings.extend(scene.metadata.warnings.iter().map(|warning| {
+        problem("FBX", format!("{} ({} times)", warning.description, warning.count))
+    }));
+    let (skeleton, unposed) = nodes::skeleton(&scene)?;
+    let up = match scene.settings.axes.up {
+        CoordinateAxis::PositiveX => UpAxis::X,
+        CoordinateAxis::NegativeX => UpAxis::NegativeX,
+        CoordinateAxis::NegativeY => UpAxis::NegativeY,
+        CoordinateAxis::PositiveZ => UpAxis::Z,
+        CoordinateAxis::NegativeZ => UpAxis::NegativeZ,
+        CoordinateAxis::PositiveY | CoordinateAxis::Unknown => UpAxis::Y,
+    };
+    let metres_per_unit =
+        Some(scene.settings.unit_meters).filter(|unit| (1e-9..1e9).contains(unit));
+    Ok(Model {
+        parts: meshes::parts(&scene, side_files, warnings)?,
+        clips: takes::clips(&scene, &skeleton, &unposed)?,
+        skeleton: Arc::new(skeleton),
+        declared: Some(Declared {
+            metres_per_unit: metres_per_unit.unwrap_or(0.01),
+            up,
+            ..Declared::METRES
+        }),
+    })
+}
+
+/// So that a count that lies ends in an error, and not in a machine with no memory.
+fn bounded() -> AllocatorOpts {
+    AllocatorOpts { memory_limit: 2 * limits::MOST_BYTES, ..AllocatorOpts::default() }
+}
+
+fn problem(place: impl ToString, cause: impl ToString) -> Problem {
+    Problem::at(Place::Path(place.to_string()), cause)
+}
+
+fn refusal(place: &str, error: &ufbx::Error) -> Problem {
+    let cause = format!("{} {}", error.description, error.info());
+    problem(place, format!("{}. Was the file cut short or damaged?", cause.trim()))
+}
+
+/// None for the root.
+fn index_of(node: &ufbx::Node) -> Option<usize> {
+    (node.element.typed_id as usize).checked_sub(1)
+}
+
+fn vector(from: ufbx::Vec3) -> DVec3 {
+    DVec3::new(from.x, from.y, from.z)
+}
+
+fn affine(m: &ufbx::Matrix) -> DAffine3 {
+    DAffine3::from_cols_array(&[
+        m.m00, m.m10, m.m20, m.m01, m.m11, m.m21, m.m02, m.m12, m.m22, m.m03, m.m13, m.m23,
+    ])
+}
+
+/// The blend channels of a node's mesh, which are its morphs.
+fn channels_of(node: &ufbx::Node) -> Vec<&ufbx::BlendChannel> {
+    let deformers = node.mesh.iter().flat_map(|mesh| &mesh.blend_deformers);
+    deformers.flat_map(|deformer| &deformer.channels).collect()
+}

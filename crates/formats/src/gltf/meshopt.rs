@@ -1,0 +1,101 @@
+//! Buffer views that are compressed with meshoptimizer.
+
+use meshopt_rs::{
+    index::{buffer::decode_index_buffer, sequence::decode_index_sequence},
+    vertex::{buffer::decode_vertex_buffer, filter},
+};
+use serde::Deserialize;
+
+/// The format cannot pack more than this many bytes into one.
+const BEST_RATIO: usize = 256;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Packed {
+    pub(crate) buffer: usize,
+    #[serde(default)]
+    byte_offset: usize,
+    byte_length: usize,
+    byte_stride: usize,
+    count: usize,
+    mode: String,
+    filter: Option<String>,
+}
+
+impl Packed {
+    /// The view's bytes, from those of its buffer.
+    pub(crate) fn unpack(&self, buffer: &[u8]) -> Result<Vec<u8>, String> {
+        let (count, stride) = (self.count, self.byte_stride);
+        let packed = buffer.get(self.byte_offset..).and_then(|rest| rest.get(..self.byte_length));
+        let packed =
+            packed.ok_or("its compressed data runs past its buffer. Was a file cut short?")?;
+        if count.saturating_mul(stride.max(4))
+            > packed.len().saturating_mul(BEST_RATIO).min(crate::limits::MOST_BYTES)
+        {
+            return Err(format!("{} compressed bytes cannot hold {count} elements", packed.len()));
+        }
+        let broken =
+            |error: &dyn std::fmt::Debug| format!("its meshopt data cannot be decoded ({error:?})");
+        let mut indices = vec![0u32; if self.mode == "ATTRIBUTES" { 0 } else { count }];
+        match (self.mode.as_str(), stride) {
+            ("ATTRIBUTES", _) => {
+                return self
+                    .filtered(vertices(packed, count, stride).map_err(|error| broken(&error))?);
+            }
+            ("TRIANGLES", 2 | 4) if count % 3 == 0 => decode_index_buffer(&mut indices, packed),
+            ("INDICES", 2 | 4) => decode_index_sequence(&mut indices, packed),
+            (mode, _) => return Err(format!("{count} elements of {stride} bytes are no {mode}")),
+        }
+        .map_err(|error| broken(&error))?;
+        Ok(indices
+            .into_iter()
+            .flat_map(|index| index.to_le_bytes().into_iter().take(stride))
+            .collect())
+    }
+
+    fn filtered(&self, mut bytes: Vec<u8>) -> Result<Vec<u8>, String> {
+        let as_shorts = |bytes: &[u8], decode: fn(&mut [[u16; 4]])| {
+            let mut shorts: Vec<u16> =
+                bytes.as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair)).collect();
+            decode(shorts.as_chunks_mut().0);
+            shorts.into_iter().flat_map(u16::to_le_bytes).collect()
+        };
+        Ok(match (self.filter.as_deref().unwrap_or("NONE"), self.byte_stride) {
+            ("NONE", _) => bytes,
+            ("OCTAHEDRAL", 4) => {
+                filter::decode_filter_oct_8(bytes.as_chunks_mut().0);
+                bytes
+            }
+            ("OCTAHEDRAL", 8) => as_shorts(&bytes, filter::decode_filter_oct_16),
+            ("QUATERNION", 8) => as_shorts(&bytes, filter::decode_filter_quat),
+            ("EXPONENTIAL", _) => {
+                let mut words: Vec<u32> =
+                    bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
+                filter::decode_filter_exp(&mut words);
+                words.into_iter().flat_map(u32::to_le_bytes).collect()
+            }
+            (name, stride) => {
+                return Err(format!(
+                    "the filter {name} cannot be used on elements of {stride} bytes"
+                ));
+            }
+        })
+    }
+}
+
+/// The decoder takes an element's size from its type.
+fn vertices(packed: &[u8], count: usize, stride: usize) -> Result<Vec<u8>, String> {
+    macro_rules! by_stride {
+        ($($stride:literal)*) => {
+            match stride {
+                $($stride => {
+                    let mut elements = vec![[0u8; $stride]; count];
+                    decode_vertex_buffer(&mut elements, packed).map_err(|error| format!("{error:?}"))?;
+                    Ok(elements.into_flattened())
+                })*
+                _ => Err(format!("elements of {stride} bytes")),
+            }
+        };
+    }
+    by_stride!(4 8 12 16 20 24 28 32 36 40 44 48 52 56 60 64 68 72 76 80 84 88 92 96)
+}
