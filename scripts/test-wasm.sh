@@ -31,5 +31,12 @@ done
 flag --input "$STILLPOINT_CORPUS/bvh/cmu_05_20_dance.bvh" --character "$characters/m2m-female.glb" --frame 900
 flag --input "$STILLPOINT_CORPUS/bvh/rokoko_dance.bvh" --character "$characters/kaykit-knight.glb" --fps 30000/1001 --frame 250
 flag --input "$characters/quaternius-ual/AnimationLibrary_Godot_Standard.gltf" --clip Walk_Loop --frame 50
+for take in "$STILLPOINT_CORPUS"/fbx/*.fbx "$STILLPOINT_CORPUS"/vrm/*.vrma; do
+  flag --input "$take" --fps 50 --frame 17
+done
+for character in fbx/kenney_character.fbx vrm/godette.vrm gltf/characters/valid-avatar.glb gltf/khronos/CesiumMan-Draco/CesiumMan.gltf; do
+  flag --input "$STILLPOINT_CORPUS/fbx/pab_run.fbx" --character "$STILLPOINT_CORPUS/$character" --frame 12
+done
+flag --input "$STILLPOINT_CORPUS/bvh/neural_walk_raw.bvh" --against "$STILLPOINT_CORPUS/bvh/neural_walk_fixed.bvh" --offset 0.01 --frame 40
 flag --input "$STILLPOINT_CORPUS/gltf/khronos/InterpolationTest.glb" --clip 4 --frame 37
 replay

@@ -7,7 +7,7 @@ import { FlagBook } from "./flag-book.js";
 import { recall, remember } from "./storage.js";
 import { Transport } from "./transport.js";
 
-/** @import { Inspection, Setup } from "./types.js" */
+/** @import { Inspection, Lane, Setup } from "./types.js" */
 /** @import { Link } from "./link.js" */
 /** @import { View } from "./view.js" */
 
@@ -18,10 +18,13 @@ import { Transport } from "./transport.js";
  * @property {string} setupId
  * @property {Review} review
  * @property {Inspection} inspection
+ * @property {Lane[]} lanes Another engine's channels.
  * @property {Transport} transport
  */
 
 /** @typedef {{kind: "error" | "info", text: string, action?: {label: string, run: () => void}}} Notice */
+
+const LANE_SPANS = 1000;
 
 /**
  * The file and the clip that a setup plays.
@@ -50,6 +53,8 @@ export class App extends EventTarget {
     loop: true,
     ...recall("stillpoint.preferences"),
   };
+  /** @type {string[]} The paths of the takes that were last opened together. */
+  takes = [];
   /** @type {Notice | null} */
   notice = null;
   /** @type {string | null} What is being opened. */
@@ -98,6 +103,7 @@ export class App extends EventTarget {
     const inspection = review.inspect();
     inspection.warnings.push(...this.view.show(review));
     const setup = JSON.parse(review.setup());
+    const lanes = review.lanes(LANE_SPANS);
     const clock = { fps: inspection.fps, lastFrame: Number(inspection.frames) - 1 };
     const transport = new Transport(review, clock, () => this.moved());
     transport.loop = this.preferences.loop;
@@ -107,7 +113,7 @@ export class App extends EventTarget {
     const sameBody = keepPlace && old?.inspection.character?.name === inspection.character?.name;
     old?.transport.dispose();
     old?.review.free();
-    this.#session = { asked, setup, setupId: review.setupId(), review, inspection, transport };
+    this.#session = { asked, setup, setupId: review.setupId(), review, inspection, lanes, transport };
     this.notice = null;
     if (!sameBody) {
       this.view.selected = null;

@@ -9,6 +9,11 @@ export function exportJson(app) {
 }
 
 /** @param {App} app */
+export function exportSetup(app) {
+  download(app, app.session.review.setup(), "setup.json");
+}
+
+/** @param {App} app */
 export async function exportZip(app) {
   await app.files.recall(Object.values(app.flags.file.setups));
   const zip = zipFlags(app.flags.text, app.files.library);

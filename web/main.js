@@ -5,7 +5,7 @@ import { page } from "./components/page.js";
 import { messageOf } from "./errors.js";
 import { listenForKeys } from "./keys.js";
 import { launch } from "./launch.js";
-import { acceptDrops } from "./opening.js";
+import { acceptDrops } from "./drops.js";
 import { View } from "./view.js";
 
 /** @type {App | undefined} */

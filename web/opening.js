@@ -1,23 +1,27 @@
 // Turns dropped and picked files into a review.
-import { checkSize, holdsFlags, readFlags, readSetup, withCharacter, withFiles } from "#core";
+import { checkSize, holdsFlags, readFlags, readSetup, withCharacter, withEngineFiles, withFiles } from "#core";
 import { showFlag } from "./flagging.js";
 
 /** @import { App } from "./app.js" */
-/** @import { FlagsFile } from "./types.js" */
+/** @import { EngineFile, FlagsFile } from "./types.js" */
+/** @typedef {"any" | "character" | EngineFile} Purpose What files are given as. */
+
+const TAKE = /\.(bvh|fbx|glb|gltf|vrma|npy)$/i;
+const CHANNELS = /\.(csv|tsv|jsonl|ndjson)$/i;
 
 /**
- * Takes any mix of a take, a character, their side files, a setup and flags.
+ * Takes any mix of takes, a character, their side files, telemetry, a setup and flags.
  * @param {App} app
  * @param {File[]} files
- * @param {{asCharacter?: boolean}} [options]
+ * @param {Purpose} [purpose]
  */
-export async function openFiles(app, files, { asCharacter = false } = {}) {
+export async function openFiles(app, files, purpose = "any") {
   if (files.length === 0) return;
-  app.busy = files.map((file) => file.name).join(", ");
+  app.busy = files.length > 4 ? `${files.length} files` : files.map((file) => file.name).join(", ");
   app.changed();
   // Loading blocks the page, so let the message be painted first.
   await new Promise((resolve) => setTimeout(resolve, 30));
-  await app.attempt(() => sortAndOpen(app, files, asCharacter));
+  await app.attempt(() => sortAndOpen(app, files, purpose));
   app.busy = null;
   app.changed();
 }
@@ -25,16 +29,18 @@ export async function openFiles(app, files, { asCharacter = false } = {}) {
 /**
  * @param {App} app
  * @param {File[]} files
- * @param {boolean} asCharacter
+ * @param {Purpose} purpose
  */
-async function sortAndOpen(app, files, asCharacter) {
+async function sortAndOpen(app, files, purpose) {
   const { library } = app.files;
   const names = [];
   const flagFiles = [];
   let setupFile = null;
+  let channels = null;
   for (const file of files) {
     const bytes = await bytesOf(file);
-    if (holdsFlags(file.name, bytes)) flagFiles.push(readFlags(file.name, bytes, library));
+    if (purpose === "channels" || CHANNELS.test(file.name)) channels = library.add(file.name, bytes) && file.name;
+    else if (holdsFlags(file.name, bytes)) flagFiles.push(readFlags(file.name, bytes, library));
     else if (/\.json$/i.test(file.name)) setupFile = { name: file.name, bytes };
     else names.push(file.name) && library.add(file.name, bytes);
   }
@@ -46,11 +52,29 @@ async function sortAndOpen(app, files, asCharacter) {
     return app.checks.judge("solved");
   }
   await app.files.recall([JSON.parse(asked)]);
-  const setup = asCharacter
-    ? withCharacter(asked, names, library)
-    : withFiles(asked, names, inspection.is_humanoid, library);
-  const takeOf = (/** @type {string} */ text) => JSON.stringify(JSON.parse(text).actors[0].take);
-  await app.open(setup, { keepPlace: takeOf(setup) === takeOf(asked) });
+  let setup = asked;
+  if (names.length > 0) {
+    if (purpose === "any") setup = withFiles(asked, names, inspection.is_humanoid, library);
+    else if (purpose === "character") setup = withCharacter(asked, names, library);
+    else setup = withEngineFiles(asked, purpose, names, library);
+  }
+  if (channels) setup = withEngineFiles(setup, "channels", [channels], library);
+  const [before, after] = [asked, setup].map((text) => JSON.stringify(JSON.parse(text).actors[0].take));
+  await app.open(setup, { keepPlace: before === after });
+  if (purpose === "any" && before !== after) {
+    const { character } = app.session.inspection;
+    app.takes = names.filter((name) => TAKE.test(name) && name.split("/").at(-1) !== character?.name);
+  }
+  app.checks.judge(null);
+}
+
+/**
+ * Plays another of the takes that were opened together.
+ * @param {App} app
+ * @param {string} name
+ */
+export async function switchTake(app, name) {
+  await app.open(withFiles(app.session.asked, [name], app.session.inspection.is_humanoid, app.files.library));
   app.checks.judge(null);
 }
 
@@ -60,7 +84,7 @@ async function bytesOf(file) {
   try {
     return new Uint8Array(await file.arrayBuffer());
   } catch {
-    throw new Error(`${file.name}: it cannot be read. If it is a folder, open the files in it.`);
+    throw new Error(`${file.name}: it cannot be read.`);
   }
 }
 
@@ -87,21 +111,4 @@ async function importFlags(app, flagFiles) {
       text: `The import changed ${replaced} of your notes. Each earlier note is kept under its flag.`,
     });
   }
-}
-
-/** @param {App} app */
-export function acceptDrops(app) {
-  const { classList } = document.body;
-  addEventListener("dragover", (event) => {
-    if (!event.dataTransfer?.types.includes("Files")) return;
-    event.preventDefault();
-    classList.add("dropping");
-  });
-  addEventListener("dragleave", (event) => event.relatedTarget || classList.remove("dropping"));
-  addEventListener("drop", (event) => {
-    classList.remove("dropping");
-    if (!event.dataTransfer?.files.length) return;
-    event.preventDefault();
-    openFiles(app, [...event.dataTransfer.files]);
-  });
 }

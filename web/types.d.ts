@@ -8,7 +8,18 @@ export interface RigSummary {
   has_mesh: boolean;
   is_humanoid: boolean;
   roles: Record<string, string>;
+  node_names: string[];
 }
+
+export type EngineFile = "against" | "ghost" | "channels";
+
+/** The lowest and highest value of a channel in each of even spans of the take. */
+export interface Lane {
+  name: string;
+  spans: [number, number][];
+}
+
+type Roles = Record<string, number | null>;
 
 export interface Setting {
   key: string;
@@ -31,6 +42,9 @@ export interface Inspection extends RigSummary {
   fps: number;
   frames: Frame;
   character: RigSummary | null;
+  against: RigSummary | null;
+  ghost: RigSummary | null;
+  channels: string | null;
   contacts: Record<string, [Frame, Frame][]>;
   floor_velocity_mps: number[];
   settings: Setting[];
@@ -62,7 +76,7 @@ export interface Flag {
 export interface Setup {
   inputs?: { path: string; sha256?: string }[];
   props?: unknown[];
-  actors?: { take?: { input?: number | string; clip?: number } }[];
+  actors?: { take?: { input?: number | string; clip?: number }; roles?: Roles; character?: { roles?: Roles } | null }[];
 }
 
 export interface FlagsFile {
@@ -121,6 +135,7 @@ export interface Explanation {
     correction_mm: number;
     saturated: Record<string, number>;
   }[];
+  channels?: { channel: string; low: number; high: number; usual: number }[];
   source?: string;
   checks?: Finding[];
 }

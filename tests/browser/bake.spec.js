@@ -21,6 +21,10 @@ const CASES = {
     "--character",
     corpus("gltf/characters/kaykit-knight.glb"),
   ],
+  "a dance on an FBX character": () => [DANCE(), "--character", corpus("fbx/kenney_character.fbx")],
+  "a walk on a VRM 0.x": () => [WALK, "--character", corpus("vrm/cool_loops.vrm")],
+  "an FBX with Z up": () => ["crates/formats/tests/inputs/arm.fbx"],
+  "a compressed rig": () => ["crates/formats/tests/inputs/reed-meshopt.glb"],
   "a character under matrix nodes": () => [corpus("gltf/khronos/CesiumMan.glb")],
   "a .gltf with an image beside it": () => [corpus("gltf/khronos/Fox-separate/Fox.gltf")],
 };

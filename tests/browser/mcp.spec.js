@@ -65,6 +65,7 @@ test("an agent works through the shaking knee with every tool, in few words", as
     replies: [{ author: "agent", text: "Switch the knee budget on." }],
   });
 
+  await expect(agent.text("explain", { flag: id })).rejects.toThrow("no argument `flag`");
   await expect(agent.text("explain", { id: "nope" })).rejects.toThrow("no flag `nope`");
   await expect(
     agent.text("try_settings", { id, set: { "correctors.plant.wieght": 1 } }),

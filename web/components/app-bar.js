@@ -1,7 +1,8 @@
 import { html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
 import { demoSetup, withCharacter } from "#core";
-import { openFiles } from "../opening.js";
+import { takeOf } from "../app.js";
+import { openFiles, switchTake } from "../opening.js";
 import { filePicker } from "./controls.js";
 import { fieldOf, Panel } from "./panel.js";
 
@@ -15,7 +16,7 @@ class AppBar extends Panel {
     return html`
       <h1><img src="icon.svg" alt="" />Stillpoint</h1>
       ${filePicker("Open…", (files) => openFiles(app, files))}
-      ${filePicker("Character…", (files) => openFiles(app, files, { asCharacter: true }))}
+      ${filePicker("Character…", (files) => openFiles(app, files, "character"))}
       <p class="title">
         <b>${name}</b>
         ${
@@ -25,12 +26,26 @@ class AppBar extends Panel {
             : nothing
         }
       </p>
-      ${this.#clipChooser()}
+      ${this.#takeChooser()} ${this.#clipChooser()}
       <span class="hint">Drop a BVH, FBX, glTF, VRM or NPY anywhere. Files stay on this machine.</span>
       ${app.link && app.session.asked !== app.link.launch.setup ? html`<button class="quiet" title="What the command line opened, as its files now are" @click=${() => app.attempt(() => app.link?.openLatest({ keepPlace: true }))}>Latest</button>` : nothing}
       <button class="quiet" @click=${() => app.attempt(() => app.open(demoSetup()).then(() => app.checks.judge(null)))}>Demo</button>
       <button class="quiet" popovertarget="help">Help</button>
     `;
+  }
+
+  #takeChooser() {
+    const { app } = this;
+    const present = takeOf(app.session.setup).name ?? "";
+    if (app.takes.length < 2 || !app.takes.includes(present)) return nothing;
+    /** @param {Event} event */
+    const choose = (event) => {
+      const { value } = fieldOf(event);
+      app.attempt(() => switchTake(app, value));
+    };
+    return html`<select aria-label="Take" @change=${choose}>
+      ${app.takes.map((name) => html`<option .selected=${live(name === present)}>${name}</option>`)}
+    </select>`;
   }
 
   #clipChooser() {

@@ -28,7 +28,7 @@ export function explanationOf(app, flag) {
 }
 
 /** @param {Explanation} explanation */
-function evidence({ experiments = [], correctors = [], source, checks = [] }) {
+function evidence({ experiments = [], correctors = [], channels = [], source, checks = [] }) {
   return [
     ...experiments.map(({ change, corrector, gone }) => [
       "Tried",
@@ -40,6 +40,10 @@ function evidence({ experiments = [], correctors = [], source, checks = [] }) {
         "Acted",
         `${corrector} ${joint ?? ""} up to ${correction_mm.toFixed(0)} mm${limits && `, limited by ${limits}`}`,
       ];
+    }),
+    ...channels.map(({ channel, low, high, usual }) => {
+      const [from, to, median] = [low, high, usual].map((value) => Number(value.toFixed(3)));
+      return ["Channel", `${channel}: ${from} to ${to}, usually ${median}`];
     }),
     ...(source ? [["Source", source]] : []),
     ...checks.map(({ check, layer, value, limit, summary }) => [

@@ -2,6 +2,7 @@ import { html } from "lit";
 import { SHORTCUTS } from "../keys.js";
 import "./app-bar.js";
 import "./checks-panel.js";
+import "./engine-panel.js";
 import "./flags-panel.js";
 import "./solver-panel.js";
 import "./stage.js";
@@ -26,12 +27,20 @@ export const page = (app) => html`
     <sp-flags-panel .app=${app}></sp-flags-panel>
     <sp-checks-panel .app=${app}></sp-checks-panel>
     <sp-solver-panel .app=${app}></sp-solver-panel>
+    <sp-engine-panel .app=${app}></sp-engine-panel>
     <sp-take-panel .app=${app}></sp-take-panel>
   </aside>
   <footer>
     <sp-transport-bar .app=${app}></sp-transport-bar>
     <sp-timeline .app=${app}></sp-timeline>
   </footer>
+  <div class="zones" aria-hidden="true">
+    <div data-purpose="any">Takes, a folder, a setup or flags</div>
+    <div data-purpose="character">A character</div>
+    <div data-purpose="against">Your engine's output</div>
+    <div data-purpose="ghost">Its output with correctors off</div>
+    <div data-purpose="channels">Its telemetry</div>
+  </div>
   <section id="help" popover aria-label="Help">
     <h2>Reviewing</h2>
     <p>

@@ -3,6 +3,9 @@ import { exportSolved } from "../exports.js";
 import { checkbox, settingField } from "./controls.js";
 import { Panel } from "./panel.js";
 
+/** @type {Record<string, number>} By unit. Another engine's channels have none. */
+const DECIMALS = { "m/s": 2, "": 3 };
+
 /** One corrector's numbers on the live frame. */
 class Telemetry extends Panel {
   followsFrame = true;
@@ -15,10 +18,11 @@ class Telemetry extends Panel {
     const rows = new Map();
     inspection.telemetry.forEach(({ name, unit, labels }, index) => {
       if (!name.startsWith(prefix)) return;
-      const [measure, joint = ""] = name.slice(prefix.length).split(".").reverse();
+      const own = name.slice(prefix.length);
+      const [measure, joint = ""] = prefix === "recorded." ? [own] : own.split(".").reverse();
       const text =
         labels?.[values[index]] ??
-        `${values[index].toFixed(unit === "m/s" ? 2 : 1)} ${unit.replace("deg", "°")}`;
+        `${values[index].toFixed(DECIMALS[unit] ?? 1)} ${unit.replace("deg", "°")}`;
       rows.set(measure, (rows.get(measure) ?? new Map()).set(joint, text));
     });
     const joints = [...([...rows.values()][0]?.keys() ?? [])];
@@ -33,13 +37,13 @@ class Telemetry extends Panel {
 class SolverPanel extends Panel {
   render() {
     const { app } = this;
-    const { settings } = app.session.inspection;
+    const { settings, against, channels } = app.session.inspection;
     /** @param {string} prefix */
     const fields = (prefix) =>
       settings
         .filter(({ key }) => key.startsWith(prefix) && !key.endsWith(".enabled"))
         .map((setting) => settingField(app, setting));
-    const switches = settings.filter(({ key }) => /^correctors\.\w+\.enabled$/.test(key));
+    const switches = settings.filter(({ key }) => !against && /^correctors\.\w+\.enabled$/.test(key));
     return html`
       <h2>Correctors</h2>
       ${switches.map(({ key, value }) => {
@@ -50,6 +54,8 @@ class SolverPanel extends Panel {
           <details><summary>Settings of ${name}</summary>${fields(`correctors.${name}.`)}</details>
         </section>`;
       })}
+      ${against ? html`<p class="hint">The solved layer is ${against.name}, so Stillpoint's own correctors do not run.</p>` : nothing}
+      ${channels ? html`<section class="corrector"><sp-telemetry .app=${app} corrector="recorded"></sp-telemetry></section>` : nothing}
       <details><summary>Contact labelling</summary>${fields("contacts.")}</details>
       <div class="row">
         <button title="The solved motion, with the character" @click=${() => app.attempt(() => exportSolved(app, "glb"))}>Bake GLB</button>

@@ -1,6 +1,8 @@
 import { html, nothing } from "lit";
+import { exportSetup } from "../exports.js";
 import { settingField } from "./controls.js";
 import { Panel } from "./panel.js";
+import { roleEditor } from "./role-editor.js";
 
 /** @import { RigSummary } from "../types.js" */
 
@@ -14,6 +16,7 @@ class TakePanel extends Panel {
       ${inspection.floor_velocity_mps.some(Boolean) ? html`<p>It moves on the spot, so its feet are planted against a moving floor.</p>` : nothing}
       ${this.#field("fps", "Rate")} ${this.#rig("take", inspection)}
       ${inspection.character ? html`<h2>Character</h2>${this.#rig("character", inspection.character)}` : nothing}
+      <div class="row"><button title="Roles, units and settings, to open again or to give to the command line" @click=${() => exportSetup(this.app)}>Save setup</button></div>
     `;
   }
 
@@ -31,14 +34,10 @@ class TakePanel extends Panel {
    * @param {RigSummary} rig
    */
   #rig(which, rig) {
-    const roles = Object.entries(rig.roles);
     return html`
       ${this.#field(`${which}.space.metres_per_unit`, "One unit")} ${this.#field(`${which}.space.up`, "Up axis")}
       ${which === "take" ? this.#field("take.space.floor_m", "Floor") : nothing}
-      <details>
-        <summary>${rig.is_humanoid ? "Humanoid" : "No humanoid"}: ${roles.length} roles</summary>
-        <table>${roles.map(([role, node]) => html`<tr><th scope="row">${role}</th><td>${node}</td></tr>`)}</table>
-      </details>
+      ${roleEditor(this.app, which, rig)}
     `;
   }
 }

@@ -2,6 +2,7 @@ import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { showFinding, showFlag } from "../flagging.js";
 import { icon } from "./controls.js";
+import { channelLane } from "./lanes.js";
 import { Panel } from "./panel.js";
 
 /** A press that moves less than this is a click, and gets the beat. */
@@ -15,9 +16,10 @@ class Timeline extends Panel {
   render() {
     const { session, flags, checks } = this.app;
     const { target, frame, lastFrame, replayed, readyUntil } = session.transport;
-    const lanes = Object.keys(session.inspection.contacts);
+    const recorded = session.lanes.map(({ name }) => name.replace("recorded.", ""));
+    const lanes = [...Object.keys(session.inspection.contacts), ...recorded];
     return html`
-      <div class="names"><span>Frame</span><span>Flags</span><span>Findings</span>${lanes.map((lane) => html`<span class="lane">${lane}</span>`)}</div>
+      <div class="names"><span>Frame</span><span>Flags</span><span>Findings</span>${lanes.map((lane) => html`<span class="lane" title=${lane}>${lane}</span>`)}</div>
       <div class="track">
         <div class="scrub" role="slider" tabindex="0" aria-label="Frame" aria-valuemin="0" aria-valuemax=${lastFrame} aria-valuenow=${target} @pointerdown=${this.#scrub}>
           ${guard([session], () => this.#rulerAndLanes())}
@@ -46,7 +48,7 @@ class Timeline extends Panel {
   }
 
   #rulerAndLanes() {
-    const { inspection, transport } = this.app.session;
+    const { inspection, transport, lanes } = this.app.session;
     const decade = 10 ** Math.floor(Math.log10(Math.max(1, transport.lastFrame / MOST_TICKS)));
     const interval =
       decade *
@@ -63,6 +65,7 @@ class Timeline extends Panel {
         (contacts) =>
           html`<div class="lane">${contacts.map(([start, end]) => this.#span("contact", Number(start), Number(end)))}</div>`,
       )}
+      ${lanes.map(channelLane)}
     `;
   }
 

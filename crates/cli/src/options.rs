@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 use stillpoint_review::{
-    Error, File, Flag, FlagsFile, Input, Layer, Review, SOLVER_VERSION, Setup,
+    EngineFile, Error, File, Flag, FlagsFile, Input, Layer, Review, SOLVER_VERSION, Setup,
 };
 
 use crate::{
@@ -43,6 +43,18 @@ pub(crate) struct ReviewOptions {
     /// Retarget the take onto this character
     #[arg(long, value_name = "FILE")]
     pub(crate) character: Option<PathBuf>,
+    /// Review this recording of your own engine's output as the solved layer
+    #[arg(long, value_name = "FILE")]
+    pub(crate) against: Option<PathBuf>,
+    /// That engine's recording with its correctors off, as the ghost
+    #[arg(long, value_name = "FILE")]
+    pub(crate) ghost: Option<PathBuf>,
+    /// That engine's telemetry, as CSV or JSON Lines
+    #[arg(long, value_name = "FILE")]
+    pub(crate) channels: Option<PathBuf>,
+    /// How far into the recording the take starts
+    #[arg(long, value_name = "SECONDS", allow_negative_numbers = true, value_parser = finite)]
+    pub(crate) offset: Option<f64>,
     /// The clip's index from 0, or its name
     #[arg(long, value_name = "N")]
     pub(crate) clip: Option<String>,
@@ -140,7 +152,18 @@ impl ReviewOptions {
         let Self { character, clip, fps, floor, setup, set, off, .. } = self;
         let given =
             [character.is_some(), clip.is_some(), fps.is_some(), floor.is_some(), setup.is_some()];
-        given.contains(&true) || set.len() + off.len() > 0
+        given.contains(&true)
+            || self.offset.is_some()
+            || set.len() + off.len() + self.engine_files().count() > 0
+    }
+
+    fn engine_files(&self) -> impl Iterator<Item = (EngineFile, &PathBuf)> {
+        let files = [
+            (EngineFile::Against, &self.against),
+            (EngineFile::Ghost, &self.ghost),
+            (EngineFile::Channels, &self.channels),
+        ];
+        files.into_iter().filter_map(|(which, path)| Some((which, path.as_ref()?)))
     }
 
     /// Opens the review, prints its warnings, and saves its setup where that is asked for.
@@ -203,7 +226,7 @@ impl ReviewOptions {
             );
         } else {
             // Our correctors must not hide the faults of a file that comes with nothing else.
-            let is_bare = settings.is_none() && self.character.is_none();
+            let is_bare = settings.is_none() && self.character.is_none() && self.against.is_none();
             let (layer, motion) =
                 (if is_bare { Layer::Source } else { Layer::Solved }, Input::of(&file));
             let setup = settings.unwrap_or_default().with_take(motion.clone());
@@ -251,7 +274,11 @@ impl ReviewOptions {
         if let Some(path) = &self.character {
             setup = setup.with_character(Some(Input::at(path.to_string_lossy())));
         }
+        for (which, path) in self.engine_files() {
+            setup = setup.with_engine_file(which, Some(Input::at(path.to_string_lossy())));
+        }
         let shorthands = [
+            ("against.offset_s", self.offset.map(Value::from)),
             ("take.clip", self.clip.as_deref().map(clip_choice)),
             ("fps", self.fps.as_deref().map(Value::from)),
             ("take.space.floor_m", self.floor.map(Value::from)),

@@ -1,6 +1,7 @@
 //! Reads motion and character files into [`stillpoint_motion`]'s types, and writes clips.
 
 mod bvh;
+mod channels;
 mod error;
 mod fbx;
 mod gltf;
@@ -11,6 +12,7 @@ mod write;
 
 use std::sync::Arc;
 
+pub use channels::{Channels, read_channels};
 pub use error::{Place, Problem};
 pub use limits::check_size;
 use stillpoint_motion::Model;

@@ -1,5 +1,8 @@
 use std::borrow::Cow;
 
+/// Far past any real coordinate, and small enough that products of them stay finite.
+const LARGEST_VALUE: f64 = 1e15;
+
 /// Reads text as editors save it: UTF-8 or UTF-16 by its byte-order mark, else UTF-8, else Latin-1.
 pub fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
@@ -21,6 +24,12 @@ pub fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
 pub(crate) fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let lines = text.split('\n').flat_map(|line| line.trim_end_matches('\r').split('\r'));
     (1..).zip(lines)
+}
+
+/// Takes a decimal comma too, as tools write under some locales.
+pub(crate) fn parse_number(word: &str) -> Option<f64> {
+    let value = word.parse().or_else(|_| word.replacen(',', ".", 1).parse()).ok();
+    value.filter(|value: &f64| value.abs() <= LARGEST_VALUE)
 }
 
 #[cfg(test)]

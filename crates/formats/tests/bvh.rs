@@ -98,3 +98,23 @@ fn errors_name_the_file_line_and_cause() {
     }
     assert_eq!(load("").unwrap_err().to_string(), "arm.bvh: byte 0: the file is empty");
 }
+
+#[test]
+fn a_name_may_hold_any_character_in_any_encoding() {
+    let name_of =
+        |bytes: &[u8]| load(bytes).unwrap().model.skeleton.nodes()[1].name.clone().unwrap();
+    for name in ["左腕", "rig:arm {1} #2", "MOTION", "12.5", "End Site"] {
+        assert_eq!(name_of(ARM.replace("upper arm", name).as_bytes()), name);
+    }
+    let latin: Vec<u8> =
+        ARM.replace("upper arm", "épaule").chars().map(|letter| letter as u8).collect();
+    assert_eq!(name_of(&latin), "épaule");
+}
+
+#[test]
+fn too_many_joints_are_refused_on_their_line() {
+    let deep = format!("HIERARCHY\nROOT a {{\n{}", "JOINT a {\n".repeat(20_000));
+    assert!(
+        load(deep).unwrap_err().to_string().starts_with("arm.bvh:16386: there are 16385 nodes")
+    );
+}

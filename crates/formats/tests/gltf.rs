@@ -1,3 +1,4 @@
+use base64::{Engine, prelude::BASE64_STANDARD};
 use glam::DVec3;
 use serde_json::{Value, json};
 use stillpoint_formats::{Loaded, Problem, read};
@@ -105,4 +106,139 @@ fn a_glb_cut_anywhere_says_so() {
     for length in 4..glb.len() {
         assert!(load(&glb[..length]).unwrap_err().cause.ends_with("Was it cut short?"), "{length}");
     }
+}
+
+fn vertices(bytes: &[u8], clip: usize, time_s: f64) -> Vec<DVec3> {
+    let model = load(bytes).unwrap().model;
+    let mut pose = Pose::rest(&model.skeleton, Transform::IDENTITY);
+    model.clips[clip].sample(time_s, &mut pose);
+    let (part, corners) = (&model.parts[0], model.parts[0].posed_vertices(0, &pose));
+    let centre =
+        |triangle: &[u32; 3]| triangle.iter().map(|&at| corners[at as usize]).sum::<DVec3>() / 3.0;
+    part.primitives[0].triangles.iter().map(centre).collect()
+}
+
+#[test]
+fn draco_and_quantised_meshopt_give_the_plain_files_triangles() {
+    let plain = vertices(REED.as_bytes(), 0, 1.0);
+    for packed in
+        [&include_bytes!("inputs/reed-draco.glb")[..], include_bytes!("inputs/reed-meshopt.glb")]
+    {
+        let found = vertices(packed, 0, 1.0);
+        assert_eq!(found.len(), plain.len());
+        assert!(
+            plain.iter().all(|centre| found.iter().any(|own| own.distance(*centre) < 2e-3)),
+            "{found:?}"
+        );
+    }
+}
+
+/// Adds an accessor of floats, and gives its index.
+fn floats(document: &mut Value, shape: &str, count: usize, numbers: &[f32]) -> usize {
+    let bytes: Vec<u8> = numbers.iter().flat_map(|number| number.to_le_bytes()).collect();
+    let mut push = |list: &str, item| {
+        document[list].as_array_mut().unwrap().push(item);
+        document[list].as_array().unwrap().len() - 1
+    };
+    let buffer = push(
+        "buffers",
+        json!({ "uri": format!("data:;base64,{}", BASE64_STANDARD.encode(&bytes)) }),
+    );
+    let view = push("bufferViews", json!({ "buffer": buffer, "byteLength": bytes.len() }));
+    push(
+        "accessors",
+        json!({ "bufferView": view, "componentType": 5126, "type": shape, "count": count }),
+    )
+}
+
+/// The corner of the reed's top, after `edit`.
+fn corner_with(edit: impl FnOnce(&mut Value), clip: usize, time_s: f64) -> DVec3 {
+    corner(&load(&edited(edit)).unwrap(), clip, time_s)
+}
+
+#[test]
+fn a_second_set_of_weights_counts_and_their_sum_need_not_be_one() {
+    let eight = |document: &mut Value| {
+        let (joints, weights) =
+            (floats(document, "VEC4", 12, &[0.0; 48]), floats(document, "VEC4", 12, &[0.75; 48]));
+        let attributes = &mut document["meshes"][0]["primitives"][0]["attributes"];
+        (attributes["JOINTS_1"], attributes["WEIGHTS_1"]) = (json!(joints), json!(weights));
+    };
+    // A quarter bends with the top joint, and the rest stays with the root.
+    let expected = 0.25 * DVec3::new(-1.0, 1.375, 0.375) + 0.75 * DVec3::new(0.375, 2.0, 0.375);
+    assert!(corner_with(eight, 0, 1.0).abs_diff_eq(expected, 1e-6));
+}
+
+#[test]
+fn binds_may_be_missing_and_a_root_may_have_any_scale() {
+    let unbound = |document: &mut Value| document["skins"][0] = json!({ "joints": [0, 1] });
+    assert_eq!(corner_with(unbound, 1, 0.0), DVec3::new(0.125, 3.0, 0.125));
+    for scale in [[-1.0, 1.0, 1.0], [0.0; 3], [0.01; 3]] {
+        let scaled = |document: &mut Value| {
+            document["nodes"][0] = json!({ "children": [1], "scale": scale })
+        };
+        assert!(
+            corner_with(scaled, 1, 0.0)
+                .abs_diff_eq(DVec3::new(0.125, 2.0, 0.125) * DVec3::from(scale), 1e-9)
+        );
+    }
+}
+
+#[test]
+fn keys_may_start_late_or_be_single_but_not_go_back() {
+    let keyed = |times: &'static [f32]| {
+        move |document: &mut Value| {
+            let values = &[4.0, 0.0, 0.0, 8.0, 0.0, 0.0][..3 * times.len()];
+            let (input, output) = (
+                floats(document, "SCALAR", times.len(), times),
+                floats(document, "VEC3", times.len(), values),
+            );
+            document["animations"][1]["samplers"][0] = json!({ "input": input, "output": output });
+        }
+    };
+    assert_eq!(
+        [0.0, 1.5, 9.0].map(|time_s| corner_with(keyed(&[1.0, 2.0]), 1, time_s).x),
+        [4.125, 6.125, 8.125]
+    );
+    assert_eq!([0.0, 9.0].map(|time_s| corner_with(keyed(&[1.0]), 1, time_s).x), [4.125; 2]);
+    for times in [&[2.0, 1.0], &[0.0, f32::NAN]] {
+        assert!(load(&edited(keyed(times))).is_err());
+    }
+}
+
+#[test]
+fn a_channel_with_no_target_is_counted_and_a_webp_is_found() {
+    let loaded = load(&edited(|document| {
+        document["animations"][0]["channels"][1]["target"] = json!({ "path": "pointer" });
+        document["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"] =
+            json!({ "index": 0 });
+        document["textures"] = json!([{ "extensions": { "EXT_texture_webp": { "source": 0 } } }]);
+        document["images"] = json!([{ "uri": "data:image/webp;base64,UklGRg==" }]);
+    }))
+    .unwrap();
+    assert!(
+        loaded.warnings[0].to_string().starts_with("reed.gltf: animations[0]: 1 of its channels")
+    );
+    assert_eq!(
+        loaded.model.parts[0].primitives[0].material.base_color_image.as_deref(),
+        Some(&b"RIFF"[..])
+    );
+}
+
+#[test]
+fn limits_lie_above_real_use() {
+    let nodes = |count| {
+        load(
+            json!({ "asset": { "version": "2.0" }, "nodes": vec![json!({}); count] })
+                .to_string()
+                .as_bytes(),
+        )
+    };
+    assert!(
+        nodes(16_384).is_ok() && nodes(16_385).unwrap_err().cause.contains("the limit is 16384")
+    );
+    assert!(
+        stillpoint_formats::check_size(1 << 31).is_ok()
+            && stillpoint_formats::check_size((1 << 31) + 1).is_err()
+    );
 }

@@ -13,7 +13,9 @@ use crate::{
 };
 
 /// Metres, centimetres, inches, the CMU database's inch / 0.45, millimetres, decimetres and feet.
-const KNOWN_UNITS_M: [f64; 7] = [1.0, 0.01, 0.0254, 0.0254 / 0.45, 0.001, 0.1, 0.3048];
+/// Blender takes a BVH's unit for a metre, and so its FBX has the second to fourth 100 times too large.
+const KNOWN_UNITS_M: [f64; 10] =
+    [1.0, 0.01, 0.0254, 0.0254 / 0.45, 0.001, 0.1, 0.3048, 0.0001, 0.000254, 0.0254 / 45.0];
 
 /// The axis of a file that points up.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

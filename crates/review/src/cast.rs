@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use stillpoint_motion::{Body, Clip, Model, Role, Roles, Space};
+use stillpoint_motion::{Body, Clip, Model, Rate, Role, Roles, Space};
 
 use crate::{
     Error, File, Host, Input,
@@ -19,6 +19,7 @@ pub(crate) struct Loader<'a> {
 }
 
 /// A model, and where it came from.
+#[derive(Clone)]
 pub(crate) struct Source {
     pub(crate) name: String,
     /// Among the inputs that were used.
@@ -40,7 +41,8 @@ impl<'a> Loader<'a> {
         Ok(Source { name: name.into(), origin, model })
     }
 
-    fn load_input(&mut self, asked_index: usize) -> Result<Source, Error> {
+    /// A file, with its index among the inputs that were used.
+    pub(crate) fn fetch(&mut self, asked_index: usize) -> Result<(usize, File), Error> {
         let input = self.asked.get(asked_index).ok_or_else(|| {
             Error::Unusable(format!(
                 "the setup needs input {asked_index}, but its `inputs` lists {}",
@@ -48,7 +50,11 @@ impl<'a> Loader<'a> {
             ))
         })?;
         let file = self.host.read(input).map_err(Error::Unusable)?;
-        let index = self.keep(&file, None);
+        Ok((self.keep(&file, None), file))
+    }
+
+    fn load_input(&mut self, asked_index: usize) -> Result<Source, Error> {
+        let (index, file) = self.fetch(asked_index)?;
         let folder = &file.path[..file.path.len() - file.name().len()];
         let loaded = stillpoint_formats::read(&file.path, &file.bytes, &mut |uri| {
             let side_file = |of| Some(SideFile { of, uri: uri.into() });
@@ -91,6 +97,20 @@ impl Source {
             }
         };
         Ok((Some(index), clips[index].clone()))
+    }
+
+    /// As [`Self::clip`]. Where the file has no rate of its own, its keys are frames at `rate`.
+    pub(crate) fn clip_at(
+        &self,
+        choice: Option<&IndexOrName>,
+        rate: Option<Rate>,
+    ) -> Result<(Option<usize>, Arc<Clip>), Error> {
+        let (index, clip) = self.clip(choice)?;
+        let has_rate = self.model.declared.as_ref().is_none_or(|declared| declared.has_rate);
+        Ok((
+            index,
+            rate.filter(|_| !has_rate).map(|rate| Arc::new(clip.keyed_at(rate))).unwrap_or(clip),
+        ))
     }
 
     fn find(
@@ -148,6 +168,7 @@ impl Source {
 }
 
 /// A model with its roles and space settled.
+#[derive(Clone)]
 pub(crate) struct Rig {
     pub(crate) source: Source,
     pub(crate) roles: Roles,
@@ -187,7 +208,7 @@ impl Rig {
         self.body.as_ref().ok_or_else(|| {
             let reason = match self.roles.first_missing() {
                 Some(role) => format!(
-                    "no joint has the role {role}. If it is a humanoid, give its roles in the setup"
+                    "no joint has the role {role}. If it is a humanoid, give its roles in the setup, or open it alone in the page and edit them"
                 ),
                 None => "its legs have no length".into(),
             };

@@ -85,7 +85,8 @@ impl FlagsFile {
         let is_one_take = setups.iter().all(|setup| setup.take_name() == setups[0].take_name());
         let mut comparison = Comparison::default();
         for (flags, old) in groups.iter().zip(&setups) {
-            let is_meant = is_one_take || name.is_none_or(|name| name == old.take_name());
+            let is_meant = is_one_take
+                || name.is_none_or(|name| name == old.take_name() || old.has_recording(name));
             let open = || match rematch {
                 Rematch::SameInputs => {
                     reopen(&adjust(old.clone())?, flags[0], host).map(|new| new.review)

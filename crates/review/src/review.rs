@@ -7,6 +7,7 @@ use crate::{
     Error, File, Host, Setup,
     cast::{Loader, Rig},
     checks::seems_to_loop,
+    engine::Engine,
     setup::{Actor, Correctors, IndexOrName},
     stage,
 };
@@ -18,6 +19,7 @@ pub struct Review {
     pub(crate) take: Rig,
     /// Only where the take is retargeted.
     character: Option<Rig>,
+    pub(crate) engine: Engine,
     pub(crate) clip: Arc<Clip>,
     pub(crate) rate: Rate,
     pub(crate) warnings: Vec<String>,
@@ -33,19 +35,28 @@ impl Review {
         let actor = setup.actor_mut();
 
         let source = loader.load(actor.take.input)?;
-        let (clip_index, mut clip) = source.clip(actor.take.clip.as_ref())?;
-        let has_rate = source.model.declared.as_ref().is_none_or(|declared| declared.has_rate);
-        if let Some(rate) = asked.fps.filter(|_| !has_rate) {
-            clip = Arc::new(clip.keyed_at(rate));
-        }
+        let (clip_index, clip) = source.clip_at(actor.take.clip.as_ref(), asked.fps)?;
         (actor.take.input, actor.take.clip) = (source.origin, clip_index.map(IndexOrName::Index));
         let take = Rig::settle(source, &clip, &mut actor.roles, &mut actor.take.space)?;
         let character = cast_character(asked, actor, &mut loader)?;
+        let mut engine = Engine::load(actor, &take, &clip, asked.fps, &mut loader)?;
+        // A recording of another body is shown on that body, and the take is retargeted to it.
+        let recorded = engine.against.as_ref().map(|reel| &reel.rig);
+        let character =
+            character.or_else(|| recorded.filter(|rig| !rig.has_skeleton_of(&take)).cloned());
 
-        let rate = *setup.fps.get_or_insert(clip.grid.map_or(Rate::DEFAULT, |grid| grid.rate));
+        let own_rate = clip.grid.map_or(Rate::DEFAULT, |grid| grid.rate);
+        let rate = *setup.fps.get_or_insert(engine.rate_for(own_rate));
         let mut warnings = loader.warnings;
-        let (player, stage) =
-            stage::start(&setup, &take, character.as_ref(), &clip, rate, &mut warnings)?;
+        let (player, stage) = stage::start(
+            &setup,
+            &take,
+            character.as_ref(),
+            &mut engine,
+            &clip,
+            rate,
+            &mut warnings,
+        )?;
         if asked.actor().take.space.metres_per_unit.is_none() && !take.space.has_known_unit() {
             let (name, unit_m) = (&take.source.name, take.space.metres_per_unit);
             warnings.push(format!("{name}: it is in no usual unit, so it is scaled to an adult's size: {unit_m:.4} m a unit"));
@@ -62,7 +73,7 @@ impl Review {
         let files;
         (setup.inputs, files) = loader.used.into_iter().unzip();
         let mut review =
-            Self { setup, files, take, character, clip, rate, warnings, player, stage };
+            Self { setup, files, take, character, engine, clip, rate, warnings, player, stage };
         review.setup.checks.loops = asked.checks.loops.or_else(|| Some(seems_to_loop(&review)));
         Ok(review)
     }
@@ -144,9 +155,11 @@ impl Review {
         }
     }
 
-    /// The same take and contacts, under other settings.
+    /// The same take and contacts, under other settings. A recording has none, and is left out.
     pub(crate) fn player_with(&self, correctors: &Correctors) -> Player {
-        self.player.with_stack(stage::Binder::of(correctors, &self.stage).stack)
+        let stack =
+            self.engine.against.is_none().then(|| stage::Binder::of(correctors, &self.stage).stack);
+        self.player.with_stack(stack.unwrap_or_default())
     }
 
     pub(crate) fn character(&self) -> Option<&Rig> {

@@ -11,6 +11,7 @@ use stillpoint_solver::{
 use crate::{
     Error, Setup,
     cast::Rig,
+    engine::Engine,
     setup::{Correctors, Placement, Prop, PropSpace},
 };
 
@@ -45,6 +46,7 @@ pub(crate) fn start(
     setup: &Setup,
     source: &Rig,
     character: Option<&Rig>,
+    engine: &mut Engine,
     clip: &Arc<Clip>,
     rate: Rate,
     warnings: &mut Vec<String>,
@@ -69,6 +71,9 @@ pub(crate) fn start(
         );
     }
 
+    let played = character.unwrap_or(source);
+    let (take, recorded) = engine.bind(take, played, actor.placement, warnings)?;
+
     let world_from_take = actor.placement.world_from_model(source).to_affine();
     let place = |prop: &Prop| {
         let end = |end: [f64; 3]| match prop.space {
@@ -77,7 +82,6 @@ pub(crate) fn start(
         };
         Capsule { ends: [prop.from, prop.to].map(end), radius_m: prop.radius_m }
     };
-    let played = character.unwrap_or(source);
     let rig = stillpoint_solver::Rig::new(
         played.body.as_ref(),
         &played.source.model.parts,
@@ -89,7 +93,9 @@ pub(crate) fn start(
         .map(|body| Contacts::label(&take, body, &rig, &actor.contacts))
         .unwrap_or_default();
 
-    let Binder { stack, refusals } = Binder::of(&actor.correctors, &rig);
+    let own = engine.against.is_none().then(|| Binder::of(&actor.correctors, &rig));
+    let Binder { mut stack, refusals } = own.unwrap_or_default();
+    recorded.into_iter().for_each(|recorded| stack.push(recorded));
     let refusal = |(reason, names): (String, Vec<&str>)| {
         format!(
             "{}: {reason}, so these correctors do not run: {}",

@@ -16,6 +16,7 @@ mod hold;
 mod ik;
 mod motor;
 mod player;
+mod recording;
 mod rig;
 mod solver;
 mod stack;
@@ -32,6 +33,7 @@ pub use correctors::{
 };
 pub use hash::{Hash, HashError};
 pub use player::{Player, Replayed};
+pub use recording::{Recorded, RecordedChannel, Recording};
 pub use rig::Rig;
 pub use solver::Layers;
 pub use stack::Stack;

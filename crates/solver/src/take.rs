@@ -3,16 +3,22 @@ use std::sync::Arc;
 use glam::DVec3;
 use stillpoint_motion::{Clip, Pose, Rate, Retarget};
 
+use crate::Recording;
+
 /// A clip on the solver's clock, and how it reaches the character.
 #[derive(Clone)]
 pub struct Take {
     clip: Arc<Clip>,
     rate: Rate,
     last_frame: u64,
+    /// How far into the clip frame 0 lies.
+    offset_s: f64,
     source_rest: Pose,
     character_rest: Pose,
     /// With the point that travel is scaled about.
     retarget: Option<(Retarget, DVec3)>,
+    /// Takes the place of the retarget.
+    ghost: Option<Recording>,
 }
 
 impl Take {
@@ -25,13 +31,30 @@ impl Take {
             last_frame,
             character_rest: rest.clone(),
             source_rest: rest,
+            offset_s: 0.0,
             retarget: None,
+            ghost: None,
         }
     }
 
     /// Played on another character instead, with its travel scaled about `origin`.
     pub fn retargeted(self, retarget: Retarget, character_rest: Pose, origin: DVec3) -> Self {
         Self { character_rest, retarget: Some((retarget, origin)), ..self }
+    }
+
+    /// With frame 0 lying `offset_s` into the clip. It keeps its number of frames.
+    pub fn starting_at(self, offset_s: f64) -> Self {
+        Self { offset_s, ..self }
+    }
+
+    /// With no frame after `frame`.
+    pub fn ending_by(self, frame: u64) -> Self {
+        Self { last_frame: self.last_frame.min(frame), ..self }
+    }
+
+    /// With a ghost that another engine made.
+    pub fn with_ghost(self, ghost: Recording) -> Self {
+        Self { ghost: Some(ghost), ..self }
     }
 
     pub fn rate(&self) -> Rate {
@@ -64,7 +87,10 @@ impl Take {
     }
 
     pub(crate) fn pose(&self, frame: u64, source: &mut Pose, ghost: &mut Pose) {
-        self.clip.sample(self.clip.time_of(frame, self.rate), source);
+        self.clip.sample(self.clip.time_of(frame, self.rate) + self.offset_s, source);
+        if let Some(recording) = &self.ghost {
+            return recording.pose(frame, ghost);
+        }
         match &self.retarget {
             Some((retarget, origin)) => {
                 // Starting from rest keeps the last frame's rounding out of this one.

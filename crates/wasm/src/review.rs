@@ -52,6 +52,11 @@ impl Review {
         self.0.player().telemetry().map(|(_, value)| value).collect()
     }
 
+    /// Another engine's channels, each in at most `spans` spans.
+    pub fn lanes(&self, spans: usize) -> Result<JsValue, JsError> {
+        to_js(&self.0.lanes(spans))
+    }
+
     /// The solved motion as a BVH, or else as a GLB.
     pub fn bake(&self, as_bvh: bool) -> Result<Vec<u8>, JsError> {
         Ok(self.0.bake(if as_bvh { core::BakeFormat::Bvh } else { core::BakeFormat::Glb })?)

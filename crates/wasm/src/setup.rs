@@ -49,6 +49,23 @@ pub fn with_character(
     .to_json())
 }
 
+/// With no names, the setup goes without that file.
+#[wasm_bindgen(js_name = withEngineFiles)]
+pub fn with_engine_files(
+    setup: &str,
+    which: JsValue,
+    names: Vec<String>,
+    library: &Library,
+) -> Result<String, JsError> {
+    let which = serde_wasm_bindgen::from_value(which)?;
+    Ok(parse(setup)?.with_engine_files(which, &library.inputs(&names)?).to_json())
+}
+
+#[wasm_bindgen(js_name = roleNames)]
+pub fn role_names() -> Vec<String> {
+    stillpoint_review::Role::ALL.map(|role| role.to_string()).into()
+}
+
 #[wasm_bindgen(js_name = withSetting)]
 pub fn with_setting(setup: &str, key: &str, value: JsValue) -> Result<String, JsError> {
     let mut setup = parse(setup)?;

@@ -34,7 +34,12 @@ fn for_people(inspection: &Inspection, out: &mut dyn Write) -> io::Result<()> {
     if inspection.clips.is_empty() {
         writeln!(out, "  none: it stands in its rest pose")?;
     }
-    for rig in [take].into_iter().chain(&inspection.character) {
+    for rig in [take]
+        .into_iter()
+        .chain(&inspection.character)
+        .chain(&inspection.against)
+        .chain(&inspection.ghost)
+    {
         writeln!(out, "\nRoles in {} ({} nodes)", rig.name, rig.nodes)?;
         rig.roles
             .iter()

@@ -9,8 +9,8 @@ use crate::{disk, options::InputArgs};
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// Channels, or their starts, as in plant.leftFoot,root.error; `inspect` lists them [default: all]
-    #[arg(long, alias = "channel", value_name = "NAME,...", value_delimiter = ',')]
-    channels: Vec<String>,
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
+    channel: Vec<String>,
     /// Frames A..B (B included), or `all`
     #[arg(long, value_name = "A..B|all", default_value = "all")]
     frames: Frames,
@@ -32,7 +32,7 @@ enum Format {
 
 pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
     let mut review = args.input.open()?;
-    let chosen = review.channels_named(&args.channels)?;
+    let chosen = review.channels_named(&args.channel)?;
     let named_jsonl = args
         .output
         .as_ref()

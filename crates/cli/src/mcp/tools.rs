@@ -129,6 +129,7 @@ fn brief(flag: &Explanation, in_full: bool) -> Value {
         "joint": evidence.map(|evidence| &evidence.joint),
         "tried": evidence.map(|evidence| lines(&evidence.experiments)),
         "acted": evidence.map(|evidence| lines(&evidence.correctors)),
+        "channels": evidence.map(|evidence| lines(&evidence.channels)),
         "source": evidence.map(|evidence| &evidence.source),
         "checks": evidence.map(|evidence| lines(&evidence.checks)),
     }))

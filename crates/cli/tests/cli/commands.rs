@@ -103,7 +103,7 @@ fn what_is_unusable_exits_2_with_the_reason() {
         ("inspect demo --save-setup cut.bvh", "cut.bvh: it is no setup file"),
         ("bake takes/skating-walk.bvh -o takes/skating-walk.bvh", "it is an input"),
         ("bake demo -o out.fbx", "must end in .glb or .bvh"),
-        ("telemetry demo --channels plant.leftFot", "Did you mean `plant.leftFoot."),
+        ("telemetry demo --channel plant.leftFot", "Did you mean `plant.leftFoot."),
         ("pose demo", "give --frame"),
     ] {
         let message = refusal(&folder, arguments);
@@ -121,7 +121,7 @@ fn warnings_go_to_stderr() {
 
 #[test]
 fn telemetry_gives_chosen_channels_and_frames_in_either_format() {
-    let arguments = "telemetry takes/skating-walk.bvh --channels plant.leftFoot.phase,root.speed --frames 15..16";
+    let arguments = "telemetry takes/skating-walk.bvh --channel plant.leftFoot.phase,root.speed --frames 15..16";
     let folder = workspace();
     let (csv, lines) = (text(&folder, arguments), json_lines(&folder, arguments));
     let rows: Vec<&str> = csv.lines().collect();

@@ -4,7 +4,7 @@ use std::{fs, path::PathBuf};
 
 use glam::{DQuat, DVec3, DVec4};
 use serde_json::{Value, from_value, json};
-use stillpoint_motion::{Limb, Pose, Side, Transform, math::percentile};
+use stillpoint_motion::{Limb, Pose, Transform, math::percentile};
 use walkdir::WalkDir;
 
 use crate::{json, json_lines};
@@ -13,7 +13,7 @@ pub(crate) fn corpus() -> PathBuf {
     std::env::var_os("STILLPOINT_CORPUS").unwrap().into()
 }
 
-/// Each BVH, and each glTF that needs no decompression, with its expected values.
+/// Each file, with its expected values.
 fn references() -> Vec<(String, Value)> {
     let expected = corpus().join("expected");
     let mut references = Vec::new();
@@ -30,15 +30,7 @@ fn references() -> Vec<(String, Value)> {
             .with_extension("")
             .to_string_lossy()
             .into_owned();
-        let bytes = fs::read(corpus().join(&file)).unwrap();
-        let text = String::from_utf8_lossy(&bytes);
-        if !file.ends_with(".fbx")
-            && !text.contains("_draco_mesh_compression")
-            && !text.contains("_meshopt_compression")
-        {
-            references
-                .push((file, serde_json::from_slice(&fs::read(entry.path()).unwrap()).unwrap()));
-        }
+        references.push((file, serde_json::from_slice(&fs::read(entry.path()).unwrap()).unwrap()));
     }
     assert!(references.len() > 50);
     references
@@ -53,8 +45,9 @@ fn tolerances(file: &str, expected: &Value) -> (f64, f64) {
     let rest = points(&expected["rest"]["p"]);
     let extent = rest.iter().fold(DVec3::MIN, |high, &p| high.max(p))
         - rest.iter().fold(DVec3::MAX, |low, &p| low.min(p));
-    let has_loose_rotations =
-        ["SimpleSkin", "Animation_SamplerType_01"].iter().any(|name| file.contains(name));
+    let has_loose_rotations = ["SimpleSkin", "Animation_SamplerType_01", "Fox-meshopt"]
+        .iter()
+        .any(|name| file.contains(name));
     let factor = if has_loose_rotations { 10.0 } else { 1.0 };
     (1e-4 * factor * extent.max_element().max(1.0), 0.01 * factor)
 }
@@ -74,6 +67,26 @@ fn items(list: &Value) -> &[Value] {
     list.as_array().unwrap()
 }
 
+/// Lists the nodes of `found` as `nodes` does, by name.
+fn put_in_order(found: &mut Value, nodes: &Value) {
+    let place = |node: &Value| {
+        items(&found["nodes"])
+            .iter()
+            .position(|own| own["name"] == node["name"])
+            .unwrap_or_else(|| panic!("{node}"))
+    };
+    let order: Vec<usize> = items(nodes).iter().map(place).collect();
+    let sort = |list: &mut Value| *list = order.iter().map(|&place| list[place].clone()).collect();
+    sort(&mut found["nodes"]);
+    for node in found["nodes"].as_array_mut().unwrap() {
+        node["parent"] =
+            order.iter().position(|&place| node["parent"] == place).map_or(json!(-1), Value::from);
+    }
+    for sample in found["samples"].as_array_mut().unwrap() {
+        ["p", "q"].into_iter().for_each(|list| sort(&mut sample[list]));
+    }
+}
+
 #[test]
 #[cfg_attr(not(corpus), ignore = "needs STILLPOINT_CORPUS")]
 fn sample_matches_the_references() {
@@ -89,9 +102,19 @@ fn sample_matches_the_references() {
                 .iter()
                 .map(|sample| format!(" --time {}", sample["t"]))
                 .collect();
-            let choice =
-                clip["index"].as_u64().map(|index| format!(" --clip {index}")).unwrap_or_default();
-            let found = json(corpus(), &format!("sample {file}{choice}{times}"));
+            // An FBX lists its nodes and takes in no set order.
+            let is_fbx = file.ends_with(".fbx");
+            let index = match is_fbx {
+                true => items(&json(corpus(), &format!("inspect {file}"))["clips"])
+                    .iter()
+                    .position(|own| own["name"] == clip["name"]),
+                false => from_value(clip["index"].clone()).unwrap(),
+            };
+            let choice = index.map(|index| format!(" --clip {index}")).unwrap_or_default();
+            let mut found = json(corpus(), &format!("sample {file}{choice}{times}"));
+            if is_fbx {
+                put_in_order(&mut found, &expected["nodes"]);
+            }
             assert_eq!(found["nodes"], expected["nodes"], "{file}");
             assert_eq!(items(&found["samples"]).len(), items(&clip["samples"]).len());
             for (found, expected) in items(&found["samples"]).iter().zip(items(&clip["samples"])) {
@@ -115,7 +138,8 @@ fn sample_matches_the_references() {
 #[cfg_attr(not(corpus), ignore = "needs STILLPOINT_CORPUS")]
 fn skinned_vertices_and_clip_lengths_match_the_references() {
     let mut checked = 0;
-    for (file, expected) in references() {
+    // The references give an FBX no vertices, and not its takes' declared ranges.
+    for (file, expected) in references().into_iter().filter(|(file, _)| !file.ends_with(".fbx")) {
         let path = corpus().join(&file);
         let mut side_file = |name: &str| Ok(fs::read(path.with_file_name(name)).unwrap().into());
         let model = stillpoint_formats::read(&file, &fs::read(&path).unwrap(), &mut side_file)
@@ -175,6 +199,9 @@ fn guesses_agree_with_the_manifest() {
         ("bvh/momask_template_metres.bvh", 1.0, "y"),
         ("bvh/pymo_walk_inches.bvh", 0.0254, "y"),
         ("bvh/rokoko_dance.bvh", 0.01, "y"),
+        ("fbx/cmu_09_11_run.fbx", 0.000564, "y"),
+        ("fbx/pab_run.fbx", 0.01, "y"),
+        ("vrm/godette.vrm", 1.0, "y"),
         ("gltf/characters/kaykit-knight.glb", 1.0, "y"),
         ("gltf/khronos/CesiumMan.glb", 1.0, "y"),
     ] {
@@ -187,38 +214,85 @@ fn guesses_agree_with_the_manifest() {
 
 #[test]
 #[cfg_attr(not(corpus), ignore = "needs STILLPOINT_CORPUS")]
-fn every_bvh_retargets_with_its_limbs_aligned_and_its_feet_on_the_floor() {
-    for (take, _) in references().into_iter().filter(|(file, _)| file.ends_with(".bvh")) {
-        for character in
-            ["characters/m2m-female.glb", "characters/kaykit-knight.glb", "khronos/CesiumMan.glb"]
+fn every_humanoid_take_retargets_onto_every_humanoid_character() {
+    let inspected = references()
+        .into_iter()
+        .map(|(file, _)| (json(corpus(), &format!("inspect {file}")), file));
+    let humanoids: Vec<_> = inspected.filter(|(found, _)| found["is_humanoid"] == true).collect();
+    let takes: Vec<_> =
+        humanoids.iter().filter(|(found, _)| found["frames"] != 1).map(|(_, file)| file).collect();
+    let characters: Vec<_> = humanoids
+        .iter()
+        .filter(|(found, _)| found["has_mesh"] == true)
+        .map(|(_, file)| file)
+        .collect();
+    assert_eq!((takes.len(), characters.len()), (24, 14));
+    for (take, character) in
+        takes.iter().flat_map(|take| characters.iter().map(move |character| (take, character)))
+    {
+        let lines = json_lines(
+            corpus(),
+            &format!("pose {take} --character {character} --fps 5 --off all --frames all"),
+        );
+        let at = |line: &Value, layer: &str, role: &str| {
+            from_value::<DVec3>(line[layer][role].clone()).ok()
+        };
+        for (line, (limb, side)) in
+            lines.iter().flat_map(|line| Limb::EACH.map(|limb| (line, limb)))
         {
+            for bone in limb.roles(side).map(|role| role.to_string()).windows(2) {
+                // The robot has no hands, and its own clips leave its feet apart from its shins.
+                if take.contains("Robot") && bone[1].ends_with("Foot") {
+                    continue;
+                }
+                let direction =
+                    |layer| Some(at(line, layer, &bone[1])? - at(line, layer, &bone[0])?);
+                let Some((source, ghost)) = direction("source").zip(direction("ghost")) else {
+                    continue;
+                };
+                let degrees = source.angle_between(ghost).to_degrees();
+                assert!(
+                    degrees < 5.0,
+                    "{take} on {character}: {} is {degrees} degrees off",
+                    bone[0]
+                );
+            }
+        }
+    }
+}
+
+#[test]
+#[cfg_attr(not(corpus), ignore = "needs STILLPOINT_CORPUS")]
+fn every_bvh_stands_on_the_floor_on_other_bodies() {
+    for (take, _) in references().into_iter().filter(|(file, _)| file.ends_with(".bvh")) {
+        for character in [
+            "gltf/characters/m2m-female.glb",
+            "gltf/characters/kaykit-knight.glb",
+            "gltf/khronos/CesiumMan.glb",
+        ] {
             let lines = json_lines(
                 corpus(),
-                &format!("pose {take} --character gltf/{character} --fps 15 --frames all"),
+                &format!("pose {take} --character {character} --fps 15 --frames all"),
             );
-            let at = |line: &Value, layer: &str, role: &str| {
-                from_value::<DVec3>(line[layer][role].clone()).unwrap()
-            };
-            for (line, limb, side) in lines.iter().flat_map(|line| {
-                Limb::BOTH
-                    .into_iter()
-                    .flat_map(move |limb| Side::BOTH.map(|side| (line, limb, side)))
-            }) {
-                for bone in limb.roles(side).map(|role| role.to_string()).windows(2) {
-                    let direction = |layer| at(line, layer, &bone[1]) - at(line, layer, &bone[0]);
-                    let degrees =
-                        direction("source").angle_between(direction("ghost")).to_degrees();
-                    assert!(
-                        degrees < 5.0,
-                        "{take} on {character}: {} is {degrees} degrees off",
-                        bone[0]
-                    );
-                }
-            }
-            let lower_toe =
-                |line| at(line, "solved", "leftToes").y.min(at(line, "solved", "rightToes").y);
-            let height_m = percentile(lines.iter().map(lower_toe), 0.15);
+            let toe = |line: &Value, role: &str| line["solved"][role][1].as_f64().unwrap();
+            let height_m = percentile(
+                lines.iter().map(|line| toe(line, "leftToes").min(toe(line, "rightToes"))),
+                0.15,
+            );
             assert!((-0.03..0.06).contains(&height_m), "{take} on {character}: toes at {height_m}");
         }
     }
+}
+
+#[test]
+#[cfg_attr(not(corpus), ignore = "needs STILLPOINT_CORPUS")]
+fn the_authors_clean_up_is_reviewed_against_their_raw_walk() {
+    let output = crate::run(
+        corpus(),
+        "scan bvh/neural_walk_raw.bvh --against bvh/neural_walk_fixed.bvh --json",
+    );
+    let take = &serde_json::from_slice::<Value>(&output.stdout).unwrap()["takes"][0];
+    let skate = |layer: &str| take["checks"][0]["worst"][layer].as_f64().unwrap();
+    assert_eq!((&take["layer"], skate("ghost")), (&json!("solved"), skate("source")));
+    assert!(skate("solved") < 0.5 * skate("ghost"), "{}", take["checks"][0]);
 }

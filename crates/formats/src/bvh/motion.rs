@@ -1,11 +1,8 @@
 use glam::{DQuat, DVec3};
 use stillpoint_motion::{Clip, Curve, Interpolation, KeyGrid, Node, Property, Rate, Track};
 
-use super::{
-    hierarchy::Channel,
-    words::{Words, parse_number},
-};
-use crate::Problem;
+use super::{hierarchy::Channel, words::Words};
+use crate::{Problem, text::parse_number};
 
 /// The keys of one property of one node, as rows are read.
 struct Keys {

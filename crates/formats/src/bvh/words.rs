@@ -1,7 +1,4 @@
-use crate::{Place, Problem};
-
-/// Far past any real coordinate, and small enough that products of them stay finite.
-const LARGEST_VALUE: f64 = 1e15;
+use crate::{Place, Problem, text::parse_number};
 
 /// Hands out a file's words or lines, and knows which line it is on.
 pub(super) struct Words<'a> {
@@ -92,10 +89,4 @@ impl<'a> Words<'a> {
         let word = self.word(wanted)?;
         word.parse().map_err(|_| self.unexpected(wanted, word))
     }
-}
-
-/// Takes a decimal comma too, as tools write under some locales.
-pub(super) fn parse_number(word: &str) -> Option<f64> {
-    let value = word.parse().or_else(|_| word.replacen(',', ".", 1).parse()).ok();
-    value.filter(|value: &f64| value.abs() <= LARGEST_VALUE)
 }

@@ -5,7 +5,7 @@ mod nodes;
 mod runtime;
 mod takes;
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use glam::{DAffine3, DVec3};
 use stillpoint_motion::{Declared, Model, UpAxis};
@@ -36,9 +36,15 @@ pub(crate) fn read(
         ..LoadOpts::default()
     };
     let scene = ufbx::load_memory(bytes, options).map_err(|error| refusal("FBX", &error))?;
-    warnings.extend(scene.metadata.warnings.iter().map(|warning| {
-        problem("FBX", format!("{} ({} times)", warning.description, warning.count))
-    }));
+    let mut counts = BTreeMap::<&str, usize>::new();
+    for warning in &scene.metadata.warnings {
+        *counts.entry(&warning.description).or_default() += warning.count;
+    }
+    warnings.extend(
+        counts
+            .into_iter()
+            .map(|(what, count)| problem("FBX", format!("{what}, in {count} places"))),
+    );
     let (skeleton, unposed) = nodes::skeleton(&scene)?;
     let up = match scene.settings.axes.up {
         CoordinateAxis::PositiveX => UpAxis::X,

@@ -165,6 +165,12 @@ impl Body {
         let hips = self.roles.core(Role::Hips);
         let up = rest.rotation(hips) * self.joint_from_body(Role::Hips) * DVec3::Y;
         let ankle = self.limb_end(Limb::Leg, Side::Left, rest);
+        // A VRM stands on its file's zero.
+        if model.declared.as_ref().is_some_and(|declared| declared.roles.is_some())
+            && (0.0..0.3 * self.leg_length_m).contains(&ankle.y)
+        {
+            return ankle.y;
+        }
         // Only what is near the foot counts, since a sword or a robe may reach below the floor.
         let near =
             |point: &DVec3| (*point - ankle).reject_from(up).length() < 0.3 * self.leg_length_m;

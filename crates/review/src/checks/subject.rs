@@ -62,7 +62,9 @@ impl<'a> Subject<'a> {
             rig,
             size,
             rate: review.rate,
-            first_frame: first_true_frame(review),
+            first_frame: first_true_frame(review)
+                .max(review.engine.first_frame(review.rate))
+                .min(review.player().last_frame()),
             markers: markers_of(rig, size),
             hull: if is_source { rig.body.as_ref().map(own_hull) } else { review.hull().cloned() },
             props: review.props().iter().map(unscaled).collect(),

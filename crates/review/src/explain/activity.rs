@@ -4,6 +4,7 @@ use std::{collections::BTreeMap, fmt};
 
 use serde::Serialize;
 use stillpoint_motion::{Limb, Role};
+use stillpoint_solver::{Channel, Recorded};
 
 use crate::{Review, checks::Joint};
 
@@ -42,7 +43,8 @@ impl fmt::Display for Activity {
 pub(super) fn of_correctors(review: &Review, [first, last]: [u64; 2]) -> Vec<Activity> {
     let mut activities: Vec<Activity> = Vec::new();
     let mut channels = Vec::new();
-    for (channel, _) in review.player().telemetry() {
+    let is_ours = |(channel, _): &(&Channel, f64)| !channel.name.starts_with(Recorded::NAME);
+    for (channel, _) in review.player().telemetry().take_while(is_ours) {
         let (owner, measure) = channel.name.rsplit_once('.').unwrap_or_default();
         let (corrector, joint) =
             owner.split_once('.').map_or((owner, None), |(c, joint)| (c, Some(joint)));

@@ -2,12 +2,13 @@
 
 mod activity;
 mod changes;
+mod channels;
 mod summary;
 
 use serde::Serialize;
 
-pub use self::activity::Activity;
 pub(crate) use self::changes::{Reopened, reopen};
+pub use self::{activity::Activity, channels::Citation};
 use crate::{
     ByLayer, Error, Experiment, Finding, Flag, FlagsFile, Frame, Host, Origin, Outcome, Rematch,
     Review, Setup,
@@ -64,6 +65,9 @@ pub struct Evidence {
     pub experiments: Vec<Experiment>,
     /// Those that acted in the window.
     pub correctors: Vec<Activity>,
+    /// Another engine's, during the fault. Those that stand out most come first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub channels: Vec<Citation>,
     /// What the source was doing.
     pub source: String,
     /// Every check that was over or near its limit in the window, the worst first.
@@ -124,7 +128,7 @@ impl FlagsFile {
         };
         let replays: Vec<Result<_, Error>> = flags.iter().map(replay).collect();
         let inquiry = Inquiry::new(&review);
-        let faults = inquiry.faults();
+        let (faults, lanes) = (inquiry.faults(), review.recorded_channels());
         let explain = |(flag, replay): (&&Flag, Result<changes::Replay, Error>)| {
             let replay = match replay {
                 Ok(replay) => replay,
@@ -135,7 +139,7 @@ impl FlagsFile {
                     };
                 }
             };
-            let (origin, summary, evidence) = inquiry.answer(flag, &faults);
+            let (origin, summary, evidence) = inquiry.answer(flag, &faults, &lanes);
             let recorded = self
                 .findings_under(&flag.setup)
                 .filter(|_| !changes.is_empty() || !replay.is_reproduced);
@@ -186,6 +190,7 @@ impl Inquiry<'_> {
         &self,
         flag: &Flag,
         (findings, faults): &(Vec<Finding>, Vec<Reading>),
+        lanes: &[(String, Vec<f64>)],
     ) -> (Origin, String, Evidence) {
         let review: &Review = self.review;
         let meaning = Meaning::of(flag, review.rate, review.skeleton());
@@ -199,6 +204,7 @@ impl Inquiry<'_> {
         });
         let correctors =
             activity::of_correctors(review, [span[0].min(window[0]), span[1].max(window[1])]);
+        let channels = channels::cite(lanes, span);
         let joint = fault.map(|fault| fault.joint).or(meaning.joint);
 
         let (origin, summary) = match best.zip(verdict.as_ref()) {
@@ -208,7 +214,8 @@ impl Inquiry<'_> {
                 let is_rival =
                     |other: &&Finding| ![verdict.origin, Origin::Unclear].contains(&other.origin);
                 let rival = rivals.map(|&(index, _)| &findings[index]).find(is_rival);
-                let summary = self.summary(&findings[index], &faults[index], verdict, rival);
+                let summary =
+                    self.summary(&findings[index], &faults[index], verdict, rival, &channels);
                 match meaning.joint.filter(|_| meaning.is_on_other_side(&findings[index])) {
                     Some(joint) => {
                         let (joint, origin) = (joint.in_words(), verdict.origin);
@@ -233,6 +240,7 @@ impl Inquiry<'_> {
             layers: ByLayer::from_fn(|layer| Some(self.echo_on(layer, fault?)?.value)),
             experiments: verdict.map(|verdict| verdict.experiments).unwrap_or_default(),
             correctors,
+            channels,
             source: activity::of_source(review, joint, span),
             checks: near,
         };

@@ -1,7 +1,9 @@
 //! An explanation in one sentence.
 
 use stillpoint_motion::{Clip, Role, Roles};
+use stillpoint_solver::Recorded;
 
+use super::Citation;
 use crate::{
     Check, Experiment, Finding, Layer, Origin, Review,
     checks::Reading,
@@ -19,6 +21,7 @@ impl Inquiry<'_> {
         fault: &Reading,
         verdict: &Verdict,
         rival: Option<&Finding>,
+        channels: &[Citation],
     ) -> String {
         let cure = |result: &str| {
             let those =
@@ -45,6 +48,23 @@ impl Inquiry<'_> {
                     source,
                 ]);
             }
+            Origin::Solver(Recorded::NAME) => {
+                clauses.extend([
+                    "it is in the recording and not in its ghost, so that engine's solver makes it"
+                        .into(),
+                    source,
+                ]);
+                let cited: Vec<_> = channels
+                    .iter()
+                    .filter(|cited| cited.stands_out)
+                    .take(3)
+                    .map(Citation::to_string)
+                    .collect();
+                clauses.extend((!channels.is_empty()).then(|| match cited.is_empty() {
+                    true => "none of its channels stands out there".into(),
+                    false => format!("there {}", cited.join(", ")),
+                }));
+            }
             _ => {
                 let cure = cure("gone").or_else(|| cure("mostly gone"));
                 clauses.extend([
@@ -68,7 +88,7 @@ impl Inquiry<'_> {
 
 /// A likely cause of a bad retarget: roles that the setup gives otherwise than they are guessed.
 fn remapped_roles(review: &Review) -> Option<String> {
-    let character = review.character()?;
+    let character = review.character().filter(|_| review.engine.ghost.is_none())?;
     let guessed = Roles::detect(&character.source.model, &Clip::REST);
     let differs = |role: &Role| {
         guessed.get(*role).is_some_and(|node| Some(node) != character.roles.get(*role))

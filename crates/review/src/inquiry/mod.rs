@@ -56,17 +56,20 @@ impl<'a> Inquiry<'a> {
             review,
             measured: ByLayer { source: source.0, ghost: ghost.0, solved: solved.0 },
             metrics: ByLayer { source: source.1, ghost: ghost.1, solved: solved.1 },
-            active: crate::setup::Correctors::NAMES.into_iter().filter(acts).collect(),
+            active: match review.engine.against {
+                Some(_) => vec![stillpoint_solver::Recorded::NAME],
+                None => crate::setup::Correctors::NAMES.into_iter().filter(acts).collect(),
+            },
             trials: RefCell::default(),
             subjects,
         }
     }
 
-    /// Every pair. Without a character the ghost is the source, and is left out.
+    /// Every pair. Where the ghost is the source, it is left out.
     pub(crate) fn layers_and_checks(&self) -> impl Iterator<Item = (Layer, Check)> {
-        let layers = Layer::ALL
-            .into_iter()
-            .filter(|&layer| layer != Layer::Ghost || self.review.character().is_some());
+        let has_ghost = self.review.character().is_some() || self.review.engine.ghost.is_some();
+        let layers =
+            Layer::ALL.into_iter().filter(move |&layer| layer != Layer::Ghost || has_ghost);
         layers.flat_map(|layer| Check::ALL.map(|check| (layer, check)))
     }
 

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use stillpoint_motion::Role;
+use stillpoint_solver::Recorded;
 
 use super::Inquiry;
 use crate::{
@@ -58,6 +59,7 @@ impl<'de> Deserialize<'de> for Origin {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let name = String::deserialize(deserializer)?;
         let mut known = Correctors::NAMES.map(Self::Solver).into_iter().chain([
+            Self::Solver(Recorded::NAME),
             Self::Source,
             Self::Retarget,
             Self::None,
@@ -151,7 +153,8 @@ impl Inquiry<'_> {
         let needed = cures(&experiments);
         // A corrector that is set so that it lets through what it is there to remove is at fault too.
         let offs = experiments.len();
-        if layer == Layer::Solved && (!in_source || fault.check.is_of_props()) {
+        let is_ours = self.review.engine.against.is_none();
+        if is_ours && layer == Layer::Solved && (!in_source || fault.check.is_of_props()) {
             let tuned = self.review.setup().actor().correctors.tuned().into_iter();
             experiments.extend(tuned.map(|name| self.experiment(Change::Defaults(name), fault)));
         }
@@ -160,7 +163,11 @@ impl Inquiry<'_> {
             ([name], _) | (_, [name]) => Origin::Solver(name),
             // `root` only answers the pins of others, so switching those off stills it too.
             (_, ["root", _]) if fault.joint == Joint::Role(Role::Hips) => Origin::Solver("root"),
-            _ => inherited.unwrap_or(Origin::Unclear),
+            _ => inherited.unwrap_or(if is_ours {
+                Origin::Unclear
+            } else {
+                Origin::Solver(Recorded::NAME)
+            }),
         };
         Verdict { origin, experiments, is_tuned: mistuned.len() == 1 }
     }

@@ -20,6 +20,12 @@ pub struct Inspection {
     pub frames: Frame,
     /// Where the take is retargeted.
     pub character: Option<RigSummary>,
+    /// Another engine's output, where that is the solved layer.
+    pub against: Option<RigSummary>,
+    /// That engine's output with its correctors off, where that is the ghost.
+    pub ghost: Option<RigSummary>,
+    /// The name of the file with that engine's telemetry.
+    pub channels: Option<String>,
     /// The character's legs over the take's, by which travel is scaled.
     pub retarget_scale: f64,
     /// The first and last frame of each contact.
@@ -52,6 +58,8 @@ pub struct ClipSummary {
 pub struct RigSummary {
     pub name: String,
     pub nodes: usize,
+    /// Of each node, or `node:INDEX` where it has none.
+    pub node_names: Vec<String>,
     pub has_mesh: bool,
     pub is_humanoid: bool,
     pub metres_per_unit: f64,
@@ -68,6 +76,7 @@ impl Rig {
         RigSummary {
             name: self.source.name.clone(),
             nodes: nodes.len(),
+            node_names: (0..nodes.len()).map(name).collect(),
             has_mesh: self.source.model.has_mesh(),
             is_humanoid: self.body.is_some(),
             metres_per_unit: self.space.metres_per_unit,
@@ -104,7 +113,16 @@ impl Review {
             clip: self.clip_index(),
             fps: self.rate.fps(),
             frames: Frame(self.player().last_frame() + 1),
-            character: self.character().map(Rig::summary),
+            character: self
+                .setup()
+                .actor()
+                .character
+                .as_ref()
+                .and(self.character())
+                .map(Rig::summary),
+            against: self.engine.against.as_ref().map(|reel| reel.rig.summary()),
+            ghost: self.engine.ghost.as_ref().map(|reel| reel.rig.summary()),
+            channels: self.engine.channels_name.clone(),
             retarget_scale: self.retarget_scale(),
             contacts: limbs.map(contacts).collect(),
             floor_velocity_mps: self.player().contacts().floor_velocity_mps().into(),

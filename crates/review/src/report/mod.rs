@@ -2,6 +2,7 @@
 
 mod flag_sheet;
 mod inspection;
+mod lanes;
 mod pose_line;
 mod samples;
 mod scans;
@@ -9,6 +10,7 @@ mod telemetry;
 mod text;
 
 pub use inspection::Inspection;
+pub use lanes::Lane;
 pub use pose_line::PoseLine;
 pub use samples::{Samples, count_clips, sample};
 pub use scans::{ScanReport, ScannedTake};

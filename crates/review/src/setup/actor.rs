@@ -7,6 +7,8 @@ use stillpoint_solver::{
     AvoidSettings, ContactSettings, GripSettings, PlantSettings, RootSettings, SwivelSettings,
 };
 
+use super::{ChannelsFile, Recording};
+
 /// A take, the character that plays it, and its solver.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -20,6 +22,15 @@ pub(crate) struct Actor {
     pub(crate) roles: RoleMap,
     pub(crate) contacts: ContactSettings,
     pub(crate) correctors: Correctors,
+    /// Another engine's output. It is the solved layer, and `correctors` do not run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) against: Option<Recording>,
+    /// That engine's output with its correctors off. It is the ghost.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) ghost: Option<Recording>,
+    /// That engine's telemetry, as CSV or JSON Lines.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) channels: Option<ChannelsFile>,
 }
 
 impl Default for Actor {
@@ -32,6 +43,9 @@ impl Default for Actor {
             roles: RoleMap::new(),
             contacts: ContactSettings::default(),
             correctors: Correctors::default(),
+            against: None,
+            ghost: None,
+            channels: None,
         }
     }
 }

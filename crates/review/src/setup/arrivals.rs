@@ -4,7 +4,7 @@ use std::slice;
 
 use stillpoint_motion::Roles;
 
-use super::{Input, Origin, Setup};
+use super::{Character, EngineFile, Input, Origin, Setup};
 use crate::{Error, Host, cast::Loader, files::file_name};
 
 const SIDE_FILE_ENDINGS: [&str; 7] = [".bin", ".tga", ".png", ".jpg", ".jpeg", ".webp", ".ktx2"];
@@ -34,16 +34,18 @@ impl Arrival {
     }
 }
 
-/// The models among `inputs`, without their side files.
+fn is_model(input: &&Input) -> bool {
+    !SIDE_FILE_ENDINGS.iter().any(|ending| input.path.to_lowercase().ends_with(ending))
+}
+
+/// The models among `inputs` that can be read, without their side files. There is at least one.
 fn models(inputs: &[Input], host: &dyn Host) -> Result<Vec<Arrival>, Error> {
-    let is_model = |input: &&Input| {
-        !SIDE_FILE_ENDINGS.iter().any(|ending| input.path.to_lowercase().ends_with(ending))
-    };
-    let models: Vec<_> = inputs
-        .iter()
-        .filter(is_model)
-        .map(|input| Arrival::read(input, host))
-        .collect::<Result<_, _>>()?;
+    let read: Vec<_> =
+        inputs.iter().filter(is_model).map(|input| Arrival::read(input, host)).collect();
+    // Of many takes, a bad one is reported when it is chosen.
+    let is_lenient = read.len() > 2 && read.iter().any(Result::is_ok);
+    let models: Vec<_> =
+        read.into_iter().filter(|model| model.is_ok() || !is_lenient).collect::<Result<_, _>>()?;
     if models.is_empty() {
         let name = inputs.first().map_or("", |input| file_name(&input.path));
         return Err(Error::Unusable(format!(
@@ -56,7 +58,7 @@ fn models(inputs: &[Input], host: &dyn Host) -> Result<Vec<Arrival>, Error> {
 impl Setup {
     /// These settings, for files that were given with no word of what each is.
     ///
-    /// A humanoid body with no clip becomes the character of the present take, if `can_retarget`.
+    /// Of several takes, the first is played. A humanoid body with no clip becomes the character of the present take, if `can_retarget`.
     /// A bare humanoid take keeps the present character, which may be the last take's own mesh.
     pub fn with_files(
         self,
@@ -70,34 +72,41 @@ impl Setup {
         if models.len() == 1 && can_retarget && take.is_humanoid && take.has_mesh && !take.moves {
             return Ok(self.with_character(Some(take.input.clone())));
         }
-        let character =
-            models[1..].iter().rfind(|model| model.has_mesh).map(|model| model.input.clone());
-        if models.len() > 1 + usize::from(character.is_some()) {
-            return Err(Error::Unusable(format!(
-                "{} models were given. Open one take at a time, with at most one character",
-                models.len()
-            )));
-        }
-        let own_body = self.own_body(host);
+        let can_play = |model: &&Arrival| {
+            let is_body = model.is_humanoid && take.is_humanoid && (!take.has_mesh || !model.moves);
+            model.has_mesh && (is_body || models.len() == 2)
+        };
+        let character = models[1..].iter().rfind(can_play).map(|model| model.input.clone());
+        let own_body = self.own_body(host).filter(|_| can_retarget);
         let mut setup = self.with_take(take.input.clone());
         // The last take's rate and place say nothing about this one's.
         (setup.fps, setup.actor_mut().placement) = Default::default();
-        let keeps_character = character.is_none() && take.is_humanoid && !take.has_mesh;
-        Ok(match keeps_character {
-            true if own_body.is_some() => setup.with_character(own_body),
-            true => setup,
-            false => setup.with_character(character),
-        })
+        if character.is_some() || !take.is_humanoid || take.has_mesh {
+            return Ok(setup.with_character(character));
+        }
+        if let Some(own_body) = own_body {
+            setup.actor_mut().character = Some(own_body);
+        }
+        Ok(setup)
     }
 
-    /// The take's file, where it plays on a humanoid mesh of its own.
-    fn own_body(&self, host: &dyn Host) -> Option<Input> {
-        let (Origin::Input(index), None) = (self.actor().take.input, &self.actor().character)
-        else {
+    /// The take's file as a character, with the roles and space that it was given, where it plays on its own mesh.
+    fn own_body(&self, host: &dyn Host) -> Option<Character> {
+        let actor = self.actor();
+        let (Origin::Input(index), None) = (actor.take.input, &actor.character) else {
             return None;
         };
-        let present = Arrival::read(self.inputs.get(index)?, host).ok()?;
-        (present.has_mesh && present.is_humanoid).then_some(present.input)
+        let character = Character {
+            input: Some(actor.take.input),
+            space: actor.take.space,
+            roles: actor.roles.clone(),
+        };
+        Arrival::read(self.inputs.get(index)?, host).ok()?.has_mesh.then_some(character)
+    }
+
+    /// With the first of `inputs` that is no side file as that file. With no inputs, without it.
+    pub fn with_engine_files(self, which: EngineFile, inputs: &[Input]) -> Self {
+        self.with_engine_file(which, inputs.iter().find(is_model).or(inputs.first()).cloned())
     }
 
     /// Played by the model among `inputs`; the others are its side files.

@@ -4,7 +4,7 @@ use serde_json::Value;
 use stillpoint_mannequin::DEMO_POLE;
 
 use super::{Character, Correctors, Input, Origin, Prop, PropSpace, Setup, Take, schema::Unknown};
-use crate::{Error, File, error::suggest, json};
+use crate::{Error, File, error::suggest, file_name, json};
 
 impl Setup {
     /// The built-in routine on the built-in mannequin.
@@ -44,9 +44,13 @@ impl Setup {
         self
     }
 
-    /// The same in all else, on a newer file of the same take.
+    /// The same in all else, on a newer file of the recording of that name, or else of the take.
     pub(crate) fn with_export(mut self, input: &Input) -> Self {
-        let Origin::Input(index) = self.actor().take.input else {
+        let has_name = |&origin: &Origin| self.name_of(origin) == file_name(&input.path);
+        let take = self.actor().take.input;
+        let Origin::Input(index) =
+            [take].into_iter().chain(self.engine_inputs()).find(has_name).unwrap_or(take)
+        else {
             return self.with_take(input.clone());
         };
         for (own, held) in self.inputs.iter_mut().enumerate() {
@@ -65,6 +69,9 @@ impl Setup {
         (actor.roles, actor.take.space) = Default::default();
         if let Some(character) = &mut actor.character {
             (character.roles, character.space) = Default::default();
+        }
+        for recording in actor.against.iter_mut().chain(&mut actor.ghost) {
+            (recording.roles, recording.space) = Default::default();
         }
         self
     }
@@ -106,7 +113,9 @@ impl Setup {
     }
 
     pub(crate) fn default_character(&self) -> Option<Origin> {
-        self.inputs.iter().rposition(|input| input.side_file.is_none()).map(Origin::Input)
+        let models = self.inputs.iter().enumerate().filter(|(_, input)| input.side_file.is_none());
+        let mut origins = models.map(|(index, _)| Origin::Input(index));
+        origins.rfind(|origin| self.engine_inputs().all(|recorded| recorded != *origin))
     }
 
     /// Drops what holds only for one take's file, if this setup is tied to another than the new one.
@@ -123,6 +132,7 @@ impl Setup {
             actor.character.take_if(|character| character.input == Some(Origin::Mannequin));
             actor.take = Take::default();
             actor.roles.clear();
+            (actor.against, actor.ghost, actor.channels) = Default::default();
             actor.contacts.overrides.clear();
             (self.fps, self.checks.loops) = (None, None);
             self.props.retain(|prop| prop.space == PropSpace::World);
@@ -132,6 +142,17 @@ impl Setup {
     /// Sets the value at `key`: a dotted path into the setup, or into its actor.
     pub fn set(&mut self, key: &str, value: Value) -> Result<(), Error> {
         let mut setup = json::to_value(self);
+        let owner = key
+            .split_once('.')
+            .map(|(owner, _)| owner)
+            .filter(|owner| ["against", "ghost", "channels"].contains(owner));
+        if let Some(owner) = owner
+            .filter(|&owner| setup["actors"][0].get(owner).is_none() && !key.ends_with(".input"))
+        {
+            return Err(Error::Unusable(format!(
+                "cannot set {key}: no file is given with --{owner}"
+            )));
+        }
         let in_setup = setup.get(key.split('.').next().unwrap_or(key)).is_some();
         let mut slot = if in_setup { &mut setup } else { &mut setup["actors"][0] };
         for part in key.split('.') {

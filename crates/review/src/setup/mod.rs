@@ -3,6 +3,7 @@
 mod actor;
 mod arrivals;
 mod edit;
+mod recordings;
 mod schema;
 
 use schemars::JsonSchema;
@@ -10,8 +11,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use stillpoint_motion::Rate;
 
-pub(crate) use self::actor::*;
-pub use self::schema::Setting;
+pub(crate) use self::{
+    actor::*,
+    recordings::{ChannelsFile, Recording},
+};
+pub use self::{recordings::EngineFile, schema::Setting};
 use crate::{Error, File, checks::Limits, file_name, json};
 
 const FORMAT: &str = "stillpoint.setup";
@@ -169,7 +173,11 @@ impl Setup {
 
     /// The name of the take's file, or of what is built in.
     pub fn take_name(&self) -> &str {
-        match self.actor().take.input {
+        self.name_of(self.actor().take.input)
+    }
+
+    fn name_of(&self, origin: Origin) -> &str {
+        match origin {
             Origin::Demo => "demo",
             Origin::Mannequin => "mannequin",
             Origin::Input(index) => {

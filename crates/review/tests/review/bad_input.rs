@@ -43,15 +43,6 @@ proptest! {
         opens_or_explains("odd.bvh", with_odd_numbers(WALK, &changes).as_bytes(), retarget)?;
         opens_or_explains("odd.gltf", with_odd_numbers(REED, &changes).as_bytes(), false)?;
     }
-
-    #[test]
-    fn changed_bytes_and_cuts(place: Index, byte: u8, cut: bool) {
-        for (name, text) in [("cut.bvh", &WALK[..6000]), ("cut.gltf", REED)] {
-            let (mut bytes, place) = (text.as_bytes().to_vec(), place.index(text.len()));
-            bytes[place] = byte;
-            opens_or_explains(name, if cut { &bytes[..place] } else { &bytes }, false)?;
-        }
-    }
 }
 
 #[test]

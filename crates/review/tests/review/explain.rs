@@ -9,7 +9,12 @@ use crate::{
     host, open, setup_of,
 };
 
-fn flag_at(mut review: Review, frame: u64, joint: Option<&str>, note: &str) -> FlagsFile {
+pub(crate) fn flag_at(
+    mut review: Review,
+    frame: u64,
+    joint: Option<&str>,
+    note: &str,
+) -> FlagsFile {
     review.player_mut().seek(frame);
     let new = NewFlag {
         id: "f".into(),
@@ -41,7 +46,7 @@ fn flag_on(
     )
 }
 
-fn explained(flags: &FlagsFile, host: &MemoryHost) -> Explanation {
+pub(crate) fn explained(flags: &FlagsFile, host: &MemoryHost) -> Explanation {
     flags.explain(None, host).unwrap().flags.remove(0)
 }
 

@@ -7,6 +7,8 @@ mod explain;
 mod flags;
 mod grips;
 mod guesses;
+mod humanoids;
+mod recordings;
 mod setups;
 mod transport;
 

@@ -1,0 +1,66 @@
+use stillpoint_formats::{Channels, read_channels};
+
+const CSV: &str = "time,grip,left.plant\n0,0.5,1\n0.25,-20,0\n";
+
+fn load(text: &str) -> Channels {
+    read_channels("log", text.as_bytes()).unwrap()
+}
+
+#[test]
+fn dialects_give_the_same_samples() {
+    let expected = [
+        ("grip".to_owned(), vec![(0.0, 0.5), (0.25, -20.0)]),
+        ("left.plant".into(), vec![(0.0, 1.0), (0.25, 0.0)]),
+    ];
+    for dialect in [
+        CSV,
+        "\u{feff}Run 7, take 2\r\nFrames;2\r\n\r\nTime (s);grip;left.plant;\r\n0;0,5;TRUE;\r\n0,25;-2e1;false;\r\n",
+        "sep=\t\nframe\tgrip\tleft.plant\ttime_ms\n0\t0.5\t1\t0\n9\t-20\t0\t250",
+        "# \"t\", grip ,\"left.plant\"\r0,\"0,5\",1\r\"0,25\",-20,0\r",
+        "{\"time\":0,\"grip\":0.5,\"left\":{\"plant\":true}}\n\n{\"left\":{\"plant\":0},\"grip\":-20,\"time\":0.25,\"x\":null}",
+    ] {
+        let read = load(dialect);
+        assert_eq!(
+            (&read.columns[..], read.counts_frames, read.warnings.len()),
+            (&expected[..], false, 0),
+            "{dialect}"
+        );
+    }
+    assert!(load(&CSV.replace("time", "Frame")).counts_frames);
+}
+
+#[test]
+fn flaws_are_counted_and_shift_nothing() {
+    let read = load("time,a,a\ns,m,m\n2,NaN,5\n1,,6\n3,walk,7\n4,1,8\n5,2");
+    assert_eq!(
+        read.columns,
+        [
+            ("a#3".into(), vec![(1.0, 6.0), (2.0, 5.0), (3.0, 7.0), (4.0, 8.0)]),
+            ("a".into(), vec![(4.0, 1.0)])
+        ]
+    );
+    assert_eq!(
+        read.warnings.iter().map(ToString::to_string).collect::<Vec<_>>(),
+        [
+            "log:4: rows that go back in time were put in order: 1, from here on",
+            "log:2: rows with no time or frame were left out: 1, from here on",
+            "log:7: rows with too few values were left out: 1, from here on",
+            "log:3: values that are no finite numbers were left out: 2, from here on",
+        ]
+    );
+}
+
+#[test]
+fn errors_name_the_line_and_the_way_out() {
+    for (text, message) in [
+        (
+            "time,grip\n0,25,0,5",
+            "log:2: this row has 4 values, but the header names 2. Decimal commas need",
+        ),
+        ("grip,plant\n1,2", "log:1: no header names a `time` or `frame` column"),
+        ("{\"grip\": 1}", "log:1: no row has a `time` or a `frame`"),
+    ] {
+        let error = read_channels("log", text.as_bytes()).unwrap_err().to_string();
+        assert!(error.starts_with(message), "{error}");
+    }
+}

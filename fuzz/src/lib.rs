@@ -1,0 +1,65 @@
+//! What must hold for any bytes: a reader gives an error that names the file, or a result that can be used.
+
+use stillpoint_review::{EngineFile, Error, File, FlagsFile, Input, MemoryHost, Review, Setup};
+
+const NAME: &str = "damaged";
+const REED: &[u8] = include_bytes!("../../flags/inputs/reed.gltf");
+const REED_BUFFER: &[u8] = include_bytes!("../../flags/inputs/reed.bin");
+/// Longer takes are sound too, but would use up the time.
+const LONGEST_S: f64 = 20.0;
+
+fn host(bytes: &[u8]) -> MemoryHost {
+    let files = [(NAME, bytes), ("reed.gltf", REED), ("reed.bin", REED_BUFFER)];
+    files.into_iter().map(|(name, bytes)| File::new(name, bytes)).collect()
+}
+
+fn named<T>(result: Result<T, impl ToString>) -> Option<T> {
+    let check = |message: String| assert!(message.starts_with(NAME), "{message}");
+    result.map_err(|error| check(error.to_string())).ok()
+}
+
+fn play(setup: &Setup, bytes: &[u8]) -> Result<String, Error> {
+    let mut review = Review::open(setup, &host(bytes))?;
+    review.player_mut().seek(3);
+    review.inspect();
+    review.hash()
+}
+
+/// BVH, glTF, VRM, FBX or NumPy.
+pub fn model(bytes: &[u8]) {
+    let read = stillpoint_formats::read(NAME, bytes, &mut |_| Ok(REED_BUFFER.into()));
+    let Some(loaded) = named(read) else { return };
+    if loaded.model.clips.iter().all(|clip| clip.duration_s() < LONGEST_S) {
+        // A side file may be missing, so this error need not name the model.
+        _ = play(&Setup::default().with_take(Input::at(NAME)), bytes);
+    }
+}
+
+pub fn channels(bytes: &[u8]) {
+    if named(stillpoint_formats::read_channels(NAME, bytes)).is_some() {
+        let setup = Setup::default().with_take(Input::at("reed.gltf"));
+        play(&setup.with_engine_file(EngineFile::Channels, Some(Input::at(NAME))), bytes)
+            .expect("channels that were read can be played");
+    }
+}
+
+pub fn setup(bytes: &[u8]) {
+    let Some(setup) = named(Setup::read(NAME, bytes)) else { return };
+    assert_eq!(Setup::read(NAME, setup.to_json().as_bytes()).ok().as_ref(), Some(&setup));
+    if setup.take_name() != "demo" {
+        _ = play(&setup, &[]);
+    }
+}
+
+pub fn flags(bytes: &[u8]) {
+    let Some((flags, _)) = named(FlagsFile::read_json_or_zip(NAME, bytes)) else { return };
+    let again =
+        FlagsFile::read(NAME, flags.to_json().as_bytes()).expect("what was written can be read");
+    assert_eq!(again.flags().len(), flags.flags().len());
+    _ = (
+        flags.to_csv(),
+        flags.to_markdown(),
+        flags.to_html(|_| None),
+        flags.explain(None, &host(&[])),
+    );
+}

@@ -1,0 +1,13 @@
+//! `READER` names the one to fuzz: `model`, `channels`, `setup` or `flags`.
+#![no_main]
+
+use std::sync::LazyLock;
+
+static READER: LazyLock<fn(&[u8])> = LazyLock::new(|| match std::env::var("READER").as_deref() {
+    Ok("channels") => stillpoint_fuzz::channels,
+    Ok("setup") => stillpoint_fuzz::setup,
+    Ok("flags") => stillpoint_fuzz::flags,
+    _ => stillpoint_fuzz::model,
+});
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| READER(bytes));
