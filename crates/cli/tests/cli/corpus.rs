@@ -241,10 +241,7 @@ fn every_humanoid_take_retargets_onto_every_humanoid_character() {
             lines.iter().flat_map(|line| Limb::EACH.map(|limb| (line, limb)))
         {
             for bone in limb.roles(side).map(|role| role.to_string()).windows(2) {
-                // The robot has no hands, and its own clips leave its feet apart from its shins.
-                if take.contains("Robot") && bone[1].ends_with("Foot") {
-                    continue;
-                }
+                // The robot has no hands.
                 let direction =
                     |layer| Some(at(line, layer, &bone[1])? - at(line, layer, &bone[0])?);
                 let Some((source, ghost)) = direction("source").zip(direction("ghost")) else {

@@ -1,4 +1,4 @@
-use glam::{DAffine3, DVec4};
+use glam::{DAffine3, DQuat, DVec3, DVec4};
 use stillpoint_motion::{Node, Skeleton, Transform, math::unit_rotation};
 
 use super::{affine, channels_of, index_of, problem, vector};
@@ -14,10 +14,11 @@ pub(super) fn skeleton(scene: &ufbx::Scene) -> Result<(Skeleton, Vec<Transform>)
     let mut nodes = Vec::new();
     for node in &all {
         let ufbx::Transform { translation, rotation: q, scale } = node.local_transform;
+        let (turn, signs) = unmirroring(node);
         let rest = Transform {
             translation: vector(translation),
-            rotation: unit_rotation(DVec4::new(q.x, q.y, q.z, q.w)),
-            scale: vector(scale),
+            rotation: unit_rotation(DVec4::new(q.x, q.y, q.z, q.w)) * turn,
+            scale: vector(scale) * signs,
         };
         let morph_weights: Vec<f64> =
             channels_of(node).iter().map(|channel| channel.weight).collect();
@@ -35,6 +36,20 @@ pub(super) fn skeleton(scene: &ufbx::Scene) -> Result<(Skeleton, Vec<Transform>)
         node.rest = bound;
     }
     Ok((Skeleton::new(nodes).map_err(|error| problem("Connections", error))?, unposed))
+}
+
+/// A half turn and signs for the scale, which together change nothing, and leave any mirroring to X.
+///
+/// A joint's rotation is then the one that its matrix gives.
+pub(super) fn unmirroring(node: &ufbx::Node) -> (DQuat, DVec3) {
+    let ufbx::Vec3 { y, z, .. } = node.local_transform.scale;
+    let axis = match (y < 0.0, z < 0.0) {
+        (false, false) => return (DQuat::IDENTITY, DVec3::ONE),
+        (true, true) => DVec3::X,
+        (false, true) => DVec3::Y,
+        (true, false) => DVec3::Z,
+    };
+    (DQuat::from_vec4(axis.extend(0.0)), 2.0 * axis - 1.0)
 }
 
 /// None where it cannot be trusted, as when the rig was scaled after it was bound.

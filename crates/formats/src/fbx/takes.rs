@@ -1,10 +1,11 @@
 use std::{collections::BTreeSet, sync::Arc};
 
+use glam::{DQuat, DVec3};
 use stillpoint_motion::{
     Clip, Curve, Interpolation, KeyGrid, Property, Rate, Skeleton, Track, Transform,
 };
 
-use super::{bounded, channels_of, index_of, problem, refusal, vector};
+use super::{bounded, channels_of, index_of, nodes::unmirroring, problem, refusal, vector};
 use crate::Problem;
 
 /// Cubic and Euler curves become straight keys, at least this many a second.
@@ -34,7 +35,9 @@ pub(super) fn clips(
             let Some(index) = index_of(node) else { continue };
             let keys = baked.nodes.iter().find(|keys| keys.typed_id == node.element.typed_id);
             let is_bound = unposed[index] != skeleton.nodes()[index].rest;
-            let lists = keys.map(transform_keys).or(is_bound.then(|| held(unposed[index])));
+            let lists = keys
+                .map(|keys| transform_keys(keys, unmirroring(node)))
+                .or(is_bound.then(|| held(unposed[index])));
             let morphs =
                 morph_keys(node, &take.anim, &baked).map(|keys| (Property::MorphWeights, keys));
             for (property, keys) in
@@ -64,15 +67,17 @@ pub(super) fn clips(
 /// Each with its time.
 type Keys = Vec<(f64, Vec<f64>)>;
 
-fn transform_keys(node: &ufbx::BakedNode) -> [(Property, Keys); 3] {
-    let vectors = |keys: &[ufbx::BakedVec3]| {
-        keys.iter().map(|key| (key.time, vector(key.value).to_array().into())).collect()
+fn transform_keys(keys: &ufbx::BakedNode, (turn, signs): (DQuat, DVec3)) -> [(Property, Keys); 3] {
+    let vectors = |keys: &[ufbx::BakedVec3], factor: DVec3| {
+        keys.iter().map(|key| (key.time, (vector(key.value) * factor).to_array().into())).collect()
     };
-    let rotation = |&ufbx::BakedQuat { time, value: q, .. }: &_| (time, vec![q.x, q.y, q.z, q.w]);
+    let rotation = |&ufbx::BakedQuat { time, value: q, .. }: &_| {
+        (time, (DQuat::from_xyzw(q.x, q.y, q.z, q.w) * turn).to_array().into())
+    };
     [
-        (Property::Translation, vectors(&node.translation_keys)),
-        (Property::Rotation, node.rotation_keys.iter().map(rotation).collect()),
-        (Property::Scale, vectors(&node.scale_keys)),
+        (Property::Translation, vectors(&keys.translation_keys, DVec3::ONE)),
+        (Property::Rotation, keys.rotation_keys.iter().map(rotation).collect()),
+        (Property::Scale, vectors(&keys.scale_keys, signs)),
     ]
 }
 

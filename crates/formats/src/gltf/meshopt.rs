@@ -1,5 +1,8 @@
 //! Buffer views that are compressed with meshoptimizer.
 
+use std::f64::consts::FRAC_1_SQRT_2;
+
+use glam::DVec3;
 use meshopt_rs::{
     index::{buffer::decode_index_buffer, sequence::decode_index_sequence},
     vertex::{buffer::decode_vertex_buffer, filter},
@@ -67,7 +70,9 @@ impl Packed {
                 bytes
             }
             ("OCTAHEDRAL", 8) => as_shorts(&bytes, filter::decode_filter_oct_16),
-            ("QUATERNION", 8) => as_shorts(&bytes, filter::decode_filter_quat),
+            ("QUATERNION", 8) => {
+                as_shorts(&bytes, |keys| keys.iter_mut().for_each(unfold_rotation))
+            }
             ("EXPONENTIAL", _) => {
                 let mut words: Vec<u32> =
                     bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
@@ -81,6 +86,17 @@ impl Packed {
             }
         })
     }
+}
+
+/// Three small components, then their scale with the place of the largest in its lowest two bits.
+///
+/// The library's own filter takes them for unsigned.
+fn unfold_rotation(packed: &mut [u16; 4]) {
+    let [a, b, c, tail] = packed.map(|lane| lane as i16);
+    let small = DVec3::new(a.into(), b.into(), c.into()) * FRAC_1_SQRT_2 / f64::from(tail | 3);
+    let mut lanes = [(1.0 - small.length_squared()).max(0.0).sqrt(), small.x, small.y, small.z];
+    lanes.rotate_right((tail & 3) as usize);
+    *packed = lanes.map(|lane| (lane * 32767.0).round() as i16 as u16);
 }
 
 /// The decoder takes an element's size from its type.
@@ -98,4 +114,15 @@ fn vertices(packed: &[u8], count: usize, stride: usize) -> Result<Vec<u8>, Strin
         };
     }
     by_stride!(4 8 12 16 20 24 28 32 36 40 44 48 52 56 60 64 68 72 76 80 84 88 92 96)
+}
+
+#[test]
+fn a_rotation_keeps_its_negative_components() {
+    // An X of -0.6 and a W of 0.8, at a scale of 2047.
+    let mut packed = [-1737i16 as u16, 0, 0, 2047];
+    unfold_rotation(&mut packed);
+    assert_eq!(
+        packed.map(|lane| (f64::from(lane as i16) / 327.67).round()),
+        [-60.0, 0.0, 0.0, 80.0]
+    );
 }

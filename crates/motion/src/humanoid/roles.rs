@@ -83,9 +83,11 @@ impl Roles {
         let reaches = skeleton.children(lower).iter().map(|&child| pose.position(child) - joint);
         let reaches: Vec<_> =
             reaches.filter(|reach| reach.length() > 0.3 * upper_bone.length()).collect();
-        match reaches.len() {
-            0 => joint + upper_bone,
-            count => joint + reaches.iter().sum::<DVec3>() / count as f64,
+        // Fingers fan out round a forearm's end, but what lies short of a shin's end is its mesh.
+        match reaches.iter().max_by(|a, b| a.length().total_cmp(&b.length())) {
+            None => joint + upper_bone,
+            Some(farthest) if limb == Limb::Leg => joint + *farthest,
+            Some(_) => joint + reaches.iter().sum::<DVec3>() / reaches.len() as f64,
         }
     }
 
