@@ -113,7 +113,15 @@ export class App extends EventTarget {
     const sameBody = keepPlace && old?.inspection.character?.name === inspection.character?.name;
     old?.transport.dispose();
     old?.review.free();
-    this.#session = { asked, setup, setupId: review.setupId(), review, inspection, lanes, transport };
+    this.#session = {
+      asked,
+      setup,
+      setupId: review.setupId(),
+      review,
+      inspection,
+      lanes,
+      transport,
+    };
     this.notice = null;
     if (!sameBody) {
       this.view.selected = null;

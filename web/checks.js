@@ -28,7 +28,10 @@ export class Checks {
   /** @returns {Layer} */
   get layer() {
     const { inspection, setup } = this.#app.session;
-    return this.chosenLayer ?? (inspection.character || inspection.against || setup.props?.length ? "solved" : "source");
+    return (
+      this.chosenLayer ??
+      (inspection.character || inspection.against || setup.props?.length ? "solved" : "source")
+    );
   }
 
   /** @param {Layer | null} layer */

@@ -12,13 +12,18 @@ const MOST_FILES = 5000;
 export function acceptDrops(app) {
   const { classList } = document.body;
   /** @param {Event} event */
-  const zoneOf = ({ target }) => (target instanceof Element ? target.closest("[data-purpose]") : null);
-  addEventListener("dragover", (event) => {
+  const zoneOf = ({ target }) =>
+    target instanceof Element ? target.closest("[data-purpose]") : null;
+  /** @param {DragEvent} event */
+  const aim = (event) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
     classList.add("dropping");
-    for (const zone of document.querySelectorAll("[data-purpose]")) zone.classList.toggle("aimed", zone === zoneOf(event));
-  });
+    for (const zone of document.querySelectorAll("[data-purpose]"))
+      zone.classList.toggle("aimed", zone === zoneOf(event));
+  };
+  addEventListener("dragenter", aim);
+  addEventListener("dragover", aim);
   addEventListener("dragleave", (event) => event.relatedTarget || classList.remove("dropping"));
   addEventListener("drop", (event) => {
     classList.remove("dropping");
@@ -29,11 +34,14 @@ export function acceptDrops(app) {
     const items = [...event.dataTransfer.items].filter(({ kind }) => kind === "file");
     const found = items.map((item) => {
       const entry = item.webkitGetAsEntry();
-      return entry?.isDirectory ? filesIn(entry) : [item.getAsFile()].filter((file) => file !== null);
+      return entry?.isDirectory
+        ? filesIn(entry)
+        : [item.getAsFile()].filter((file) => file !== null);
     });
     app.attempt(async () => {
       const files = (await Promise.all(found)).flat();
-      if (files.length === 0) throw new Error("That folder holds no BVH, FBX, glTF, VRM or NPY file.");
+      if (files.length === 0)
+        throw new Error("That folder holds no BVH, FBX, glTF, VRM or NPY file.");
       await openFiles(app, files, purpose);
     });
   });
@@ -53,9 +61,14 @@ async function filesIn(folder) {
       for (let batch = await more(); batch.length > 0; batch = await more()) {
         waiting.push(...batch.filter(({ name }) => !name.startsWith(".")));
       }
-      if (waiting.length > MOST_FILES) throw new Error(`${folder.name}: it holds over ${MOST_FILES} files. Drop a smaller folder.`);
+      if (waiting.length > MOST_FILES)
+        throw new Error(
+          `${folder.name}: it holds over ${MOST_FILES} files. Drop a smaller folder.`,
+        );
     } else if (USEFUL.test(entry.name)) {
-      const file = await new Promise((resolve, reject) => /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject));
+      const file = await new Promise((resolve, reject) =>
+        /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject),
+      );
       files.push(new File([file], entry.fullPath.slice(1)));
     }
   }

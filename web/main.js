@@ -2,10 +2,10 @@ import { render } from "lit";
 import init, { Viewport } from "#core";
 import { App } from "./app.js";
 import { page } from "./components/page.js";
+import { acceptDrops } from "./drops.js";
 import { messageOf } from "./errors.js";
 import { listenForKeys } from "./keys.js";
 import { launch } from "./launch.js";
-import { acceptDrops } from "./drops.js";
 import { View } from "./view.js";
 
 /** @type {App | undefined} */

@@ -1,5 +1,13 @@
 // Turns dropped and picked files into a review.
-import { checkSize, holdsFlags, readFlags, readSetup, withCharacter, withEngineFiles, withFiles } from "#core";
+import {
+  checkSize,
+  holdsFlags,
+  readFlags,
+  readSetup,
+  withCharacter,
+  withEngineFiles,
+  withFiles,
+} from "#core";
 import { showFlag } from "./flagging.js";
 
 /** @import { App } from "./app.js" */
@@ -39,7 +47,8 @@ async function sortAndOpen(app, files, purpose) {
   let channels = null;
   for (const file of files) {
     const bytes = await bytesOf(file);
-    if (purpose === "channels" || CHANNELS.test(file.name)) channels = library.add(file.name, bytes) && file.name;
+    if (purpose === "channels" || CHANNELS.test(file.name))
+      channels = library.add(file.name, bytes) && file.name;
     else if (holdsFlags(file.name, bytes)) flagFiles.push(readFlags(file.name, bytes, library));
     else if (/\.json$/i.test(file.name)) setupFile = { name: file.name, bytes };
     else names.push(file.name) && library.add(file.name, bytes);
@@ -59,11 +68,15 @@ async function sortAndOpen(app, files, purpose) {
     else setup = withEngineFiles(asked, purpose, names, library);
   }
   if (channels) setup = withEngineFiles(setup, "channels", [channels], library);
-  const [before, after] = [asked, setup].map((text) => JSON.stringify(JSON.parse(text).actors[0].take));
+  const [before, after] = [asked, setup].map((text) =>
+    JSON.stringify(JSON.parse(text).actors[0].take),
+  );
   await app.open(setup, { keepPlace: before === after });
   if (purpose === "any" && before !== after) {
     const { character } = app.session.inspection;
-    app.takes = names.filter((name) => TAKE.test(name) && name.split("/").at(-1) !== character?.name);
+    app.takes = names.filter(
+      (name) => TAKE.test(name) && name.split("/").at(-1) !== character?.name,
+    );
   }
   app.checks.judge(null);
 }
@@ -74,7 +87,9 @@ async function sortAndOpen(app, files, purpose) {
  * @param {string} name
  */
 export async function switchTake(app, name) {
-  await app.open(withFiles(app.session.asked, [name], app.session.inspection.is_humanoid, app.files.library));
+  await app.open(
+    withFiles(app.session.asked, [name], app.session.inspection.is_humanoid, app.files.library),
+  );
   app.checks.judge(null);
 }
 

@@ -76,7 +76,11 @@ export interface Flag {
 export interface Setup {
   inputs?: { path: string; sha256?: string }[];
   props?: unknown[];
-  actors?: { take?: { input?: number | string; clip?: number }; roles?: Roles; character?: { roles?: Roles } | null }[];
+  actors?: {
+    take?: { input?: number | string; clip?: number };
+    roles?: Roles;
+    character?: { roles?: Roles } | null;
+  }[];
 }
 
 export interface FlagsFile {

@@ -72,14 +72,16 @@ export class Reviewer {
     await expect(this.page.getByText(/^Opening/)).toBeHidden();
   }
 
-  async drop(name, text) {
+  async drop(name, text, target = "body") {
     await this.page.evaluate(
-      ([name, text]) => {
+      ([name, text, target]) => {
         const dataTransfer = new DataTransfer();
         dataTransfer.items.add(new File([text], name));
-        document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+        document
+          .querySelector(target)
+          .dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
       },
-      [name, text],
+      [name, text, target],
     );
     await expect(this.page.getByText(/^Opening/)).toBeHidden();
   }

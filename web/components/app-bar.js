@@ -10,7 +10,7 @@ import { fieldOf, Panel } from "./panel.js";
 class AppBar extends Panel {
   render() {
     const { app } = this;
-    const { name, character } = app.session.inspection;
+    const { name, character, against } = app.session.inspection;
     const useOwnBody = () =>
       app.open(withCharacter(app.session.asked, [], app.files.library), { keepPlace: true });
     return html`
@@ -25,6 +25,7 @@ class AppBar extends Panel {
               <button class="quiet" aria-label="Remove the character" title="Play the take on its own body" @click=${() => app.attempt(useOwnBody)}>×</button>`
             : nothing
         }
+        ${against ? html`against <b>${against.name}</b>` : nothing}
       </p>
       ${this.#takeChooser()} ${this.#clipChooser()}
       <span class="hint">Drop a BVH, FBX, glTF, VRM or NPY anywhere. Files stay on this machine.</span>

@@ -29,7 +29,9 @@ class EnginePanel extends Panel {
   #file(which, label, name) {
     const { app } = this;
     const remove = async () => {
-      await app.open(withEngineFiles(app.session.asked, which, [], app.files.library), { keepPlace: true });
+      await app.open(withEngineFiles(app.session.asked, which, [], app.files.library), {
+        keepPlace: true,
+      });
       app.checks.judge(null);
     };
     return html`<div class="engine-file">

@@ -15,10 +15,13 @@ import { fieldOf } from "./panel.js";
 export function roleEditor(app, which, rig) {
   const key = which === "take" ? "roles" : "character.roles";
   /** @param {Setup} setup */
-  const rolesIn = ({ actors }) => (which === "take" ? actors?.[0] : actors?.[0]?.character)?.roles ?? {};
+  const rolesIn = ({ actors }) =>
+    (which === "take" ? actors?.[0] : actors?.[0]?.character)?.roles ?? {};
   const present = rolesIn(app.session.setup);
   const byName = Map.groupBy(rig.node_names, (name) => name);
-  const labels = rig.node_names.map((name, node) => (byName.get(name)?.length === 1 ? name : `${name} (node ${node})`));
+  const labels = rig.node_names.map((name, node) =>
+    byName.get(name)?.length === 1 ? name : `${name} (node ${node})`,
+  );
 
   /**
    * @param {string} role
@@ -26,10 +29,13 @@ export function roleEditor(app, which, rig) {
    */
   const assign = (role, label) => {
     const node = label === "" ? null : labels.indexOf(label);
-    if (node === -1) throw new Error(`${rig.name}: there is no node "${label}". Choose one from the list.`);
+    if (node === -1)
+      throw new Error(`${rig.name}: there is no node "${label}". Choose one from the list.`);
     const given = { ...rolesIn(JSON.parse(app.session.asked)), [role]: node };
     // The role that had this node gets the other's in exchange, so that sides can be swapped.
-    const holder = Object.keys(present).find((other) => other !== role && node !== null && present[other] === node);
+    const holder = Object.keys(present).find(
+      (other) => other !== role && node !== null && present[other] === node,
+    );
     if (holder) given[holder] = present[role];
     return app.set(key, given);
   };

@@ -43,7 +43,9 @@ class SolverPanel extends Panel {
       settings
         .filter(({ key }) => key.startsWith(prefix) && !key.endsWith(".enabled"))
         .map((setting) => settingField(app, setting));
-    const switches = settings.filter(({ key }) => !against && /^correctors\.\w+\.enabled$/.test(key));
+    const switches = settings.filter(
+      ({ key }) => !against && /^correctors\.\w+\.enabled$/.test(key),
+    );
     return html`
       <h2>Correctors</h2>
       ${switches.map(({ key, value }) => {

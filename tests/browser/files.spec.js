@@ -1,0 +1,114 @@
+// What reviewers really have, opened in the page.
+import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { expect } from "@playwright/test";
+import { cli, corpus, inFolder, REED, test, WALK } from "./reviewer.js";
+
+/** As from a file manager, which alone can give a page a folder. */
+async function dropFolder(page, folder) {
+  const session = await page.context().newCDPSession(page);
+  const data = { items: [], files: [folder], dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"])
+    await session.send("Input.dispatchDragEvent", { type, x: 300, y: 200, data });
+}
+
+test("every file of the corpus opens, with the command's hash", async ({
+  page,
+  reviewer,
+  serve,
+}) => {
+  test.setTimeout(900_000);
+  const models = readdirSync(corpus("expected"), { recursive: true }).filter((path) =>
+    path.endsWith(".json"),
+  );
+  expect(models.length).toBeGreaterThan(60);
+  await reviewer.visit(await serve(REED[0]));
+  for (const path of models.map((path) => corpus(path.replace(/\.json$/, "")))) {
+    const { buffers = [], images = [] } = path.endsWith(".gltf")
+      ? JSON.parse(readFileSync(path, "utf8"))
+      : {};
+    const sideFiles = [...buffers, ...images].flatMap(({ uri }) =>
+      uri && !uri.startsWith("data:") ? [join(dirname(path), uri)] : [],
+    );
+    // A humanoid on screen would lend the next file its body or its take.
+    await reviewer.choose("Open…", REED);
+    await reviewer.choose("Open…", [path, ...sideFiles]);
+    await expect(page).toHaveTitle(`${basename(path)} - Stillpoint`);
+    await reviewer.seek(9);
+    const { frame, hash } = await reviewer.state();
+    expect(hash, path).toBe(cli("pose", path, "--frame", frame).hash);
+    await expect(page.getByText(/texture/), path).toHaveCount(0);
+  }
+});
+
+test("a folder of takes plays on the character in it, one take at a time", async ({
+  page,
+  reviewer,
+  serve,
+}) => {
+  mkdirSync(inFolder("pack", "takes"), { recursive: true });
+  cli("bake", "demo", "--fps", 1, "-o", inFolder("pack", "hero.glb"));
+  for (const name of ["a.bvh", "b.bvh"]) cpSync(WALK, inFolder("pack", "takes", name));
+  writeFileSync(inFolder("pack", "LICENCE.txt"), "Not a take.");
+  await reviewer.visit(await serve(REED[0]));
+  await dropFolder(page, inFolder("pack"));
+  await expect(page.locator(".title")).toContainText("a.bvh on hero.glb");
+  await page.getByLabel("Take", { exact: true }).selectOption("pack/takes/b.bvh");
+  await expect(page.locator(".title")).toContainText("b.bvh on hero.glb");
+  await reviewer.flag("from a folder");
+  await expect
+    .poll(() => cli("explain", inFolder("flags", "reed.flags.json")).flags[0]?.reproduced)
+    .toBe(true);
+});
+
+test("an animation-only FBX plays on the FBX character that it is dropped on", async ({
+  page,
+  reviewer,
+  serve,
+}) => {
+  const [character, take] = [corpus("fbx/kenney_character.fbx"), corpus("fbx/pab_run.fbx")];
+  await reviewer.visit(await serve(character));
+  await reviewer.choose("Open…", take);
+  await expect(page.locator(".title")).toContainText("pab_run.fbx on kenney_character.fbx");
+  await reviewer.seek(9);
+  expect((await reviewer.state()).hash).toBe(
+    cli("pose", take, "--character", character, "--frame", 9).hash,
+  );
+});
+
+test("roles that are edited in the page are saved in the setup", async ({
+  page,
+  reviewer,
+  serve,
+}, info) => {
+  await reviewer.visit(await serve(WALK));
+  await page.getByText("Humanoid: 21 roles").click();
+  const field = (role) => page.locator(`[name='roles.${role}']`);
+  const give = async (role, node) => {
+    await field(role).fill(node);
+    await field(role).press("Enter");
+  };
+  await give("leftToes", "");
+  await expect(page.getByText("Humanoid: 20 roles")).toBeVisible();
+  await give("neck", "Head");
+  await expect(field("head")).toHaveValue("Neck");
+  await give("jaw", "Chin");
+  await expect(page.getByText(/there is no node "Chin"/)).toBeVisible();
+  await page.screenshot({ path: info.outputPath("roles.png") });
+
+  const { roles } = cli("inspect", WALK, "--setup", await reviewer.download("Save setup"));
+  expect([roles.leftToes, roles.neck, roles.head]).toEqual([undefined, "Head", "Neck"]);
+  await page.getByRole("button", { name: "Guess the take's roles again" }).click();
+  await expect(field("head")).toHaveValue("Head");
+});
+
+test("a texture that cannot be decoded costs only the texture", async ({
+  page,
+  reviewer,
+  serve,
+}) => {
+  await reviewer.visit(await serve("demo"));
+  await reviewer.choose("Open…", "crates/formats/tests/inputs/arm.fbx");
+  await expect(page).toHaveTitle(/^arm.fbx/);
+  await expect(page.locator(".warning").filter({ hasText: "texture" })).toHaveCount(1);
+});
