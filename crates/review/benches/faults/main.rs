@@ -23,7 +23,7 @@ use stillpoint_review::{
 };
 
 /// The checks were developed on the seeds below this one.
-const SEED: u64 = 100;
+const SEED: u64 = 101;
 /// Of each kind, in the source, the retarget and the correctors.
 const COUNTS: [u64; 3] = [30, 20, 16];
 const MOST_DRAWS: usize = 200;

@@ -94,9 +94,10 @@ impl<'a> Meaning<'a> {
     pub(crate) fn is_on_other_side(&self, finding: &Finding) -> bool {
         let Some((limb, side)) = finding.joint().and_then(Joint::limb) else { return false };
         let other = if side == Side::Left { Side::Right } else { Side::Left };
-        // These two are of the whole body or of both legs, whichever joint they name.
-        !matches!(finding.check, Check::Hover | Check::SelfPenetration)
-            && self.joint.and_then(Joint::limb) == Some((limb, other))
+        // These are of the whole body or of both legs, whichever joint they name.
+        let is_shared = finding.check == Check::Hover
+            || (finding.check, limb) == (Check::SelfPenetration, Limb::Leg);
+        !is_shared && self.joint.and_then(Joint::limb) == Some((limb, other))
     }
 
     fn by_time(&self, finding: &Finding) -> f64 {
@@ -116,6 +117,7 @@ impl<'a> Meaning<'a> {
             (Some(a), Some(b)) if a == b => 0.9,
             _ if found.carries(named, self.skeleton) => 0.8,
             // The wrong side is an easy slip, and hips that sink or slide show in the feet.
+            _ if self.is_on_other_side(finding) => 0.15,
             (Some(a), Some(b)) if a.0 == b.0 => 0.35,
             _ if named.carries(found, self.skeleton) => 0.5,
             // A joint with no role on a humanoid could be anywhere.
