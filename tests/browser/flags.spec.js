@@ -111,7 +111,7 @@ test("a bad file is explained, and the review is kept", async ({ page, reviewer,
   await reviewer.seek(33);
   const before = await reviewer.state();
   for (const [name, text, message] of [
-    ["cut.bvh", readFileSync(WALK, "utf8").slice(0, -20), "cut.bvh:249: frame 119 has"],
+    ["cut.bvh", readFileSync(WALK, "utf8").slice(0, 900), "Was it cut short?"],
     ["reed.gltf", readFileSync(REED[0], "utf8"), "reed.gltf: buffers[0]: reed.bin is missing"],
     [
       "new.flags.json",

@@ -38,19 +38,15 @@ pub fn read(file: &str, bytes: &[u8], side_files: &mut SideFiles) -> Result<Load
     } else if bytes.starts_with(b"glTF") {
         gltf::read_binary(bytes, side_files, &mut warnings)
     } else if bytes.starts_with(npy::array::MAGIC) {
-        npy::read(bytes)
+        npy::read(bytes, &mut warnings)
     } else if fbx::is_in(bytes, opening.trim_start()) {
         fbx::read(bytes, side_files, &mut warnings)
     } else {
         let text = decode_text(bytes);
         let start = text.trim_start();
-        let starts_with =
-            |word: &str| start.get(..word.len()).is_some_and(|s| s.eq_ignore_ascii_case(word));
-        if starts_with("{") {
+        if start.starts_with('{') {
             gltf::read(&text, None, side_files, &mut warnings)
-        } else if starts_with("HIERARCHY")
-            || file.to_lowercase().ends_with(".bvh") && !start.is_empty()
-        {
+        } else if bvh::is_in(&text) || file.to_lowercase().ends_with(".bvh") && !start.is_empty() {
             bvh::read(&text, &mut warnings)
         } else {
             Err(Problem::at(Place::Byte(0), unknown_format(bytes, start)))

@@ -55,6 +55,7 @@ fn dialects_give_the_same_pose() {
         ARM.replace(' ', "\t"),
         ARM.replace('.', ","),
         ARM.to_lowercase(),
+        format!("# exported\n\n{}", ARM.replace("Frames: 2", "Frames: 2.0")),
         ARM.replace("\n{", " {").replace("\n  {", "{").replace(": ", " : "),
         ARM.replace("90", "+9e1"),
         format!("\u{feff}{ARM}\x1a"),
@@ -80,12 +81,19 @@ fn a_wrong_frame_count_loads_with_a_warning() {
 }
 
 #[test]
+fn a_cut_last_row_is_left_out_with_a_warning() {
+    let loaded = load(format!("{ARM}1 2 3")).unwrap();
+    assert_eq!(loaded.model.clips[0].duration_s(), 0.5);
+    assert!(loaded.warnings[0].to_string().starts_with("arm.bvh:21: frame 2 has 3 values"));
+}
+
+#[test]
 fn errors_name_the_file_line_and_cause() {
     for (from, to, message) in [
         (
-            "0 90 90\n",
-            "0 90",
-            "arm.bvh:20: frame 1 has 5 values, but the hierarchy declares 6 channels. Was",
+            "0 0 0 0 0 0",
+            "0 0 0 0 0",
+            "arm.bvh:19: frame 0 has 5 values, but the hierarchy declares 6 channels. Was",
         ),
         ("10 20", "10 NaN", "arm.bvh:20: value 2 of frame 1 is `NaN`"),
         ("0 2 0", "0 two 0", "arm.bvh:8: expected a number in OFFSET, found `two`"),

@@ -18,6 +18,8 @@ fn dialects_give_the_same_samples() {
         "sep=\t\nframe\tgrip\tleft.plant\ttime_ms\n0\t0.5\t1\t0\n9\t-20\t0\t250",
         "# \"t\", grip ,\"left.plant\"\r0,\"0,5\",1\r\"0,25\",-20,0\r",
         "{\"time\":0,\"grip\":0.5,\"left\":{\"plant\":true}}\n\n{\"left\":{\"plant\":0},\"grip\":-20,\"time\":0.25,\"x\":null}",
+        "// run 7\n{\"t\":0,\"grip\":0.5,\"left.plant\":1}\n{\"t\":0.25,\"grip\":-20,\"left.plant\":0}",
+        "[\n {\"t\":0,\"grip\":0.5,\n\"left.plant\":1},{\"t\":0.25,\"grip\":-20,\"left.plant\":0}]",
     ] {
         let read = load(dialect);
         assert_eq!(
@@ -27,6 +29,20 @@ fn dialects_give_the_same_samples() {
         );
     }
     assert!(load(&CSV.replace("time", "Frame")).counts_frames);
+}
+
+#[test]
+fn the_clock_is_the_column_that_runs_like_one() {
+    let read = load("Time,ms,frame\n00:00:00:00,17,0\n00:00:00:01,15,1\n00:00:00:02,18,2");
+    assert!(read.counts_frames && read.warnings.is_empty());
+    assert_eq!(read.columns, [("ms".into(), vec![(0.0, 17.0), (1.0, 15.0), (2.0, 18.0)])]);
+}
+
+#[test]
+fn a_nan_from_python_costs_only_its_own_value() {
+    let read = load("{\"t\": 1, \"a\": NaN, \"b\": 2, \"c\": -Infinity}");
+    assert_eq!(read.columns, [("b".into(), vec![(1.0, 2.0)])]);
+    assert!(read.warnings[0].cause.contains("left out: 2"));
 }
 
 #[test]

@@ -81,6 +81,8 @@ fn a_texture_is_embedded_or_else_named_as_missing() {
 
 #[test]
 fn a_cut_file_and_a_loop_of_parents_are_refused() {
+    assert!(load(format!("\u{feff}{TEXT}").as_bytes()).is_ok());
+    assert!(load(&TEXT.as_bytes()[..TEXT.len() / 2]).unwrap_err().cause.contains("cut short"));
     assert!(load(&BINARY[..3000]).unwrap_err().cause.contains("cut short"));
     assert!(load(TEXT.replace("\"OO\", 10, 0", "\"OO\", 10, 11").as_bytes()).is_err());
 }

@@ -22,8 +22,8 @@ pub struct Declared {
     pub roles: Option<Roles>,
     /// Whether it faces -Z, as a VRM 0.x does.
     pub faces_back: bool,
-    /// Without one, its keys are its frames, at whatever rate is asked for.
-    pub has_rate: bool,
+    /// Then its rest pose is made up, and its keys are frames at whatever rate is asked for.
+    pub is_bare_positions: bool,
 }
 
 impl Declared {
@@ -33,11 +33,15 @@ impl Declared {
         up: UpAxis::Y,
         roles: None,
         faces_back: false,
-        has_rate: true,
+        is_bare_positions: false,
     };
 }
 
 impl Model {
+    pub fn is_bare_positions(&self) -> bool {
+        self.declared.as_ref().is_some_and(|declared| declared.is_bare_positions)
+    }
+
     /// Whether there is anything to draw.
     pub fn has_mesh(&self) -> bool {
         self.parts.iter().flat_map(|part| &*part.primitives).any(|p| !p.triangles.is_empty())

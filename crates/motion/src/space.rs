@@ -115,13 +115,17 @@ impl Space {
         }
         let rest = Pose::rest(&model.skeleton, Transform::IDENTITY);
         let rest_up = roles.is_standing_pose(&rest).then(|| UpAxis::nearest(roles.trunk(&rest)));
-        if let Some(up) = declared.filter(|&up| rest_up == Some(up)) {
+        if let Some(up) = declared.filter(|&up| rest_up == Some(up) && !model.is_bare_positions()) {
             return up;
         }
         let survey = clip.survey(&rest);
         let trunks = survey.iter().map(|pose| roles.trunk(pose).normalize_or_zero());
         let mean = trunks.sum::<DVec3>() / survey.len() as f64;
         let (axis, leg) = (nearest_axis(mean), roles.leg_length(&survey[0]));
+        // A camera's Y points down, and pose estimators write positions in its axes.
+        if axis == DVec3::NEG_Y && model.is_bare_positions() && mean.dot(axis) > 0.9 {
+            return UpAxis::NegativeY;
+        }
         if mean.dot(axis) < 0.7 || axis == DVec3::NEG_Y {
             return rest_up.or(declared).unwrap_or(UpAxis::Y);
         }
@@ -165,7 +169,11 @@ impl Space {
             false => in_take,
         };
         // A character that rests on zero keeps that floor through jumps, swims and falls.
-        let rests_on_zero = model.declared.is_some() && at_rest.abs() < 0.1 * size;
+        let rests_on_zero = match model.is_bare_positions() {
+            // Zero is HumanML3D's floor, and a model that floats or sinks a little must be seen to.
+            true => in_take.abs() < 0.3 * size,
+            false => model.declared.is_some() && at_rest.abs() < 0.1 * size,
+        };
         if rests_on_zero || in_take.abs() < 0.01 * size { 0.0 } else { round_to_mm(in_take) }
     }
 }

@@ -106,7 +106,7 @@ impl Source {
         rate: Option<Rate>,
     ) -> Result<(Option<usize>, Arc<Clip>), Error> {
         let (index, clip) = self.clip(choice)?;
-        let has_rate = self.model.declared.as_ref().is_none_or(|declared| declared.has_rate);
+        let has_rate = !self.model.is_bare_positions();
         Ok((
             index,
             rate.filter(|_| !has_rate).map(|rate| Arc::new(clip.keyed_at(rate))).unwrap_or(clip),

@@ -92,6 +92,16 @@ impl FlagsFile {
                     reopen(&adjust(old.clone())?, flags[0], host).map(|new| new.review)
                 }
                 Rematch::Export(input) => {
+                    let name = crate::file_name(&input.path);
+                    if old.actor().against.is_some()
+                        && name != old.take_name()
+                        && !old.has_recording(name)
+                    {
+                        return Err(Error::Unusable(format!(
+                            "{name}: it is named like neither the take nor its recording. Give {} as the input, and a new recording with --against",
+                            old.take_name()
+                        )));
+                    }
                     let mut setup = old.clone().with_export(input);
                     // A take that played at its own rate goes on doing so, or new keys would be skipped.
                     let is_own_rate =

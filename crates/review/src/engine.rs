@@ -151,9 +151,12 @@ impl Engine {
                 RecordedChannel { name, samples }
             };
             engine.channels = read.columns.into_iter().map(on_clock).collect();
-            let mut times = engine.channels.iter().flat_map(|channel| &channel.samples);
-            if !times.any(|(time_s, _)| (0.0..=take_clip.duration_s()).contains(time_s)) {
-                loader.warnings.push(format!("{}: none of its rows falls within the take. Set channels.offset_s to the time at which the recording starts", file.name()));
+            let samples = || engine.channels.iter().flat_map(|channel| &channel.samples);
+            let within = samples()
+                .filter(|(time_s, _)| (0.0..=take_clip.duration_s()).contains(time_s))
+                .count();
+            if 20 * within < samples().count() {
+                loader.warnings.push(format!("{}: hardly any of its rows falls within the take. Set channels.offset_s to the time at which the recording starts. If its clock is in milliseconds, name that column time_ms", file.name()));
             }
             engine.channels_name = Some(file.name().into());
         }

@@ -70,6 +70,14 @@ impl Review {
                 take.source.name
             ));
         }
+        if let Some(rig) =
+            character.as_ref().filter(|rig| rig.roles.leaves_spine_behind(&rig.source.model))
+        {
+            warnings.push(format!(
+                "{}: its arms do not hang from the bones that bend its torso, so the torso will not follow. Export its deform bones as one hierarchy",
+                rig.source.name
+            ));
+        }
         let files;
         (setup.inputs, files) = loader.used.into_iter().unzip();
         let mut review =

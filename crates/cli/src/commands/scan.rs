@@ -1,5 +1,5 @@
 use std::{
-    io::Write,
+    io::{IsTerminal, Write, stdout},
     num::NonZero,
     path::{Path, PathBuf},
 };
@@ -114,7 +114,9 @@ pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
         warnings
             .filter(|warning| said.insert(*warning))
             .for_each(|warning| eprintln!("warning: {warning}"));
-        take.error.iter().for_each(|error| eprintln!("error: {error}"));
+        // The table has the error too, and a terminal shows both streams.
+        let is_shown = printed == Format::Table && stdout().is_terminal();
+        take.error.iter().filter(|_| !is_shown).for_each(|error| eprintln!("error: {error}"));
         out.raise(Status::Failed, take.scan.as_ref().is_some_and(|scan| !scan.passed()));
         out.raise(Status::Unusable, take.error.is_some());
     }

@@ -84,10 +84,10 @@ fn a_saved_setup_repeats_the_options_from_any_folder() {
 fn what_is_unusable_exits_2_with_the_reason() {
     let folder = workspace();
     let walk = fs::read_to_string(folder.path().join("takes/skating-walk.bvh")).unwrap();
-    fs::write(folder.path().join("cut.bvh"), &walk[..walk.len() - 20]).unwrap();
+    fs::write(folder.path().join("cut.bvh"), &walk[..walk.find("MOTION").unwrap() + 50]).unwrap();
     fs::copy(folder.path().join("takes/reed.gltf"), folder.path().join("alone.gltf")).unwrap();
     for (arguments, reason) in [
-        ("inspect cut.bvh", "cut.bvh:249: frame 119 has"),
+        ("inspect cut.bvh", "cut.bvh:130: frame 0 has"),
         ("inspect alone.gltf", "alone.gltf: buffers[0]: reed.bin: cannot be read"),
         ("inspect takes/reed.bin", "does not start like"),
         ("sample gone.bvh --time 0", "gone.bvh: cannot be read"),

@@ -53,7 +53,18 @@ pub(super) fn read(
     let mut all_keys = group_by_property(channels);
     let (mut row, mut frames) = (Vec::new(), 0);
     while let Some(line) = words.line() {
-        read_row(line, frames, channels.len(), &mut row).map_err(|cause| words.problem(cause))?;
+        if let Err(cause) = read_row(line, frames, channels.len(), &mut row) {
+            let problem = words.problem(cause);
+            let is_cut = line.split_whitespace().count() < channels.len() && words.line().is_none();
+            if !is_cut || frames == 0 {
+                return Err(problem);
+            }
+            warnings.push(Problem {
+                cause: format!("{} That row was left out", problem.cause),
+                ..problem
+            });
+            break;
+        }
         all_keys.iter_mut().for_each(|keys| keys.push(&row, &nodes[keys.node]));
         frames += 1;
     }

@@ -87,6 +87,8 @@ impl<'a> Words<'a> {
 
     pub(super) fn count(&mut self, wanted: &str) -> Result<u64, Problem> {
         let word = self.word(wanted)?;
-        word.parse().map_err(|_| self.unexpected(wanted, word))
+        let whole =
+            word.split_once('.').filter(|(_, part)| part.bytes().all(|digit| digit == b'0'));
+        whole.map_or(word, |(whole, _)| whole).parse().map_err(|_| self.unexpected(wanted, word))
     }
 }

@@ -47,7 +47,7 @@ pub(super) fn read(text: &str, table: &mut Table) -> Result<(), Problem> {
                         && !name.contains(char::is_alphabetic)
                 };
                 names.iter().filter(|name| !name.is_empty()).count() > 1
-                    && Clock::among(names).is_some()
+                    && names.iter().any(|name| Clock::named(name).is_some())
                     && !names.iter().any(is_number)
             },
         );
@@ -70,7 +70,7 @@ pub(super) fn read(text: &str, table: &mut Table) -> Result<(), Problem> {
         let cells = splitters[delimiter].cells(line);
         if cells.iter().skip(named).any(|cell| !cell.is_empty()) {
             let cause = format!(
-                "this row has {} values, but the header names {named}. Decimal commas need semicolons between the values",
+                "this row has {} values, but the header names {named}. Decimal commas need semicolons between the values, and each column needs a name",
                 cells.len()
             );
             return Err(Problem::at(Place::Line(number), cause));

@@ -24,6 +24,10 @@ pub(crate) fn read(
     side_files: &mut SideFiles,
     warnings: &mut Vec<Problem>,
 ) -> Result<Model, Problem> {
+    let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
+    if !bytes.starts_with(b"Kaydara") {
+        check_blocks_close(bytes)?;
+    }
     let options = LoadOpts {
         temp_allocator: bounded(),
         result_allocator: bounded(),
@@ -38,7 +42,7 @@ pub(crate) fn read(
     let scene = ufbx::load_memory(bytes, options).map_err(|error| refusal("FBX", &error))?;
     let mut counts = BTreeMap::<&str, usize>::new();
     for warning in &scene.metadata.warnings {
-        *counts.entry(&warning.description).or_default() += warning.count;
+        *counts.entry(in_plain_words(warning)).or_default() += warning.count;
     }
     warnings.extend(
         counts
@@ -66,6 +70,41 @@ pub(crate) fn read(
             ..Declared::METRES
         }),
     })
+}
+
+/// ufbx takes a text that stops early for a smaller scene.
+fn check_blocks_close(text: &[u8]) -> Result<(), Problem> {
+    let (mut depth, mut lines) = (0_isize, 0);
+    for line in text.split(|&byte| byte == b'\n') {
+        lines += 1;
+        let unquoted = line.split(|&byte| byte == b'"').step_by(2).flatten();
+        for &byte in unquoted.take_while(|&&byte| byte != b';') {
+            depth += isize::from(byte == b'{') - isize::from(byte == b'}');
+        }
+    }
+    match depth > 0 {
+        true => {
+            Err(Problem::at(Place::Line(lines), "it ends inside a block. Was the file cut short?"))
+        }
+        false => Ok(()),
+    }
+}
+
+fn in_plain_words(warning: &ufbx::Warning) -> &str {
+    use ufbx::WarningType::*;
+    match warning.type_ {
+        TruncatedArray | MissingGeometryData => "some mesh data is missing",
+        IndexClamped => "a face names a vertex that is not there",
+        BadVertexWAttribute | MissingPolygonMapping => {
+            "normals or texture coordinates were unusable"
+        }
+        DuplicateConnection | DuplicateObjectId => {
+            "an object is listed twice, and the first was used"
+        }
+        BadElementConnectedToRoot => "an object that belongs to no joint was left out",
+        BadUnicode => "a name is not UTF-8, so some of its letters were replaced",
+        _ => &warning.description,
+    }
 }
 
 /// So that a count that lies ends in an error, and not in a machine with no memory.

@@ -20,6 +20,16 @@ fn field<'a>(header: &'a str, key: &str) -> Result<&'a str, Problem> {
     value.map(|(_, value)| value.trim_start()).ok_or_else(|| problem(format!("it has no `{key}`")))
 }
 
+fn half(bits: u16) -> f64 {
+    let (exponent, fraction) = (i32::from(bits >> 10 & 31), f64::from(bits & 1023));
+    let size = match exponent {
+        0 => libm::ldexp(fraction, -24),
+        31 => f64::NAN,
+        _ => libm::ldexp(1024.0 + fraction, exponent - 25),
+    };
+    if bits >> 15 == 1 { -size } else { size }
+}
+
 /// `check` may refuse the shape before any number is read.
 pub(super) fn read(
     bytes: &[u8],
@@ -37,6 +47,7 @@ pub(super) fn read(
 
     let kind = field(&header, "descr")?.split(['\'', '"']).nth(1).unwrap_or_default();
     let (size, decode): (usize, fn(&[u8]) -> f64) = match kind {
+        "<f2" => (2, |b| half(u16::from_le_bytes([b[0], b[1]]))),
         "<f4" => (4, |b| f32::from_le_bytes([b[0], b[1], b[2], b[3]]).into()),
         ">f4" => (4, |b| f32::from_be_bytes([b[0], b[1], b[2], b[3]]).into()),
         "<f8" => (8, |b| f64::from_le_bytes(std::array::from_fn(|at| b[at]))),
@@ -87,4 +98,15 @@ pub(super) fn read(
     };
     let numbers = (0..count).map(|index| decode(&data[stored_at(index) * size..])).collect();
     Ok(Array { shape, numbers })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn decodes_half_floats() {
+        assert_eq!(
+            [0x3c00, 0xc100, 0x7bff, 1].map(super::half),
+            [1.0, -2.5, 65504.0, 1.0 / 16_777_216.0]
+        );
+    }
 }

@@ -78,6 +78,15 @@ fn direction(role: Role) -> DVec3 {
     }
 }
 
+/// Whether the left joints lie on the right, as they do in left-handed axes.
+pub(super) fn is_mirrored(frames: &[Joints<DVec3>]) -> bool {
+    let faces_back = |at: &&Joints<DVec3>| {
+        let forward = (at[1] - at[2]).cross(at[12] - at[0]);
+        (at[10] - at[7] + at[11] - at[8]).dot(forward) < 0.0
+    };
+    4 * frames.iter().filter(faces_back).count() > 3 * frames.len()
+}
+
 /// A T-pose with the take's mean bone lengths, and its soles on the floor.
 pub(super) fn offsets(frames: &[Joints<DVec3>]) -> Joints<DVec3> {
     let mut offsets: Joints<DVec3> = std::array::from_fn(|index| {

@@ -30,7 +30,7 @@ fn check_shape(shape: &[usize]) -> Result<(), String> {
     Err(format!("its shape is {shape:?}, and joint positions are [frames, 22, 3].{hint}"))
 }
 
-pub(crate) fn read(bytes: &[u8]) -> Result<Model, Problem> {
+pub(crate) fn read(bytes: &[u8], warnings: &mut Vec<Problem>) -> Result<Model, Problem> {
     let array = array::read(bytes, check_shape)?;
     if let Some(at) = array.numbers.iter().position(|number| number.is_nan() || number.abs() > 1e12)
     {
@@ -43,6 +43,11 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Model, Problem> {
     let points: Vec<DVec3> =
         array.numbers.as_chunks().0.iter().map(|&point| point.into()).collect();
     let frames: &[Joints<DVec3>] = points.as_chunks().0;
+    if fit::is_mirrored(frames) {
+        let cause =
+            "its knees and toes point backward, as in a mirror image. Negate one horizontal axis";
+        warnings.push(Problem::at(Place::Path("positions".into()), cause));
+    }
 
     let rate = Rate::from_frame_time(FRAME_TIME_S).unwrap_or(Rate::DEFAULT);
     let grid = KeyGrid {
@@ -76,6 +81,10 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Model, Problem> {
         skeleton: Arc::new(Skeleton::new(nodes).map_err(array::problem)?),
         clips: vec![Arc::new(Clip { name: None, tracks, grid: Some(grid) })],
         parts: Vec::new(),
-        declared: Some(Declared { roles: Some(roles), has_rate: false, ..Declared::METRES }),
+        declared: Some(Declared {
+            roles: Some(roles),
+            is_bare_positions: true,
+            ..Declared::METRES
+        }),
     })
 }

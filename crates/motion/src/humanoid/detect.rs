@@ -8,6 +8,8 @@ pub(super) struct Rig<'a> {
     pub(super) skeleton: &'a Skeleton,
     pub(super) names: Vec<Name>,
     is_joint: Vec<bool>,
+    /// Whether any vertex has each node as its heaviest joint.
+    pub(super) carries_skin: Vec<bool>,
 }
 
 impl<'a> Rig<'a> {
@@ -21,7 +23,23 @@ impl<'a> Rig<'a> {
                 is_joint[part.node] = !skeleton.children(part.node).is_empty();
             }
         }
-        Self { skeleton, names: skeleton.nodes().iter().map(name).collect(), is_joint }
+        let mut carries_skin = vec![false; is_joint.len()];
+        for (part, skin) in model.parts.iter().filter_map(|part| Some((part, part.skin.as_ref()?)))
+        {
+            for primitive in part.primitives.iter() {
+                for vertex in 0..primitive.positions.len() {
+                    carries_skin
+                        [skin.joints[usize::from(primitive.influences_of(vertex)[0].joint)].0] =
+                        true;
+                }
+            }
+        }
+        Self {
+            skeleton,
+            names: skeleton.nodes().iter().map(name).collect(),
+            is_joint,
+            carries_skin,
+        }
     }
 
     /// Parents first.
@@ -71,6 +89,19 @@ impl Roles {
             .or_else(|| by_shape(survey.first().unwrap_or(&rest)))
             .filter(stands)
             .unwrap_or_default()
+    }
+
+    /// Whether the bones that bend the torso's skin lie beside those with roles, as in a control rig.
+    pub fn leaves_spine_behind(&self, model: &Model) -> bool {
+        let rig = Rig::new(model);
+        let spine: Vec<_> = rig
+            .joints()
+            .filter(|&node| rig.carries_skin[node] && rig.names[node].is(&["spine"]))
+            .collect();
+        let is_led = |&node: &usize| {
+            self.get(Role::Spine).is_some_and(|base| rig.skeleton.is_within(node, base))
+        };
+        spine.len() > 1 && !spine.iter().any(is_led)
     }
 }
 
@@ -128,6 +159,7 @@ fn unnamed_head(rig: &Rig, arm_fork: usize, roles: &Roles, rest: &Pose) -> Optio
     let height = |node| rest.position(node).dot(roles.trunk(rest));
     let branches =
         rig.below(arm_fork).filter(|&n| rig.skeleton.parent(n) == Some(arm_fork) && !is_arm(n));
+    let branches = branches.filter(|&node| rig.names[node].side.is_none());
     let neck = branches.max_by(|&a, &b| height(a).total_cmp(&height(b)))?;
     let is_end_site = |node: usize| {
         rig.skeleton.nodes()[node].name.is_none() && rig.skeleton.children(node).is_empty()

@@ -46,8 +46,11 @@ pub(super) fn find(rig: &Rig, limb: Limb, side: Side, roles: &mut Roles) {
     let chains = lowers.filter_map(|lower| {
         Some((upper_for(lower)?, lower, named(words.end).find(|&end| below(end, lower))))
     });
-    // A chain that reaches its hand or foot is better than one that stops short.
-    let Some((upper, lower, end)) = chains.min_by_key(|(_, _, end)| end.is_none()) else { return };
+    // A control rig has several chains. The best bends the skin, and reaches its hand or foot.
+    let best = chains.min_by_key(|&(_, lower, end)| {
+        (!rig.skeleton.subtree(lower).iter().any(|&node| rig.carries_skin[node]), end.is_none())
+    });
+    let Some((upper, lower, end)) = best else { return };
     // Rigs exported from IK set-ups leave the feet beside the legs.
     let end = end.or_else(|| named(words.end).next().filter(|_| limb == Limb::Leg));
     for (role, node) in limb.roles(side).into_iter().zip([Some(upper), Some(lower), end]) {

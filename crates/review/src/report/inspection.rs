@@ -107,7 +107,8 @@ impl Review {
                 .map(|(index, clip)| ClipSummary {
                     index,
                     name: clip.name.clone(),
-                    duration: clip.duration_s(),
+                    duration: if Some(index) == self.clip_index() { &self.clip } else { clip }
+                        .duration_s(),
                 })
                 .collect(),
             clip: self.clip_index(),

@@ -103,6 +103,29 @@ fn control_twist_and_ik_bones_are_passed_over() {
     );
 }
 
+#[test]
+fn of_a_control_rigs_chains_the_one_that_bends_the_skin_is_chosen() {
+    let glb = open("walk.bvh", &[]).bake(stillpoint_review::BakeFormat::Glb).unwrap();
+    let length = u32::from_le_bytes(glb[12..16].try_into().unwrap()) as usize;
+    let mut document: Value = serde_json::from_slice(&glb[20..20 + length]).unwrap();
+    let nodes = document["nodes"].as_array_mut().unwrap();
+    let (first, hips) =
+        (nodes.len(), nodes.iter().position(|node| node["name"] == "Hips").unwrap());
+    nodes[hips]["children"].as_array_mut().unwrap().insert(0, json!(first));
+    nodes.extend([
+        json!({ "name": "ORG-thigh.L", "children": [first + 1] }),
+        json!({ "name": "ORG-shin.L", "translation": [0, -0.4, 0], "children": [first + 2] }),
+        json!({ "name": "ORG-foot.L", "translation": [0, -0.4, 0] }),
+    ]);
+    let mut text = document.to_string().into_bytes();
+    text.resize(text.len().next_multiple_of(4), b' ');
+    let [total, own] =
+        [glb.len() - length + text.len(), text.len()].map(|size| (size as u32).to_le_bytes());
+    let rigged = [&glb[..8], &total, &own, b"JSON", &text, &glb[20 + length..]].concat();
+    let roles = open_bytes("rig.glb", &rigged, &[]).unwrap().inspect().take.roles;
+    assert_eq!(roles[&Role::LeftLowerLeg], "LeftLeg");
+}
+
 /// The mannequin's skeleton with no names, as a glTF with the extension `name`.
 fn vrm(name: &str, turn: DQuat) -> Vec<u8> {
     let review = open("walk.bvh", &[("character.input", json!("mannequin"))]);
@@ -203,7 +226,24 @@ fn joint_positions_are_kept_and_get_rotations_that_retarget() {
         }
         let faster = open_bytes("take.npy", &bytes, &[("fps", json!(30))]).unwrap().inspect();
         assert_eq!((faster.fps, faster.frames.0), (30.0, 120));
+        assert!((faster.clips[0].duration - 119.0 / 30.0).abs() < 1e-9);
     }
+
+    let moved = |change: &dyn Fn(DVec3) -> DVec3| {
+        let numbers = frames.iter().flatten().flat_map(|&place| change(place).to_array());
+        let header = "{'descr': '<f8', 'fortran_order': False, 'shape': (120, 22, 3), }";
+        open_bytes("take.npy", &npy(header, numbers.flat_map(f64::to_le_bytes)), &[]).unwrap()
+    };
+    for (turn_deg, lift_m) in [(90.0, 0.0), (180.0, 0.0), (0.0, -0.9), (90.0, -0.9)] {
+        let turn = DQuat::from_rotation_x(f64::to_radians(turn_deg));
+        let review = moved(&|place| turn * (place + DVec3::Y * lift_m));
+        let mut pairs = frames[0].iter().zip(places(&review, "source"));
+        assert!(
+            pairs.all(|(a, b)| a.distance(b) < 0.03) && review.warnings().is_empty(),
+            "{turn_deg}, {lift_m}"
+        );
+    }
+    assert!(moved(&|place| place.with_x(-place.x)).warnings()[0].contains("mirror"));
 }
 
 #[test]

@@ -124,6 +124,8 @@ fn compare_judges_a_newer_recording_of_the_same_name() {
     let repaired = against(WALK);
     assert_eq!((repaired.fixed[0].id.as_deref(), repaired.regression), (Some("f"), false));
     assert!(against(&tampered(LEFT_KNEE, during(90..91, 40.0))).regression);
+    let renamed = flags.compare(None, &Rematch::Export(&Input::at("run2.bvh")), &Ok, &host());
+    assert!(renamed.unwrap_err().to_string().contains("--against"));
 }
 
 #[test]
