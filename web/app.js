@@ -1,13 +1,22 @@
-import { Review, withSetting } from "#core";
+import { withSetting } from "#core";
 import { Checks } from "./checks.js";
-import { messageOf } from "./errors.js";
+import { isCancellation, isPanic, messageOf } from "./errors.js";
 import { Explanations } from "./explanations.js";
+import { exportJson } from "./exports.js";
 import { Files } from "./files.js";
 import { FlagBook } from "./flag-book.js";
+import { History } from "./history.js";
+import { loadReview } from "./loading.js";
+import { Queue } from "./queue.js";
 import { recall, remember } from "./storage.js";
+import { takeOf } from "./takes.js";
+import { Thumbnails } from "./thumbnails.js";
+import { Traces } from "./traces.js";
 import { Transport } from "./transport.js";
+import { Zoom } from "./zoom.js";
 
-/** @import { Inspection, Lane, Setup } from "./types.js" */
+/** @import { Review } from "#core" */
+/** @import { Edit, Inspection, Setup } from "./types.js" */
 /** @import { Link } from "./link.js" */
 /** @import { View } from "./view.js" */
 
@@ -18,25 +27,15 @@ import { Transport } from "./transport.js";
  * @property {string} setupId
  * @property {Review} review
  * @property {Inspection} inspection
- * @property {Lane[]} lanes Another engine's channels.
  * @property {Transport} transport
+ * @property {Traces} traces
+ * @property {Zoom} zoom
  */
 
 /** @typedef {{kind: "error" | "info", text: string, action?: {label: string, run: () => void}}} Notice */
+/** @typedef {"Flags" | "Checks" | "Solver" | "Setup" | "Takes"} Tab */
 
-const LANE_SPANS = 1000;
-
-/**
- * The file and the clip that a setup plays.
- * @param {Setup} setup
- */
-export function takeOf(setup) {
-  const { input = 0, clip } = setup.actors?.[0]?.take ?? {};
-  const file = typeof input === "number" ? setup.inputs?.[input] : { path: input, sha256: "" };
-  return { name: file?.path, sha256: file?.sha256, clip };
-}
-
-/** The page's state. It fires `frame` when only the picture has moved, and `change` otherwise. */
+/** The page's state. It fires `frame` when only the picture has moved, `change` otherwise, and `panic` once. */
 export class App extends EventTarget {
   files = new Files();
   flags = new FlagBook(
@@ -45,29 +44,40 @@ export class App extends EventTarget {
   );
   checks = new Checks(this);
   explanations = new Explanations(this);
+  queue = new Queue(this);
+  thumbnails = new Thumbnails(this);
+  history = new History();
   /** @type {Link | null} To `stillpoint open`, where that serves the page. */
   link = null;
   preferences = {
     beat: true,
     beatOnBackStep: false,
     loop: true,
+    author: "",
+    ruler: "frames",
+    plots: /** @type {string[]} */ ([]),
     ...recall("stillpoint.preferences"),
   };
-  /** @type {string[]} The paths of the takes that were last opened together. */
-  takes = [];
+  /** @type {Tab} */
+  tab = "Flags";
   /** @type {Notice | null} */
   notice = null;
-  /** @type {string | null} What is being opened. */
+  /** @type {{doing: string, share?: number, stop: AbortController} | null} */
   busy = null;
   /** @type {{id: string, isNew: boolean} | null} The flag whose note is being typed. */
   editing = null;
+  isDrawing = false;
+  hasPanicked = false;
   /** @type {Session | null} */
   #session = null;
+  /** @type {{asked: string, stop: AbortController} | null} */
+  #opening = null;
 
   /** @param {View} view */
   constructor(view) {
     super();
     this.view = view;
+    view.gpu.onChange = () => this.changed();
   }
 
   get session() {
@@ -97,21 +107,24 @@ export class App extends EventTarget {
    * @param {{keepPlace?: boolean}} [options] Whether to stay at this moment, with this camera.
    */
   async open(asked, { keepPlace = false } = {}) {
-    await this.files.recall([JSON.parse(asked)]);
-    const review = new Review(asked, this.files.library);
+    const review = await this.#load(asked);
     /** @type {Inspection} */
     const inspection = review.inspect();
-    inspection.warnings.push(...this.view.show(review));
     const setup = JSON.parse(review.setup());
-    const lanes = review.lanes(LANE_SPANS);
+    inspection.warnings.push(...this.view.show(review, setup));
     const clock = { fps: inspection.fps, lastFrame: Number(inspection.frames) - 1 };
     const transport = new Transport(review, clock, () => this.moved());
     transport.loop = this.preferences.loop;
+    const traces = new Traces(review, transport, inspection, () => this.moved());
 
     const old = this.#session;
     const frame = old && keepPlace ? (old.transport.target * clock.fps) / old.transport.fps : 0;
-    const sameBody = keepPlace && old?.inspection.character?.name === inspection.character?.name;
+    const sameClock = keepPlace && old?.transport.lastFrame === clock.lastFrame;
+    if (sameClock)
+      Object.assign(transport, { range: old.transport.range, speed: old.transport.speed });
+    const zoom = sameClock ? old.zoom : new Zoom(clock.lastFrame);
     old?.transport.dispose();
+    old?.traces.dispose();
     old?.review.free();
     this.#session = {
       asked,
@@ -119,31 +132,95 @@ export class App extends EventTarget {
       setupId: review.setupId(),
       review,
       inspection,
-      lanes,
       transport,
+      traces,
+      zoom,
     };
     this.notice = null;
-    if (!sameBody) {
+    if (!keepPlace || old?.inspection.character?.name !== inspection.character?.name) {
       this.view.selected = null;
       this.view.frameSelection();
     }
+    const stored = this.storeInputs([setup]);
     this.checks.restart();
     this.explanations.forgetFailures();
     document.title = `${inspection.name} - Stillpoint`;
-    if (frame > 0) await transport.seek(frame);
+    const pinned = frame > 0 && transport.seek(frame);
     this.changed();
-    await this.storeInputs([setup]);
+    await stored;
+    if (this.#session.setup === setup && !this.#opening && !this.busy) this.files.release(setup);
+    await pinned;
   }
 
   /**
-   * Solves again with one setting changed, and shows the true pose at the same moment.
+   * A newer call cancels an older one.
+   * @param {string} asked
+   */
+  async #load(asked) {
+    const opening = { asked, stop: new AbortController() };
+    const { stop } = opening;
+    this.#opening?.stop.abort();
+    this.#opening = opening;
+    try {
+      await this.files.recall([JSON.parse(asked)]);
+      stop.signal.throwIfAborted();
+      return await loadReview(asked, this.files, (doing) => {
+        this.busy = { doing, stop };
+        this.changed();
+        return stop.signal;
+      });
+    } finally {
+      if (this.#opening === opening) this.#opening = null;
+      if (this.busy?.stop === stop) this.busy = null;
+    }
+  }
+
+  /**
+   * Solves again with an edited setup, and shows the true pose at the same moment.
+   * @param {string} label What undo calls it.
+   * @param {(asked: string) => string} change
+   */
+  async edit(label, change) {
+    const before = this.session;
+    await this.open(change(this.#opening?.asked ?? before.asked), { keepPlace: true });
+    if (this.session.setupId === before.setupId) return;
+    /** @param {Session} session */
+    const restorer =
+      ({ asked, setup }) =>
+      async () => {
+        await this.files.recall([setup]);
+        const keepPlace =
+          JSON.stringify(takeOf(setup)) === JSON.stringify(takeOf(this.session.setup));
+        await this.open(asked, { keepPlace });
+        this.queue.keepSetup();
+      };
+    this.history.push({ label, undo: restorer(before), redo: restorer(this.session) });
+    this.queue.keepSetup();
+    this.changed();
+  }
+
+  /**
    * @param {string} key
    * @param {unknown} value
    */
-  async set(key, value) {
-    await this.open(withSetting(this.session.asked, key, value), {
-      keepPlace: key !== "take.clip",
-    });
+  set(key, value) {
+    return this.edit(key, (asked) => withSetting(asked, key, value));
+  }
+
+  /**
+   * @param {string} label What undo calls it.
+   * @param {Edit} edit
+   * @param {Edit} inverse
+   */
+  editFlags(label, edit, inverse) {
+    const before = this.flags.text;
+    this.flags.edit(edit);
+    if (this.flags.text !== before)
+      this.history.push({
+        label,
+        undo: () => this.flags.edit(inverse),
+        redo: () => this.flags.edit(edit),
+      });
   }
 
   /** @param {number} frame */
@@ -174,8 +251,43 @@ export class App extends EventTarget {
     try {
       await work();
     } catch (error) {
-      this.notify({ kind: "error", text: messageOf(error) });
+      this.fail(error);
     }
+    this.changed();
+  }
+
+  /**
+   * Shows what is being done, with a way to cancel it.
+   * @template T
+   * @param {string} doing
+   * @param {(signal: AbortSignal, progress: (share: number) => void) => Promise<T>} work
+   */
+  async busyWith(doing, work) {
+    /** @type {NonNullable<App["busy"]>} */
+    const busy = { doing, stop: new AbortController() };
+    this.busy?.stop.abort();
+    this.busy = busy;
+    this.changed();
+    try {
+      return await work(busy.stop.signal, (share) => {
+        busy.stop.signal.throwIfAborted();
+        busy.share = share;
+        this.moved();
+      });
+    } finally {
+      if (this.busy === busy) this.busy = null;
+    }
+  }
+
+  /** @param {unknown} error */
+  fail(error) {
+    if (this.hasPanicked || isCancellation(error)) return;
+    if (isPanic(error) && this.#session) {
+      this.hasPanicked = true;
+      this.transport.dispose();
+      this.session.traces.dispose();
+      this.dispatchEvent(new Event("panic"));
+    } else this.notice = { kind: "error", text: messageOf(error) };
   }
 
   /** @param {Notice | null} notice */
@@ -186,33 +298,39 @@ export class App extends EventTarget {
 
   /** @param {Setup[]} setups */
   storeInputs(setups) {
-    return this.files.store(setups).catch((error) => this.#storageFailed(error));
+    return this.files.store(setups).catch((error) => this.storageFailed(error));
   }
 
   moved() {
+    if (this.hasPanicked) return;
     try {
       this.view.draw();
     } catch (error) {
-      this.notice = { kind: "error", text: messageOf(error) };
+      this.fail(error);
     }
     this.dispatchEvent(new Event("frame"));
   }
 
   changed() {
     if (this.#session) this.moved();
-    this.dispatchEvent(new Event("change"));
+    if (!this.hasPanicked) this.dispatchEvent(new Event("change"));
   }
 
   /** @param {unknown} error */
   #flagsNotSaved(error) {
-    if (!this.link) return this.#storageFailed(error);
+    if (!this.link) return this.storageFailed(error);
     const text = `${this.link.flagsName} cannot be used: ${messageOf(error)} Your changes wait in this browser until it can.`;
     if (this.notice?.text !== text) this.notify({ kind: "error", text });
   }
 
   /** @param {unknown} error */
-  #storageFailed(error) {
-    const text = `This browser's storage cannot be used (${messageOf(error)}). Export your flags before you leave.`;
-    this.notify({ kind: "error", text });
+  storageFailed(error) {
+    const isFull = error instanceof DOMException && error.name === "QuotaExceededError";
+    const state = isFull ? "is full" : `cannot be used (${messageOf(error)})`;
+    this.notify({
+      kind: "error",
+      text: `This browser's storage ${state}. Export your flags before you leave.`,
+      action: { label: "Export flags", run: () => exportJson(this) },
+    });
   }
 }

@@ -1,5 +1,6 @@
 import { messageOf } from "./errors.js";
 import { inWorker } from "./jobs.js";
+import { usualLayer } from "./takes.js";
 
 /** @import { App } from "./app.js" */
 /** @import { Finding, Layer, Scan } from "./types.js" */
@@ -27,11 +28,7 @@ export class Checks {
 
   /** @returns {Layer} */
   get layer() {
-    const { inspection, setup } = this.#app.session;
-    return (
-      this.chosenLayer ??
-      (inspection.character || inspection.against || setup.props?.length ? "solved" : "source")
-    );
+    return this.chosenLayer ?? usualLayer(this.#app.session.inspection);
   }
 
   /** @param {Layer | null} layer */

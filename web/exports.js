@@ -66,11 +66,25 @@ async function picturesOfFlags(app) {
     } catch {
       continue;
     }
-    for (const [id, png] of app.view.photograph(review, flags)) pictures.set(id, png);
+    const urls = app.view.photograph(flags, { size: [960, 600], type: "image/png", review });
+    for (const [index, url] of urls.entries())
+      pictures.set(
+        flags[index].id,
+        Uint8Array.from(atob(url.split(",")[1]), (letter) => letter.charCodeAt(0)),
+      );
     review.free();
   }
   app.changed();
   return pictures;
+}
+
+/** @param {App} app */
+export function exportVideo(app) {
+  return app.busyWith("Making the video", async (signal, progress) => {
+    const { film } = await import("./video.js");
+    const { bytes, ending } = await film(app, signal, progress);
+    download(app, bytes, ending);
+  });
 }
 
 /**

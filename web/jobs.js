@@ -6,6 +6,9 @@ import { compiledModule } from "#core";
 /**
  * @typedef {{kind: "scan", setup: string, layer: Layer}
  *   | {kind: "findings", setup: string}
+ *   | {kind: "contacts", setup: string}
+ *   | {kind: "sort", setup: string, names: string[], isHumanoid: boolean}
+ *   | {kind: "survey", from: import("./takes.js").Succession, name: string, isOpen: boolean, layer: Layer | null}
  *   | {kind: "explain", flags: string, id: string}} Job
  */
 
@@ -15,9 +18,10 @@ import { compiledModule } from "#core";
  * @param {Files} files
  * @param {Setup[]} setups Those whose inputs it needs.
  * @param {AbortSignal} [signal]
- * @returns {Promise<any>} The JSON that the command line would print.
+ * @param {(partial: any) => void} [onPartial]
+ * @returns {Promise<any>}
  */
-export async function inWorker(job, files, setups, signal) {
+export async function inWorker(job, files, setups, signal, onPartial) {
   const copies = await files.copies(setups);
   signal?.throwIfAborted();
   const worker = new Worker("worker.js", { type: "module" });
@@ -25,8 +29,11 @@ export async function inWorker(job, files, setups, signal) {
     return await new Promise((resolve, reject) => {
       signal?.addEventListener("abort", () => reject(signal.reason));
       worker.onerror = () => reject(new Error("The worker could not start."));
-      worker.onmessage = ({ data }) =>
-        data.error ? reject(new Error(data.error)) : resolve(JSON.parse(data.json));
+      worker.onmessage = ({ data }) => {
+        if (data.partial) onPartial?.(data.partial);
+        else if (data.error) reject(new Error(data.error));
+        else resolve(data.result);
+      };
       const buffers = copies.map(({ bytes }) => bytes.buffer);
       worker.postMessage({ module: compiledModule(), files: copies, job }, buffers);
     });

@@ -1,10 +1,10 @@
 // Decides what the page opens with: what `stillpoint open` serves, the last review, or the demo.
 import { demoSetup } from "#core";
-import { messageOf } from "./errors.js";
+import { isCancellation, messageOf } from "./errors.js";
 import { BrowserStore, storedSetups } from "./flag-stores.js";
-import { showFlag } from "./flagging.js";
 import { Link } from "./link.js";
 import { recall, remember } from "./storage.js";
+import { showFlag } from "./visits.js";
 
 /** @import { App } from "./app.js" */
 
@@ -21,21 +21,25 @@ export async function launch(app) {
     app.link = token ? await Link.connect(app, token, isReload ? place.launch : null) : null;
     flagsLoaded = await app.flags.use(app.link?.store ?? new BrowserStore());
     storageNotice = app.notice;
+    if (isReload || app.link?.folder) app.queue.restore();
+    app.link?.queueFolder();
     if (isReload) await resume(app, place);
     else if (app.link) await openServed(app, app.link);
     else await app.open(demoSetup());
   } catch (error) {
     await app.open(demoSetup());
-    app.notice = {
-      kind: "error",
-      text: `The review could not be opened, so this is the demo. ${messageOf(error)}`,
-    };
+    if (!isCancellation(error))
+      app.notice = {
+        kind: "error",
+        text: `The review could not be opened, so this is the demo. ${messageOf(error)}`,
+      };
   }
   app.notice ??= storageNotice;
 
   const savePlace = () => {
+    if (app.hasPanicked) return;
     const { asked, setup, transport } = app.session;
-    const { camera, ghost, source } = app.view;
+    const { camera, viewpoint, overlays, selected } = app.view;
     remember("stillpoint.place", {
       token,
       launch: app.link?.launch,
@@ -43,9 +47,13 @@ export async function launch(app) {
       inputs: setup.inputs,
       layer: app.checks.chosenLayer,
       frame: transport.target,
+      range: transport.range,
+      tab: app.tab,
+      urls: app.files.urls,
       camera,
-      ghost,
-      source,
+      viewpoint,
+      overlays,
+      selected,
     });
   };
   app.addEventListener("change", savePlace);
@@ -60,6 +68,10 @@ export async function launch(app) {
  */
 async function openServed(app, link) {
   await link.openLatest();
+  if (link.folder) {
+    app.tab = "Takes";
+    await app.attempt(() => app.queue.resume());
+  }
   const flag = app.flags.file.flags.find(({ id }) => id === link.launch.flag);
   // Options on the command line may have changed the flag's setup on purpose.
   if (flag?.setup === app.session.setupId) await app.attempt(() => showFlag(app, flag));
@@ -70,7 +82,11 @@ async function openServed(app, link) {
  * @param {App} app
  * @param {Record<string, any>} place
  */
-async function resume(app, { setup, inputs, frame, camera, ghost, source, layer }) {
+async function resume(
+  app,
+  { setup, inputs, frame, range, tab, urls, camera, viewpoint, overlays, selected, layer },
+) {
+  Object.assign(app.files.urls, urls);
   await app.files.recall([{ inputs }]);
   try {
     await app.open(setup);
@@ -78,10 +94,13 @@ async function resume(app, { setup, inputs, frame, camera, ghost, source, layer 
     if (app.link) return openServed(app, app.link);
     throw error;
   }
-  await app.transport.seek(frame);
   app.checks.judge(layer ?? null);
-  Object.assign(app.view, { ghost, source });
-  app.view.setCamera(camera);
+  app.tab = tab ?? app.tab;
+  app.transport.range = range ?? null;
+  Object.assign(app.view.overlays, overlays);
+  app.view.selected = selected ?? null;
+  await app.transport.seek(frame);
+  app.view.setCamera(camera, viewpoint);
 }
 
 /**
@@ -95,6 +114,7 @@ async function tidyStorage(app) {
     ...Object.values(app.flags.file.setups),
     ...(await storedSetups()),
     app.session.setup,
+    { inputs: app.queue.files.map(({ name, sha256 }) => ({ path: name, sha256 })) },
   ];
   await locks.request(
     "stillpoint.tab",

@@ -1,9 +1,9 @@
-import { takeOf } from "./app.js";
 import { messageOf } from "./errors.js";
 import { FileStore } from "./flag-stores.js";
+import { takeOf } from "./takes.js";
 
 /** @import { App } from "./app.js" */
-/** @import { Launch, ServerState, Setup } from "./types.js" */
+/** @import { Launch, NamedFile, ServerState, Setup } from "./types.js" */
 
 const POLL_MS = 700;
 
@@ -64,6 +64,17 @@ export class Link {
     app.files.fetch = (sha256) => this.#fetchFile(sha256);
   }
 
+  /** The files of `open FOLDER`. */
+  get folder() {
+    return this.#state.folder;
+  }
+
+  /** Puts the folder's takes in the queue, which remembers them for as long as the options stay. */
+  queueFolder() {
+    if (this.folder)
+      this.#app.queue.fill(this.folder, this.#state.flags.key + settingsOf(this.launch));
+  }
+
   /**
    * @param {string} path
    * @param {RequestInit} [options]
@@ -89,7 +100,8 @@ export class Link {
   async handOver(setups) {
     const { files } = this.#state;
     const inputs = setups.flatMap((setup) => setup.inputs ?? []);
-    const lacking = inputs.filter(({ sha256 }) => !files.some((file) => file.sha256 === sha256));
+    const served = [...files, ...(this.folder ?? [])];
+    const lacking = inputs.filter(({ sha256 }) => !served.some((file) => file.sha256 === sha256));
     for (const { name, sha256, bytes } of await this.#app.files.copies([{ inputs: lacking }])) {
       await this.ask(`uploads/${encodeURIComponent(name)}`, {
         method: "POST",
@@ -111,13 +123,31 @@ export class Link {
   }
 
   async #catchUp() {
-    const { stamp } = this.#state.flags;
+    const [{ stamp }, listed] = [this.#state.flags, this.folder];
     this.#state = await (await this.ask("state.json")).json();
     if (this.#state.flags.stamp !== stamp || !this.#app.flags.isSaved) await this.#app.flags.sync();
+    if (listed && JSON.stringify(listed) !== JSON.stringify(this.folder))
+      await this.#app.attempt(() => this.#followFolder(listed));
     const [old, now] = [this.launch, this.#state.launch];
     if (JSON.stringify(old) === JSON.stringify(now)) return;
     this.launch = now;
     await this.#app.attempt(() => this.#reload(old, now));
+  }
+
+  /**
+   * Shows a new export of the take on screen, at the same frame and camera.
+   * @param {NamedFile[]} before
+   */
+  async #followFolder(before) {
+    const app = this.#app;
+    const setup = JSON.parse(app.session.asked);
+    const input = setup.inputs[setup.actors[0].take.input];
+    const was = before.find(({ name, sha256 }) => sha256 === input?.sha256 && name === input.path);
+    const now = this.folder?.find(({ name }) => name === was?.name);
+    this.queueFolder();
+    if (!now || now.sha256 === input.sha256) return;
+    input.sha256 = now.sha256;
+    await app.open(JSON.stringify(setup), { keepPlace: true });
   }
 
   /**
@@ -159,12 +189,13 @@ export class Link {
   /** @param {string} sha256 */
   async #fetchFile(sha256) {
     /** @param {ServerState} state */
-    const nameIn = ({ files }) => files.find((file) => file.sha256 === sha256)?.name;
+    const isIn = ({ files, folder }) =>
+      [...files, ...(folder ?? [])].some((file) => file.sha256 === sha256);
     try {
       // The server learns of a flag's inputs as it reads the flags, which may be since it was last asked.
-      const name = nameIn(this.#state) ?? nameIn(await (await this.ask("state.json")).json());
-      return name
-        ? { name, bytes: new Uint8Array(await (await this.ask(`files/${sha256}`)).arrayBuffer()) }
+      const isServed = isIn(this.#state) || isIn(await (await this.ask("state.json")).json());
+      return isServed
+        ? new Uint8Array(await (await this.ask(`files/${sha256}`)).arrayBuffer())
         : undefined;
     } catch {
       return undefined;

@@ -1,9 +1,13 @@
-import { render } from "lit";
-import init, { Viewport } from "#core";
+import { html, render } from "lit";
+import init from "#core";
+import { followAddress } from "./address.js";
 import { App } from "./app.js";
 import { page } from "./components/page.js";
+import { guardAgainstPanics } from "./components/panic.js";
+import { progressOf } from "./components/progress.js";
 import { acceptDrops } from "./drops.js";
 import { messageOf } from "./errors.js";
+import { Gpu } from "./gpu.js";
 import { listenForKeys } from "./keys.js";
 import { launch } from "./launch.js";
 import { View } from "./view.js";
@@ -13,20 +17,24 @@ let started;
 
 async function start() {
   await init();
-  const canvas = document.createElement("canvas");
-  const viewport = await Viewport.create(canvas).catch((error) => {
-    console.warn(error);
-    return null;
-  });
-  const app = new App(new View(canvas, viewport));
+  const gpu = new Gpu();
+  await gpu.connect();
+  const app = new App(new View(gpu));
+  const starting = /** @type {HTMLElement} */ (document.getElementById("starting"));
+  const showProgress = () => render(html`${app.busy && progressOf(app.busy)}`, starting);
+  app.addEventListener("change", showProgress);
   await launch(app);
-  document.getElementById("starting")?.remove();
+  app.removeEventListener("change", showProgress);
+  starting.remove();
   render(page(app), document.body);
+  guardAgainstPanics(app);
   listenForKeys(app);
   acceptDrops(app);
+  addEventListener("hashchange", () => followAddress(app));
   // The components draw themselves in microtasks, and only then has the canvas a size.
   await new Promise((resolve) => setTimeout(resolve));
   app.changed();
+  await followAddress(app);
   started = app;
 }
 

@@ -4,18 +4,25 @@ import {
   holdsFlags,
   readFlags,
   readSetup,
+  sha256Of,
   withCharacter,
   withEngineFiles,
   withFiles,
 } from "#core";
-import { showFlag } from "./flagging.js";
+import { inWorker } from "./jobs.js";
+import { bareName, TAKE } from "./takes.js";
+import { showFlag } from "./visits.js";
 
 /** @import { App } from "./app.js" */
-/** @import { EngineFile, FlagsFile } from "./types.js" */
+/** @import { EngineFile, FlagsFile, NamedFile } from "./types.js" */
 /** @typedef {"any" | "character" | EngineFile} Purpose What files are given as. */
 
-const TAKE = /\.(bvh|fbx|glb|gltf|vrma|npy)$/i;
 const CHANNELS = /\.(csv|tsv|jsonl|ndjson)$/i;
+const MAY_HAVE_MESH = /\.(fbx|glb|gltf|vrm)$/i;
+/** Of more takes than this, only a few are read at once. */
+const FEW = 4;
+/** Past this, files are sorted into take and character in a worker. */
+const LARGE_BYTES = 8 << 20;
 
 /**
  * Takes any mix of takes, a character, their side files, telemetry, a setup and flags.
@@ -25,72 +32,112 @@ const CHANNELS = /\.(csv|tsv|jsonl|ndjson)$/i;
  */
 export async function openFiles(app, files, purpose = "any") {
   if (files.length === 0) return;
-  app.busy = files.length > 4 ? `${files.length} files` : files.map((file) => file.name).join(", ");
-  app.changed();
-  // Loading blocks the page, so let the message be painted first.
-  await new Promise((resolve) => setTimeout(resolve, 30));
-  await app.attempt(() => sortAndOpen(app, files, purpose));
-  app.busy = null;
-  app.changed();
+  const what =
+    files.length > FEW ? `${files.length} files` : files.map((file) => file.name).join(", ");
+  await app.attempt(() =>
+    app.busyWith(`Opening ${what}`, (signal, progress) =>
+      sortAndOpen(app, files, purpose, { signal, progress }),
+    ),
+  );
+  if (!app.busy && !app.hasPanicked) app.files.release(app.session.setup);
+}
+
+/**
+ * The takes that can wait in storage: all but the first few, and the largest, which may be the character.
+ * @param {File[]} files
+ */
+function deferrable(files) {
+  const takes = files.filter(({ name }) => TAKE.test(name));
+  const bodies = takes
+    .filter(({ name }) => MAY_HAVE_MESH.test(name))
+    .sort((a, b) => b.size - a.size);
+  return new Set(takes.slice(FEW).filter((file) => !bodies.slice(0, FEW).includes(file)));
 }
 
 /**
  * @param {App} app
  * @param {File[]} files
  * @param {Purpose} purpose
+ * @param {{signal: AbortSignal, progress: (share: number) => void}} work
  */
-async function sortAndOpen(app, files, purpose) {
+async function sortAndOpen(app, files, purpose, { signal, progress }) {
   const { library } = app.files;
-  const names = [];
+  const waiting = deferrable(files.some(({ name }) => /\.json$/i.test(name)) ? [] : files);
+  /** @type {NamedFile[]} */
+  const models = [];
   const flagFiles = [];
   let setupFile = null;
   let channels = null;
-  for (const file of files) {
-    const bytes = await bytesOf(file);
-    if (purpose === "channels" || CHANNELS.test(file.name))
-      channels = library.add(file.name, bytes) && file.name;
-    else if (holdsFlags(file.name, bytes)) flagFiles.push(readFlags(file.name, bytes, library));
-    else if (/\.json$/i.test(file.name)) setupFile = { name: file.name, bytes };
-    else names.push(file.name) && library.add(file.name, bytes);
+  /** @type {unknown} */
+  let refusal = null;
+  for (const [index, file] of files.entries()) {
+    const [{ name }, bytes] = [file, await bytesOf(file)];
+    progress(index / files.length);
+    if (purpose === "channels" || CHANNELS.test(name)) channels = library.add(name, bytes) && name;
+    else if (holdsFlags(name, bytes)) flagFiles.push(readFlags(name, bytes, library));
+    else if (/\.json$/i.test(name)) setupFile = { name, bytes };
+    else {
+      const sha256 = waiting.has(file) ? sha256Of(bytes) : library.add(name, bytes);
+      models.push({ name, sha256 });
+      if (files.length > 1)
+        await app.files.hold(name, sha256, bytes).catch((error) => {
+          refusal = error;
+        });
+    }
   }
 
-  const { asked, inspection } = app.session;
   if (flagFiles.length > 0) return importFlags(app, flagFiles);
   if (setupFile) {
-    await app.open(readSetup(setupFile.name, setupFile.bytes, asked));
+    const { name, bytes } = setupFile;
+    await app.edit("setup file", (asked) => readSetup(name, bytes, asked));
     return app.checks.judge("solved");
   }
-  await app.files.recall([JSON.parse(asked)]);
-  let setup = asked;
-  if (names.length > 0) {
-    if (purpose === "any") setup = withFiles(asked, names, inspection.is_humanoid, library);
-    else if (purpose === "character") setup = withCharacter(asked, names, library);
-    else setup = withEngineFiles(asked, purpose, names, library);
-  }
+  const read = models.filter(({ name, sha256 }) => library.paths(sha256).includes(name));
+  const { asked } = app.session;
+  let setup = read.length > 0 ? await withModels(app, read, purpose, signal) : asked;
   if (channels) setup = withEngineFiles(setup, "channels", [channels], library);
-  const [before, after] = [asked, setup].map((text) =>
-    JSON.stringify(JSON.parse(text).actors[0].take),
-  );
-  await app.open(setup, { keepPlace: before === after });
-  if (purpose === "any" && before !== after) {
-    const { character } = app.session.inspection;
-    app.takes = names.filter(
-      (name) => TAKE.test(name) && name.split("/").at(-1) !== character?.name,
-    );
+  signal.throwIfAborted();
+  const [before, after] = [asked, setup].map((text) => {
+    const { inputs, actors } = JSON.parse(text);
+    return JSON.stringify(inputs[actors[0].take.input] ?? actors[0].take.input);
+  });
+  if (before === after) await app.edit("files", () => setup);
+  else await app.open(setup);
+  const { character } = app.session.inspection;
+  if (
+    purpose === "any" &&
+    models.filter(({ name }) => TAKE.test(name) && bareName(name) !== character?.name).length > 1
+  ) {
+    app.queue.fill(models);
+    app.tab = "Takes";
   }
   app.checks.judge(null);
+  if (refusal) app.storageFailed(refusal);
 }
 
 /**
- * Plays another of the takes that were opened together.
  * @param {App} app
- * @param {string} name
+ * @param {NamedFile[]} models
+ * @param {Purpose} purpose
+ * @param {AbortSignal} signal
+ * @returns {Promise<string>}
  */
-export async function switchTake(app, name) {
-  await app.open(
-    withFiles(app.session.asked, [name], app.session.inspection.is_humanoid, app.files.library),
+async function withModels({ session, files }, models, purpose, signal) {
+  const [{ asked, inspection }, { library }] = [session, files];
+  const names = models.map(({ name }) => name);
+  await files.recall([session.setup]);
+  if (purpose === "character") return withCharacter(asked, names, library);
+  if (purpose !== "any") return withEngineFiles(asked, purpose, names, library);
+  const isHumanoid = inspection.is_humanoid;
+  if (models.reduce((sum, { sha256 }) => sum + library.size(sha256), 0) < LARGE_BYTES)
+    return withFiles(asked, names, isHumanoid, library);
+  const inputs = models.map(({ name, sha256 }) => ({ path: name, sha256 }));
+  return inWorker(
+    { kind: "sort", setup: asked, names, isHumanoid },
+    files,
+    [session.setup, { inputs }],
+    signal,
   );
-  app.checks.judge(null);
 }
 
 /** @param {File} file */

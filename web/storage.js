@@ -1,15 +1,18 @@
 // What the page keeps in the browser. These names and shapes are a stored format.
 import { createStore } from "idb-keyval";
 
+/** @typedef {"stillpoint.preferences" | "stillpoint.place" | "stillpoint.queue"} Key */
+
 /**
  * `flags` is the text of a flags file, and each input is `{name, bytes}` under `file:SHA256`.
  * `unsent:FILE:TAB` is a list of edits that the server of `stillpoint open` does not have yet.
+ * `thumbnail:ID` is a flag's picture, as a data URL.
  */
 export const database = createStore("stillpoint", "review");
 
 /**
  * Small values that must be written at once, even while the page unloads.
- * @param {"stillpoint.preferences" | "stillpoint.place"} key
+ * @param {Key} key
  * @param {object} value
  */
 export function remember(key, value) {
@@ -23,7 +26,7 @@ export function remember(key, value) {
 
 /**
  * This tab's own value, else the last that any tab wrote.
- * @param {"stillpoint.preferences" | "stillpoint.place"} key
+ * @param {Key} key
  * @returns {Record<string, any>}
  */
 export function recall(key) {

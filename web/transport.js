@@ -7,11 +7,16 @@ const BEAT_MS = 200;
 const LONGEST_CATCH_UP_S = 0.25;
 /** How long checkpoints are built before input gets a turn. */
 const SLICE_MS = 8;
+const FASTEST = 8;
 
 /** Decides when the solver steps and seeks. The wall clock only ever counts whole steps. */
 export class Transport {
   playing = false;
   loop = true;
+  /** Negative plays backward. */
+  speed = 1;
+  /** @type {number[] | null} The in and out points, both included. */
+  range = null;
   /** @type {{from: number, to: number} | null} What the last seek played again. */
   replayed = null;
   /** @type {{target: number, finish: () => void, abandon: () => void} | null} A seek under way. */
@@ -53,28 +58,80 @@ export class Transport {
     return this.target > this.readyUntil;
   }
 
+  /** The first and last frame that playback covers. */
+  get bounds() {
+    return this.range ?? [0, this.lastFrame];
+  }
+
+  /**
+   * Sets the in point or the out point. The other gives way if it must.
+   * @param {0 | 1} end
+   * @param {number} frame
+   */
+  mark(end, frame) {
+    const [first, last] = this.bounds;
+    this.range =
+      end === 0
+        ? [frame, last < frame ? this.lastFrame : last]
+        : [first > frame ? 0 : first, frame];
+  }
+
+  /**
+   * Plays in a direction, or twice as fast if it already does.
+   * @param {1 | -1} direction
+   */
+  shuttle(direction) {
+    const goesOn = this.playing && Math.sign(this.speed) === direction;
+    this.speed = direction * (goesOn ? Math.min(FASTEST, 2 * Math.abs(this.speed)) : 1);
+    if (!this.playing) this.play();
+  }
+
   play() {
     this.pause();
-    if (this.frame === this.lastFrame) this.#review.seek(0n);
+    const [first, last] = this.bounds;
+    const [start, end] = this.speed > 0 ? [first, last] : [last, first];
+    let rewinds = this.frame === end || this.frame < first || this.frame > last;
+    if (rewinds) rewinds = !this.#reach(start);
     this.playing = true;
     this.replayed = null;
     let owed = 0;
     let before = performance.now();
     const tick = () => {
       const now = performance.now();
-      owed += Math.min((now - before) / 1000, LONGEST_CATCH_UP_S) * this.fps;
+      owed += Math.min((now - before) / 1000, LONGEST_CATCH_UP_S) * this.fps * Math.abs(this.speed);
       before = now;
       const frame = this.frame;
-      for (; owed >= 1 && this.playing; owed--) {
-        if (this.#review.step()) continue;
-        if (this.loop) this.#review.seek(0n);
-        else this.playing = false;
-      }
+      if (rewinds) rewinds = !this.#reach(start);
+      else if (owed >= 1) this.#travel(Math.sign(this.speed) * Math.floor(owed));
+      owed %= 1;
       if (this.playing) this.#animation = requestAnimationFrame(tick);
       if (this.frame !== frame || !this.playing) this.#onFrame();
     };
     this.#animation = requestAnimationFrame(tick);
     this.#onFrame();
+  }
+
+  /**
+   * Forward is solver steps. Backward, and round a loop, is a seek.
+   * @param {number} count
+   */
+  #travel(count) {
+    const [first, last] = this.bounds;
+    const [wanted, length] = [this.frame + count, last - first + 1];
+    const within = Math.max(first, Math.min(last, wanted));
+    const target = this.loop ? first + ((((wanted - first) % length) + length) % length) : within;
+    if (!this.loop && within !== wanted) this.playing = false;
+    if (count > 0 && target === wanted) while (this.frame < target) this.#review.step();
+    else this.#reach(target);
+  }
+
+  /**
+   * Seeks to `frame`, if its checkpoint is built. Returns whether it was.
+   * @param {number} frame
+   */
+  #reach(frame) {
+    if (frame <= this.readyUntil) this.#review.seek(BigInt(frame));
+    return this.frame === frame;
   }
 
   /** Pins the live state as it is. Nothing is solved again. */

@@ -1,17 +1,60 @@
 // Does one long job on its own instance of the core, so that the page stays live.
-import init, { explainFlag, Library, Review } from "#core";
+import init, { countClips, explainFlag, Library, Review, withFiles } from "#core";
 import { messageOf } from "./errors.js";
+import { bareName, takeOf, usualLayer, withClip, withNextTake } from "./takes.js";
 
 /** @import { Job } from "./jobs.js" */
+/** @import { Scan, Surveyed } from "./types.js" */
+
+/**
+ * Scans each clip of a file, and posts the results as they come.
+ * @param {Job & {kind: "survey"}} job
+ * @param {Library} library
+ */
+function survey({ from, name, isOpen, layer }, library) {
+  const setup = isOpen ? from.asked : withNextTake(from, name, library);
+  // A body with no motion is no take.
+  if (takeOf(JSON.parse(setup)).name !== bareName(name)) return [];
+  /** @type {Surveyed[]} */
+  const rows = [];
+  for (let clip = 0, count = countClips(setup, library); clip < count; clip++) {
+    try {
+      const review = new Review(withClip(setup, clip), library);
+      const inspection = review.inspect();
+      /** @type {Scan} */
+      const { checks } = JSON.parse(review.scan(layer ?? usualLayer(inspection)));
+      review.free();
+      const found = checks
+        .flatMap(({ findings }) => findings)
+        .sort((a, b) => b.severity - a.severity);
+      const { name, duration } = inspection.clips[clip];
+      rows.push({
+        clip,
+        name,
+        duration,
+        findings: found.length,
+        worst: found[0]?.check,
+        severity: found[0]?.severity ?? 0,
+      });
+    } catch (error) {
+      rows.push({ clip, error: messageOf(error) });
+    }
+    postMessage({ partial: rows });
+  }
+  return rows;
+}
 
 /**
  * @param {Job} job
  * @param {Library} library
  */
 function run(job, library) {
-  if (job.kind === "explain") return explainFlag(job.flags, job.id, library);
+  if (job.kind === "survey") return survey(job, library);
+  if (job.kind === "sort") return withFiles(job.setup, job.names, job.isHumanoid, library);
+  if (job.kind === "explain") return JSON.parse(explainFlag(job.flags, job.id, library));
   const review = new Review(job.setup, library);
-  return job.kind === "scan" ? review.scan(job.layer) : review.findings();
+  if (job.kind === "contacts") return review.contacts();
+  return JSON.parse(job.kind === "scan" ? review.scan(job.layer) : review.findings());
 }
 
 addEventListener("message", async ({ data: { module, files, job } }) => {
@@ -19,7 +62,7 @@ addEventListener("message", async ({ data: { module, files, job } }) => {
     await init({ module_or_path: module });
     const library = new Library();
     for (const { name, bytes } of files) library.add(name, bytes);
-    postMessage({ json: run(job, library) });
+    postMessage({ result: run(job, library) });
   } catch (error) {
     postMessage({ error: messageOf(error) });
   }

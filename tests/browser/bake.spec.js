@@ -2,8 +2,8 @@
 import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { validateBytes } from "gltf-validator";
-import { AnimationMixer, LoopOnce, Vector3 } from "three";
-import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
+import { Vector3 } from "three";
+import { loadInThree } from "./in-three.js";
 import { cli, corpus, REED, test, WALK } from "./reviewer.js";
 
 const DANCE = () => corpus("bvh/cmu_05_20_dance.bvh");
@@ -29,15 +29,6 @@ const CASES = {
   "a .gltf with an image beside it": () => [corpus("gltf/khronos/Fox-separate/Fox.gltf")],
 };
 
-/** Node cannot decode images, and the poses do not need them. */
-function load(bytes) {
-  const loader = new GLTFLoader().register(() => ({
-    name: "no-textures",
-    loadTexture: async () => null,
-  }));
-  return loader.parseAsync(new Uint8Array(bytes).buffer, "");
-}
-
 for (const [name, args] of Object.entries(CASES)) {
   test(`${name} bakes to a valid GLB that three.js plays as \`pose\` reports`, async () => {
     const output = test.info().outputPath("baked.glb");
@@ -46,11 +37,7 @@ for (const [name, args] of Object.entries(CASES)) {
     const { issues } = await validateBytes(new Uint8Array(bytes));
     expect(issues.messages.filter(({ severity }) => severity === 0)).toEqual([]);
 
-    const { scene, animations, parser } = await load(bytes);
-    const mixer = new AnimationMixer(scene);
-    Object.assign(mixer.clipAction(animations[0]).setLoop(LoopOnce).play(), {
-      clampWhenFinished: true,
-    });
+    const { mixer, parser } = await loadInThree(bytes);
     const { roles, character } = cli("inspect", ...args());
     const nodeOf = (joint) =>
       joint.startsWith("node:")
@@ -73,6 +60,7 @@ for (const [name, args] of Object.entries(CASES)) {
 
 test("the page bakes the same bytes as the command line", async ({ reviewer, serve }) => {
   await reviewer.visit(await serve(WALK));
+  await reviewer.tab("Solver");
   const output = test.info().outputPath("cli.bvh");
   cli("bake", WALK, "-o", output);
   expect(readFileSync(await reviewer.download("Bake BVH"), "utf8")).toBe(

@@ -25,6 +25,7 @@ test("the page finds what the command finds, and shows it on the timeline", asyn
   await page.keyboard.press("ArrowDown");
   await reviewer.lands(peaks[0]);
 
+  await reviewer.tab("Checks");
   await page.getByRole("button", { name: "Judge solved" }).click();
   await expect(page.getByText("No check is over its limit.")).toBeVisible();
   await expect(page.locator("sp-timeline .finding")).toHaveCount(0);

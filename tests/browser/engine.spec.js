@@ -39,6 +39,7 @@ test("the page takes recordings by drop and by button, and gives the command's h
   const { against, ghost, channels, options } = record();
   await reviewer.visit(await serve(WALK));
   await reviewer.drop("solved.bvh", readFileSync(against, "utf8"), "[data-purpose=against]");
+  await reviewer.tab("Solver");
   await reviewer.choose("Correctors off…", ghost);
   await reviewer.drop("channels.jsonl", readFileSync(channels, "utf8"));
   await expect(page.locator(".lane.channel")).toHaveCount(2);
@@ -52,6 +53,7 @@ test("the page takes recordings by drop and by button, and gives the command's h
     .poll(() => cli("explain", inFolder("flags", "skating-walk.flags.json")).flags[0])
     .toMatchObject({ reproduced: true, origin: "solver:recorded" });
 
+  await reviewer.tab("Solver");
   const offset = page.locator("[name='against.offset_s']");
   await offset.fill("-0,5");
   await offset.press("Enter");

@@ -4,14 +4,6 @@ import { basename, dirname, join } from "node:path";
 import { expect } from "@playwright/test";
 import { cli, corpus, inFolder, REED, test, WALK } from "./reviewer.js";
 
-/** As from a file manager, which alone can give a page a folder. */
-async function dropFolder(page, folder) {
-  const session = await page.context().newCDPSession(page);
-  const data = { items: [], files: [folder], dragOperationsMask: 1 };
-  for (const type of ["dragEnter", "dragOver", "drop"])
-    await session.send("Input.dispatchDragEvent", { type, x: 300, y: 200, data });
-}
-
 test("every file of the corpus opens, with the command's hash", async ({
   page,
   reviewer,
@@ -51,9 +43,9 @@ test("a folder of takes plays on the character in it, one take at a time", async
   for (const name of ["a.bvh", "b.bvh"]) cpSync(WALK, inFolder("pack", "takes", name));
   writeFileSync(inFolder("pack", "LICENCE.txt"), "Not a take.");
   await reviewer.visit(await serve(REED[0]));
-  await dropFolder(page, inFolder("pack"));
+  await reviewer.dropFolder(inFolder("pack"));
   await expect(page.locator(".title")).toContainText("a.bvh on hero.glb");
-  await page.getByLabel("Take", { exact: true }).selectOption("pack/takes/b.bvh");
+  await page.getByRole("button", { name: "pack/takes/b.bvh" }).click();
   await expect(page.locator(".title")).toContainText("b.bvh on hero.glb");
   await reviewer.flag("from a folder");
   await expect
@@ -82,6 +74,7 @@ test("roles that are edited in the page are saved in the setup", async ({
   serve,
 }, info) => {
   await reviewer.visit(await serve(WALK));
+  await reviewer.tab("Setup");
   await page.getByText("Humanoid: 21 roles").click();
   const field = (role) => page.locator(`[name='roles.${role}']`);
   const give = async (role, node) => {

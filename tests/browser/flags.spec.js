@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { expect } from "@playwright/test";
 import { difference } from "./pixels.js";
-import { cli, REED, Reviewer, test, WALK } from "./reviewer.js";
+import { asStaticSite, cli, REED, Reviewer, test, WALK } from "./reviewer.js";
 
 test("a flag restores its own setup, frame, camera and joint", async ({
   page,
@@ -16,6 +16,7 @@ test("a flag restores its own setup, frame, camera and joint", async ({
   const first = await reviewer.picture();
   await reviewer.flag("before");
 
+  await reviewer.tab("Solver");
   await page.getByText("Settings of plant").click();
   await page.locator('[name="correctors.plant.weight"]').fill("0.5");
   await page.keyboard.press("Enter");
@@ -36,15 +37,6 @@ test("a flag restores its own setup, frame, camera and joint", async ({
   for (const { id, hash } of flags)
     expect(cli("pose", exported, "--flag", id, "--inputs", dirname(WALK)).hash).toBe(hash);
 });
-
-/** The built page as any web host would serve it, with no `stillpoint open` behind it. */
-async function asStaticSite(context) {
-  await context.route("http://localhost/**", (route) => {
-    const name = new URL(route.request().url()).pathname.slice(1) || "index.html";
-    return route.fulfill({ path: resolve("dist", name) });
-  });
-  return "http://localhost/";
-}
 
 for (const where of ["a file", "the browser"])
   test(`flags kept in ${where} are edited, deleted and restored, across reloads and tabs`, async ({

@@ -90,9 +90,9 @@ test("the camera orbits, pans, zooms and follows", async ({ page, reviewer, serv
   await reviewer.visit(await serve(WALK));
   const figure = async () => patch(await reviewer.picture(), "cream");
   const drag = async (x, button) => {
-    await page.mouse.move(300, 400);
+    await page.mouse.move(300, 250);
     await page.mouse.down({ button });
-    await page.mouse.move(300 + x, 400);
+    await page.mouse.move(300 + x, 250);
     await page.mouse.up({ button });
   };
   await drag(200, "left");

@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { test as base, expect } from "@playwright/test";
 import { PNG } from "pngjs";
@@ -34,6 +34,23 @@ export function cli(...args) {
   return JSON.parse(stdout);
 }
 
+/** The built page as any web host would serve it, with the example inputs in `takes/`. */
+export async function asStaticSite(context) {
+  await context.route("http://localhost/**", (route) => {
+    const name = new URL(route.request().url()).pathname.slice(1) || "index.html";
+    const path = name.startsWith("takes/")
+      ? resolve("flags/inputs", name.slice(6))
+      : resolve("dist", name);
+    return route.fulfill(existsSync(path) ? { path } : { status: 404 });
+  });
+  return "http://localhost/";
+}
+
+export async function middleOf(locator) {
+  const { x, y, width, height } = await locator.boundingBox();
+  return [x + width / 2, y + height / 2];
+}
+
 /** Uses a page as a person or a script would. */
 export class Reviewer {
   constructor(page) {
@@ -65,6 +82,44 @@ export class Reviewer {
   async lands(frame) {
     await expect(this.page.getByRole("slider")).toHaveAttribute("aria-valuenow", String(frame));
     await expect.poll(async () => (await this.state()).frame).toBe(frame);
+  }
+
+  /** Waits until the frame on screen is the one that the command gives for these arguments. */
+  async shows(...args) {
+    const { frame, hash } = cli("pose", ...args);
+    await expect.poll(() => this.state()).toMatchObject({ frame, hash });
+  }
+
+  tab(name) {
+    return this.page.getByRole("navigation").getByRole("button", { name }).click();
+  }
+
+  button(name) {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  async press(...keys) {
+    for (const key of keys) await this.page.keyboard.press(key);
+  }
+
+  async enter(field, text) {
+    await field.fill(String(text));
+    await field.press("Enter");
+  }
+
+  async drag([x, y], [byX, byY]) {
+    await this.page.mouse.move(x, y);
+    await this.page.mouse.down();
+    await this.page.mouse.move(x + byX, y + byY, { steps: 3 });
+    await this.page.mouse.up();
+  }
+
+  /** As from a file manager, which alone can give a page a folder. */
+  async dropFolder(folder) {
+    const session = await this.page.context().newCDPSession(this.page);
+    const data = { items: [], files: [folder], dragOperationsMask: 1 };
+    for (const type of ["dragEnter", "dragOver", "drop"])
+      await session.send("Input.dispatchDragEvent", { type, x: 300, y: 200, data });
   }
 
   async choose(button, files) {

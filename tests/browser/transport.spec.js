@@ -51,6 +51,7 @@ test("the beat ends within 250 ms, yields to any input, and can be switched off"
 
   await page.keyboard.press("ArrowLeft");
   expect(await frame()).toBe(118);
+  await reviewer.button("More").click();
   await page.getByLabel("and on back steps").check();
   await page.keyboard.press("Shift+ArrowLeft");
   expect(await frame()).toBe(88 - 45);

@@ -1,10 +1,9 @@
 import { html, nothing } from "lit";
-import { live } from "lit/directives/live.js";
 import { demoSetup, withCharacter } from "#core";
-import { takeOf } from "../app.js";
-import { openFiles, switchTake } from "../opening.js";
-import { filePicker } from "./controls.js";
-import { fieldOf, Panel } from "./panel.js";
+import { copyLink } from "../address.js";
+import { openFiles } from "../opening.js";
+import { chooser, filePicker, iconButton } from "./controls.js";
+import { Panel } from "./panel.js";
 
 /** Names what is open, and opens other things. */
 class AppBar extends Panel {
@@ -12,7 +11,8 @@ class AppBar extends Panel {
     const { app } = this;
     const { name, character, against } = app.session.inspection;
     const useOwnBody = () =>
-      app.open(withCharacter(app.session.asked, [], app.files.library), { keepPlace: true });
+      app.edit("character", (asked) => withCharacter(asked, [], app.files.library));
+    const hasLatest = app.link && !app.link.folder && app.session.asked !== app.link.launch.setup;
     return html`
       <h1><img src="icon.svg" alt="" />Stillpoint</h1>
       ${filePicker("Open…", (files) => openFiles(app, files))}
@@ -27,42 +27,44 @@ class AppBar extends Panel {
         }
         ${against ? html`against <b>${against.name}</b>` : nothing}
       </p>
-      ${this.#takeChooser()} ${this.#clipChooser()}
+      ${this.#clipChooser()}
       <span class="hint">Drop a BVH, FBX, glTF, VRM or NPY anywhere. Files stay on this machine.</span>
-      ${app.link && app.session.asked !== app.link.launch.setup ? html`<button class="quiet" title="What the command line opened, as its files now are" @click=${() => app.attempt(() => app.link?.openLatest({ keepPlace: true }))}>Latest</button>` : nothing}
+      ${this.#way("undo", "Undo", "Ctrl+Z")} ${this.#way("redo", "Redo", "Ctrl+Shift+Z")}
+      ${hasLatest ? html`<button class="quiet" title="What the command line opened, as its files now are" @click=${() => app.attempt(() => app.link?.openLatest({ keepPlace: true }))}>Latest</button>` : nothing}
+      <button class="quiet" title="To this frame, camera and setup" @click=${() => app.attempt(() => copyLink(app))}>Copy link</button>
       <button class="quiet" @click=${() => app.attempt(() => app.open(demoSetup()).then(() => app.checks.judge(null)))}>Demo</button>
       <button class="quiet" popovertarget="help">Help</button>
     `;
   }
 
-  #takeChooser() {
-    const { app } = this;
-    const present = takeOf(app.session.setup).name ?? "";
-    if (app.takes.length < 2 || !app.takes.includes(present)) return nothing;
-    /** @param {Event} event */
-    const choose = (event) => {
-      const { value } = fieldOf(event);
-      app.attempt(() => switchTake(app, value));
-    };
-    return html`<select aria-label="Take" @change=${choose}>
-      ${app.takes.map((name) => html`<option .selected=${live(name === present)}>${name}</option>`)}
-    </select>`;
+  /**
+   * @param {"undo" | "redo"} way
+   * @param {string} word
+   * @param {string} key
+   */
+  #way(way, word, key) {
+    const { history } = this.app;
+    const step = (way === "undo" ? history.done : history.undone).at(-1);
+    return iconButton(
+      way,
+      word,
+      step ? `${step.label}; ${key}` : key,
+      () => this.app.attempt(() => history.go(way)),
+      !step,
+    );
   }
 
   #clipChooser() {
-    const { clips, clip } = this.app.session.inspection;
+    const { app } = this;
+    const { clips, clip } = app.session.inspection;
     if (clips.length < 2) return nothing;
-    /** @param {Event} event */
-    const choose = (event) => {
-      const index = Number(fieldOf(event).value);
-      this.app.attempt(() => this.app.set("take.clip", index));
-    };
-    return html`<select aria-label="Clip" @change=${choose}>
-      ${clips.map(
-        ({ index, name, duration }) =>
-          html`<option value=${index} .selected=${live(index === clip)}>${index}: ${name ?? "unnamed"} (${duration.toFixed(1)} s)</option>`,
-      )}
-    </select>`;
+    const options = clips.map(({ index, name, duration }) => [
+      String(index),
+      `${index}: ${name ?? "unnamed"} (${duration.toFixed(1)} s)`,
+    ]);
+    return chooser("Clip", options, String(clip), (index) =>
+      app.attempt(() => app.queue.showClip(Number(index))),
+    );
   }
 }
 

@@ -1,6 +1,7 @@
 import { html, nothing } from "lit";
-import { showFinding } from "../flagging.js";
-import { settingField } from "./controls.js";
+import { flagFinding } from "../flag-edits.js";
+import { showFinding } from "../visits.js";
+import { icon, settingField } from "./controls.js";
 import { Panel } from "./panel.js";
 
 /** @import { CheckResult, Finding, Layer } from "../types.js" */
@@ -32,16 +33,15 @@ class ChecksPanel extends Panel {
     );
     const loops = app.session.inspection.settings.find(({ key }) => key === "checks.loops");
     return html`
-      <h2>Checks <span class="count">${findings.length || ""}</span></h2>
       <div class="switch" role="group" aria-label="The layer that is judged">
         ${LAYERS.map((name) => html`<button aria-pressed=${name === layer} title="Judge the ${name} layer" @click=${() => app.checks.judge(name)}>Judge ${name}</button>`)}
       </div>
       ${findings.length === 0 ? html`<p class="hint">${error ?? (scan ? "No check is over its limit." : "Checking…")}</p>` : this.#list(first)}
       ${rest.length > 0 ? html`<details><summary>${rest.length} more</summary>${this.#list(rest)}</details>` : nothing}
-      <details>
-        <summary>Worst values</summary>
+      <details open>
+        <summary>Worst values, and the ${layer} layer's margin</summary>
         <table>
-          <tr><td></td>${[...LAYERS, "limit"].map((name) => html`<th scope="col">${name}</th>`)}</tr>
+          <tr><td></td>${[...LAYERS, "limit", "margin"].map((name) => html`<th scope="col">${name}</th>`)}</tr>
           ${scan?.checks.map((check) => this.#row(check))}
         </table>
         <p class="hint">In cm, but for jitter (reversals), root-lurch (m/s²) and joint-limit (degrees).</p>
@@ -56,7 +56,7 @@ class ChecksPanel extends Panel {
       (finding) => html`<li><button @click=${() => showFinding(this.app, finding)}>
         <span><b>${finding.check}</b> <span class="origin">${finding.origin}</span></span>
         <span class="hint">${finding.summary}</span>
-      </button></li>`,
+      </button><button class="flag" aria-label="Flag this ${finding.check} finding" title="Make a flag of this" @click=${() => this.app.attempt(() => flagFinding(this.app, finding))}>${icon("flag")}</button></li>`,
     )}</ol>`;
   }
 
@@ -66,7 +66,7 @@ class ChecksPanel extends Panel {
       const isOver = (margin[layer] ?? 0) < 0;
       return html`<td class=${isOver ? "over" : ""} title="Margin: ${figure(margin[layer], unit)}">${isOver ? "▲" : ""}${figure(worst[layer], unit)}</td>`;
     };
-    return html`<tr title=${reason ? `Not applicable: ${reason}` : ""}><th scope="row">${id}</th>${LAYERS.map(cell)}<td>${figure(limit, unit)}</td></tr>`;
+    return html`<tr title=${reason ? `Not applicable: ${reason}` : ""}><th scope="row">${id}</th>${LAYERS.map(cell)}<td>${figure(limit, unit)}</td><td>${figure(margin[this.app.checks.layer], unit)}</td></tr>`;
   }
 }
 

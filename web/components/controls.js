@@ -13,6 +13,11 @@ const ICONS = {
   pause: "M4 3h3v10H4zM9 3h3v10H9z",
   forward: "m5.5 3 5 5-5 5-1.2-1.2L8.1 8 4.3 4.2z",
   last: "M11 3h2v10h-2zM3 3v10l7-5z",
+  undo: "M6 2 1.5 6 6 10V7h3.5a3 3 0 0 1 0 6H6v1.8h3.5a4.8 4.8 0 0 0 0-9.6H6z",
+  redo: "m10 2 4.5 4-4.5 4V7H6.5a3 3 0 0 0 0 6H10v1.8H6.5a4.8 4.8 0 0 1 0-9.6H10z",
+  pen: "m11.5 1.5 3 3-8.7 8.7-4 1 1-4z",
+  plus: "M7 3h2v4h4v2H9v4H7V9H3V7h4z",
+  minus: "M3 7h10v2H3z",
   flag: "M3 2h10l-2.5 3.5L13 9H4.6v5.5H3z",
 };
 
@@ -31,6 +36,59 @@ export const checkbox = (label, checked, change, title = "") =>
     <input type="checkbox" .checked=${live(checked)} @change=${(/** @type {Event} */ event) => change(fieldOf(event).checked)} />
     ${label}
   </label>`;
+
+/**
+ * @param {keyof typeof ICONS} name
+ * @param {string} label
+ * @param {string} key
+ * @param {() => unknown} run
+ */
+export const iconButton = (name, label, key, run, disabled = false) =>
+  html`<button class="icon ${name}" aria-label=${label} title="${label} (${key})" ?disabled=${disabled} @click=${run}>${icon(name)}</button>`;
+
+/**
+ * @param {string} label
+ * @param {string[][]} options Each is a value and its words, or one string for both.
+ * @param {string} chosen
+ * @param {(value: string) => void} change
+ */
+export const chooser = (label, options, chosen, change) =>
+  html`<select aria-label=${label} title=${label} @change=${(/** @type {Event} */ event) => change(fieldOf(event).value)}>
+    ${options.map(([value, words = value]) => html`<option value=${value} .selected=${live(value === chosen)}>${words}</option>`)}
+  </select>`;
+
+/**
+ * A line of text that is given when Enter is pressed or the field is left.
+ * @param {{label: string, value?: string, placeholder?: string, name?: string}} field
+ * @param {(text: string) => void} change
+ */
+export function textField({ label, value = "", placeholder = "", name = label }, change) {
+  /** @param {Event} event */
+  const give = (event) => {
+    const field = fieldOf(event);
+    const text = field.value.trim();
+    // What was typed shows again only if it is accepted.
+    field.value = field.defaultValue;
+    change(text);
+  };
+  /** @param {KeyboardEvent} event */
+  const keydown = (event) => {
+    if (event.key === "Escape") fieldOf(event).value = fieldOf(event).defaultValue;
+    if (event.key === "Enter" && !event.isComposing) fieldOf(event).blur();
+  };
+  return html`<input type="text" aria-label=${label} name=${name} placeholder=${placeholder} autocomplete="off" .defaultValue=${value} .value=${value} @change=${give} @keydown=${keydown} />`;
+}
+
+/**
+ * A field that filters as it is typed in.
+ * @param {string} label
+ * @param {(text: string) => void} change
+ */
+export const searchField = (label, change) =>
+  html`<input type="text" aria-label=${label} placeholder=${label} @input=${(/** @type {Event} */ event) => change(fieldOf(event).value)} />`;
+
+/** @param {string} word */
+export const capitalised = (word) => word[0].toUpperCase() + word.slice(1);
 
 /**
  * A button that opens the file picker.
@@ -62,19 +120,17 @@ export function settingField(app, { key, value, unit, description }, label = lab
       description,
     );
   }
-  /** @param {Event} event */
-  const change = (event) => {
-    const text = fieldOf(event).value.trim().replace(",", ".");
+  /** @param {string} typed */
+  const change = (typed) => {
+    const text = typed.replace(",", ".");
     const isNumber = typeof value === "number" && Number.isFinite(Number(text));
     // An empty field asks for the guess again.
     app.attempt(() => app.set(key, text === "" ? null : isNumber ? Number(text) : text));
   };
-  /** @param {KeyboardEvent} event */
-  const leaveOnEnter = (event) => event.key === "Enter" && fieldOf(event).blur();
   const shown = typeof value === "number" ? String(Number(value.toPrecision(6))) : String(value);
   return html`<label class="setting" title=${description}>
     <span>${label}</span>
-    <input type="text" name=${key} .value=${live(shown)} @change=${change} @keydown=${leaveOnEnter} />
+    ${textField({ label, name: key, value: shown }, change)}
     <span class="unit">${unit}</span>
   </label>`;
 }
@@ -82,5 +138,5 @@ export function settingField(app, { key, value, unit, description }, label = lab
 /** @param {string} key */
 function labelOf(key) {
   const name = key.slice(key.lastIndexOf(".") + 1).replace(/_(m|s|mps|mps2|deg|dps|dps2)$/, "");
-  return name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
+  return capitalised(name.replaceAll("_", " "));
 }

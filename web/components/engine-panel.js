@@ -29,9 +29,7 @@ class EnginePanel extends Panel {
   #file(which, label, name) {
     const { app } = this;
     const remove = async () => {
-      await app.open(withEngineFiles(app.session.asked, which, [], app.files.library), {
-        keepPlace: true,
-      });
+      await app.edit("recording", (asked) => withEngineFiles(asked, which, [], app.files.library));
       app.checks.judge(null);
     };
     return html`<div class="engine-file">

@@ -1,53 +1,73 @@
 import { html, nothing } from "lit";
-import { frameSelection, toggleFigure } from "../keys.js";
-import { checkbox } from "./controls.js";
-import { Panel } from "./panel.js";
+import { follow, Panel, turnOf } from "./panel.js";
+import { progressOf } from "./progress.js";
+import "./prop-handles.js";
+import "./sketch.js";
+import "./view-bar.js";
 
-/** A press that moves less than this is a click. */
-const CLICK_SLOP_PX = 4;
+const GPU_TROUBLE = {
+  absent:
+    "This browser offers neither WebGPU nor WebGL2, so there is no picture. The timeline, checks and flags still work.",
+  lost: "The graphics device was lost. Rebuilding the picture…",
+};
 
 /** The picture, with its labels and messages. */
 class Stage extends Panel {
   followsFrame = true;
   #redraw = 0;
+  /** @type {HTMLCanvasElement | null} */
+  #watched = null;
+  #resizes = new ResizeObserver(() => this.app.moved());
 
   firstUpdated() {
-    const { view } = this.app;
-    const { canvas } = view;
-    canvas.setAttribute("role", "img");
-    canvas.setAttribute("aria-label", "The source skeleton, the solved character and its ghost");
-    new ResizeObserver(() => this.app.moved()).observe(canvas);
+    this.addEventListener("wheel", (event) => this.#zoom(event), { passive: false });
+    this.#watchPixelRatio();
+  }
+
+  /** A window that is moved to another screen keeps its size. */
+  #watchPixelRatio() {
+    const changed = () => {
+      this.app.moved();
+      this.#watchPixelRatio();
+    };
+    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", changed, {
+      once: true,
+    });
+  }
+
+  /** A lost device is replaced together with its canvas. */
+  updated() {
+    const { canvas } = this.app.view.gpu;
+    if (canvas === this.#watched) return;
+    this.#watched = canvas;
+    this.#resizes.disconnect();
+    this.#resizes.observe(canvas);
     canvas.addEventListener("contextmenu", (event) => event.preventDefault());
     canvas.addEventListener("pointerdown", (event) => this.#drag(event));
-    /** @param {WheelEvent} event */
-    const zoom = (event) => {
-      event.preventDefault();
-      const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
-      view.zoom(Math.exp(pixels * 0.0012));
-      this.#drawSoon();
-    };
-    canvas.addEventListener("wheel", zoom, { passive: false });
+  }
+
+  /** @param {WheelEvent} event */
+  #zoom(event) {
+    event.preventDefault();
+    if (this.app.isDrawing) return;
+    this.app.view.zoom(Math.exp(turnOf(event)[1] * 0.0012));
+    this.#drawSoon();
   }
 
   /** @param {PointerEvent} down */
   #drag(down) {
-    const { view } = this.app;
-    const { canvas } = view;
-    let last = down;
-    canvas.setPointerCapture(down.pointerId);
-    canvas.onpointermove = (event) => {
-      const [x, y] = [event.clientX - last.clientX, event.clientY - last.clientY];
-      if (last === down && Math.hypot(x, y) < CLICK_SLOP_PX) return;
-      last = event;
-      if (down.button !== 0 || event.shiftKey) view.pan(x, y);
-      else view.orbit(x, y);
-      this.#drawSoon();
-    };
-    canvas.onlostpointercapture = () => {
-      canvas.onpointermove = null;
-      if (last === down && down.button === 0) view.pick(down.offsetX, down.offsetY);
-      this.app.changed();
-    };
+    const { app } = this;
+    let [lastX, lastY] = [0, 0];
+    follow(down, {
+      move: (x, y, { shiftKey }) => {
+        app.view[down.button !== 0 || shiftKey ? "pan" : "orbit"](x - lastX, y - lastY);
+        [lastX, lastY] = [x, y];
+        this.#drawSoon();
+      },
+      end: () => app.changed(),
+      click: () =>
+        app.attempt(() => down.button === 0 && app.view.pick(down.offsetX, down.offsetY)),
+    });
   }
 
   /** A mouse reports far more often than a display refreshes. */
@@ -58,46 +78,42 @@ class Stage extends Panel {
 
   render() {
     const { app } = this;
-    const { view } = app;
-    /** @param {boolean} follow */
-    const setFollow = (follow) => {
-      view.setCamera({ follow });
-      app.changed();
-    };
+    const { anchors, gpu, selected, overlays, filmSize } = app.view;
+    const pass = app.session.inspection.correctors.find((name) => name === overlays.pass);
+    /**
+     * @param {string} kind
+     * @param {number[] | null | undefined} at
+     * @param {string | null} text
+     */
+    const label = (kind, at, text) =>
+      at && !filmSize
+        ? html`<span class="label ${kind}" style="left: ${at[0]}px; top: ${at[1]}px"><span>${text}</span></span>`
+        : nothing;
     return html`
-      ${view.canvas}
-      ${this.#label("source", "Source")} ${this.#label("solved", "Solved")} ${this.#label("ghost", "Ghost")}
-      ${this.#label("selected", view.selected ?? "")}
-      <div class="toolbar">
-        ${checkbox("Source", view.source, () => toggleFigure(app, "source"), "The take on its own skeleton (S)")}
-        ${checkbox("Ghost", view.ghost, () => toggleFigure(app, "ghost"), "The character with every corrector off (G)")}
-        ${checkbox("Follow", view.camera.follow, setFollow, "Keep the camera on the character")}
-        <button class="quiet" title="Frame the selection (F)" @click=${() => app.attempt(() => frameSelection(app))}>Reframe</button>
-      </div>
-      <span class="backend">${view.backend}</span>
+      ${gpu.canvas}
+      ${label("source", anchors?.source, "Source")} ${label("solved", anchors?.solved, pass ? `After ${pass}` : "Solved")}
+      ${label("ghost", anchors?.ghost, "Ghost")} ${label("selected", anchors?.selected, selected)}
+      ${anchors?.notes.map(([at, text], index) => label(text.length > 1 ? `slide ${index % 2 ? "right" : "left"}` : "axis", at, text))}
+      <sp-prop-handles .app=${app}></sp-prop-handles>
+      <sp-sketch .app=${app}></sp-sketch>
+      <sp-view-bar .app=${app}></sp-view-bar>
       <div class="messages">${this.#status()} ${this.#notice()}</div>
     `;
   }
 
-  /**
-   * @param {"solved" | "ghost" | "source" | "selected"} name
-   * @param {string} text
-   */
-  #label(name, text) {
-    const at = this.app.view.anchors?.[name];
-    return at
-      ? html`<span class="label ${name}" style="left: ${at[0]}px; top: ${at[1]}px"><span>${text}</span></span>`
-      : nothing;
-  }
-
   #status() {
     const { busy, transport, view } = this.app;
-    const solved = Math.floor((100 * transport.readyUntil) / transport.target);
-    const text =
-      (busy && `Opening ${busy}…`) ||
-      (transport.waiting && `Solving up to frame ${transport.target}: ${solved}%`) ||
-      (!view.hasGpu && "This browser offers neither WebGPU nor WebGL2, so there is no picture.");
-    return text ? html`<p class="notice" role="status">${text}</p>` : nothing;
+    if (busy) return progressOf(busy);
+    if (transport.waiting)
+      return progressOf({
+        doing: `Solving up to frame ${transport.target}`,
+        share: transport.readyUntil / transport.target,
+        stop: { abort: () => transport.pause() },
+      });
+    const { state } = view.gpu;
+    return state === "absent" || state === "lost"
+      ? html`<p class="notice" role="status">${GPU_TROUBLE[state]}</p>`
+      : nothing;
   }
 
   #notice() {

@@ -1,6 +1,7 @@
 import { html, nothing } from "lit";
 import { exportSetup } from "../exports.js";
-import { settingField } from "./controls.js";
+import { openFiles } from "../opening.js";
+import { filePicker, settingField } from "./controls.js";
 import { Panel } from "./panel.js";
 import { roleEditor } from "./role-editor.js";
 
@@ -16,7 +17,8 @@ class TakePanel extends Panel {
       ${inspection.floor_velocity_mps.some(Boolean) ? html`<p>It moves on the spot, so its feet are planted against a moving floor.</p>` : nothing}
       ${this.#field("fps", "Rate")} ${this.#rig("take", inspection)}
       ${inspection.character ? html`<h2>Character</h2>${this.#rig("character", inspection.character)}` : nothing}
-      <div class="row"><button title="Roles, units and settings, to open again or to give to the command line" @click=${() => exportSetup(this.app)}>Save setup</button></div>
+      <div class="row"><button title="Roles, units and settings, to open again or to give to the command line" @click=${() => exportSetup(this.app)}>Save setup</button>
+        ${filePicker("Load setup…", (files) => openFiles(this.app, files))}</div>
     `;
   }
 
@@ -42,14 +44,4 @@ class TakePanel extends Panel {
   }
 }
 
-/** What was odd about the files, and what cannot be applied to them. */
-class Warnings extends Panel {
-  render() {
-    return this.app.session.inspection.warnings.map(
-      (warning) => html`<p class="warning">${warning}</p>`,
-    );
-  }
-}
-
 customElements.define("sp-take-panel", TakePanel);
-customElements.define("sp-warnings", Warnings);

@@ -1,116 +1,131 @@
 import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
-import { showFinding, showFlag } from "../flagging.js";
-import { icon } from "./controls.js";
-import { channelLane } from "./lanes.js";
-import { Panel } from "./panel.js";
-
-/** A press that moves less than this is a click, and gets the beat. */
-const CLICK_SLOP_PX = 3;
-const MOST_TICKS = 16;
-const MOST_FINDINGS = 500;
+import { chooser } from "./controls.js";
+import { correctorLanes, plotLines, plotsOf, plotValues, recordedLanes } from "./lanes.js";
+import { follow, Panel, turnOf } from "./panel.js";
+import { RULERS, ticks } from "./ruler.js";
+import { contactLanes, findingBars, flagMarkers, over } from "./spans.js";
 
 class Timeline extends Panel {
   followsFrame = true;
+  #frame = 0;
+  #isScrubbing = false;
+  #widthPx = 0;
+
+  firstUpdated() {
+    this.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
+    new ResizeObserver(() => {
+      this.#widthPx = this.#box.width;
+      this.requestUpdate();
+    }).observe(this);
+  }
+
+  /** @returns {DOMRect} Of the tracks, without their names. */
+  get #box() {
+    return (this.querySelector(".ruler") ?? this).getBoundingClientRect();
+  }
 
   render() {
-    const { session, flags, checks } = this.app;
-    const { target, frame, lastFrame, replayed, readyUntil } = session.transport;
-    const recorded = session.lanes.map(({ name }) => name.replace("recorded.", ""));
-    const lanes = [...Object.keys(session.inspection.contacts), ...recorded];
-    return html`
-      <div class="names"><span>Frame</span><span>Flags</span><span>Findings</span>${lanes.map((lane) => html`<span class="lane" title=${lane}>${lane}</span>`)}</div>
-      <div class="track">
-        <div class="scrub" role="slider" tabindex="0" aria-label="Frame" aria-valuemin="0" aria-valuemax=${lastFrame} aria-valuenow=${target} @pointerdown=${this.#scrub}>
-          ${guard([session], () => this.#rulerAndLanes())}
-          ${replayed ? this.#span("replayed", replayed.from, replayed.to) : nothing}
-          ${readyUntil < lastFrame ? this.#span("unsolved", readyUntil, lastFrame) : nothing}
-          <div class="playhead" style="left: ${this.#percent(frame)}"></div>
+    const { app } = this;
+    const { session, flags, checks, preferences, view } = app;
+    const { transport, zoom, traces, review } = session;
+    const { target, frame, lastFrame, replayed, readyUntil, range } = transport;
+    if (target !== this.#frame && !this.#isScrubbing) zoom.reveal(target);
+    this.#frame = target;
+    const plots = plotsOf(app);
+    const joint = plots.some(({ lines }) => lines.length > 1) ? view.selected : null;
+    const trace = traces.of(zoom, joint);
+    const values = plots.length > 0 ? review.trace(frame, frame, 1, joint) : new Float32Array();
+    const inView = [session, zoom.first, zoom.length];
+    const traced = [...inView, trace, traces.version];
+    const whole = 100 / Math.max(1, lastFrame);
+    /** @param {string} key */
+    const remove = (key) =>
+      app.prefer({ plots: preferences.plots.filter((other) => other !== key) });
+    /**
+     * @param {string} kind
+     * @param {number} from
+     * @param {number} to
+     */
+    const span = (kind, from, to) =>
+      html`<div class=${kind} title="${kind}: frames ${from} to ${to}" style=${over(zoom, from, to)}></div>`;
+    this.style.setProperty("--plots", String(plots.length));
+    return html`<div class="rows" @pointerdown=${this.#scrub}>
+      <div class="head">
+        ${chooser("Ruler", RULERS, preferences.ruler, (ruler) => app.prefer({ ruler }))}
+        <div class="overview" @pointerdown=${this.#pan}>${zoom.isWhole ? nothing : html`<div style="left: ${whole * zoom.first}%; width: ${whole * zoom.length}%"></div>`}</div>
+        <div class="ruler track" role="slider" tabindex="0" aria-label="Frame" aria-valuemin="0" aria-valuemax=${lastFrame} aria-valuenow=${target}>
+          ${guard([...inView, preferences.ruler, this.#widthPx], () => ticks(session, preferences.ruler, this.#widthPx))}
         </div>
-        ${guard([session, flags.file], () => this.#flags())}
-        ${guard([session, checks.scan], () => this.#findings())}
       </div>
-    `;
-  }
-
-  /** @param {number} frames */
-  #percent(frames) {
-    return `${(100 * frames) / Math.max(1, this.app.transport.lastFrame)}%`;
-  }
-
-  /**
-   * @param {string} kind
-   * @param {number} from
-   * @param {number} to
-   */
-  #span(kind, from, to) {
-    return html`<div class=${kind} title="${kind}: frames ${from} to ${to}" style="left: ${this.#percent(from)}; width: ${this.#percent(to - from)}"></div>`;
-  }
-
-  #rulerAndLanes() {
-    const { inspection, transport, lanes } = this.app.session;
-    const decade = 10 ** Math.floor(Math.log10(Math.max(1, transport.lastFrame / MOST_TICKS)));
-    const interval =
-      decade *
-      ([1, 2, 5].find((times) => transport.lastFrame / (decade * times) <= MOST_TICKS) ?? 10);
-    const ticks = Array.from(
-      { length: Math.floor((0.98 * transport.lastFrame) / interval) + 1 },
-      (_, index) => index * interval,
-    );
-    return html`
-      <div class="ruler">${ticks.map((frame) => html`<span style="left: ${this.#percent(frame)}">${frame}</span>`)}</div>
-      <div class="flag-row"></div>
-      <div class="flag-row"></div>
-      ${Object.values(inspection.contacts).map(
-        (contacts) =>
-          html`<div class="lane">${contacts.map(([start, end]) => this.#span("contact", Number(start), Number(end)))}</div>`,
+      <div class="lane tall"><span class="name">Flags</span><div class="track">${guard([...inView, flags.file], () => flagMarkers(app))}</div></div>
+      <div class="lane tall"><span class="name">Findings</span><div class="track">${guard([...inView, checks.scan], () => findingBars(app))}</div></div>
+      ${plots.map(
+        (plot) => html`<div class="lane plot" data-plot=${plot.key}>
+          <span class="name"><span title=${plot.title}>${plot.title}</span>
+            <button class="quiet" aria-label="Remove the plot of ${plot.title}" @click=${() => remove(plot.key)}>×</button>
+            <span class="values">${plotValues(plot, values)}</span></span>
+          <div class="track">${guard([...traced, plot.key], () => plotLines(plot, trace, zoom))}</div>
+        </div>`,
       )}
-      ${lanes.map(channelLane)}
-    `;
+      ${guard(inView, () => contactLanes(app))}
+      ${guard(traced, () => [correctorLanes(session, trace), recordedLanes(session, trace)])}
+      <div class="over">
+        ${range ? [span("outside", -1, range[0]), span("range", range[0], range[1]), span("outside", range[1], lastFrame + 1)] : nothing}
+        ${replayed ? span("replayed", replayed.from, replayed.to) : nothing}
+        ${readyUntil < lastFrame ? span("unsolved", readyUntil, lastFrame) : nothing}
+        <div class="playhead" style="left: ${100 * zoom.shareOf(frame)}%"></div>
+      </div>
+    </div>`;
   }
 
-  #flags() {
-    const { app } = this;
-    return app.takeFlags.map((flag) => {
-      const frame = Math.min(Number(flag.frame), app.transport.lastFrame);
-      const label = `Flag on frame ${flag.frame}: ${flag.note}`;
-      const end = Math.min(Number(flag.end ?? frame), app.transport.lastFrame);
-      return html`${end > frame ? this.#span("flagged", frame, end) : nothing}
-        <button class="marker ${flag.status}" style="left: ${this.#percent(frame)}" title=${label} aria-label=${label} @click=${() => app.attempt(() => showFlag(app, flag))}>${icon("flag")}</button>`;
-    });
-  }
-
-  /** The worst are drawn last, so that they lie on top. */
-  #findings() {
-    const { app } = this;
-    return app.checks.findings
-      .slice(0, MOST_FINDINGS)
-      .reverse()
-      .map((finding) => {
-        const [start, end] = [Number(finding.start), Number(finding.end)];
-        const label = `${finding.check}: ${finding.summary}`;
-        return html`<button class="finding" tabindex="-1" style="left: ${this.#percent(start)}; width: ${this.#percent(end - start)}" title=${label} aria-label=${label} @click=${() => showFinding(app, finding)}></button>`;
-      });
+  /** @param {MouseEvent} event */
+  #frameAt({ clientX }) {
+    const { left, width } = this.#box;
+    return this.app.session.zoom.frameAt((clientX - left) / width);
   }
 
   /** @param {PointerEvent} down */
   #scrub(down) {
-    if (down.button !== 0) return;
-    const track = /** @type {HTMLElement} */ (down.currentTarget);
-    const { left, width } = track.getBoundingClientRect();
+    const { app } = this;
+    const target = /** @type {Element} */ (down.target);
+    if (down.button !== 0 || !target.closest(".track") || target.closest("button")) return;
+    follow(down, {
+      move: (_x, _y, event) => {
+        this.#isScrubbing = true;
+        app.transport.seek(this.#frameAt(event));
+      },
+      end: () => {
+        this.#isScrubbing = false;
+      },
+      click: () => app.jump(this.#frameAt(down)),
+    });
+    app.transport.pause();
+  }
+
+  /** @param {PointerEvent} down */
+  #pan(down) {
+    const [{ zoom, transport }, { left, width }] = [this.app.session, this.#box];
     /** @param {PointerEvent} event */
-    const frameAt = (event) => ((event.clientX - left) / width) * this.app.transport.lastFrame;
-    let dragging = false;
-    track.setPointerCapture(down.pointerId);
-    track.onpointermove = (event) => {
-      dragging ||= Math.abs(event.clientX - down.clientX) >= CLICK_SLOP_PX;
-      if (dragging) this.app.transport.seek(frameAt(event));
+    const centre = ({ clientX }) => {
+      zoom.startAt(((clientX - left) / width) * transport.lastFrame - zoom.length / 2);
+      this.requestUpdate();
     };
-    track.onlostpointercapture = () => {
-      track.onpointermove = null;
-      if (!dragging) this.app.jump(frameAt(down));
-    };
-    this.app.transport.pause();
+    follow(down, { move: (_x, _y, event) => centre(event), click: () => centre(down) });
+  }
+
+  /**
+   * Over the names, the wheel scrolls the rows instead.
+   * @param {WheelEvent} event
+   */
+  #wheel(event) {
+    const [{ zoom }, { left, width }, [x, y]] = [this.app.session, this.#box, turnOf(event)];
+    if (event.clientX < left) return;
+    event.preventDefault();
+    if (event.shiftKey || Math.abs(x) > Math.abs(y))
+      zoom.startAt(zoom.first + ((x || y) / width) * zoom.length);
+    else zoom.scale(Math.exp(y * 0.002), this.#frameAt(event));
+    this.requestUpdate();
   }
 }
 

@@ -1,7 +1,16 @@
-import { html } from "lit";
-import { flagThisFrame } from "../flagging.js";
-import { checkbox, icon } from "./controls.js";
-import { Panel } from "./panel.js";
+import { html, nothing } from "lit";
+import { guard } from "lit/directives/guard.js";
+import { exportVideo } from "../exports.js";
+import { flagRange, flagThisFrame } from "../flag-edits.js";
+import { zoomTimeline } from "../keys.js";
+import { JOINT_MEASURES } from "../traces.js";
+import { checkbox, chooser, icon, iconButton, textField } from "./controls.js";
+import { fieldOf, Panel } from "./panel.js";
+
+const SPEEDS = [-8, -4, -2, -1, -0.5, -0.25, -0.1, 0.1, 0.25, 0.5, 1, 2, 4, 8].map((speed) => [
+  String(speed),
+  `${speed}×`.replace("-", "−"),
+]);
 
 class TransportBar extends Panel {
   followsFrame = true;
@@ -9,34 +18,95 @@ class TransportBar extends Panel {
   render() {
     const { app } = this;
     const { transport, review } = app.session;
-    const { frame, lastFrame, fps, playing } = transport;
-    const { loop, beat, beatOnBackStep } = app.preferences;
-    /**
-     * @param {Parameters<typeof icon>[0]} name
-     * @param {string} label
-     * @param {string} key
-     * @param {() => unknown} run
-     */
-    const button = (name, label, key, run) =>
-      html`<button class="icon ${name}" aria-label=${label} title="${label} (${key})" @click=${run}>${icon(name)}</button>`;
+    const { frame, lastFrame, fps, playing, range } = transport;
+    const { loop, beat, beatOnBackStep, plots } = app.preferences;
+    const [start, gain] = review.sourceClock();
+    /** @param {() => unknown} work */
+    const on = (work) => () => app.attempt(work);
     return html`
       <div class="buttons">
-        ${button("first", "First frame", "Home", () => app.jump(0))}
-        ${button("back", "Back one frame", "Left", () => app.step(-1))}
-        ${button(playing ? "pause" : "play", playing ? "Pause" : "Play", "Space", () => app.transport.toggle())}
-        ${button("forward", "Forward one frame", "Right", () => app.step(1))}
-        ${button("last", "Last frame", "End", () => app.jump(lastFrame))}
+        ${iconButton("first", "First frame", "Home", () => app.jump(0))}
+        ${iconButton("back", "Back one frame", "Left", () => app.step(-1))}
+        ${iconButton(playing ? "pause" : "play", playing ? "Pause" : "Play", "Space", () => transport.toggle())}
+        ${iconButton("forward", "Forward one frame", "Right", () => app.step(1))}
+        ${iconButton("last", "Last frame", "End", () => app.jump(lastFrame))}
+        ${chooser("Speed", SPEEDS, String(transport.speed), (speed) => app.attempt(() => Object.assign(transport, { speed: Number(speed) })))}
       </div>
-      <span class="clock">
-        <b style="min-width: ${String(lastFrame).length}ch">${frame}</b> / ${lastFrame}
-        <span class="seconds" title="Frame ${review.sourceFrame} of the source file">${(frame / fps).toFixed(3)} s</span>
+      <span class="clock" style="--digits: ${String(lastFrame).length}" @focusin=${this.#startTyping}>
+        ${textField({ label: "Go to frame", name: "frame", value: String(frame) }, (text) => app.attempt(() => this.#goTo(text)))} / ${lastFrame}
+        <span class="seconds" title="Frame ${Math.round(start + gain * frame)} of the source file">${(frame / fps).toFixed(2)} s</span>
       </span>
-      <button class="flag" title="Flag this frame (M)" @click=${() => app.attempt(() => flagThisFrame(app))}>${icon("flag")} Flag</button>
+      <div class="buttons">
+        <button title="Start the range here (I)" @click=${on(() => transport.mark(0, frame))}>In</button>
+        <button title="End the range here (O)" @click=${on(() => transport.mark(1, frame))}>Out</button>
+        ${range ? html`<button class="quiet" title="Clear the range (X)" @click=${on(() => Object.assign(transport, { range: null }))}>${range.join("–")} ×</button>` : nothing}
+        ${checkbox("Loop", loop, (loop) => app.prefer({ loop }))}
+      </div>
+      <div class="buttons">
+        <button class="flag" title="Flag this frame (M)" @click=${on(() => flagThisFrame(app))}>${icon("flag")} Flag</button>
+        ${range ? html`<button title="Flag the range (Shift+M)" @click=${on(() => flagRange(app))}>Range</button>` : nothing}
+      </div>
       <code class="hash" title="The hash of this frame's pose and state. The command line prints the same.">${playing ? "" : this.#hash()}</code>
-      ${checkbox("Loop", loop, (loop) => app.prefer({ loop }))}
-      ${checkbox("Beat on jumps", beat, (beat) => app.prefer({ beat }), "After a jump, flash through the last 1.5 s")}
-      ${checkbox("and on back steps", beatOnBackStep, (beatOnBackStep) => app.prefer({ beatOnBackStep }))}
+      <div class="buttons">
+        ${guard([app.session, plots], () => this.#plotChooser())}
+        ${iconButton(
+          "minus",
+          "Zoom out",
+          "−",
+          on(() => zoomTimeline(app, 2)),
+        )}
+        ${iconButton(
+          "plus",
+          "Zoom in",
+          "+",
+          on(() => zoomTimeline(app, 0.5)),
+        )}
+        <button popovertarget="more">More</button>
+      </div>
+      <section id="more" popover aria-label="More">
+        <button popovertarget="more" title="With this camera, overlays and speed" @click=${on(() => exportVideo(app))}>Export ${range ? "the range" : "the take"} as video</button>
+        ${checkbox("Beat on jumps", beat, (beat) => app.prefer({ beat }), "After a jump, flash through the last 1.5 s")}
+        ${checkbox("and on back steps", beatOnBackStep, (beatOnBackStep) => app.prefer({ beatOnBackStep }))}
+        <p class="hint">Drawn with <span class="backend">${app.view.gpu.backend || "nothing"}</span></p>
+      </section>
     `;
+  }
+
+  /** @param {FocusEvent} event */
+  #startTyping({ target }) {
+    this.app.transport.pause();
+    this.updateComplete.then(() => /** @type {HTMLInputElement} */ (target).select());
+  }
+
+  /** @param {string} text A frame, or seconds with an `s`. */
+  #goTo(text) {
+    const [, number, unit] = text.replace(",", ".").match(/^(\d*\.?\d+)\s*(s?)$/) ?? [];
+    if (!number)
+      throw new Error(`"${text}" is no frame. Type a number such as 120, or a time such as 2.5s.`);
+    return this.app.jump(Number(number) * (unit ? this.app.transport.fps : 1));
+  }
+
+  #plotChooser() {
+    const { app } = this;
+    const { plots } = app.preferences;
+    const names = [
+      ...JOINT_MEASURES.map(({ name }) => `joint.${name}`),
+      ...app.session.inspection.telemetry.map(({ name }) => name),
+    ];
+    const groups = Map.groupBy(
+      names.filter((name) => !plots.includes(name)),
+      (name) => name.split(".")[0],
+    );
+    /** @param {Event} event */
+    const add = (event) => {
+      const field = fieldOf(event);
+      app.prefer({ plots: [...plots, field.value] });
+      field.value = "";
+    };
+    return html`<select class="plots" aria-label="Add a plot" @change=${add}>
+      <option value="">Plot…</option>
+      ${[...groups].map(([group, names]) => html`<optgroup label=${group === "joint" ? "The selected joint" : group}>${names.map((name) => html`<option value=${name}>${name.slice(group.length + 1)}</option>`)}</optgroup>`)}
+    </select>`;
   }
 
   #hash() {

@@ -115,7 +115,8 @@ fn shoot(
         let travel = (DVec3::from(named(review).target_m) - followed_from) * f64::from(follow);
         let camera =
             Orbit { target_m: DVec3::from(target_m) + travel, yaw_deg, pitch_deg, distance_m };
-        let lineup = framing.lineup(review, camera.right(), !alone, !alone);
+        let lineup =
+            framing.lineup(review, review.player().layers(), camera.right(), !alone, !alone);
         studio.draw(&lineup, &camera, &frame.to_string(), &mut sheet)?;
     }
     Ok(sheet.to_png()?)

@@ -13,7 +13,7 @@ use walkdir::WalkDir;
 
 use crate::options::{Request, ReviewOptions, SeveralSetups};
 
-const MOTION_ENDINGS: [&str; 7] = ["bvh", "fbx", "glb", "gltf", "npy", "vrm", "vrma"];
+pub(crate) const MOTION_ENDINGS: [&str; 7] = ["bvh", "fbx", "glb", "gltf", "npy", "vrm", "vrma"];
 
 /// One of several even parts of a scan.
 #[derive(Clone, Copy)]
@@ -48,32 +48,37 @@ pub(crate) struct Job<'a> {
 
 pub(crate) type Scanned = (ScannedTake, Option<FlagsFile>);
 
-/// Each of `inputs`, with a folder's motion files in its place, in the order of their names.
-fn files_in(inputs: &[PathBuf]) -> Vec<(PathBuf, Result<()>)> {
+/// The files in and below `folder` that have one of `endings`, in the order of their names.
+pub(crate) fn files_under(folder: &Path, endings: &[&str]) -> Vec<(PathBuf, Result<()>)> {
+    let is_shown = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
+    };
+    let entries = WalkDir::new(folder)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(is_shown);
+    let is_wanted = |path: &Path| {
+        path.is_file()
+            && endings
+                .iter()
+                .any(|known| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(known)))
+    };
+    entries
+        .filter_map(|entry| match entry {
+            Ok(entry) => is_wanted(entry.path()).then(|| (entry.into_path(), Ok(()))),
+            Err(error) => Some((error.path().unwrap_or(folder).into(), Err(anyhow!("{error}")))),
+        })
+        .collect()
+}
+
+/// Each of `inputs`, with a folder's motion files in its place.
+pub(crate) fn files_in(inputs: &[PathBuf]) -> Vec<(PathBuf, Result<()>)> {
     let of_input = |input: &PathBuf| {
         if !input.is_dir() {
             return vec![(input.clone(), Ok(()))];
         }
-        let is_shown = |entry: &walkdir::DirEntry| {
-            entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
-        };
-        let entries = WalkDir::new(input)
-            .follow_links(true)
-            .sort_by_file_name()
-            .into_iter()
-            .filter_entry(is_shown);
-        let is_motion = |path: &Path| {
-            path.is_file()
-                && MOTION_ENDINGS.iter().any(|known| {
-                    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(known))
-                })
-        };
-        let found: Vec<_> = entries
-            .filter_map(|entry| match entry {
-                Ok(entry) => is_motion(entry.path()).then(|| (entry.into_path(), Ok(()))),
-                Err(error) => Some((error.path().unwrap_or(input).into(), Err(anyhow!("{error}")))),
-            })
-            .collect();
+        let found = files_under(input, &MOTION_ENDINGS);
         let none =
             || anyhow!("{}: it holds no .{} file", input.display(), MOTION_ENDINGS.join(", ."));
         if found.is_empty() { vec![(input.clone(), Err(none()))] } else { found }

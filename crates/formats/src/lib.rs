@@ -22,7 +22,7 @@ pub use write::{BvhWriter, ClipHeader, GlbWriter};
 /// Fetches a file that a model names, by its path from the model's folder, or says why not.
 pub type SideFiles<'a> = dyn FnMut(&str) -> Result<Arc<[u8]>, String> + 'a;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Loaded {
     pub model: Model,
     /// What was wrong with the file but did not stop it from loading.

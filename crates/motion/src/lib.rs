@@ -22,7 +22,7 @@ pub use capsule::{Capsule, Gap};
 pub use clip::{Clip, KeyGrid, Property, Track};
 pub use curve::{Curve, CurveError, Interpolation};
 pub use humanoid::{Body, Finger, Hull, Limb, Palm, Role, Roles, Side, Sole};
-pub use lineup::{Figure, Lineup};
+pub use lineup::{Figure, Lineup, Mark, Tint};
 pub use mesh::{Influence, Material, Morph, Part, Primitive, Skin};
 pub use model::{Declared, Model};
 pub use pose::Pose;

@@ -15,6 +15,17 @@ impl Figure<'_> {
     }
 }
 
+/// Linear red, green and blue, then opacity in quarters.
+pub type Tint = [u8; 4];
+
+/// An overlay's line, dot or capsule.
+#[derive(Clone, Copy, Debug)]
+pub struct Mark {
+    pub shape: Capsule,
+    /// An opaque mark shows through whatever is in front of it.
+    pub tint: Tint,
+}
+
 /// The figures and props of one picture.
 pub struct Lineup<'a> {
     /// The character in its own colours.
@@ -23,6 +34,13 @@ pub struct Lineup<'a> {
     pub ghost: Option<Figure<'a>>,
     /// An orange stick figure of the nodes listed.
     pub source: Option<(Figure<'a>, &'a [usize])>,
+    /// See-through copies of the character, which show only where they leave the solved figure.
+    pub veils: Vec<(Figure<'a>, Tint)>,
+    /// Tints the solved figure by how far its skin is from this pose's.
+    pub heat_against: Option<&'a Pose>,
+    pub marks: Vec<Mark>,
+    /// Centres and radii of balls that darken the floor close under them.
+    pub occluders: Vec<(DVec3, f64)>,
     /// Where they are shown.
     pub props: Vec<Capsule>,
     /// Shadows are cast within a few `size_m` of here.

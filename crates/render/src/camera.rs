@@ -55,6 +55,12 @@ impl Orbit {
         (clip.w > 0.0).then(|| (DVec2::new(clip.x, -clip.y) / clip.w + 1.0) / 2.0 * size)
     }
 
+    /// Where `point` goes when it is dragged across a picture of `size`, at its own depth.
+    pub fn dragged(&self, point: DVec3, drag: DVec2, size: DVec2) -> DVec3 {
+        let depth = (point - self.target_m).dot(self.rotation() * DVec3::NEG_Z) + self.distance_m;
+        point + (self.target_m - self.panned_target(drag, size)) * depth / self.distance_m
+    }
+
     /// The target that makes what is at the present one follow a drag across a picture of `size`.
     pub fn panned_target(&self, drag: DVec2, size: DVec2) -> DVec3 {
         let metres_a_pixel = 2.0 * Self::half_height(size.x / size.y) * self.distance_m / size.y;
@@ -73,5 +79,9 @@ mod tests {
         let (size, drag) = (DVec2::new(800.0, 600.0), DVec2::new(30.0, -12.0));
         let panned = Orbit { target_m: orbit.panned_target(drag, size), ..orbit };
         assert!(panned.project(orbit.target_m, size).unwrap().abs_diff_eq(size / 2.0 + drag, 1e-6));
+        let point = orbit.target_m + DVec3::ONE;
+        let [from, to] =
+            [point, orbit.dragged(point, drag, size)].map(|at| orbit.project(at, size).unwrap());
+        assert!((to - from).abs_diff_eq(drag, 1e-6));
     }
 }

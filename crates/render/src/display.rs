@@ -63,6 +63,11 @@ impl Display {
         })
     }
 
+    /// WebGPU's news of a lost device. WebGL2 tells its canvas instead.
+    pub fn on_loss(&self, lost: fn()) {
+        self.renderer.device.set_device_lost_callback(move |_, _| lost());
+    }
+
     pub fn backend(&self) -> &'static str {
         if self.backend == wgpu::Backend::Gl { "WebGL2" } else { "WebGPU" }
     }

@@ -13,6 +13,7 @@ mod pipelines;
 mod renderer;
 #[cfg(not(target_family = "wasm"))]
 mod studio;
+mod uniforms;
 
 pub use camera::Orbit;
 pub use display::{Display, DisplayError};

@@ -55,7 +55,7 @@ fn vertices(primitive: &Primitive, is_skinned: bool, morph_weights: &[f64]) -> V
 pub(crate) struct Mesh {
     vertices: wgpu::Buffer,
     indices: wgpu::Buffer,
-    image: wgpu::BindGroup,
+    image: (wgpu::Texture, wgpu::BindGroup),
     is_skinned: bool,
     /// Those that `vertices` holds.
     morph_weights: Vec<f64>,
@@ -74,10 +74,19 @@ impl Mesh {
     }
 
     pub(crate) fn draw(&self, pass: &mut wgpu::RenderPass, instances: u32) {
-        pass.set_bind_group(1, &self.image, &[]);
+        pass.set_bind_group(1, &self.image.1, &[]);
         pass.set_vertex_buffer(0, self.vertices.slice(..));
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint32);
         pass.draw_indexed(0..(self.indices.size() / 4) as u32, 0, 0..instances);
+    }
+}
+
+/// WebGPU would otherwise hold the memory until JavaScript next collects its garbage.
+impl Drop for Mesh {
+    fn drop(&mut self) {
+        self.vertices.destroy();
+        self.indices.destroy();
+        self.image.0.destroy();
     }
 }
 
@@ -86,7 +95,7 @@ pub(crate) struct Uploader<'a> {
     device: &'a wgpu::Device,
     queue: &'a wgpu::Queue,
     pipelines: &'a Pipelines,
-    images: BTreeMap<Option<*const u8>, wgpu::BindGroup>,
+    images: BTreeMap<Option<*const u8>, (wgpu::Texture, wgpu::BindGroup)>,
     pub(crate) warnings: Vec<String>,
 }
 
@@ -113,7 +122,7 @@ impl<'a> Uploader<'a> {
         }
     }
 
-    fn image(&mut self, material: &Material) -> wgpu::BindGroup {
+    fn image(&mut self, material: &Material) -> (wgpu::Texture, wgpu::BindGroup) {
         let encoded = material.base_color_image.as_ref();
         let upload = || {
             let decoded = encoded
@@ -126,7 +135,7 @@ impl<'a> Uploader<'a> {
                 });
             let view =
                 images::upload(self.device, self.queue, decoded.unwrap_or_else(images::white));
-            self.pipelines.image_group(self.device, &view)
+            (view.texture().clone(), self.pipelines.image_group(self.device, &view))
         };
         self.images
             .entry(encoded.map(|encoded| Arc::as_ptr(encoded).cast()))

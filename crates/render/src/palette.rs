@@ -1,6 +1,7 @@
 //! A frame's matrices and instances. The matrices go in a texture, since WebGL2 has no storage buffers.
 
 use glam::{DAffine3, DMat4, DVec3, Mat4};
+use stillpoint_motion::Tint;
 
 use crate::pipelines::texture_descriptor;
 
@@ -13,25 +14,39 @@ pub(crate) enum Look {
     Ghost,
     Source,
     Prop,
+    Veil(Tint),
+    Mark(Tint),
+    /// With the first matrix of the pose that it is measured against.
+    Heat(u32),
 }
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub(crate) struct Instance {
-    first_matrix: u32,
-    look: u32,
+    /// The first matrix, the look as the shader numbers it, and the first matrix for heat.
+    indices: [u32; 3],
     alpha_cutoff: f32,
+    tint: Tint,
 }
 
 impl Instance {
     pub(crate) const LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
         array_stride: size_of::<Self>() as u64,
         step_mode: wgpu::VertexStepMode::Instance,
-        attributes: &wgpu::vertex_attr_array![6 => Uint32, 7 => Uint32, 8 => Float32],
+        attributes: &wgpu::vertex_attr_array![6 => Uint32x3, 7 => Float32, 8 => Unorm8x4],
     };
 
     pub(crate) fn new(first_matrix: u32, look: Look, alpha_cutoff: f32) -> Self {
-        Self { first_matrix, look: look as u32, alpha_cutoff }
+        let (number, other, tint) = match look {
+            Look::Solved => (0, 0, [255; 4]),
+            Look::Ghost => (1, 0, [255; 4]),
+            Look::Source => (2, 0, [255; 4]),
+            Look::Prop => (3, 0, [255; 4]),
+            Look::Heat(other) => (4, other, [255; 4]),
+            Look::Veil(tint) => (5, 0, tint),
+            Look::Mark(tint) => (6, 0, tint),
+        };
+        Self { indices: [first_matrix, number, other], alpha_cutoff, tint }
     }
 }
 

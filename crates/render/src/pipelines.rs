@@ -76,7 +76,8 @@ impl Pipelines {
             let groups = &layouts.each_ref().map(Some)[..if fragment.is_some() { 3 } else { 2 }];
             let layout =
                 wgpu::PipelineLayoutDescriptor { bind_group_layouts: groups, ..Default::default() };
-            let targets = [Some(format.into())];
+            let write_mask = wgpu::ColorWrites::COLOR;
+            let targets = [Some(wgpu::ColorTargetState { write_mask, ..format.into() })];
             device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some(vertex),
                 layout: Some(&device.create_pipeline_layout(&layout)),
@@ -96,6 +97,8 @@ impl Pipelines {
                 }),
                 multisample: wgpu::MultisampleState {
                     count: if fragment.is_some() { SAMPLES } else { 1 },
+                    // What is see-through covers some samples of each pixel, and needs no sorting.
+                    alpha_to_coverage_enabled: fragment.is_some() && !buffers.is_empty(),
                     ..Default::default()
                 },
                 fragment: fragment.map(|entry| wgpu::FragmentState {

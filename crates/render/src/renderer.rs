@@ -1,9 +1,4 @@
-use std::iter::repeat;
-
-use glam::{
-    DVec3, Mat4, Vec4,
-    dcamera::rh::{proj::directx, view::look_at_mat4},
-};
+use glam::DVec3;
 use stillpoint_motion::{Figure, Lineup, Part};
 use wgpu::TextureUsages;
 
@@ -12,48 +7,8 @@ use crate::{
     meshes::{Mesh, Uploader},
     palette::{Instance, Look, Palette},
     pipelines::{DEPTH_FORMAT, Pipelines, SAMPLES, texture_descriptor},
+    uniforms::{BACKDROP, SHADOW_MAP_SIDE, Uniforms},
 };
-
-const SHADOW_MAP_SIDE: u32 = 2048;
-/// In sRGB. The floor fades into it.
-const BACKDROP: [f64; 3] = [0.105, 0.115, 0.135];
-
-/// As in the shader. Positions are relative to the camera's target.
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-struct Uniforms {
-    clip_from_scene: Mat4,
-    shadow_from_scene: Mat4,
-    eye: Vec4,
-    /// W is the width of a texel of the shadow map, in metres.
-    to_light: Vec4,
-    /// X and Z place the target in the floor's pattern, Y is the floor's height and W its radius.
-    floor: Vec4,
-    backdrop: Vec4,
-}
-
-impl Uniforms {
-    fn of(scene: &Lineup, camera: &Orbit, aspect: f64) -> Self {
-        // The light keeps to the viewer's left shoulder, so that no orbit ends in the dark.
-        let to_light = (DVec3::Y * 1.5 + camera.right().cross(DVec3::Y) * 0.8
-            - camera.right() * 0.6)
-            .normalize();
-        let (centre, reach) =
-            (scene.centre_m - camera.target_m, (1.9 * scene.size_m).max(1.6 + scene.size_m));
-        let light = directx::orthographic(-reach, reach, -reach, reach, -2.0 * reach, 6.0 * reach)
-            * look_at_mat4(centre, centre - to_light, DVec3::Y);
-        let in_pattern = camera.target_m.rem_euclid(DVec3::splat(2.0));
-        let radius = 3.0 * camera.distance_m + 5.0 * scene.size_m;
-        Self {
-            clip_from_scene: camera.clip_from_target(aspect).as_mat4(),
-            shadow_from_scene: light.as_mat4(),
-            eye: camera.target_to_eye().extend(1.0).as_vec4(),
-            to_light: to_light.extend(2.0 * reach / f64::from(SHADOW_MAP_SIDE)).as_vec4(),
-            floor: in_pattern.with_y(-camera.target_m.y).extend(radius).as_vec4(),
-            backdrop: DVec3::from(BACKDROP).extend(1.0).as_vec4(),
-        }
-    }
-}
 
 /// Draws scenes into textures of one format, which must not be sRGB: the shader encodes that itself.
 pub(crate) struct Renderer {
@@ -92,6 +47,30 @@ pub(crate) fn buffer(
         usage,
         mapped_at_creation: false,
     })
+}
+
+/// The source's sticks, the props and the marks.
+fn rods_and_balls(scene: &Lineup, palette: &mut Palette) -> [Vec<Instance>; 2] {
+    let sticks = scene
+        .source
+        .map(|(figure, nodes)| (bones::place(&figure, nodes, scene.size_m), Look::Source));
+    let marks = scene
+        .marks
+        .iter()
+        .map(|mark| (bones::place_capsules(&[mark.shape]), Look::Mark(mark.tint)));
+    let mut batches = [Vec::new(), Vec::new()];
+    for (placed, look) in
+        sticks.into_iter().chain([(bones::place_capsules(&scene.props), Look::Prop)]).chain(marks)
+    {
+        for (batch, matrices) in batches.iter_mut().zip(placed) {
+            batch.extend(
+                matrices
+                    .into_iter()
+                    .map(|matrix| Instance::new(palette.extend([matrix]), look, 0.0)),
+            );
+        }
+    }
+    batches
 }
 
 impl Renderer {
@@ -184,50 +163,32 @@ impl Renderer {
     /// Returns how many instances each of [`Self::meshes`] has.
     fn upload_frame(&mut self, scene: &Lineup, target_m: DVec3) -> Vec<u32> {
         let mut palette = Palette::about(target_m);
-        let mut batches: Vec<Vec<Instance>> = Vec::new();
-        let sticks = scene.source.map(|(figure, nodes)| bones::place(&figure, nodes, scene.size_m));
-        for (sticks, props) in
-            sticks.unwrap_or_default().into_iter().zip(bones::place_capsules(&scene.props))
-        {
-            let looks = sticks
-                .into_iter()
-                .zip(repeat(Look::Source))
-                .chain(props.into_iter().zip(repeat(Look::Prop)));
-            batches.push(
-                looks
-                    .map(|(matrix, look)| Instance::new(palette.extend([matrix]), look, 0.0))
-                    .collect(),
-            );
-        }
-        let figures = [(Some(scene.solved), Look::Solved), (scene.ghost, Look::Ghost)];
+        let mut batches = Vec::from(rods_and_balls(scene, &mut palette));
         for (part, meshes) in &mut self.character {
-            let place = |(figure, look): (Option<Figure>, Look)| {
-                let figure = figure?;
-                Some((
-                    palette.extend(
-                        part.palette(figure.pose)
-                            .into_iter()
-                            .map(|joint| figure.shown_from_world * joint),
-                    ),
-                    look,
-                ))
+            let mut place = |figure: Figure| {
+                palette.extend(
+                    part.palette(figure.pose)
+                        .into_iter()
+                        .map(|joint| figure.shown_from_world * joint),
+                )
             };
-            let placed: Vec<_> = figures.into_iter().filter_map(place).collect();
+            let heat =
+                scene.heat_against.map(|pose| Look::Heat(place(Figure { pose, ..scene.solved })));
+            let mut placed = vec![(place(scene.solved), heat.unwrap_or(Look::Solved))];
+            placed.extend(scene.ghost.map(|ghost| (place(ghost), Look::Ghost)));
+            placed.extend(scene.veils.iter().map(|&(veil, tint)| (place(veil), Look::Veil(tint))));
             for (index, mesh) in meshes {
                 let primitive = &part.primitives[*index];
                 mesh.morph(&self.queue, primitive, scene.solved.pose.morph_weights(part.node));
-                batches.push(
-                    placed
-                        .iter()
-                        .map(|&(first, look)| {
-                            Instance::new(first, look, primitive.material.alpha_cutoff)
-                        })
-                        .collect(),
-                );
+                let instance = |&(first, look): &_| {
+                    Instance::new(first, look, primitive.material.alpha_cutoff)
+                };
+                batches.push(placed.iter().map(instance).collect());
             }
         }
 
         if palette.rows() > self.palette.0.height() {
+            self.palette.0.destroy();
             let texture = Palette::texture(&self.device, palette.rows());
             self.palette = (
                 texture.clone(),
@@ -238,7 +199,9 @@ impl Renderer {
         let instances = batches.concat();
         let bytes: &[u8] = bytemuck::cast_slice(&instances);
         if bytes.len() as u64 > self.instances.size() {
-            self.instances = buffer(&self.device, bytes.len(), wgpu::BufferUsages::VERTEX);
+            self.instances.destroy();
+            self.instances =
+                buffer(&self.device, bytes.len().next_power_of_two(), wgpu::BufferUsages::VERTEX);
         }
         self.queue.write_buffer(&self.instances, 0, bytes);
         batches.iter().map(|batch| batch.len() as u32).collect()
@@ -261,7 +224,9 @@ impl Renderer {
     }
 
     fn attachments_for(&mut self, target: &wgpu::Texture) -> [wgpu::TextureView; 2] {
-        self.attachments.take_if(|[color, _]| color.texture().size() != target.size());
+        let outgrown =
+            self.attachments.take_if(|[color, _]| color.texture().size() != target.size());
+        outgrown.iter().flatten().for_each(|view| view.texture().destroy());
         let create = |format| {
             let descriptor = texture_descriptor(
                 [target.width(), target.height()],

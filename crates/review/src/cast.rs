@@ -56,7 +56,9 @@ impl<'a> Loader<'a> {
     fn load_input(&mut self, asked_index: usize) -> Result<Source, Error> {
         let (index, file) = self.fetch(asked_index)?;
         let folder = &file.path[..file.path.len() - file.name().len()];
-        let loaded = stillpoint_formats::read(&file.path, &file.bytes, &mut |uri| {
+        let mut stands_alone = true;
+        let mut side_files = |uri: &str| {
+            stands_alone = false;
             let side_file = |of| Some(SideFile { of, uri: uri.into() });
             let recorded =
                 self.asked.iter().find(|input| input.side_file == side_file(asked_index));
@@ -64,7 +66,14 @@ impl<'a> Loader<'a> {
             let side = self.host.read(&Input { sha256, ..Input::at(format!("{folder}{uri}")) })?;
             self.keep(&side, side_file(index));
             Ok(side.bytes)
-        })?;
+        };
+        let loaded = match file.loaded.get() {
+            Some(loaded) => loaded.clone(),
+            None => stillpoint_formats::read(&file.path, &file.bytes, &mut side_files)?,
+        };
+        if stands_alone {
+            file.loaded.get_or_init(|| loaded.clone());
+        }
         self.warnings.extend(loaded.warnings.iter().map(ToString::to_string));
         Ok(Source { name: file.name().into(), origin: Origin::Input(index), model: loaded.model })
     }

@@ -1,6 +1,7 @@
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use sha2::{Digest, Sha256};
+use stillpoint_formats::Loaded;
 
 use crate::Input;
 
@@ -20,12 +21,14 @@ pub struct File {
     pub path: String,
     pub bytes: Arc<[u8]>,
     sha256: String,
+    /// What the bytes were read as, where that took no side file.
+    pub(crate) loaded: Arc<OnceLock<Loaded>>,
 }
 
 impl File {
     pub fn new(path: impl Into<String>, bytes: impl Into<Arc<[u8]>>) -> Self {
         let bytes = bytes.into();
-        Self { path: path.into(), sha256: sha256(&bytes), bytes }
+        Self { path: path.into(), sha256: sha256(&bytes), bytes, loaded: Arc::default() }
     }
 
     pub fn sha256(&self) -> &str {
@@ -58,6 +61,10 @@ impl MemoryHost {
     pub fn add(&mut self, file: File) {
         self.files.retain(|held| (&held.path, &held.sha256) != (&file.path, &file.sha256));
         self.files.push(file);
+    }
+
+    pub fn retain(&mut self, keep: impl Fn(&File) -> bool) {
+        self.files.retain(keep);
     }
 
     pub fn files(&self) -> &[File] {

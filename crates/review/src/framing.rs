@@ -2,12 +2,12 @@
 
 use std::str::FromStr;
 
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DVec2, DVec3};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use stillpoint_motion::{Figure, Limb, Lineup, Part, Pose, Role, Side, math::horizontal};
 
-use crate::{Camera, Review};
+use crate::{Camera, Layers, Review};
 
 const SIDE_OFFSET_M: f64 = 1.5;
 
@@ -98,16 +98,17 @@ impl Framing {
         2.35 * (self.side_offset_m() + 0.45 * self.size_m)
     }
 
-    /// The live frame's figures. The side ones stand along the viewer's `right`, so that no orbit
+    /// The figures of `layers`. The side ones stand along the viewer's `right`, so that no orbit
     /// hides one behind another.
     pub fn lineup<'a>(
         &'a self,
         review: &'a Review,
+        layers: &'a Layers,
         right: DVec3,
         source: bool,
         ghost: bool,
     ) -> Lineup<'a> {
-        let (layers, aside) = (review.player().layers(), right * self.side_offset_m());
+        let aside = right * self.side_offset_m();
         let figure = |pose, shown_from_world| Figure { pose, shown_from_world };
         // At the character's scale, the source keeps pace without sliding.
         let scaled = DAffine3::from_translation(self.origin * (1.0 - self.source_scale) - aside)
@@ -118,12 +119,66 @@ impl Framing {
             solved: figure(&layers.solved, DAffine3::IDENTITY),
             ghost: ghost.then(|| figure(&layers.ghost, DAffine3::from_translation(aside))),
             source: source.then(|| (figure(&layers.source, scaled), &self.source_joints[..])),
+            veils: Vec::new(),
+            heat_against: None,
+            marks: Vec::new(),
+            occluders: [(&layers.solved, DVec3::ZERO)]
+                .into_iter()
+                .chain(ghost.then_some((&layers.ghost, aside)))
+                .flat_map(|(pose, place)| self.occluders(review, pose, place))
+                .collect(),
             props: shown
                 .flat_map(|place| review.props().iter().map(move |prop| prop.moved(place)))
                 .collect(),
             centre_m: self.centre(&layers.ghost),
             size_m: self.size_m,
         }
+    }
+
+    /// The joint at `pixel`, or else the joint that turns the limb there.
+    pub fn pick(
+        &self,
+        pose: &Pose,
+        pixel: DVec2,
+        project: impl Fn(DVec3) -> Option<DVec2>,
+    ) -> Option<usize> {
+        const ON_JOINT_PX: f64 = 8.0;
+        let at = |node: usize| project(pose.position(node));
+        let gaps = |&node: &usize| {
+            let end = at(node)?;
+            let parent = pose.skeleton().parent(node).filter(|parent| self.joints.contains(parent));
+            let on_bone = parent.and_then(|parent| {
+                let start = at(parent)?;
+                let share = ((pixel - start).dot(end - start)
+                    / start.distance_squared(end).max(1e-9))
+                .clamp(0.0, 1.0);
+                Some((parent, pixel.distance(start.lerp(end, share))))
+            });
+            Some([(node, pixel.distance(end) - ON_JOINT_PX)].into_iter().chain(on_bone))
+        };
+        let (node, gap) =
+            self.joints.iter().filter_map(gaps).flatten().min_by(|a, b| a.1.total_cmp(&b.1))?;
+        // About the half width of a trunk, at any zoom.
+        let beside = |axis: DVec3| {
+            Some(project(pose.position(node) + axis * 0.08 * self.size_m)?.distance(at(node)?))
+        };
+        (gap <= DVec3::AXES.into_iter().filter_map(beside).fold(2.0 * ON_JOINT_PX, f64::max))
+            .then_some(node)
+    }
+
+    /// Balls in the feet, the hips and the head, which are what meets the floor.
+    fn occluders(&self, review: &Review, pose: &Pose, place: DVec3) -> Vec<(DVec3, f64)> {
+        let Some(body) = review.body() else { return Vec::new() };
+        let radius_m = 0.035 * self.size_m;
+        let soles = Side::BOTH
+            .into_iter()
+            .filter_map(|side| body.sole(side))
+            .flat_map(|sole| sole.points(pose));
+        let trunk = [Role::Hips, Role::Head].into_iter().filter_map(|role| body.roles().get(role));
+        soles
+            .map(|point| (point + place + DVec3::Y * 0.8 * radius_m, radius_m))
+            .chain(trunk.map(|node| (pose.position(node) + place, 2.5 * radius_m)))
+            .collect()
     }
 
     /// For the live frame. It takes in all three figures, unless the solved one is `alone`.

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use stillpoint_motion::{Body, Capsule, Clip, Hull, Limb, Part, Rate, Side, Skeleton};
-use stillpoint_solver::Player;
+use stillpoint_solver::{Contacts, Player};
 
 use crate::{
     Error, File, Host, Setup,
@@ -30,6 +30,15 @@ pub struct Review {
 impl Review {
     /// Loads the inputs, guesses what the setup leaves open, and stands at frame 0.
     pub fn open(asked: &Setup, host: &dyn Host) -> Result<Self, Error> {
+        Self::open_labelled(asked, host, None)
+    }
+
+    /// As [`Self::open`], with the slow part done: `contacts` are those of another review of `asked`.
+    pub fn open_labelled(
+        asked: &Setup,
+        host: &dyn Host,
+        contacts: Option<Contacts>,
+    ) -> Result<Self, Error> {
         let mut setup = asked.clone();
         let mut loader = Loader::new(host, &asked.inputs);
         let actor = setup.actor_mut();
@@ -53,8 +62,8 @@ impl Review {
             &take,
             character.as_ref(),
             &mut engine,
-            &clip,
-            rate,
+            (&clip, rate),
+            contacts,
             &mut warnings,
         )?;
         if asked.actor().take.space.metres_per_unit.is_none() && !take.space.has_known_unit() {
@@ -104,6 +113,13 @@ impl Review {
     /// In the world of the ghost and solved poses.
     pub fn props(&self) -> &[Capsule] {
         &self.stage.props
+    }
+
+    /// A point of the solved pose's world, in the units and axes of the take's file.
+    pub fn in_take_space(&self, point: glam::DVec3) -> glam::DVec3 {
+        let placement = self.setup.actor().placement;
+        let unscaled = placement.origin() + (point - placement.origin()) / self.retarget_scale();
+        placement.world_from_model(&self.take).to_affine().inverse().transform_point3(unscaled)
     }
 
     /// The capsules fitted to the character, where it is a humanoid.

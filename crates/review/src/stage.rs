@@ -47,8 +47,8 @@ pub(crate) fn start(
     source: &Rig,
     character: Option<&Rig>,
     engine: &mut Engine,
-    clip: &Arc<Clip>,
-    rate: Rate,
+    (clip, rate): (&Arc<Clip>, Rate),
+    labelled: Option<Contacts>,
     warnings: &mut Vec<String>,
 ) -> Result<(Player, stillpoint_solver::Rig), Error> {
     let (actor, name) = (setup.actor(), &source.source.name);
@@ -57,9 +57,9 @@ pub(crate) fn start(
     })?;
     let mut take = Take::new(clip.clone(), rate, actor.placement.rest_pose(source));
     if take.last_frame() >= MOST_FRAMES {
-        let last = take.last_frame();
         return Err(Error::Unusable(format!(
-            "{name}: at {rate} fps the take runs to frame {last}, past the limit of {MOST_FRAMES} frames"
+            "{name}: at {rate} fps the take's {:.3e} s run past the limit of {MOST_FRAMES} frames",
+            clip.duration_s()
         )));
     }
     if let Some(character) = character {
@@ -87,11 +87,8 @@ pub(crate) fn start(
         &played.source.model.parts,
         setup.props.iter().map(place).collect(),
     );
-    let contacts = source
-        .body
-        .as_ref()
-        .map(|body| Contacts::label(&take, body, &rig, &actor.contacts))
-        .unwrap_or_default();
+    let label = || Some(Contacts::label(&take, source.body.as_ref()?, &rig, &actor.contacts));
+    let contacts = labelled.or_else(label).unwrap_or_default();
 
     let own = engine.against.is_none().then(|| Binder::of(&actor.correctors, &rig));
     let Binder { mut stack, refusals } = own.unwrap_or_default();

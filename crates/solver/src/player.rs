@@ -61,6 +61,27 @@ impl Player {
         self.solver.play(cursor, frames, |at| visit(at.memory.frame, &at.layers, &at.telemetry));
     }
 
+    /// The three poses of any frame, found on the side.
+    pub fn layers_at(&self, frame: u64) -> Layers {
+        let mut found = self.live.layers.clone();
+        self.replay(frame..=frame, |_, layers, _| found.clone_from(layers));
+        found
+    }
+
+    /// The correctors that run, in order.
+    pub fn correctors(&self) -> impl Iterator<Item = &'static str> {
+        self.solver.stack.names()
+    }
+
+    /// The live frame's pose as each of [`Self::correctors`] leaves it.
+    pub fn passes(&self) -> Vec<Pose> {
+        let mut poses = Vec::new();
+        self.solver.evaluate_watched(&mut self.live.duplicate(), Time::Frozen, |pose| {
+            poses.push(pose.clone())
+        });
+        poses
+    }
+
     /// The take on its own skeleton at any frame. That needs no solving.
     pub fn source_at(&self, frame: u64) -> Pose {
         let (mut source, mut ghost) = self.solver.take.rest_poses();

@@ -104,7 +104,12 @@ impl Solver {
         poses.iter().enumerate().map(hash).collect()
     }
 
-    fn evaluate_watched(&self, cursor: &mut Cursor, time: Time, after_each: impl FnMut(&Pose)) {
+    pub(crate) fn evaluate_watched(
+        &self,
+        cursor: &mut Cursor,
+        time: Time,
+        after_each: impl FnMut(&Pose),
+    ) {
         let frame = cursor.memory.frame + u64::from(matches!(time, Time::Advance(_)));
         let Layers { source, ghost, solved } = &mut cursor.layers;
         self.take.pose(frame, source, ghost);

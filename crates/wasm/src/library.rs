@@ -8,6 +8,11 @@ pub fn check_size(name: &str, bytes: f64) -> Result<(), JsError> {
         .map_err(|cause| JsError::new(&format!("{name}: {cause}")))
 }
 
+#[wasm_bindgen(js_name = sha256Of)]
+pub fn sha256_of(bytes: &[u8]) -> String {
+    File::new("", bytes).sha256().into()
+}
+
 /// The files that the page holds.
 #[wasm_bindgen]
 #[derive(Default)]
@@ -32,6 +37,33 @@ impl Library {
 
     pub fn has(&self, sha256: &str) -> bool {
         self.host.files().iter().any(|file| file.sha256() == sha256)
+    }
+
+    /// Of all that it holds.
+    pub fn hashes(&self) -> Vec<String> {
+        self.host.files().iter().map(|file| file.sha256().into()).collect()
+    }
+
+    pub fn size(&self, sha256: &str) -> usize {
+        self.host
+            .files()
+            .iter()
+            .find(|file| file.sha256() == sha256)
+            .map_or(0, |file| file.bytes.len())
+    }
+
+    /// Each path that it holds those bytes under.
+    pub fn paths(&self, sha256: &str) -> Vec<String> {
+        self.host
+            .files()
+            .iter()
+            .filter(|file| file.sha256() == sha256)
+            .map(|file| file.path.clone())
+            .collect()
+    }
+
+    pub fn remove(&mut self, sha256: &str) {
+        self.host.retain(|file| file.sha256() != sha256);
     }
 
     pub fn bytes(&self, sha256: String) -> Option<Vec<u8>> {

@@ -8,9 +8,26 @@ pub struct Review(pub(crate) core::Review);
 
 #[wasm_bindgen]
 impl Review {
+    /// `contacts` are those of a review of the same setup, in a worker.
     #[wasm_bindgen(constructor)]
-    pub fn open(setup: &str, library: &Library) -> Result<Self, JsError> {
-        Ok(Self(core::Review::open(&setup::parse(setup)?, &library.host)?))
+    pub fn open(setup: &str, library: &Library, contacts: Option<String>) -> Result<Self, JsError> {
+        let contacts = contacts.map(|text| serde_json::from_str(&text)).transpose()?;
+        Ok(Self(core::Review::open_labelled(&setup::parse(setup)?, &library.host, contacts)?))
+    }
+
+    pub fn contacts(&self) -> Result<String, JsError> {
+        Ok(serde_json::to_string(self.0.player().contacts())?)
+    }
+
+    #[wasm_bindgen(js_name = inTakeSpace)]
+    pub fn in_take_space(&self, x: f64, y: f64, z: f64) -> Vec<f64> {
+        self.0.in_take_space([x, y, z].into()).to_array().into()
+    }
+
+    /// The source's own frame number at frame 0, and how much it gains in a frame.
+    #[wasm_bindgen(js_name = sourceClock)]
+    pub fn source_clock(&self) -> Vec<f64> {
+        self.0.source_clock().into()
     }
 
     /// With every value spelled out.
@@ -33,11 +50,6 @@ impl Review {
         self.0.player().frame()
     }
 
-    #[wasm_bindgen(getter, js_name = sourceFrame)]
-    pub fn source_frame(&self) -> u64 {
-        self.0.source_frame()
-    }
-
     #[wasm_bindgen(getter, js_name = readyUntil)]
     pub fn ready_until(&self) -> u64 {
         self.0.player().ready_until()
@@ -52,9 +64,9 @@ impl Review {
         self.0.player().telemetry().map(|(_, value)| value).collect()
     }
 
-    /// Another engine's channels, each in at most `spans` spans.
-    pub fn lanes(&self, spans: usize) -> Result<JsValue, JsError> {
-        to_js(&self.0.lanes(spans))
+    /// For each span of `stride` frames, the lowest and highest value of each series.
+    pub fn trace(&self, first: u32, last: u32, stride: u32, joint: Option<String>) -> Vec<f32> {
+        self.0.trace(first.into()..=last.into(), stride.into(), joint.as_deref()).into_flattened()
     }
 
     /// The solved motion as a BVH, or else as a GLB.

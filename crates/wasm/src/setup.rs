@@ -32,7 +32,10 @@ pub fn with_files(
     can_retarget: bool,
     library: &Library,
 ) -> Result<String, JsError> {
-    Ok(parse(setup)?.with_files(&library.inputs(&names)?, can_retarget, &library.host)?.to_json())
+    Ok(parse(setup)?
+        .with_files(&library.inputs(&names)?, can_retarget, &library.host)?
+        .without_unused_inputs()
+        .to_json())
 }
 
 /// With no names, the take goes back to its own body.
@@ -46,6 +49,7 @@ pub fn with_character(
         true => parse(setup)?.with_character(None),
         false => parse(setup)?.with_character_files(&library.inputs(&names)?, &library.host)?,
     }
+    .without_unused_inputs()
     .to_json())
 }
 
@@ -58,7 +62,20 @@ pub fn with_engine_files(
     library: &Library,
 ) -> Result<String, JsError> {
     let which = serde_wasm_bindgen::from_value(which)?;
-    Ok(parse(setup)?.with_engine_files(which, &library.inputs(&names)?).to_json())
+    Ok(parse(setup)?
+        .with_engine_files(which, &library.inputs(&names)?)
+        .without_unused_inputs()
+        .to_json())
+}
+
+#[wasm_bindgen(js_name = countFrames)]
+pub fn count_frames(setup: &str, library: &Library) -> Result<f64, JsError> {
+    Ok(stillpoint_review::count_frames(&parse(setup)?, &library.host)? as f64)
+}
+
+#[wasm_bindgen(js_name = countClips)]
+pub fn count_clips(setup: &str, library: &Library) -> Result<usize, JsError> {
+    Ok(stillpoint_review::count_clips(&parse(setup)?, &library.host)?)
 }
 
 #[wasm_bindgen(js_name = roleNames)]

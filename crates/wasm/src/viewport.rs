@@ -1,20 +1,27 @@
+use std::cell::RefCell;
+
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 use stillpoint_render::{Display, Orbit};
-use stillpoint_review::{Camera, Framing};
+use stillpoint_review::{
+    Camera, Framing, GhostPlace, Overlays, Part, Scenery, SlideCache, Viewpoint,
+};
 use wasm_bindgen::prelude::*;
-use web_sys::HtmlCanvasElement;
+use web_sys::{HtmlCanvasElement, js_sys::Function};
 
 use crate::{review::Review, to_js};
+
+thread_local! {
+    /// wgpu's own callback may hold nothing of JavaScript's.
+    static ON_LOSS: RefCell<Option<Function>> = const { RefCell::new(None) };
+}
 
 /// What the reviewer has chosen to see. Sizes are in CSS pixels.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct View {
     camera: Camera,
-    ghost: bool,
-    source: bool,
-    selected: Option<String>,
+    overlays: Overlays,
     size: DVec2,
     pixel_ratio: f64,
 }
@@ -34,112 +41,167 @@ struct Anchors {
     ghost: Option<DVec2>,
     source: Option<DVec2>,
     selected: Option<DVec2>,
+    notes: Vec<(DVec2, String)>,
 }
 
-/// Draws one review at a time on a canvas.
-#[wasm_bindgen]
-pub struct Viewport {
-    display: Display,
-    framing: Option<Framing>,
+fn point(values: &[f64]) -> Result<DVec3, JsError> {
+    Ok(<[f64; 3]>::try_from(values)?.into())
 }
 
+/// A canvas on a GPU. When that is lost, the page makes another.
 #[wasm_bindgen]
-impl Viewport {
-    pub async fn create(canvas: HtmlCanvasElement) -> Result<Viewport, JsError> {
-        Ok(Self {
-            display: Display::on_canvas(canvas, |error| gloo::console::error!(error)).await?,
-            framing: None,
-        })
+pub struct Screen(Display);
+
+#[wasm_bindgen]
+impl Screen {
+    pub async fn create(canvas: HtmlCanvasElement, on_loss: Function) -> Result<Screen, JsError> {
+        let display = Display::on_canvas(canvas, |error| gloo::console::error!(error)).await?;
+        ON_LOSS.set(Some(on_loss));
+        display.on_loss(|| {
+            _ = ON_LOSS.with_borrow(Clone::clone).map(|call| call.call0(&JsValue::NULL))
+        });
+        Ok(Self(display))
     }
 
     #[wasm_bindgen(getter)]
     pub fn backend(&self) -> String {
-        self.display.backend().into()
+        self.0.backend().into()
     }
 
-    /// Makes `review` the one that the other methods must be given. Returns warnings.
-    pub fn show(&mut self, review: &Review) -> Vec<String> {
-        let parts = review.0.parts();
-        self.framing = Some(Framing::new(&review.0, &parts));
-        self.display.set_character(parts)
+    /// Returns a warning for each texture that is left out.
+    pub fn dress(&mut self, viewport: &Viewport) -> Vec<String> {
+        self.0.set_character(viewport.parts.clone())
+    }
+}
+
+/// The measures of one review's picture. Its methods must be given that review.
+#[wasm_bindgen]
+pub struct Viewport {
+    parts: Vec<Part>,
+    framing: Framing,
+    slides: SlideCache,
+}
+
+#[wasm_bindgen]
+impl Viewport {
+    #[wasm_bindgen(constructor)]
+    pub fn new(review: &Review) -> Self {
+        Self::with_parts(review, review.0.parts())
+    }
+
+    /// For another review of the same body, which need not be generated again.
+    #[wasm_bindgen(js_name = sameBodyIn)]
+    pub fn same_body_in(&self, review: &Review) -> Self {
+        Self::with_parts(review, self.parts.clone())
+    }
+
+    fn with_parts(review: &Review, parts: Vec<Part>) -> Self {
+        Self { framing: Framing::new(&review.0, &parts), parts, slides: SlideCache::default() }
+    }
+
+    /// The character's height.
+    #[wasm_bindgen(getter)]
+    pub fn size(&self) -> f64 {
+        self.framing.size_m
     }
 
     /// A camera distance that takes in all three figures.
-    #[wasm_bindgen(js_name = framingDistance)]
-    pub fn framing_distance(&self) -> Result<f64, JsError> {
-        self.framing().map(Framing::distance_m)
+    #[wasm_bindgen(getter, js_name = framingDistance)]
+    pub fn framing_distance(&self) -> f64 {
+        self.framing.distance_m()
     }
 
-    /// Where `joint` is, or with none the middle of the character.
-    pub fn focus(&self, review: &Review, joint: Option<String>) -> Result<Vec<f64>, JsError> {
-        let layers = review.0.player().layers();
+    /// The names of those that can be selected.
+    pub fn joints(&self, review: &Review) -> Vec<String> {
+        self.framing.joints.iter().map(|&node| review.0.joint_name(node)).collect()
+    }
+
+    /// One of the seven, on the live frame.
+    pub fn camera(
+        &self,
+        review: &Review,
+        viewpoint: &str,
+        alone: bool,
+    ) -> Result<JsValue, JsError> {
+        to_js(&self.framing.camera(&review.0, viewpoint.parse::<Viewpoint>()?, alone))
+    }
+
+    /// Where `joint` is on `frame`, or with none the middle of the character.
+    pub fn focus(
+        &self,
+        review: &Review,
+        frame: u64,
+        joint: Option<String>,
+    ) -> Result<Vec<f64>, JsError> {
+        let aside = (frame != review.frame()).then(|| review.0.player().layers_at(frame));
+        let layers = aside.as_ref().unwrap_or(review.0.player().layers());
         let point = match joint {
             Some(joint) => layers.solved.position(review.0.joint_named(&joint)?),
-            None => self.framing()?.centre(&layers.ghost),
+            None => self.framing.centre(&layers.ghost),
         };
         Ok(point.to_array().into())
     }
 
-    /// Returns where the figures' labels and the selected joint's ring go.
-    pub fn draw(&mut self, review: &Review, view: JsValue) -> Result<JsValue, JsError> {
-        let (view, camera) = View::parse(view)?;
-        let framing = self.framing.as_ref().ok_or_else(nothing_shown)?;
-        let (layers, right) = (review.0.player().layers(), camera.right());
-        let scene = framing.lineup(&review.0, right, view.source, view.ghost);
-        if !self.display.draw(
-            &scene,
-            &camera,
-            (view.size * view.pixel_ratio).round().as_uvec2().into(),
-        ) {
-            return Err(JsError::new("the picture cannot be drawn. Reload the page"));
+    /// Returns where the labels go, or nothing if the screen took no picture.
+    pub fn draw(
+        &mut self,
+        screen: &mut Screen,
+        review: &Review,
+        frame: u64,
+        view: JsValue,
+    ) -> Result<JsValue, JsError> {
+        let (View { overlays, size, pixel_ratio, .. }, camera) = View::parse(view)?;
+        let (framing, right) = (&self.framing, camera.right());
+        let scenery =
+            Scenery::new(&review.0, framing, &overlays, frame, camera.distance_m, &mut self.slides);
+        let scene = scenery.lineup(&review.0, framing, right);
+        if !screen.0.draw(&scene, &camera, (size * pixel_ratio).round().as_uvec2().into()) {
+            return Ok(JsValue::NULL);
         }
         let overhead = scene.centre_m + DVec3::Y * 0.58 * scene.size_m;
-        let label = |side: f64| {
-            camera.project(overhead + right * side * framing.side_offset_m(), view.size)
-        };
-        let selected = view.selected.and_then(|joint| review.0.joint_named(&joint).ok());
+        let label =
+            |side: f64| camera.project(overhead + right * side * framing.side_offset_m(), size);
+        let selected = overlays.selected.and_then(|joint| review.0.joint_named(&joint).ok());
         to_js(&Anchors {
             solved: label(0.0),
-            ghost: label(1.0).filter(|_| view.ghost),
-            source: label(-1.0).filter(|_| view.source),
+            ghost: label(1.0).filter(|_| overlays.ghost == GhostPlace::Beside),
+            source: label(-1.0).filter(|_| overlays.source),
             selected: selected
-                .and_then(|node| camera.project(layers.solved.position(node), view.size)),
+                .and_then(|node| camera.project(scenery.layers.solved.position(node), size)),
+            notes: scenery
+                .labels
+                .iter()
+                .filter_map(|(at, text)| Some((camera.project(*at, size)?, text.clone())))
+                .collect(),
         })
     }
 
-    /// The solved figure's joint nearest to a point of the picture, if one is within `reach`.
+    /// The solved figure's joint at a point of the picture, or the joint of the limb there.
     pub fn pick(
         &self,
         review: &Review,
         view: JsValue,
         x: f64,
         y: f64,
-        reach: f64,
     ) -> Result<Option<String>, JsError> {
         let (view, camera) = View::parse(view)?;
         let solved = &review.0.player().layers().solved;
-        let gap = |&node: &usize| {
-            Some((
-                node,
-                camera.project(solved.position(node), view.size)?.distance(DVec2::new(x, y)),
-            ))
-        };
-        let nearest =
-            self.framing()?.joints.iter().filter_map(gap).min_by(|a, b| a.1.total_cmp(&b.1));
-        Ok(nearest.filter(|&(_, gap)| gap <= reach).map(|(node, _)| review.0.joint_name(node)))
-    }
-
-    /// The camera's target after a drag.
-    pub fn pan(&self, view: JsValue, x: f64, y: f64) -> Result<Vec<f64>, JsError> {
-        let (view, camera) = View::parse(view)?;
-        Ok(camera.panned_target(DVec2::new(x, y), view.size).to_array().into())
-    }
-
-    fn framing(&self) -> Result<&Framing, JsError> {
-        self.framing.as_ref().ok_or_else(nothing_shown)
+        let node =
+            self.framing.pick(solved, DVec2::new(x, y), |point| camera.project(point, view.size));
+        Ok(node.map(|node| review.0.joint_name(node)))
     }
 }
 
-fn nothing_shown() -> JsError {
-    JsError::new("no review is shown")
+/// Where a point of the world falls in the picture, if it is in front of the camera.
+#[wasm_bindgen]
+pub fn project(view: JsValue, at: &[f64]) -> Result<Option<Vec<f64>>, JsError> {
+    let (view, camera) = View::parse(view)?;
+    Ok(camera.project(point(at)?, view.size).map(|pixel| pixel.to_array().into()))
+}
+
+/// Where a point of the world goes when it is dragged by some pixels.
+#[wasm_bindgen]
+pub fn dragged(view: JsValue, at: &[f64], x: f64, y: f64) -> Result<Vec<f64>, JsError> {
+    let (view, camera) = View::parse(view)?;
+    Ok(camera.dragged(point(at)?, DVec2::new(x, y), view.size).to_array().into())
 }

@@ -17,7 +17,7 @@ const USUAL_PORT: u16 = 7457;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    #[arg(help = INPUT_HELP, default_value = "demo")]
+    #[arg(help = format!("{INPUT_HELP}; or a folder of takes"), default_value = "demo")]
     input: PathBuf,
     /// The port on loopback; 0 picks a free one [default: 7457, or a free one if that is taken]
     #[arg(long, value_name = "N")]

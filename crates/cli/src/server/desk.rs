@@ -9,10 +9,14 @@ use anyhow::Result;
 use serde_json::{Value, json};
 use stillpoint_review::{Edit, File, FlagsFile, Host, Input, MemoryHost, Review, file_name};
 
-use super::watch::{Watch, stamp};
+use super::{
+    shelf::Shelf,
+    watch::{Watch, stamp},
+};
 use crate::{
     disk, flag_store,
     options::{InputArgs, Request, SeveralSetups},
+    scanning::files_in,
 };
 
 pub(crate) struct Desk {
@@ -23,18 +27,25 @@ pub(crate) struct Desk {
     /// Why the files, as they now are, cannot be opened.
     error: Option<String>,
     watch: Watch,
-    /// All that the page may fetch.
+    /// With the shelf, all that the page may fetch.
     files: MemoryHost,
+    shelf: Shelf,
     /// The hashes of flagged inputs that have been looked for.
     sought: BTreeSet<String>,
 }
 
 impl Desk {
-    pub(crate) fn open(args: InputArgs, flags_path: Option<PathBuf>) -> Result<Self> {
+    pub(crate) fn open(mut args: InputArgs, flags_path: Option<PathBuf>) -> Result<Self> {
+        let mut name = file_name(&args.input.to_string_lossy()).to_owned();
+        let mut shelf = Shelf::default();
+        if args.input.is_dir() {
+            name = format!("{}.folder", file_name(&args.input.canonicalize()?.to_string_lossy()));
+            shelf = Shelf::of(&args.input);
+            args.input = first_take(&args)?;
+        }
         let request = args.options.resolve(&args.input, SeveralSetups::UseFirst)?;
         let review = args.options.open(&request)?;
         let is_flags_json = request.flags.is_some() && flag_store::read_own(&args.input).is_ok();
-        let name = file_name(&args.input.to_string_lossy()).to_owned();
         let stem =
             [".setup.json", ".flags.zip"].iter().find_map(|ending| name.strip_suffix(ending));
         let stem = stem.or(name.rsplit_once('.').map(|(stem, _)| stem)).unwrap_or(&name);
@@ -49,6 +60,7 @@ impl Desk {
             error: None,
             watch: Watch::default(),
             files: request.disk.held.clone(),
+            shelf,
             sought: BTreeSet::new(),
             args,
         };
@@ -120,6 +132,7 @@ impl Desk {
             "launch": self.launch,
             "error": self.error,
             "files": self.files.files().iter().map(describe).collect::<Vec<_>>(),
+            "folder": self.shelf.list(),
             "flags": {
                 "name": file_name(&self.flags_path.to_string_lossy()),
                 "key": File::new("", whole_path.as_os_str().as_encoded_bytes()).sha256(),
@@ -128,8 +141,9 @@ impl Desk {
         })
     }
 
-    pub(super) fn file(&self, sha256: &str) -> Option<&File> {
-        self.files.files().iter().find(|file| file.sha256() == sha256)
+    pub(super) fn file(&self, sha256: &str) -> Option<File> {
+        let held = self.files.files().iter().find(|file| file.sha256() == sha256);
+        held.cloned().or_else(|| self.shelf.file(sha256))
     }
 
     /// The flags file, for the page.
@@ -148,7 +162,7 @@ impl Desk {
             let is_new = input
                 .sha256
                 .clone()
-                .is_some_and(|hash| self.file(&hash).is_none() && self.sought.insert(hash));
+                .is_some_and(|hash| self.sought.insert(hash.clone()) && self.file(&hash).is_none());
             is_new
                 .then(|| host.read(&input).ok())
                 .flatten()
@@ -195,7 +209,7 @@ impl Desk {
             let path = if Path::new(&file.path).is_file() {
                 Ok(file.path.clone().into())
             } else {
-                self.store(file)
+                self.store(&file)
             };
             let path: PathBuf = path.map_err(|error| failure = Err(error)).ok()?;
             Some(disk::for_json_file(&self.flags_path, &path.to_string_lossy()))
@@ -219,6 +233,18 @@ impl Desk {
         self.files.add(file);
         Ok(())
     }
+}
+
+/// The first of a folder's takes that can be opened. The others' errors wait until they are chosen.
+fn first_take(InputArgs { input, options }: &InputArgs) -> Result<PathBuf> {
+    let mut tries = files_in(std::slice::from_ref(input)).into_iter().map(|(path, listed)| {
+        listed?;
+        let request = options.resolve(&path, SeveralSetups::UseFirst)?;
+        Review::open(&request.setup, &request.disk)?;
+        Ok(path)
+    });
+    let first = tries.next().unwrap_or_else(|| Ok(input.clone()));
+    first.or_else(|error| tries.find(Result::is_ok).unwrap_or(Err(error)))
 }
 
 fn describe(file: &File) -> Value {

@@ -1,6 +1,7 @@
 //! Serves the page, one review's files and its flags, on loopback.
 
 mod desk;
+mod shelf;
 mod watch;
 
 use std::{
@@ -131,7 +132,7 @@ async fn upload(State(desk): State<Shared>, Path(name): Path<String>, bytes: Byt
 }
 
 async fn input(State(desk): State<Shared>, Path(sha256): Path<String>) -> Served<Bytes> {
-    let bytes = at(desk, move |desk| Ok(desk.file(&sha256).map(|file| file.bytes.clone()))).await?;
+    let bytes = at(desk, move |desk| Ok(desk.file(&sha256).map(|file| file.bytes))).await?;
     bytes
         .map(Bytes::from_owner)
         .ok_or((StatusCode::NOT_FOUND, "The review has no such file.".into()))

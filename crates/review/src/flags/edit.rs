@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
-use super::{FlagsFile, Status};
-use crate::{Error, json};
+use super::{FlagsFile, Status, Verdict};
+use crate::{Error, Frame, json};
 
 /// An answer to a flag, or to an earlier reply.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,6 +35,23 @@ pub enum Edit {
         id: String,
         reply: Reply,
     },
+    /// Takes back the reply whose own id is `reply`.
+    Retract {
+        id: String,
+        reply: String,
+    },
+    /// Moves the flag's last frame.
+    Extend {
+        id: String,
+        end: Frame,
+    },
+    Draw {
+        id: String,
+        drawing: Vec<Vec<[f64; 2]>>,
+    },
+    Verdict {
+        verdict: Verdict,
+    },
     /// What the checks found under a setup, unless that is recorded already.
     Findings {
         setup: String,
@@ -52,6 +69,18 @@ impl FlagsFile {
                     self.findings.entry(setup).or_insert(findings);
                 }
             }
+            Edit::Retract { id, reply } => self
+                .flag_mut(&id)
+                .into_iter()
+                .for_each(|flag| flag.replies.retain(|held| held["id"] != reply)),
+            Edit::Extend { id, end } => self
+                .flag_mut(&id)
+                .into_iter()
+                .for_each(|flag| flag.end = Some(Frame(end.0.max(flag.frame.0)))),
+            Edit::Draw { id, drawing } => {
+                self.flag_mut(&id).into_iter().for_each(|flag| flag.drawing.clone_from(&drawing))
+            }
+            Edit::Verdict { verdict } => self.record_verdict(verdict),
             Edit::Remove { id } => self.remove(&id),
             Edit::Change { id, note, status } => {
                 let Ok(flag) = self.flag_mut(&id) else { return Ok(()) };

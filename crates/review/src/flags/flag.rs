@@ -41,6 +41,9 @@ pub struct Flag {
     pub status: Status,
     #[serde(default)]
     pub camera: Option<Camera>,
+    /// Strokes over the camera's picture. The largest centred 1.55:1 frame spans Y from -1 at its top to 1.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub drawing: Vec<Vec<[f64; 2]>>,
     /// Of the solved pose and all the solver's state at `frame`.
     #[serde(default)]
     pub hash: Option<String>,
@@ -150,6 +153,7 @@ impl Flag {
             created: new.created,
             status: Status::Open,
             camera: new.camera,
+            drawing: Vec::new(),
             hash: Some(review.hash()?),
             solver_version: None,
             evidence: review.evidence(),
@@ -168,6 +172,9 @@ impl Flag {
             if !self.replies.contains(&reply) {
                 self.replies.push(reply);
             }
+        }
+        if self.drawing.is_empty() {
+            self.drawing = older.drawing;
         }
         for (key, value) in older.unknown {
             self.unknown.entry(key).or_insert(value);
@@ -189,6 +196,12 @@ impl Review {
         let in_second = self.clip.key_rate().unwrap_or(self.rate).frames_in(1.0).max(1);
         let (seconds, frames) = (self.source_frame() / in_second, self.source_frame() % in_second);
         format!("{:02}:{:02}:{:02}:{frames:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
+    }
+
+    /// The file's own frame number at frame 0, and how much it gains in a frame.
+    pub fn source_clock(&self) -> [f64; 2] {
+        let keyed = self.clip.key_rate().unwrap_or(self.rate);
+        [self.clip.start_s() * keyed.fps(), self.rate.convert(1, keyed)]
     }
 
     /// The live frame in the file's own numbering, or in the solver's where the file has no rate.

@@ -4,6 +4,7 @@ mod bundle;
 mod edit;
 mod findings;
 mod flag;
+mod verdict;
 
 use std::collections::BTreeMap;
 
@@ -15,6 +16,7 @@ use stillpoint_solver::SOLVER_VERSION;
 pub use self::{
     edit::{Edit, Reply},
     flag::{Camera, Flag, NewFlag, Status},
+    verdict::Verdict,
 };
 use crate::{Error, Finding, Input, Review, Setup, error::suggest, files::sha256, json};
 
@@ -35,6 +37,9 @@ pub struct FlagsFile {
     #[schemars(with = "BTreeMap<String, Setup>")]
     setups: Map<String, Value>,
     flags: Vec<Flag>,
+    /// The takes that were approved, or sent back.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    verdicts: Vec<Verdict>,
     /// For each setup: what the checks found in the whole take, which `compare` starts from.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     #[schemars(with = "BTreeMap<String, Vec<Finding>>")]
@@ -59,6 +64,7 @@ impl Default for FlagsFile {
             solver_version: SOLVER_VERSION,
             setups: Map::new(),
             flags: Vec::new(),
+            verdicts: Vec::new(),
             findings: BTreeMap::new(),
             unknown: Map::new(),
             file: "the flags".into(),
@@ -183,6 +189,7 @@ impl FlagsFile {
                 Err(_) => self.flags.push(flag),
             }
         }
+        other.verdicts.into_iter().for_each(|verdict| self.record_verdict(verdict));
         self.unknown.extend(other.unknown);
     }
 

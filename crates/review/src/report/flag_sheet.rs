@@ -70,7 +70,16 @@ impl FlagsFile {
             @for (flag, cells) in self.rows() {
                 article {
                     @if let Some(png) = picture_of(flag) {
-                        img alt={ "Frame " (cells[2]) } src={ "data:image/png;base64," (BASE64_STANDARD.encode(png)) };
+                        figure {
+                            img alt={ "Frame " (cells[2]) } src={ "data:image/png;base64," (BASE64_STANDARD.encode(png)) };
+                            @if !flag.drawing.is_empty() {
+                                svg viewBox="-1.55 -1 3.1 2" role="img" aria-label="The reviewer's drawing" {
+                                    @for stroke in &flag.drawing {
+                                        polyline points={ @for [x, y] in stroke { (x) "," (y) " " } } {}
+                                    }
+                                }
+                            }
+                        }
                     }
                     div {
                         h2 { (cells[0]) ", frame " (cells[2]) }
@@ -81,6 +90,15 @@ impl FlagsFile {
                             }
                         }
                         @for reply in flag.reply_lines() { blockquote { (text::printable(&reply)) } }
+                    }
+                }
+            }
+            @if !self.verdicts().is_empty() {
+                h2 { "Verdicts" }
+                dl {
+                    @for verdict in self.verdicts() {
+                        dt { (crate::json::to_value(&verdict.decision).as_str().unwrap_or_default()) }
+                        dd { (text::printable(&verdict.take)) @if verdict.clip > 0 { ", clip " (verdict.clip) } }
                     }
                 }
             }

@@ -34,6 +34,8 @@ pub struct Inspection {
     pub floor_velocity_mps: [f64; 3],
     pub props: Vec<PropSummary>,
     pub settings: Vec<Setting>,
+    /// Those that run, in order.
+    pub correctors: Vec<&'static str>,
     pub telemetry: Vec<Channel>,
     pub warnings: Vec<String>,
 }
@@ -136,6 +138,7 @@ impl Review {
                     radius_m,
                 })
                 .collect(),
+            correctors: self.player().correctors().collect(),
             settings: self.setup().settings(),
             telemetry: self.player().telemetry().map(|(channel, _)| channel.clone()).collect(),
             warnings: self.warnings.clone(),

@@ -2,15 +2,14 @@
 
 mod flag_sheet;
 mod inspection;
-mod lanes;
 mod pose_line;
 mod samples;
 mod scans;
 mod telemetry;
 mod text;
+mod trace;
 
 pub use inspection::Inspection;
-pub use lanes::Lane;
 pub use pose_line::PoseLine;
-pub use samples::{Samples, count_clips, sample};
+pub use samples::{Samples, count_clips, count_frames, sample};
 pub use scans::{ScanReport, ScannedTake};

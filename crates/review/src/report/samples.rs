@@ -33,6 +33,13 @@ pub fn count_clips(setup: &Setup, host: &dyn Host) -> Result<usize, Error> {
     Ok(Loader::new(host, setup.inputs()).load(setup.actor().take.input)?.model.clips.len())
 }
 
+/// About how many frames the take of `setup` has, without solving any.
+pub fn count_frames(setup: &Setup, host: &dyn Host) -> Result<u64, Error> {
+    let source = Loader::new(host, setup.inputs()).load(setup.actor().take.input)?;
+    let (_, clip) = source.clip(setup.actor().take.clip.as_ref())?;
+    Ok(clip.last_frame(setup.fps.or(clip.key_rate()).unwrap_or(stillpoint_motion::Rate::DEFAULT)))
+}
+
 /// Samples the take of `setup` at each of `times_s`. Times are clamped, never looped.
 pub fn sample(setup: &Setup, host: &dyn Host, times_s: &[f64]) -> Result<Samples, Error> {
     let mut loader = Loader::new(host, setup.inputs());

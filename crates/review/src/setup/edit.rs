@@ -3,7 +3,10 @@
 use serde_json::Value;
 use stillpoint_mannequin::DEMO_POLE;
 
-use super::{Character, Correctors, Input, Origin, Prop, PropSpace, Setup, Take, schema::Unknown};
+use super::{
+    Actor, Character, Correctors, Input, Origin, Prop, PropSpace, Setup, SideFile, Take,
+    schema::Unknown,
+};
 use crate::{Error, File, error::suggest, file_name, json};
 
 impl Setup {
@@ -60,6 +63,36 @@ impl Setup {
                 held.sha256 = None;
             }
         }
+        self
+    }
+
+    /// Without the inputs that earlier takes and characters left behind.
+    pub fn without_unused_inputs(mut self) -> Self {
+        let (old, default) = (self.inputs.clone(), self.default_character());
+        let mut kept: Vec<usize> = Vec::new();
+        let mut keep = |index: &mut usize| {
+            if !kept.contains(index) {
+                kept.push(*index);
+            }
+            *index = kept.iter().take_while(|&old| old != index).count();
+        };
+        let Actor { take, character, against, ghost, channels, .. } = self.actor_mut();
+        let character =
+            character.as_mut().map(|own| own.input.get_or_insert(default.unwrap_or_default()));
+        for origin in [&mut take.input].into_iter().chain(character) {
+            if let Origin::Input(index) = origin {
+                keep(index);
+            }
+        }
+        against.iter_mut().chain(ghost).for_each(|recording| keep(&mut recording.input));
+        channels.iter_mut().for_each(|channels| keep(&mut channels.input));
+        let sides = old.iter().filter_map(|input| {
+            let side = input.side_file.clone()?;
+            let of = kept.iter().position(|&old| old == side.of)?;
+            Some(Input { side_file: Some(SideFile { of, ..side }), ..input.clone() })
+        });
+        self.inputs =
+            kept.iter().map_while(|&index| old.get(index).cloned()).chain(sides).collect();
         self
     }
 

@@ -8,6 +8,7 @@ mod flags;
 mod grips;
 mod guesses;
 mod humanoids;
+mod overlays;
 mod recordings;
 mod setups;
 mod transport;

@@ -136,7 +136,8 @@ fn channels_follow_the_recordings_offset_and_pass_the_audit() {
     );
     review.player_mut().seek(30);
     assert_eq!(crate::channel(&review, "recorded.arm weight"), 0.1);
-    assert_eq!(review.lanes(3)[1].spans, [[1.0, 1.0], [0.1, 1.0], [1.0, 1.0]]);
+    let weights: Vec<_> = review.trace(0..=89, 30, None).into_iter().skip(1).step_by(11).collect();
+    assert_eq!(weights, [[1.0, 1.0], [0.1, 1.0], [1.0, 1.0]]);
     assert!(review.into_player().audit().unwrap().passed());
 }
 

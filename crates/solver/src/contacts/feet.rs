@@ -1,4 +1,5 @@
 use glam::DVec3;
+use serde::{Deserialize, Serialize};
 use stillpoint_motion::{
     Body, Rate, Role, Side,
     math::{horizontal, percentile},
@@ -16,7 +17,7 @@ const UNSEEN_GLIDE_JERK_MPS3: f64 = 80.0;
 /// For each frame: X and Z are how far a foot has slid in all, and Y is its height.
 pub(super) type Trail = Vec<DVec3>;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Footfalls {
     pub(super) contacts: [Vec<Contact>; 2],
     pub(super) floor_velocity_mps: DVec3,

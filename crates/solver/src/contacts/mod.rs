@@ -8,13 +8,14 @@ mod runs;
 mod settings;
 
 use glam::{DQuat, DVec3};
+use serde::{Deserialize, Serialize};
 pub use settings::{ContactOverride, ContactSettings};
 use stillpoint_motion::{Body, Limb, Side};
 
 use crate::{Rig, Take, glide::Glide};
 
 /// A run of frames through which a hand or a foot should hold still.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Contact {
     pub start: u64,
     /// Included.
@@ -24,7 +25,7 @@ pub struct Contact {
     pub(crate) entry: Glide,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) enum Surface {
     /// With the share of the foot's slide that is cancelled.
     Ground { share: f64 },
@@ -33,7 +34,7 @@ pub(crate) enum Surface {
 }
 
 /// The contacts of each hand and foot, in order.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Contacts {
     hands: [Vec<Contact>; 2],
     feet: feet::Footfalls,

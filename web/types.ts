@@ -13,10 +13,56 @@ export interface RigSummary {
 
 export type EngineFile = "against" | "ghost" | "channels";
 
-/** The lowest and highest value of a channel in each of even spans of the take. */
-export interface Lane {
+export interface NamedFile {
   name: string;
-  spans: [number, number][];
+  sha256: string;
+}
+
+export interface Prop {
+  from: number[];
+  to: number[];
+  radius_m: number;
+}
+
+export interface ContactOverride {
+  joint: string;
+  start: number;
+  end: number;
+  contact: boolean;
+}
+
+/** What the checks say of one clip. All but `clip` is left out until it is known. */
+export interface Surveyed {
+  clip: number;
+  name?: string | null;
+  duration?: number;
+  findings?: number;
+  /** The check with the worst finding. */
+  worst?: string;
+  severity?: number;
+  error?: string;
+}
+
+export type Decision = "approved" | "retake";
+
+export interface Verdict {
+  take: string;
+  sha256: string;
+  clip: number;
+  decision: Decision | null;
+}
+
+export interface Overlays {
+  ghost: "beside" | "over" | "hidden";
+  source: boolean;
+  /** The corrector after which the pose is shown. */
+  pass: string | null;
+  trails: boolean;
+  onion: boolean;
+  markers: boolean;
+  capsules: boolean;
+  axes: boolean;
+  heat: boolean;
 }
 
 type Roles = Record<string, number | null>;
@@ -47,7 +93,9 @@ export interface Inspection extends RigSummary {
   channels: string | null;
   contacts: Record<string, [Frame, Frame][]>;
   floor_velocity_mps: number[];
+  props: Prop[];
   settings: Setting[];
+  correctors: string[];
   telemetry: Channel[];
   warnings: string[];
 }
@@ -67,6 +115,8 @@ export interface Flag {
   end: Frame | null;
   joint: string | null;
   note: string;
+  author: string | null;
+  drawing?: number[][][];
   status: "open" | "resolved";
   camera: Camera | null;
   hash: string | null;
@@ -75,9 +125,12 @@ export interface Flag {
 
 export interface Setup {
   inputs?: { path: string; sha256?: string }[];
+  fps?: string | null;
   props?: unknown[];
   actors?: {
     take?: { input?: number | string; clip?: number };
+    against?: unknown;
+    contacts?: { overrides: ContactOverride[] };
     roles?: Roles;
     character?: { roles?: Roles } | null;
   }[];
@@ -86,6 +139,7 @@ export interface Setup {
 export interface FlagsFile {
   setups: Record<string, Setup>;
   flags: Flag[];
+  verdicts?: Verdict[];
   findings?: Record<string, Finding[]>;
 }
 
@@ -93,6 +147,11 @@ export type Edit =
   | { kind: "add"; flags: string }
   | { kind: "remove"; id: string }
   | { kind: "change"; id: string; note?: string; status?: Flag["status"] }
+  | { kind: "reply"; id: string; reply: { id: string; text: string } }
+  | { kind: "retract"; id: string; reply: string }
+  | { kind: "extend"; id: string; end: Frame }
+  | { kind: "draw"; id: string; drawing: number[][][] }
+  | { kind: "verdict"; verdict: Verdict }
   | { kind: "findings"; setup: string; findings: Finding[] };
 
 export type Layer = "source" | "ghost" | "solved";
@@ -147,7 +206,7 @@ export interface Explanation {
 /** What `stillpoint open` was asked to open. */
 export interface Launch {
   setup: string;
-  inputs: { name: string; sha256: string }[];
+  inputs: NamedFile[];
   layer: Layer;
   flag: string | null;
 }
@@ -156,9 +215,13 @@ export interface ServerState {
   launch: Launch;
   /** Why the files, as they now are, cannot be opened. */
   error: string | null;
-  files: { name: string; sha256: string }[];
+  files: NamedFile[];
+  folder: NamedFile[] | null;
   flags: { name: string; key: string; stamp: string };
 }
 
 /** In CSS pixels. */
-export type Anchors = Record<"solved" | "ghost" | "source" | "selected", [number, number] | null>;
+export type Anchors = Record<
+  "solved" | "ghost" | "source" | "selected",
+  [number, number] | null
+> & { notes: [[number, number], string][] };

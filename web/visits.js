@@ -1,28 +1,8 @@
-// What a reviewer does with flags.
-import { flagLiveFrame, setupOfFlag } from "#core";
+// Going to flags and findings.
+import { setupOfFlag } from "#core";
 
 /** @import { App } from "./app.js" */
 /** @import { Finding, Flag } from "./types.js" */
-
-/**
- * Flags the frame on screen at once, and opens its note for typing.
- * @param {App} app
- */
-export function flagThisFrame(app) {
-  app.transport.pause();
-  const random = crypto.getRandomValues(new Uint8Array(6));
-  const id = Array.from(random, (byte) => byte.toString(16).padStart(2, "0")).join("");
-  const created = new Date().toISOString().replace(/\.\d+/, "");
-  const flag = flagLiveFrame(app.session.review, {
-    id,
-    created,
-    joint: app.view.selected,
-    camera: app.view.camera,
-  });
-  app.editing = { id, isNew: true };
-  app.flags.add(flag);
-  app.checks.recordFindings();
-}
 
 /**
  * Restores a flag's setup, frame and camera.
@@ -31,6 +11,7 @@ export function flagThisFrame(app) {
  */
 export async function showFlag(app, flag) {
   app.notice = null;
+  app.tab = "Flags";
   app.explanations.select(flag.id);
   if (flag.setup !== app.session.setupId) await openSetupOf(app, flag);
   const { transport, review } = app.session;
@@ -95,27 +76,4 @@ export async function showNeighbour(app, direction) {
     .filter(({ ahead }) => ahead > 0)
     .sort((a, b) => a.ahead - b.ahead)[0]
     ?.show();
-}
-
-/**
- * @param {App} app
- * @param {Flag} flag
- */
-export function deleteFlag(app, flag) {
-  const { file } = app.flags;
-  const alone = JSON.stringify({
-    ...file,
-    setups: { [flag.setup]: file.setups[flag.setup] },
-    flags: [flag],
-  });
-  const undo = () => {
-    app.notice = null;
-    app.flags.add(alone);
-  };
-  app.notice = {
-    kind: "info",
-    text: `Deleted the flag on frame ${flag.frame}.`,
-    action: { label: "Undo", run: undo },
-  };
-  app.flags.remove(flag.id);
 }

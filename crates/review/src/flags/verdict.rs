@@ -1,0 +1,44 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::FlagsFile;
+
+/// A reviewer's decision on one clip of one export of a file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Verdict {
+    /// The file's name.
+    pub take: String,
+    pub sha256: String,
+    #[serde(default)]
+    pub clip: usize,
+    /// None takes a verdict back.
+    pub decision: Option<Decision>,
+    #[serde(default)]
+    pub author: Option<String>,
+    /// As in RFC 3339.
+    #[serde(default)]
+    pub created: Option<String>,
+    #[serde(flatten)]
+    unknown: Map<String, Value>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Decision {
+    Approved,
+    Retake,
+}
+
+impl FlagsFile {
+    pub fn verdicts(&self) -> &[Verdict] {
+        &self.verdicts
+    }
+
+    /// It takes the place of an earlier one on the same clip.
+    pub(super) fn record_verdict(&mut self, new: Verdict) {
+        self.verdicts
+            .retain(|old| (&old.take, &old.sha256, old.clip) != (&new.take, &new.sha256, new.clip));
+        self.verdicts.extend(new.decision.is_some().then_some(new));
+    }
+}

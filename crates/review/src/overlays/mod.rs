@@ -1,0 +1,129 @@
+//! What a reviewer can lay over the picture. None of it changes a pose.
+
+mod marks;
+mod slides;
+
+use glam::{DAffine3, DVec3};
+use serde::Deserialize;
+use stillpoint_motion::{Figure, Lineup, Pose, Tint};
+
+use self::marks::Pen;
+pub use self::slides::SlideCache;
+use crate::{Framing, Layers, Review};
+
+const GHOST_VEIL: Tint = [25, 70, 170, 128];
+/// How far from the live frame each onion skin is.
+const ONION: [(f64, Tint); 4] = [
+    (-0.2, [190, 60, 30, 64]),
+    (-0.1, [190, 60, 30, 64]),
+    (0.1, [30, 160, 110, 64]),
+    (0.2, [30, 160, 110, 64]),
+];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum GhostPlace {
+    #[default]
+    Beside,
+    Over,
+    Hidden,
+}
+
+/// What is switched on.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Overlays {
+    pub ghost: GhostPlace,
+    pub source: bool,
+    /// A joint's name.
+    pub selected: Option<String>,
+    /// The corrector after which the pose is shown. With none, the last.
+    pub pass: Option<String>,
+    pub trails: bool,
+    pub onion: bool,
+    pub markers: bool,
+    pub capsules: bool,
+    pub axes: bool,
+    pub heat: bool,
+}
+
+/// All that one picture shows.
+pub struct Scenery {
+    pub layers: Layers,
+    /// Words, and the points that they are about.
+    pub labels: Vec<(DVec3, String)>,
+    overlays: Overlays,
+    onion: Vec<(Pose, Tint)>,
+    pen: Pen,
+}
+
+impl Scenery {
+    /// Of `frame`, for a camera that is `distance_m` off.
+    pub fn new(
+        review: &Review,
+        framing: &Framing,
+        overlays: &Overlays,
+        frame: u64,
+        distance_m: f64,
+        slides: &mut SlideCache,
+    ) -> Self {
+        let player = review.player();
+        let is_live = frame == player.frame();
+        let mut layers = if is_live { player.layers().clone() } else { player.layers_at(frame) };
+        if let Some(pass) =
+            player.correctors().position(|name| is_live && Some(name) == overlays.pass.as_deref())
+        {
+            layers.solved = player.passes().swap_remove(pass);
+        }
+        let skin = |(seconds, tint): (f64, Tint)| {
+            let other = frame.checked_add_signed((seconds * review.rate.fps()).round() as i64)?;
+            (overlays.onion && other <= player.last_frame())
+                .then(|| (player.layers_at(other).solved, tint))
+        };
+        let selected = overlays.selected.as_ref().and_then(|joint| review.joint_named(joint).ok());
+        let (mut pen, mut labels) = (Pen::seen_from(distance_m), Vec::new());
+        if overlays.trails {
+            pen.trails(review, frame, selected, overlays.ghost != GhostPlace::Hidden);
+        }
+        if overlays.markers {
+            labels.extend(slides.draw(review, frame, &mut pen));
+        }
+        if overlays.capsules {
+            pen.capsules(review, &layers.solved);
+        }
+        if overlays.axes {
+            labels.extend(pen.axes(review, framing, &layers.solved, selected));
+        }
+        selected.into_iter().for_each(|node| pen.bones_of(framing, &layers.solved, node));
+        Self {
+            layers,
+            labels,
+            overlays: overlays.clone(),
+            onion: ONION.into_iter().filter_map(skin).collect(),
+            pen,
+        }
+    }
+
+    /// The side figures stand along the viewer's `right`.
+    pub fn lineup<'a>(
+        &'a self,
+        review: &'a Review,
+        framing: &'a Framing,
+        right: DVec3,
+    ) -> Lineup<'a> {
+        let Overlays { ghost, source, heat, .. } = self.overlays;
+        let onion = self.onion.iter().map(|(pose, tint)| (pose, *tint));
+        let veils = (ghost == GhostPlace::Over)
+            .then_some((&self.layers.ghost, GHOST_VEIL))
+            .into_iter()
+            .chain(onion);
+        Lineup {
+            veils: veils
+                .map(|(pose, tint)| (Figure { pose, shown_from_world: DAffine3::IDENTITY }, tint))
+                .collect(),
+            heat_against: heat.then_some(&self.layers.ghost),
+            marks: self.pen.marks.clone(),
+            ..framing.lineup(review, &self.layers, right, source, ghost == GhostPlace::Beside)
+        }
+    }
+}

@@ -1,0 +1,81 @@
+import { cpSync, mkdirSync, writeFileSync } from "node:fs";
+import { expect } from "@playwright/test";
+import { cli, corpus, inFolder, test, WALK } from "./reviewer.js";
+
+test("`open FOLDER` ranks its takes, keeps verdicts, and resumes where it was left", async ({
+  page,
+  reviewer,
+  serve,
+}) => {
+  mkdirSync(inFolder("shoot", "day2"), { recursive: true });
+  cli("bake", WALK, "-o", inFolder("shoot", "a-clean.bvh"));
+  cli("bake", WALK, "--set", "correctors.plant.weight=0.5", "-o", inFolder("shoot", "b-half.bvh"));
+  cpSync(WALK, inFolder("shoot", "day2", "c-skates.bvh"));
+  writeFileSync(inFolder("shoot", "d-broken.bvh"), "HIERARCHY");
+  const url = await serve("shoot");
+  await reviewer.visit(url);
+  const [rows, title] = [page.locator("sp-queue-panel li"), page.locator(".title")];
+  await expect(rows).toHaveText([
+    /d-broken.bvh:1/,
+    /c-skates.*foot-skate/s,
+    /b-half/,
+    /a-clean.*clean/s,
+  ]);
+
+  await reviewer.press("n");
+  await expect(title).toContainText("c-skates");
+  await reviewer.shows(WALK, "--frame", 0);
+  await reviewer.press("r");
+  await expect(title).toContainText("b-half");
+  await page.getByRole("button", { name: /^Approve/ }).click();
+  await expect(title).toContainText("a-clean");
+  await reviewer.press("p");
+  await expect(title).toContainText("b-half");
+  await page.getByLabel("Search takes").fill("retake");
+  await expect(rows).toHaveText([/c-skates.*retake/s]);
+  await reviewer.tab("Flags");
+  await expect(page.getByText("Saved to")).toBeVisible();
+
+  await page.goto("about:blank");
+  serve.servers[0].kill();
+  await expect.poll(() => serve.servers[0].signalCode ?? serve.servers[0].exitCode).not.toBeNull();
+  await reviewer.visit(await serve("shoot", "--port", new URL(url).port));
+  await expect(title).toContainText("b-half");
+  await expect(page.getByText("2 of 4 decided")).toBeVisible();
+  expect(await page.evaluate(() => stillpoint.flags().verdicts)).toMatchObject([
+    { take: "c-skates.bvh", decision: "retake" },
+    { take: "b-half.bvh", decision: "approved" },
+  ]);
+});
+
+test("a drop of 200 takes can be searched at once, and survives a reload", async ({
+  page,
+  reviewer,
+  serve,
+}) => {
+  mkdirSync(inFolder("many"));
+  for (let take = 100; take < 300; take++) cpSync(WALK, inFolder("many", `take-${take}.bvh`));
+  await reviewer.visit(await serve("demo"));
+  await reviewer.dropFolder(inFolder("many"));
+  await expect(page.locator("sp-queue-panel li")).toHaveCount(200, { timeout: 60_000 });
+  await page.getByLabel("Search takes").fill("287");
+  await page.locator("sp-queue-panel li").click();
+  await expect(page).toHaveTitle(/^take-287/);
+  await reviewer.visit();
+  await reviewer.press("n");
+  await expect(page).toHaveTitle(/^take-288/);
+});
+
+test("the clips of one file are ranked as `scan` ranks them", async ({ page, reviewer, serve }) => {
+  const file = corpus("gltf/characters/kaykit-knight.glb");
+  const { takes } = cli("scan", file, "--clip", "all");
+  const severity = ({ checks }) =>
+    Math.max(0, ...checks.flatMap(({ findings }) => findings.map((found) => found.severity)));
+  const { clip } = takes.toSorted((a, b) => severity(b) - severity(a))[0];
+  await reviewer.visit(await serve(file));
+  await reviewer.tab("Takes");
+  await expect(reviewer.button("Check again")).toBeVisible({ timeout: 120_000 });
+  await expect(page.locator("sp-queue-panel li")).toHaveCount(takes.length);
+  await page.locator("sp-queue-panel li").first().click();
+  await reviewer.shows(file, "--clip", clip, "--frame", 0);
+});

@@ -1,0 +1,60 @@
+// What a setup plays. Both the page and its workers use this.
+import { withFiles, withSetting } from "#core";
+
+/** @import { Library } from "#core" */
+/** @import { Inspection, Layer, Setup } from "./types.js" */
+
+export const TAKE = /\.(bvh|fbx|glb|gltf|vrma|npy)$/i;
+
+/** @param {string} path */
+export const bareName = (path) => path.slice(path.lastIndexOf("/") + 1);
+
+/**
+ * The file and the clip that a setup plays.
+ * @param {Setup} setup
+ */
+export function takeOf(setup) {
+  const { input = 0, clip } = setup.actors?.[0]?.take ?? {};
+  const file = typeof input === "number" ? setup.inputs?.[input] : { path: input, sha256: "" };
+  return { name: bareName(file?.path ?? ""), sha256: file?.sha256, clip };
+}
+
+/**
+ * The source of a bare motion file is judged, and else the solved layer.
+ * @param {Inspection} inspection
+ * @returns {Layer}
+ */
+export const usualLayer = ({ character, against, props }) =>
+  character || against || props.length > 0 ? "solved" : "source";
+
+/**
+ * Contacts that were edited on one clip mean nothing on another.
+ * @param {string} setup
+ * @param {number} clip
+ */
+export const withClip = (setup, clip) =>
+  withSetting(withSetting(setup, "take.clip", clip), "contacts.overrides", []);
+
+/**
+ * @typedef {object} Succession What the next take of a queue inherits.
+ * @property {string} asked The present setup.
+ * @property {boolean} isHumanoid Whether its take is.
+ * @property {string} [given] The setup of `open FOLDER`, whose options hold for every take.
+ */
+
+/**
+ * @param {Succession} from
+ * @param {string} name Of a file in `library`.
+ * @param {Library} library
+ */
+export function withNextTake({ asked, isHumanoid, given }, name, library) {
+  const setup = withFiles(asked, [name], isHumanoid, library);
+  if (!given) return setup;
+  const [next, first] = [setup, given].map((text) => JSON.parse(text));
+  const [actor, { character, take }] = [next.actors[0], first.actors[0]];
+  if (!actor.character && typeof character?.input === "number")
+    actor.character = { ...character, input: next.inputs.push(first.inputs[character.input]) - 1 };
+  next.fps = first.fps;
+  actor.take.space = take.space;
+  return JSON.stringify(next);
+}
