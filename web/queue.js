@@ -105,9 +105,10 @@ export class Queue {
       /** @type {Surveyed[]} */
       const known = this.#kept.surveys[file.sha256] ?? [...partial, ...own.slice(partial.length)];
       // An FBX often has an empty take beside the real one.
-      const rows = known.some(({ duration }) => duration)
-        ? known.filter(({ duration }) => duration !== 0)
-        : known;
+      const rows =
+        /\.fbx$/i.test(file.name) && known.some(({ duration }) => duration)
+          ? known.filter(({ duration }) => duration !== 0)
+          : known;
       return rows.map((row) => {
         const clip = row.name || `clip ${row.clip}`;
         const title =
@@ -195,9 +196,10 @@ export class Queue {
    */
   async advance(direction, wanted = () => true, items = this.items) {
     const [here, line] = [this.present?.key, direction > 0 ? items : items.toReversed()];
-    const at = line.findIndex(({ key }) => key === here);
+    // The take that merely opened first is no place in the ranking.
+    const at = this.#kept.at || !this.isWorstFirst ? line.findIndex(({ key }) => key === here) : -1;
     const next = [...line.slice(at + 1), ...line.slice(0, Math.max(0, at))].find(
-      (item) => !item.error && wanted(item),
+      (item) => item.key !== here && !item.error && wanted(item),
     );
     if (next) await this.show(next);
   }

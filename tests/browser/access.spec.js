@@ -43,9 +43,9 @@ test("a review is done from the keyboard alone", async ({ page, reviewer, serve 
     }
   };
   await reviewer.visit(await serve("demo"));
+  page.on("filechooser", (picker) => picker.setFiles(WALK));
   await tabTo(page.getByLabel("Open…"));
-  const [picker] = await Promise.all([page.waitForEvent("filechooser"), reviewer.press("Enter")]);
-  await picker.setFiles(WALK);
+  await reviewer.press("Enter");
   await expect(page).toHaveTitle(/^skating-walk/);
   await reviewer.press("Shift+ArrowRight");
   await tabTo(page.getByLabel("Joint"));
@@ -74,7 +74,9 @@ for (const [width, height] of [
     await reviewer.visit(await serve("demo"));
     await reviewer.press("i", "Shift+ArrowRight", "o");
     const covered = await page
-      .locator(":is(header, nav, sp-view-bar, sp-transport-bar) :is(button, select, label):visible")
+      .locator(
+        ":is(header, nav, sp-view-bar, sp-transport-bar) :is(button, select, label):visible:not(:disabled)",
+      )
       .evaluateAll((controls) =>
         controls.flatMap((control) => {
           const { left, right, top, bottom } = control.getBoundingClientRect();

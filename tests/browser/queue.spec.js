@@ -9,7 +9,7 @@ test("`open FOLDER` ranks its takes, keeps verdicts, and resumes where it was le
 }) => {
   mkdirSync(inFolder("shoot", "day2"), { recursive: true });
   cli("bake", WALK, "-o", inFolder("shoot", "a-clean.bvh"));
-  cli("bake", WALK, "--set", "correctors.plant.weight=0.5", "-o", inFolder("shoot", "b-half.bvh"));
+  cli("bake", WALK, "--set", "correctors.plant.weight=0.15", "-o", inFolder("shoot", "b-half.bvh"));
   cpSync(WALK, inFolder("shoot", "day2", "c-skates.bvh"));
   writeFileSync(inFolder("shoot", "d-broken.bvh"), "HIERARCHY");
   const url = await serve("shoot");

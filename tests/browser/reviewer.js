@@ -2,6 +2,7 @@ import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { text } from "node:stream/consumers";
 import { test as base, expect } from "@playwright/test";
 import { PNG } from "pngjs";
 
@@ -174,7 +175,9 @@ export const test = base.extend({
       const port = args.includes("--port") ? [] : ["--port", "0"];
       const server = spawn(BINARY, ["open", ...args, ...port, "--no-browser"], { cwd: inFolder() });
       servers.push(server);
-      const [line] = await once(server.stdout, "data");
+      await once(server.stdout, "readable");
+      const line = server.stdout.read();
+      if (!line) throw new Error(`It did not start: ${await text(server.stderr)}`);
       return String(line).trim();
     };
     await use(Object.assign(serve, { servers }));

@@ -68,7 +68,6 @@ test("50 files in turn leave no more memory or GPU resources than the first few 
     return { ...held, script: usedSize + backingStorageSize, workers: page.workers().length };
   };
   const [early, late] = [await open(0, 10), await open(10, 60)];
-  console.log(early, late, glb.length);
   expect(early.gpu).toBeGreaterThan(5);
   expect(late.gpu).toBeLessThanOrEqual(early.gpu);
   // Keeping each file would cost 25 times this.

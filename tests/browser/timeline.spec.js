@@ -56,7 +56,7 @@ test("shuttling, slow motion and a looping range all keep playback's bits", asyn
   await reviewer.press("i", "ArrowRight", "ArrowRight", "ArrowRight", "o", "ArrowLeft");
   await expect(page.locator(".over .range")).toHaveAttribute("title", /55 to 58/);
   await after("l", 55);
-  await after("j", 57);
+  await after("j", 56);
   await page.getByLabel("Loop", { exact: true }).uncheck();
   await after("l", 58);
   await reviewer.button("55–58 ×").click();

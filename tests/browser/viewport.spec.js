@@ -34,7 +34,7 @@ for (const { name, input, frame, colour } of STATUES)
       "--set",
       "take.space.metres_per_unit=1",
       "--set",
-      "take.space.up=Y",
+      "take.space.up=y",
     ];
     const statue = await look(0, inFolder("statue.gltf"), ...asItIs);
     const live = await look(frame, inFolder("baked.glb"), "--off", "all", ...asItIs);

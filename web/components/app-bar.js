@@ -28,7 +28,7 @@ class AppBar extends Panel {
         ${against ? html`against <b>${against.name}</b>` : nothing}
       </p>
       ${this.#clipChooser()}
-      <span class="hint">Drop a BVH, FBX, glTF, VRM or NPY anywhere. Files stay on this machine.</span>
+      <span class="hint"><span>Drop a BVH, FBX, glTF, VRM or NPY anywhere.</span> <span>Files stay on this machine.</span></span>
       ${this.#way("undo", "Undo", "Ctrl+Z")} ${this.#way("redo", "Redo", "Ctrl+Shift+Z")}
       ${hasLatest ? html`<button class="quiet" title="What the command line opened, as its files now are" @click=${() => app.attempt(() => app.link?.openLatest({ keepPlace: true }))}>Latest</button>` : nothing}
       <button class="quiet" title="To this frame, camera and setup" @click=${() => app.attempt(() => copyLink(app))}>Copy link</button>

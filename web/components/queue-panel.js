@@ -45,7 +45,7 @@ class QueuePanel extends Panel {
           ${searchField("Search takes", (search) => show({ search }))}
           ${checkbox("Worst first", queue.isWorstFirst, (isWorstFirst) => show({ isWorstFirst }))}
         </div>
-        <p class="hint" role="status">
+        <p class="hint" role="status" ?hidden=${all.length === 0}>
           ${all.filter(({ decision }) => decision).length} of ${all.length} decided.
           ${checked < all.length ? `Checked ${checked} so far…` : nothing}
           ${checked > 0 && checked === all.length ? html`<button class="quiet link" title="With the present settings" @click=${() => app.attempt(() => queue.rankAgain())}>Check again</button>` : nothing}

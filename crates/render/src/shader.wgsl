@@ -123,7 +123,8 @@ fn figure_vertex(in: Vertex) -> Surface {
     } else if kind == VEIL {
         // Moved along the line of sight, a veil is hidden wherever it matches the solved figure.
         shown += normalize(position - frame.eye.xyz) * 0.004 * frame.backdrop.w;
-    } else if kind == MARK && in.tint.a == 1.0 {
+    } else if kind == MARK {
+        // Marks show through the body.
         shown = mix(frame.eye.xyz, position, 0.2);
     }
     let glow = select(0.3 * f32(kind == SOURCE || kind == VEIL), 1.0, kind == MARK && in.tint.a == 1.0);

@@ -123,7 +123,13 @@ impl Viewport {
         viewpoint: &str,
         alone: bool,
     ) -> Result<JsValue, JsError> {
-        to_js(&self.framing.camera(&review.0, viewpoint.parse::<Viewpoint>()?, alone))
+        let viewpoint = viewpoint.parse()?;
+        let mut camera = self.framing.camera(&review.0, viewpoint, alone);
+        // A lone figure is framed for a capture's tall tile, and the page is wide.
+        if alone && !matches!(viewpoint, Viewpoint::Feet | Viewpoint::Hands) {
+            camera.distance_m *= 1.55;
+        }
+        to_js(&camera)
     }
 
     /// Where `joint` is on `frame`, or with none the middle of the character.
