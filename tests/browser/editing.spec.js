@@ -179,21 +179,23 @@ test("a range is exported as a video with a picture for each frame @both", async
   expect((await track.computePacketStats()).packetCount).toBe(6);
   await reviewer.shows(WALK, "--frame", 45);
 
-  const lightPixels = await page.evaluate(
-    async (bytes) => {
-      const video = Object.assign(document.createElement("video"), {
-        src: URL.createObjectURL(new Blob([new Uint8Array(bytes)])),
-        currentTime: 0.1,
-      });
-      await new Promise((resolve) => video.addEventListener("seeked", resolve));
-      const pen = new OffscreenCanvas(1280, 640).getContext("2d");
-      pen.drawImage(video, 0, 0);
-      return pen
-        .getImageData(0, 0, 1280, 640)
-        .data.filter((value, at) => at % 4 === 0 && value > 150).length;
-    },
-    [...bytes],
-  );
-  expect(lightPixels).toBeGreaterThan(5000);
-  expect(lightPixels).toBeLessThan(200_000);
+  const lightPixels = () =>
+    page.evaluate(
+      async (bytes) => {
+        const video = Object.assign(document.createElement("video"), {
+          src: URL.createObjectURL(new Blob([new Uint8Array(bytes)])),
+          currentTime: 0.1,
+        });
+        await new Promise((resolve) => video.addEventListener("seeked", resolve));
+        const pen = new OffscreenCanvas(1280, 640).getContext("2d");
+        pen.drawImage(video, 0, 0);
+        return pen
+          .getImageData(0, 0, 1280, 640)
+          .data.filter((value, at) => at % 4 === 0 && value > 150).length;
+      },
+      [...bytes],
+    );
+  // `seeked` may come before the decoder has a picture.
+  await expect.poll(lightPixels).toBeGreaterThan(5000);
+  expect(await lightPixels()).toBeLessThan(200_000);
 });
