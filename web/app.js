@@ -8,6 +8,7 @@ import { FlagBook } from "./flag-book.js";
 import { History } from "./history.js";
 import { loadReview } from "./loading.js";
 import { Queue } from "./queue.js";
+import { setupStep, takeStep } from "./steps.js";
 import { recall, remember } from "./storage.js";
 import { takeOf } from "./takes.js";
 import { Thumbnails } from "./thumbnails.js";
@@ -16,7 +17,7 @@ import { Transport } from "./transport.js";
 import { Zoom } from "./zoom.js";
 
 /** @import { Review } from "#core" */
-/** @import { Edit, Inspection, Setup } from "./types.js" */
+/** @import { Edit, Flag, Inspection, Setup } from "./types.js" */
 /** @import { Link } from "./link.js" */
 /** @import { View } from "./view.js" */
 
@@ -93,12 +94,33 @@ export class App extends EventTarget {
   get takeFlags() {
     const here = takeOf(this.session.setup);
     const { flags, setups } = this.flags.file;
+    // Two folders may each hold a take of this name.
+    const others = new Set(this.queue.files.map(({ sha256 }) => sha256));
     return flags
       .filter((flag) => {
-        const { name, sha256, clip } = takeOf(setups[flag.setup]);
-        return clip === here.clip && (name === here.name || (sha256 && sha256 === here.sha256));
+        const { name, sha256 = "", clip } = takeOf(setups[flag.setup]);
+        const isExport = name === here.name && !others.has(sha256);
+        return clip === here.clip && (isExport || (sha256 && sha256 === here.sha256));
       })
       .sort((a, b) => Number(a.frame) - Number(b.frame));
+  }
+
+  /**
+   * How many of the present frames pass in one of a flag's.
+   * @param {Flag} flag
+   */
+  rateOver(flag) {
+    const [frames, seconds = 1] = String(this.flags.file.setups[flag.setup].fps)
+      .split("/")
+      .map(Number);
+    return this.transport.fps / (frames / seconds) || 1;
+  }
+
+  /** @param {string} joint A role, or `node:INDEX`. */
+  nameOf(joint) {
+    const { inspection } = this.session;
+    const index = Number(joint.match(/^node:(\d+)$/)?.[1]);
+    return (inspection.character ?? inspection).node_names[index] || joint;
   }
 
   /**
@@ -118,10 +140,15 @@ export class App extends EventTarget {
     const traces = new Traces(review, transport, inspection, () => this.moved());
 
     const old = this.#session;
-    const frame = old && keepPlace ? (old.transport.target * clock.fps) / old.transport.fps : 0;
+    const stretch = old && keepPlace ? clock.fps / old.transport.fps : 0;
+    /** @param {number} frame */
+    const carried = (frame) => Math.min(clock.lastFrame, Math.round(frame * stretch));
+    const frame = carried(old?.transport.target ?? 0);
+    const playsOn = keepPlace && old?.transport.playing;
+    transport.speed = old?.transport.speed ?? 1;
+    if (keepPlace) transport.range = old?.transport.range?.map(carried) ?? null;
+    else this.isDrawing = false;
     const sameClock = keepPlace && old?.transport.lastFrame === clock.lastFrame;
-    if (sameClock)
-      Object.assign(transport, { range: old.transport.range, speed: old.transport.speed });
     const zoom = sameClock ? old.zoom : new Zoom(clock.lastFrame);
     old?.transport.dispose();
     old?.traces.dispose();
@@ -150,6 +177,7 @@ export class App extends EventTarget {
     await stored;
     if (this.#session.setup === setup && !this.#opening && !this.busy) this.files.release(setup);
     await pinned;
+    if (playsOn && this.transport === transport && transport.frame === frame) transport.play();
   }
 
   /**
@@ -184,17 +212,7 @@ export class App extends EventTarget {
     const before = this.session;
     await this.open(change(this.#opening?.asked ?? before.asked), { keepPlace: true });
     if (this.session.setupId === before.setupId) return;
-    /** @param {Session} session */
-    const restorer =
-      ({ asked, setup }) =>
-      async () => {
-        await this.files.recall([setup]);
-        const keepPlace =
-          JSON.stringify(takeOf(setup)) === JSON.stringify(takeOf(this.session.setup));
-        await this.open(asked, { keepPlace });
-        this.queue.keepSetup();
-      };
-    this.history.push({ label, undo: restorer(before), redo: restorer(this.session) });
+    this.history.push(setupStep(this, label, before));
     this.queue.keepSetup();
     this.changed();
   }
@@ -204,7 +222,9 @@ export class App extends EventTarget {
    * @param {unknown} value
    */
   set(key, value) {
-    return this.edit(key, (asked) => withSetting(asked, key, value));
+    return this.edit(key.replace("correctors.", "").replace(/[._]/g, " "), (asked) =>
+      withSetting(asked, key, value),
+    );
   }
 
   /**
@@ -216,11 +236,13 @@ export class App extends EventTarget {
     const before = this.flags.text;
     this.flags.edit(edit);
     if (this.flags.text !== before)
-      this.history.push({
-        label,
-        undo: () => this.flags.edit(inverse),
-        redo: () => this.flags.edit(edit),
-      });
+      this.history.push(
+        takeStep(this, {
+          label,
+          undo: () => this.flags.edit(inverse),
+          redo: () => this.flags.edit(edit),
+        }),
+      );
   }
 
   /** @param {number} frame */

@@ -1,5 +1,6 @@
 // Changes to flags, each as a step that can be undone.
 import { flagLiveFrame } from "#core";
+import { takeStep } from "./steps.js";
 
 /** @import { App } from "./app.js" */
 /** @import { Finding, Flag } from "./types.js" */
@@ -18,10 +19,18 @@ export const now = () => new Date().toISOString().replace(/\.\d+/, "");
  */
 function addFlag(app, more) {
   app.transport.pause();
-  const { selected: joint, camera } = app.view;
+  const { selected: joint, camera, overlays } = app.view;
   const [id, author] = [randomId(), app.preferences.author || null];
   app.flags.add(
-    flagLiveFrame(app.session.review, { id, created: now(), author, joint, camera, ...more }),
+    flagLiveFrame(app.session.review, {
+      id,
+      created: now(),
+      author,
+      joint,
+      camera,
+      overlays,
+      ...more,
+    }),
   );
   app.checks.recordFindings();
   return id;
@@ -54,7 +63,7 @@ function presence({ flags }, id) {
  */
 function recordNew(app, id) {
   const { remove, restore } = presence(app, id);
-  app.history.push({ label: "new flag", undo: remove, redo: restore });
+  app.history.push(takeStep(app, { label: "new flag", undo: remove, redo: restore }));
 }
 
 /**
@@ -133,7 +142,9 @@ export function closeNote(app, { id, note: before }, note) {
   const write = (note) => app.flags.change(id, { note });
   if (isNew) recordNew(app, id);
   else if (note !== null && note !== before)
-    app.history.push({ label: "note", undo: () => write(before), redo: () => write(note) });
+    app.history.push(
+      takeStep(app, { label: "note", undo: () => write(before), redo: () => write(note) }),
+    );
   write(note ?? before);
   app.explanations.select(id);
 }
@@ -177,10 +188,14 @@ export function toggleStatus(app, { id, status }) {
  * @param {App} app
  * @param {Flag} flag
  */
-export function endHere(app, { id, frame, end }) {
+export function endHere(app, flag) {
+  const { id, frame, end } = flag;
+  const here = Math.floor(app.transport.frame / app.rateOver(flag));
+  if (here < Number(frame))
+    throw new Error("Go to a frame after the flag's own, and end it there.");
   app.editFlags(
     "range",
-    { kind: "extend", id, end: app.transport.frame },
+    { kind: "extend", id, end: here },
     { kind: "extend", id, end: end ?? frame },
   );
 }
@@ -202,6 +217,6 @@ export function reply(app, { id }, text) {
  */
 export function deleteFlag(app, { id }) {
   const { remove, restore } = presence(app, id);
-  app.history.push({ label: "deletion", undo: restore, redo: remove });
+  app.history.push(takeStep(app, { label: "deletion", undo: restore, redo: remove }));
   remove();
 }

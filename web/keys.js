@@ -44,7 +44,11 @@ function cancel(app) {
 /** @type {Record<string, Shortcut[]>} One with no keys is done with the mouse. */
 export const SHORTCUTS = {
   Time: [
-    { label: "Space", help: "Play or pause", keys: { " ": (app) => app.transport.toggle() } },
+    {
+      label: "Space",
+      help: "Play or pause",
+      keys: { " ": (app) => Object.assign(app, { isDrawing: false }).transport.toggle() },
+    },
     {
       label: "← →",
       help: "One frame; with Shift, one second",

@@ -21,8 +21,8 @@ export async function launch(app) {
     app.link = token ? await Link.connect(app, token, isReload ? place.launch : null) : null;
     flagsLoaded = await app.flags.use(app.link?.store ?? new BrowserStore());
     storageNotice = app.notice;
-    if (isReload || app.link?.folder) app.queue.restore();
-    app.link?.queueFolder();
+    if (isReload || app.link) app.queue.restore();
+    if (!isReload || !app.queue.wasDropped) app.link?.fillQueue();
     if (isReload) await resume(app, place);
     else if (app.link) await openServed(app, app.link);
     else await app.open(demoSetup());
@@ -68,9 +68,18 @@ export async function launch(app) {
  */
 async function openServed(app, link) {
   await link.openLatest();
-  if (link.folder) {
-    app.tab = "Takes";
-    await app.attempt(() => app.queue.resume());
+  if (link.folder) app.tab = "Takes";
+  const { leftOff } = app.queue;
+  if (leftOff && !link.launch.flag) {
+    const run = () => app.attempt(() => app.queue.show(leftOff));
+    // One take opens just as the command line says.
+    if (app.queue.all.length > 1) await run();
+    else
+      app.notice = {
+        kind: "info",
+        text: "You edited this take's setup last time.",
+        action: { label: "Restore my edits", run },
+      };
   }
   const flag = app.flags.file.flags.find(({ id }) => id === link.launch.flag);
   // Options on the command line may have changed the flag's setup on purpose.

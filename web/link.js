@@ -69,10 +69,9 @@ export class Link {
     return this.#state.folder;
   }
 
-  /** Puts the folder's takes in the queue, which remembers them for as long as the options stay. */
-  queueFolder() {
-    if (this.folder)
-      this.#app.queue.fill(this.folder, this.#state.flags.key + settingsOf(this.launch));
+  /** Gives the queue what is served. It remembers its place and edits for as long as the options stay. */
+  fillQueue() {
+    this.#app.queue.fill(this.folder ?? [], this.#state.flags.key + settingsOf(this.launch));
   }
 
   /**
@@ -144,7 +143,7 @@ export class Link {
     const input = setup.inputs[setup.actors[0].take.input];
     const was = before.find(({ name, sha256 }) => sha256 === input?.sha256 && name === input.path);
     const now = this.folder?.find(({ name }) => name === was?.name);
-    this.queueFolder();
+    this.fillQueue();
     if (!now || now.sha256 === input.sha256) return;
     input.sha256 = now.sha256;
     await app.open(JSON.stringify(setup), { keepPlace: true });

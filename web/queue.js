@@ -1,8 +1,8 @@
-import { isCancellation, messageOf } from "./errors.js";
+import { isCancellation, isPanic, messageOf } from "./errors.js";
 import { now } from "./flag-edits.js";
 import { inWorker } from "./jobs.js";
-import { recall, remember } from "./storage.js";
-import { bareName, TAKE, takeOf, withClip, withNextTake } from "./takes.js";
+import { recall, recallLatest, remember } from "./storage.js";
+import { bareName, TAKE, takeOf, withClip, withFilesOf, withNextTake } from "./takes.js";
 
 /** @import { App } from "./app.js" */
 /** @import { Decision, NamedFile, Surveyed } from "./types.js" */
@@ -14,7 +14,7 @@ import { bareName, TAKE, takeOf, withClip, withNextTake } from "./takes.js";
  * @property {string} source Tells one folder and its options from another.
  * @property {NamedFile[]} files Takes and their side files.
  * @property {Record<string, Surveyed[]>} surveys By the file's hash.
- * @property {Record<string, string>} setups Those that were edited, by item.
+ * @property {Record<string, string>} setups Those that were edited, by `editsKey`.
  * @property {string | null} at An item's key.
  */
 
@@ -27,11 +27,18 @@ const nothing = () => ({ source: "", files: [], surveys: {}, setups: {}, at: nul
  */
 const keyOf = ({ name, sha256 }, clip) => `${name} ${sha256} ${clip}`;
 
+/**
+ * A take's edited setup outlives a new export of it.
+ * @param {Pick<Item, "file" | "clip">} item
+ */
+const editsKey = ({ file, clip }) => `${file.name} ${clip}`;
+
 /** The takes that wait for a verdict: the files that were opened together, and the clips of each. */
 export class Queue {
   search = "";
   isWorstFirst = true;
   #kept = nothing();
+  #isOpening = false;
   /** @type {{sha256: string, rows: Surveyed[], stop: AbortController} | null} */
   #surveying = null;
   #app;
@@ -43,6 +50,11 @@ export class Queue {
 
   get files() {
     return this.#kept.files;
+  }
+
+  /** Whether its files came from the reviewer, and not from `stillpoint open`. */
+  get wasDropped() {
+    return this.files.length > 0 && !this.#kept.source;
   }
 
   /**
@@ -63,10 +75,11 @@ export class Queue {
     this.#kept = { ...nothing(), ...recall("stillpoint.queue") };
   }
 
-  /** Goes back to the take that was left open. */
-  async resume() {
-    const item = this.all.find(({ key }) => key === this.#kept.at);
-    if (item && item.key !== this.present?.key) await this.show(item);
+  /** The take that was left open, unless it is on screen as it was left. */
+  get leftOff() {
+    const { all, present } = this;
+    const item = all.find(({ key }) => key === this.#kept.at) ?? present;
+    return item && (item.key !== present?.key || this.#kept.setups[editsKey(item)]) ? item : null;
   }
 
   /** @param {NamedFile} file */
@@ -78,9 +91,11 @@ export class Queue {
   /** With the one on screen, and without the character. */
   get #takes() {
     const { setup, inspection } = this.#app.session;
-    const takes = this.files.filter(
-      ({ name }) => TAKE.test(name) && bareName(name) !== inspection.character?.name,
-    );
+    /** @param {NamedFile} file A take with a mesh may be lending it to the next. */
+    const isCharacter = ({ name, sha256 }) =>
+      bareName(name) === inspection.character?.name &&
+      !this.#kept.surveys[sha256]?.some(({ duration }) => duration);
+    const takes = this.files.filter((file) => TAKE.test(file.name) && !isCharacter(file));
     const { name, sha256 } = takeOf(setup);
     return !sha256 || takes.some((file) => this.#isOpen(file))
       ? takes
@@ -165,21 +180,40 @@ export class Queue {
    * Opens a take with the settings that it was left with, or else with the present ones.
    * @param {Pick<Item, "file" | "clip" | "key" | "duration">} item
    */
-  async show({ file, clip, key, duration }) {
-    const app = this.#app;
-    await app.files.recall(this.#needs(file));
-    let setup = this.#kept.setups[key];
-    if (!setup) {
-      setup = this.#isOpen(file)
-        ? app.session.asked
-        : withNextTake(this.#succession, file.name, app.files.library);
-      if (duration !== undefined) setup = withClip(setup, clip);
+  async show(item) {
+    const { playing } = this.#app.transport;
+    this.#isOpening = true;
+    try {
+      await this.#open(item);
+    } finally {
+      this.#isOpening = false;
     }
-    const { playing } = app.transport;
-    await app.open(setup);
-    if (playing) app.transport.play();
-    this.#kept.at = key;
+    if (playing) this.#app.transport.play();
+    this.#kept.at = item.key;
     this.#save();
+  }
+
+  /** @param {Pick<Item, "file" | "clip" | "duration">} item */
+  async #open({ file, clip, duration }) {
+    const app = this.#app;
+    const { library } = app.files;
+    await app.files.recall(this.#needs(file));
+    const whole = this.#isOpen(file)
+      ? app.session.asked
+      : withNextTake(this.#succession, file.name, library);
+    const fresh = duration === undefined ? whole : withClip(whole, clip);
+    const edited = this.#kept.setups[editsKey({ file, clip })];
+    if (!edited) return app.open(fresh);
+    try {
+      await app.open(withFilesOf(edited, fresh, library));
+    } catch (error) {
+      if (isCancellation(error) || isPanic(error)) throw error;
+      await app.open(fresh);
+      app.notify({
+        kind: "error",
+        text: `Your edits to this take no longer fit it. ${messageOf(error)}`,
+      });
+    }
   }
 
   /** @param {number} clip Of the file on screen. */
@@ -210,7 +244,8 @@ export class Queue {
    */
   async decide(decision) {
     const [app, item, items] = [this.#app, this.present, this.items];
-    if (!item) return;
+    // A second press, before the next take is there, is meant for neither.
+    if (!item || this.#isOpening) return;
     const verdict = {
       take: bareName(item.file.name),
       sha256: item.file.sha256,
@@ -230,8 +265,7 @@ export class Queue {
   /** Remembers the setup on screen for its take. */
   keepSetup() {
     const { present } = this;
-    if (present) this.#kept.setups[present.key] = this.#app.session.asked;
-    this.#save();
+    if (present) this.#save({ [editsKey(present)]: this.#app.session.asked });
   }
 
   rankAgain() {
@@ -242,7 +276,10 @@ export class Queue {
   /** Runs the checks on the next file that lacks them. The app changes as results come. */
   async rank() {
     const [app, kept] = [this.#app, this.#kept];
-    const file = this.#takes.find(({ sha256 }) => !kept.surveys[sha256]);
+    const takes = this.#takes;
+    const file = takes.find(({ sha256 }) => !kept.surveys[sha256]);
+    if (!takes.some(({ sha256 }) => sha256 === this.#surveying?.sha256))
+      this.#surveying?.stop.abort();
     if (this.#surveying || !file) return;
     const run = {
       sha256: file.sha256,
@@ -276,7 +313,12 @@ export class Queue {
     app.changed();
   }
 
-  #save() {
-    remember("stillpoint.queue", this.#kept);
+  /** @param {Kept["setups"]} [edited] Another tab's edits to other takes of this queue are kept. */
+  #save(edited) {
+    const [kept, latest] = [this.#kept, recallLatest("stillpoint.queue")];
+    const isShared =
+      latest.source === kept.source && JSON.stringify(latest.files) === JSON.stringify(kept.files);
+    Object.assign(kept.setups, isShared && latest.setups, edited);
+    remember("stillpoint.queue", kept);
   }
 }

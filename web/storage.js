@@ -25,13 +25,24 @@ export function remember(key, value) {
 }
 
 /**
+ * The last that any tab wrote.
+ * @param {Key} key
+ */
+export const recallLatest = (key) => read(() => localStorage.getItem(key));
+
+/**
  * This tab's own value, else the last that any tab wrote.
  * @param {Key} key
+ */
+export const recall = (key) => read(() => sessionStorage.getItem(key) ?? localStorage.getItem(key));
+
+/**
+ * @param {() => string | null} text
  * @returns {Record<string, any>}
  */
-export function recall(key) {
+function read(text) {
   try {
-    return JSON.parse(sessionStorage.getItem(key) ?? localStorage.getItem(key) ?? "{}");
+    return JSON.parse(text() ?? "{}");
   } catch {
     return {};
   }

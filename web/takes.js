@@ -1,5 +1,5 @@
 // What a setup plays. Both the page and its workers use this.
-import { withFiles, withSetting } from "#core";
+import { withCharacter, withFiles, withSetting } from "#core";
 
 /** @import { Library } from "#core" */
 /** @import { Inspection, Layer, Setup } from "./types.js" */
@@ -57,4 +57,18 @@ export function withNextTake({ asked, isHumanoid, given }, name, library) {
   next.fps = first.fps;
   actor.take.space = take.space;
   return JSON.stringify(next);
+}
+
+/**
+ * An edited setup, with the export of its take and the character that `fresh` has.
+ * @param {string} edited
+ * @param {string} fresh
+ * @param {Library} library
+ */
+export function withFilesOf(edited, fresh, library) {
+  const [setup, other] = [edited, fresh].map((text) => JSON.parse(text));
+  const [was, now] = [setup, other].map(({ inputs, actors }) => inputs[actors[0].character?.input]);
+  setup.inputs[setup.actors[0].take.input] = other.inputs[other.actors[0].take.input];
+  const text = JSON.stringify(setup);
+  return now && now.path !== was?.path ? withCharacter(text, [now.path], library) : text;
 }

@@ -119,6 +119,7 @@ export interface Flag {
   drawing?: number[][][];
   status: "open" | "resolved";
   camera: Camera | null;
+  overlays?: Overlays;
   hash: string | null;
   replies: { author?: string; text?: string }[];
 }

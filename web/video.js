@@ -41,7 +41,8 @@ export async function film(app, signal, progress) {
   await output.start();
   view.filmSize = [WIDTH, HEIGHT];
   try {
-    for (let frame = first; frame <= last; frame += stride) {
+    for (let gone = 0; gone <= last - first; gone += stride) {
+      const frame = transport.speed > 0 ? first + gone : last - gone;
       await transport.seek(frame);
       signal.throwIfAborted();
       if (app.session !== session || transport.frame !== frame || !view.gpu.screen)
@@ -50,9 +51,9 @@ export async function film(app, signal, progress) {
       pen.drawImage(view.gpu.canvas, 0, 0);
       Object.assign(pen, { font: "20px system-ui, sans-serif", fillStyle: "#e4e6eb" });
       pen.fillText(`${session.inspection.name}, frame ${frame}`, 20, HEIGHT - 20);
-      await source.add((frame - first) / rate, stride / rate);
+      await source.add(gone / rate, stride / rate);
       await new Promise((resolve) => setTimeout(resolve));
-      progress((frame - first) / (last - first + 1));
+      progress(gone / (last - first + 1));
       if (app.session !== session) throw new Error("The video was interrupted.");
     }
     await output.finalize();

@@ -121,13 +121,13 @@ export class View {
     const viewport = other ? new Viewport(other) : this.#present.viewport;
     try {
       if (other) screen.dress(viewport);
-      return flags.map(({ frame, camera }) => {
+      return flags.map(({ frame, camera, overlays }) => {
         other?.seek(BigInt(frame));
         const target_m = [...viewport.focus(review, BigInt(frame))];
         const usual = { ...this.camera, target_m, distance_m: viewport.framingDistance };
         viewport.draw(screen, review, BigInt(frame), {
           camera: camera?.distance_m ? camera : usual,
-          overlays: PLAIN,
+          overlays: overlays ?? PLAIN,
           size,
           pixelRatio: 1,
         });

@@ -1,8 +1,11 @@
 // Going to flags and findings.
 import { setupOfFlag } from "#core";
+import { setupStep } from "./steps.js";
 
 /** @import { App } from "./app.js" */
 /** @import { Finding, Flag } from "./types.js" */
+
+const VISIT = "return to a flag's setup";
 
 /**
  * Restores a flag's setup, frame and camera.
@@ -26,6 +29,7 @@ export async function showFlag(app, flag) {
   if (app.session.review !== review || transport.frame !== frame) return;
   if (flag.camera?.distance_m) app.view.setCamera(flag.camera);
   app.view.selected = flag.joint;
+  if (flag.drawing) Object.assign(app.view.overlays, flag.overlays);
   if (flag.hash && flag.hash !== review.hash()) {
     app.notice = {
       kind: "error",
@@ -42,11 +46,27 @@ export async function showFlag(app, flag) {
  * @param {Flag} flag
  */
 async function openSetupOf(app, flag) {
+  const [before, isThisTake] = [app.session, app.takeFlags.some(({ id }) => id === flag.id)];
   try {
     await app.open(setupOfFlag(app.flags.text, flag.id));
   } catch (error) {
-    if (!app.takeFlags.some(({ id }) => id === flag.id)) throw error;
+    if (!isThisTake) throw error;
+    return;
   }
+  if (!isThisTake) return;
+  // After several flags in a row, one step leads back to the reviewer's own setup.
+  const { history } = app;
+  const first = history.done.at(-1)?.label === VISIT ? history.done.pop() : null;
+  const step = setupStep(app, VISIT, before);
+  const undo = first?.undo ?? step.undo;
+  history.push({ ...step, undo });
+  const run = () =>
+    app.attempt(() => (history.done.at(-1)?.label === VISIT ? history.go("undo") : undo()));
+  app.notice = {
+    kind: "info",
+    text: "This is the setup that was flagged.",
+    action: { label: "Back to mine", run },
+  };
 }
 
 /**
@@ -66,7 +86,10 @@ export function showFinding(app, finding) {
  */
 export async function showNeighbour(app, direction) {
   const stops = [
-    ...app.takeFlags.map((flag) => ({ frame: flag.frame, show: () => showFlag(app, flag) })),
+    ...app.takeFlags.map((flag) => ({
+      frame: Math.round(Number(flag.frame) * app.rateOver(flag)),
+      show: () => showFlag(app, flag),
+    })),
     ...app.checks.findings.map((found) => ({
       frame: found.peak,
       show: () => showFinding(app, found),

@@ -199,3 +199,25 @@ test("a range is exported as a video with a picture for each frame @both", async
   await expect.poll(lightPixels).toBeGreaterThan(5000);
   expect(await lightPixels()).toBeLessThan(200_000);
 });
+
+test("an edit keeps playing, and a visit to an older flag does not cost it", async ({
+  page,
+  reviewer,
+  serve,
+}) => {
+  await reviewer.visit(await serve(WALK));
+  await reviewer.seek(60);
+  await reviewer.flag("before");
+  await reviewer.tab("Setup");
+  await reviewer.press("Space");
+  await reviewer.enter(page.getByLabel("Rate"), 120);
+  await expect(page.getByRole("slider")).not.toHaveAttribute("aria-valuemax", "119");
+  await expect.poll(() => reviewer.state()).toMatchObject({ playing: true });
+  const marker = page.getByRole("button", { name: /Flag on frame 60/ });
+  await expect(marker).toHaveAttribute("style", /left: 50\./);
+
+  await marker.click();
+  await reviewer.shows(WALK, "--frame", 60);
+  await reviewer.button("Back to mine").click();
+  await reviewer.shows(WALK, "--fps", 120, "--frame", 240);
+});

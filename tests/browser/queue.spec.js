@@ -1,6 +1,7 @@
+import { once } from "node:events";
 import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { expect } from "@playwright/test";
-import { cli, corpus, inFolder, test, WALK } from "./reviewer.js";
+import { cli, corpus, inFolder, REED, test, WALK } from "./reviewer.js";
 
 test("`open FOLDER` ranks its takes, keeps verdicts, and resumes where it was left", async ({
   page,
@@ -38,7 +39,7 @@ test("`open FOLDER` ranks its takes, keeps verdicts, and resumes where it was le
 
   await page.goto("about:blank");
   serve.servers[0].kill();
-  await expect.poll(() => serve.servers[0].signalCode ?? serve.servers[0].exitCode).not.toBeNull();
+  await once(serve.servers[0], "exit");
   await reviewer.visit(await serve("shoot", "--port", new URL(url).port));
   await expect(title).toContainText("b-half");
   await expect(page.getByText("2 of 4 decided")).toBeVisible();
@@ -79,3 +80,87 @@ test("the clips of one file are ranked as `scan` ranks them", async ({ page, rev
   await page.locator("sp-queue-panel li").first().click();
   await reviewer.shows(file, "--clip", clip, "--frame", 0);
 });
+
+/** Two takes of one name, in a folder each. */
+function twoDays() {
+  const paths = ["day1", "day2"].map((day) => {
+    mkdirSync(inFolder("shoot", day), { recursive: true });
+    return inFolder("shoot", day, "take.bvh");
+  });
+  cpSync(WALK, paths[0]);
+  cli("bake", WALK, "-o", paths[1]);
+  return paths;
+}
+
+test("takes of one name keep their flags apart, and undo goes back to its take", async ({
+  page,
+  reviewer,
+  serve,
+}) => {
+  twoDays();
+  await reviewer.visit(await serve("shoot"));
+  const title = page.locator(".title");
+  await reviewer.flag("on day 1");
+  await page.evaluate(() => {
+    for (const key of "rr")
+      document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+  });
+  await expect(title).toHaveText("day2/take.bvh");
+  await expect(page.locator(".marker")).toHaveCount(0);
+  await reviewer.press("p");
+  await expect(title).toHaveText(/day1\/take.bvh\s+↺ retake/);
+  await reviewer.press("n");
+  await expect(title).toHaveText("day2/take.bvh");
+  await reviewer.press("Control+z");
+  await expect(title).toHaveText("day1/take.bvh");
+  await expect(page.locator(".marker")).toHaveCount(1);
+});
+
+test("a take's edits outlive a new export of it, and follow a change of character", async ({
+  page,
+  reviewer,
+  serve,
+}) => {
+  const [first, second] = twoDays();
+  cli("bake", "demo", "-o", inFolder("hero.glb"));
+  await reviewer.visit(await serve("shoot"));
+  await reviewer.tab("Solver");
+  await page.getByLabel("root", { exact: true }).uncheck();
+  await reviewer.shows(first, "--off", "root", "--frame", 0);
+  await reviewer.press("n");
+  await reviewer.shows(second, "--off", "root", "--frame", 0);
+  await page.getByLabel("root", { exact: true }).check();
+  await reviewer.shows(second, "--frame", 0);
+  await reviewer.choose("Character…", inFolder("hero.glb"));
+
+  await reviewer.tab("Takes");
+  const row = page.locator("sp-queue-panel li", { hasText: "day1" });
+  await expect(row).toContainText("foot-skate");
+  cli("bake", WALK, "--set", "correctors.plant.weight=0.9", "-o", first);
+  await expect(row).toContainText("clean");
+  await row.click();
+  await reviewer.shows(first, "--character", inFolder("hero.glb"), "--off", "root", "--frame", 0);
+});
+
+for (const [what, input] of [
+  ["a file of clips resumes", REED[0]],
+  ["one take offers its edits", WALK],
+])
+  test(`when it is opened again, ${what}`, async ({ page, reviewer, serve }) => {
+    const url = await serve(input);
+    await reviewer.visit(url);
+    await reviewer.press("n");
+    if (input !== WALK) await expect(page.getByLabel("Clip")).toHaveValue("1");
+    await reviewer.tab("Setup");
+    await reviewer.button("Add pole").click();
+    await expect(page.getByLabel("Prop 1 radius")).toBeVisible();
+
+    await page.goto("about:blank");
+    serve.servers[0].kill();
+    await once(serve.servers[0], "exit");
+    await reviewer.visit(await serve(input, "--port", new URL(url).port));
+    if (input === WALK) await reviewer.button("Restore my edits").click();
+    else await expect(page.getByLabel("Clip")).toHaveValue("1");
+    await reviewer.tab("Setup");
+    await expect(page.getByLabel("Prop 1 radius")).toBeVisible();
+  });

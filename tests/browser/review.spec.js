@@ -93,7 +93,7 @@ for (const { name, files, colour, fps } of CASES) {
     expect(frames.length).toBeGreaterThan(4);
     await expect(page.locator(".replayed")).toHaveAttribute("title", new RegExp(`to ${target}$`));
     // Each picture of the beat, ghost and all, is the one that pinning its frame gives.
-    for (const { frame, picture } of [beat[0], beat[3]]) {
+    for (const { frame, picture } of [beat[0], beat.find(({ frame }) => frame >= 2.3 * fps)]) {
       expect(difference(picture, beat.at(-1).picture, { from: 0.65 })).toBeGreaterThan(0.005);
       await reviewer.seek(frame);
       expect(difference(picture, await reviewer.picture())).toBeLessThan(0.0005);

@@ -115,7 +115,7 @@ test("a drawing is saved with its flag, comes back with it, and is in the report
     await middleOf(page.locator("canvas")),
     page.locator("sp-sketch polyline"),
   ];
-  await reviewer.press("d");
+  await reviewer.press("Shift+G", "d");
   await reviewer.drag(middle, [80, 40]);
   await reviewer.drag(middle, [-80, 40]);
   await reviewer.flag("the knee");
@@ -126,10 +126,11 @@ test("a drawing is saved with its flag, comes back with it, and is in the report
     Math.hypot(box.x + box.width / 2 - middle[0] - 40, box.y + box.height / 2 - middle[1] - 20),
   ).toBeLessThan(2);
 
-  await reviewer.press("ArrowRight", "3");
+  await reviewer.press("ArrowRight", "3", "g");
   await expect(strokes).toHaveCount(0);
   await page.getByRole("button", { name: /^Frame 40/ }).click();
   await expect(strokes).toHaveCount(2);
+  await expect(page.getByLabel("Ghost", { exact: true })).toHaveValue("over");
   await page.setContent(readFileSync(await reviewer.download("HTML"), "utf8"));
   await expect(page.locator("polyline")).toHaveCount(2);
   await expect(page.locator("polyline").first()).toBeVisible();

@@ -4,12 +4,14 @@ import { copyLink } from "../address.js";
 import { openFiles } from "../opening.js";
 import { chooser, filePicker, iconButton } from "./controls.js";
 import { Panel } from "./panel.js";
+import { verdictMark } from "./queue-panel.js";
 
 /** Names what is open, and opens other things. */
 class AppBar extends Panel {
   render() {
     const { app } = this;
     const { name, character, against } = app.session.inspection;
+    const { present } = app.queue;
     const useOwnBody = () =>
       app.edit("character", (asked) => withCharacter(asked, [], app.files.library));
     const hasLatest = app.link && !app.link.folder && app.session.asked !== app.link.launch.setup;
@@ -18,7 +20,8 @@ class AppBar extends Panel {
       ${filePicker("Open…", (files) => openFiles(app, files))}
       ${filePicker("Character…", (files) => openFiles(app, files, "character"))}
       <p class="title">
-        <b>${name}</b>
+        <b>${present?.file.name ?? name}</b>
+        ${present?.decision ? verdictMark(present.decision) : nothing}
         ${
           character
             ? html`on <b>${character.name}</b>

@@ -21,7 +21,7 @@ export function explanationOf(app, flag) {
   const { origin, summary, changes } = explanation;
   const rows = evidence(explanation);
   return html`<div class="explanation">
-    <p><span class="origin" title="Where the fault comes from">${origin}</span> <span class="summary">${sentence(summary)}</span></p>
+    <p><span class="origin" title="Where the fault comes from">${origin === "none" ? "no fault" : origin}</span> <span class="summary">${sentence(summary)}</span></p>
     ${changes.map((change) => html`<p class="changed">Changed: ${change}</p>`)}
     ${rows.length > 0 ? html`<details><summary>Evidence</summary><dl>${rows.map(([label, text]) => html`<dt>${label}</dt><dd>${text}</dd>`)}</dl></details>` : nothing}
   </div>`;

@@ -125,7 +125,8 @@ export function recordedLanes({ inspection, zoom }, trace) {
  * @param {App} app
  * @returns {Plot[]}
  */
-export function plotsOf({ session, preferences, view }) {
+export function plotsOf(app) {
+  const { session, preferences, view } = app;
   const { telemetry } = session.inspection;
   return preferences.plots.flatMap((key) => {
     const series = telemetry.findIndex(({ name }) => name === key);
@@ -138,7 +139,14 @@ export function plotsOf({ session, preferences, view }) {
       layer,
       series: telemetry.length + 3 * measure + at,
     }));
-    return [{ key, title: `${view.selected ?? "Select a joint:"} ${name}`, unit, lines }];
+    return [
+      {
+        key,
+        title: `${view.selected ? app.nameOf(view.selected) : "Select a joint:"} ${name}`,
+        unit,
+        lines,
+      },
+    ];
   });
 }
 

@@ -13,7 +13,7 @@ class PropsPanel extends Panel {
     const shapes = /** @type {(keyof typeof PROP_SHAPES)[]} */ (Object.keys(PROP_SHAPES));
     return html`
       <h2>Props</h2>
-      <p class="hint">Hands grip them, and the body keeps out. ${props.length > 0 ? "Drag their handles in the picture, or type metres." : ""}</p>
+      <p class="hint">${app.session.inspection.correctors.includes("grip") ? "Hands grip them, and the body keeps out." : "No corrector acts on them here."} ${props.length > 0 ? "Drag their handles in the picture, or type metres." : ""}</p>
       ${props.map((prop, index) => this.#prop(prop, index))}
       <div class="row">${shapes.map((shape) => html`<button @click=${() => app.attempt(() => addProp(app, shape))}>Add ${shape}</button>`)}</div>
       ${Object.keys(contacts).length > 0 ? this.#contacts() : nothing}

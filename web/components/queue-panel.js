@@ -9,13 +9,16 @@ import { Panel } from "./panel.js";
 
 const MARKS = { approved: "✓ approved", retake: "↺ retake" };
 
+/** @param {Decision} decision */
+export const verdictMark = (decision) =>
+  html`<span class="verdict ${decision}">${MARKS[decision]}</span>`;
+
 /** The review queue. */
 class QueuePanel extends Panel {
   #shown = "";
 
   updated() {
     const { queue } = this.app;
-    queue.rank();
     const key = queue.present?.key ?? "";
     if (key !== this.#shown)
       this.querySelector("li [aria-current=true]")?.scrollIntoView({ block: "nearest" });
@@ -71,7 +74,7 @@ class QueuePanel extends Panel {
       ? `${findings} found, ${worst} ${severity?.toFixed(1)}× its limit`
       : findings === 0 && "clean";
     return html`<li><button aria-current=${isPresent} @click=${() => this.app.attempt(() => this.app.queue.show(item))}>
-      <b>${title}</b>${decision ? html`<span class="verdict ${decision}">${MARKS[decision]}</span>` : nothing}
+      <b>${title}</b>${decision ? verdictMark(decision) : nothing}
       <span class="hint">${error ?? [duration && `${duration.toFixed(1)} s`, checks].filter(Boolean).join(" · ")}</span>
     </button></li>`;
   }

@@ -12,6 +12,11 @@ import "./take-panel.js";
 
 /** The panels, one tab at a time, under what was odd about the files. */
 class Side extends Panel {
+  updated() {
+    const { queue, tab } = this.app;
+    if (tab === "Takes" || queue.all.length > 1) queue.rank();
+  }
+
   render() {
     const { app } = this;
     const { warnings } = app.session.inspection;

@@ -38,7 +38,7 @@ export function flagMarkers(app) {
   const { zoom, transport } = app.session;
   return app.takeFlags.map((flag) => {
     const [frame, end] = [flag.frame, flag.end ?? flag.frame].map((frame) =>
-      Math.min(Number(frame), transport.lastFrame),
+      Math.min(Math.round(Number(frame) * app.rateOver(flag)), transport.lastFrame),
     );
     const label = `Flag on frame ${flag.frame}: ${flag.note}`;
     return html`${end > frame && isInView(zoom, frame, end) ? html`<div class="flagged" style=${over(zoom, frame, end)}></div>` : nothing}

@@ -92,7 +92,7 @@ class Stage extends Panel {
     return html`
       ${gpu.canvas}
       ${label("source", anchors?.source, "Source")} ${label("solved", anchors?.solved, pass ? `After ${pass}` : "Solved")}
-      ${label("ghost", anchors?.ghost, "Ghost")} ${label("selected", anchors?.selected, selected)}
+      ${label("ghost", anchors?.ghost, "Ghost")} ${label("selected", anchors?.selected, selected && app.nameOf(selected))}
       ${anchors?.notes.map(([at, text], index) => label(text.length > 1 ? `slide ${index % 2 ? "right" : "left"}` : "axis", at, text))}
       <sp-prop-handles .app=${app}></sp-prop-handles>
       <sp-sketch .app=${app}></sp-sketch>

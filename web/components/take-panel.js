@@ -1,7 +1,7 @@
 import { html, nothing } from "lit";
 import { exportSetup } from "../exports.js";
 import { openFiles } from "../opening.js";
-import { filePicker, settingField } from "./controls.js";
+import { chooser, filePicker, settingField } from "./controls.js";
 import { Panel } from "./panel.js";
 import { roleEditor } from "./role-editor.js";
 
@@ -31,13 +31,25 @@ class TakePanel extends Panel {
     return setting ? settingField(this.app, setting, label) : nothing;
   }
 
+  /** @param {string} key */
+  #upAxis(key) {
+    const { app } = this;
+    const up = app.session.inspection.settings.find((setting) => setting.key === key)?.value;
+    const axes = ["y", "z", "x", "-y", "-z", "-x"].map((axis) => [axis, axis.toUpperCase()]);
+    /** @param {string} axis */
+    const set = (axis) => app.attempt(() => app.set(key, axis || null));
+    return up
+      ? html`<label class="setting"><span>Up axis</span>${chooser("Up axis", [...axes, ["", "Guess"]], String(up), set)}</label>`
+      : nothing;
+  }
+
   /**
    * @param {"take" | "character"} which
    * @param {RigSummary} rig
    */
   #rig(which, rig) {
     return html`
-      ${this.#field(`${which}.space.metres_per_unit`, "One unit")} ${this.#field(`${which}.space.up`, "Up axis")}
+      ${this.#field(`${which}.space.metres_per_unit`, "One unit")} ${this.#upAxis(`${which}.space.up`)}
       ${which === "take" ? this.#field("take.space.floor_m", "Floor") : nothing}
       ${roleEditor(this.app, which, rig)}
     `;

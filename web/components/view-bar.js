@@ -40,7 +40,7 @@ class ViewBar extends Panel {
       ...CAMERAS.map((name, index) => [name, `${capitalised(name)} (${index + 1})`]),
     ];
     const passes = [["", "All passes"], ...correctors.map((name) => [name, `After ${name}`])];
-    const joints = [["", "No joint"], ...view.joints.map((joint) => [joint, this.#nameOf(joint)])];
+    const joints = [["", "No joint"], ...view.joints.map((joint) => [joint, app.nameOf(joint)])];
     return html`
       <div class="tools">
         ${chooser("Camera", cameras, view.viewpoint ?? "", (name) => app.attempt(() => (name ? view.lookFrom(name) : view.setCamera({}))))}
@@ -61,14 +61,6 @@ class ViewBar extends Panel {
         ${chooser("Joint", joints, view.selected ?? "", (joint) => app.attempt(() => Object.assign(view, { selected: joint || null })))}
       </div>
     `;
-  }
-
-  /** @param {string} joint */
-  #nameOf(joint) {
-    const { inspection } = this.app.session;
-    return joint.startsWith("node:")
-      ? (inspection.character ?? inspection).node_names[Number(joint.slice(5))]
-      : joint;
   }
 }
 

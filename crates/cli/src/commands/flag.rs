@@ -108,8 +108,15 @@ fn add(args: AddArgs, out: &mut Output) -> Result<()> {
     review.check_frame(frame)?;
     review.player_mut().seek(frame);
     let (id, created) = (random_hex(6)?, Some(now()));
-    let new =
-        NewFlag { id: id.clone(), created, note, author, end: end.map(Frame), joint, camera: None };
+    let new = NewFlag {
+        id: id.clone(),
+        created,
+        note,
+        author,
+        end: end.map(Frame),
+        joint,
+        ..NewFlag::default()
+    };
     let mut added = FlagsFile::of_live_frame(&review, new)?;
     // Scanning takes a while, so it is done once for each setup, and holds up no other writer.
     if flag_store::read_own(&path)?.findings_under(&review.setup_id()).is_none() {

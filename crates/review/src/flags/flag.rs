@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use crate::{Error, Frame, Review, json};
+use crate::{Error, Frame, Overlays, Review, json};
 
 /// A reviewer's note on a frame, with all that is needed to see that frame again.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -41,6 +41,9 @@ pub struct Flag {
     pub status: Status,
     #[serde(default)]
     pub camera: Option<Camera>,
+    /// What the page was showing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub overlays: Option<Overlays>,
     /// Strokes over the camera's picture. The largest centred 1.55:1 frame spans Y from -1 at its top to 1.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub drawing: Vec<Vec<[f64; 2]>>,
@@ -101,6 +104,7 @@ pub struct NewFlag {
     pub end: Option<Frame>,
     pub joint: Option<String>,
     pub camera: Option<Camera>,
+    pub overlays: Option<Overlays>,
 }
 
 impl Camera {
@@ -153,6 +157,7 @@ impl Flag {
             created: new.created,
             status: Status::Open,
             camera: new.camera,
+            overlays: new.overlays,
             drawing: Vec::new(),
             hash: Some(review.hash()?),
             solver_version: None,

@@ -4,7 +4,8 @@ mod marks;
 mod slides;
 
 use glam::{DAffine3, DVec3};
-use serde::Deserialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use stillpoint_motion::{Figure, Lineup, Pose, Tint};
 
 use self::marks::Pen;
@@ -20,7 +21,7 @@ const ONION: [(f64, Tint); 4] = [
     (0.2, [30, 160, 110, 64]),
 ];
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum GhostPlace {
     #[default]
@@ -30,12 +31,13 @@ pub enum GhostPlace {
 }
 
 /// What is switched on.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Overlays {
     pub ghost: GhostPlace,
     pub source: bool,
     /// A joint's name.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub selected: Option<String>,
     /// The corrector after which the pose is shown. With none, the last.
     pub pass: Option<String>,
