@@ -4,7 +4,7 @@ import { inWorker } from "./jobs.js";
 import { recall, recallLatest, remember } from "./storage.js";
 import { bareName, TAKE, takeOf, withClip, withFilesOf, withNextTake } from "./takes.js";
 
-/** @import { App } from "./app.js" */
+/** @import { App, Session } from "./app.js" */
 /** @import { Decision, NamedFile, Surveyed } from "./types.js" */
 
 /** @typedef {Surveyed & {key: string, file: NamedFile, title: string, decision?: Decision | null}} Item One clip of one file. */
@@ -38,7 +38,8 @@ export class Queue {
   search = "";
   isWorstFirst = true;
   #kept = nothing();
-  #isOpening = false;
+  /** @type {Session | null} The one that another take is about to replace. */
+  #leaving = null;
   /** @type {{sha256: string, rows: Surveyed[], stop: AbortController} | null} */
   #surveying = null;
   #app;
@@ -181,16 +182,18 @@ export class Queue {
    * @param {Pick<Item, "file" | "clip" | "key" | "duration">} item
    */
   async show(item) {
-    const { playing } = this.#app.transport;
-    this.#isOpening = true;
+    const [{ session }, { at }] = [this.#app, this.#kept];
+    const { playing } = session.transport;
+    this.#leaving = session;
+    this.#kept.at = item.key;
     try {
       await this.#open(item);
     } finally {
-      this.#isOpening = false;
+      if (this.#leaving === session) this.#leaving = null;
+      if (this.#app.session === session && this.#kept.at === item.key) this.#kept.at = at;
+      this.#save();
     }
     if (playing) this.#app.transport.play();
-    this.#kept.at = item.key;
-    this.#save();
   }
 
   /** @param {Pick<Item, "file" | "clip" | "duration">} item */
@@ -245,7 +248,7 @@ export class Queue {
   async decide(decision) {
     const [app, item, items] = [this.#app, this.present, this.items];
     // A second press, before the next take is there, is meant for neither.
-    if (!item || this.#isOpening) return;
+    if (!item || this.#leaving === app.session) return;
     const verdict = {
       take: bareName(item.file.name),
       sha256: item.file.sha256,

@@ -44,7 +44,9 @@ pub(super) fn parts(
             };
             Material {
                 base_color_image,
-                ..Material::plain([r, g, b, 1.0].map(|lane| (lane as f32).max(0.0).min(1.0)))
+                ..Material::plain(
+                    [r, g, b, 1.0].map(|lane| if lane > 0.0 { lane.min(1.0) as f32 } else { 0.0 }),
+                )
             }
         })
         .collect();
