@@ -11,7 +11,7 @@ const PAST: Tint = [255, 255, 255, 255];
 const FUTURE: Tint = [60, 200, 150, 255];
 const GHOST: Tint = [70, 125, 235, 255];
 const SELECTED: Tint = [255, 165, 18, 255];
-const CAPSULE: Tint = [20, 190, 170, 64];
+const CAPSULE: Tint = [20, 190, 170, 120];
 const AXES: [(&str, Tint); 3] =
     [("X", [255, 30, 30, 255]), ("Y", [40, 220, 40, 255]), ("Z", [50, 110, 255, 255])];
 
