@@ -2,10 +2,19 @@ import { delMany, get, keys, set } from "idb-keyval";
 import { Library } from "#core";
 import { database } from "./storage.js";
 
-/** @import { Setup } from "./types.js" */
+/** @import { NamedFile, Setup } from "./types.js" */
 
 /** @param {Setup[]} setups */
 const inputsOf = (setups) => setups.flatMap((setup) => setup.inputs ?? []);
+
+/**
+ * A setup that only names `files`, for the methods that fetch or keep a setup's inputs.
+ * @param {NamedFile[]} files
+ * @returns {Setup}
+ */
+export const asInputs = (files) => ({
+  inputs: files.map(({ name, sha256 }) => ({ path: name, sha256 })),
+});
 
 /** The input files: in the core's memory while in use, and in the browser's storage for later. */
 export class Files {

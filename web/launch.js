@@ -1,6 +1,7 @@
 // Decides what the page opens with: what `stillpoint open` serves, the last review, or the demo.
 import { demoSetup } from "#core";
 import { isCancellation, messageOf } from "./errors.js";
+import { asInputs } from "./files.js";
 import { BrowserStore, storedSetups } from "./flag-stores.js";
 import { Link } from "./link.js";
 import { recall, remember } from "./storage.js";
@@ -123,7 +124,7 @@ async function tidyStorage(app) {
     ...Object.values(app.flags.file.setups),
     ...(await storedSetups()),
     app.session.setup,
-    { inputs: app.queue.files.map(({ name, sha256 }) => ({ path: name, sha256 })) },
+    asInputs(app.queue.files),
   ];
   await locks.request(
     "stillpoint.tab",

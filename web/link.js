@@ -1,4 +1,5 @@
 import { messageOf } from "./errors.js";
+import { asInputs } from "./files.js";
 import { FileStore } from "./flag-stores.js";
 import { takeOf } from "./takes.js";
 
@@ -30,6 +31,13 @@ async function ask(token, path, options) {
  */
 const settingsOf = ({ setup }) =>
   JSON.stringify(JSON.parse(setup), (key, value) => (key === "sha256" ? undefined : value));
+
+/**
+ * @param {ServerState} state
+ * @param {string} [sha256]
+ */
+const serves = ({ files, folder }, sha256) =>
+  [...files, ...(folder ?? [])].some((file) => file.sha256 === sha256);
 
 /** The page's tie to `stillpoint open`: its files, its flags file, and news of changes to either. */
 export class Link {
@@ -99,8 +107,7 @@ export class Link {
   async handOver(setups) {
     const { files } = this.#state;
     const inputs = setups.flatMap((setup) => setup.inputs ?? []);
-    const served = [...files, ...(this.folder ?? [])];
-    const lacking = inputs.filter(({ sha256 }) => !served.some((file) => file.sha256 === sha256));
+    const lacking = inputs.filter(({ sha256 }) => !serves(this.#state, sha256));
     for (const { name, sha256, bytes } of await this.#app.files.copies([{ inputs: lacking }])) {
       await this.ask(`uploads/${encodeURIComponent(name)}`, {
         method: "POST",
@@ -179,20 +186,16 @@ export class Link {
    * @param {{keepPlace?: boolean}} [options]
    */
   async #open(setup, options) {
-    await this.#app.files.recall([
-      { inputs: this.launch.inputs.map(({ name, sha256 }) => ({ path: name, sha256 })) },
-    ]);
+    await this.#app.files.recall([asInputs(this.launch.inputs)]);
     await this.#app.open(setup, options);
   }
 
   /** @param {string} sha256 */
   async #fetchFile(sha256) {
-    /** @param {ServerState} state */
-    const isIn = ({ files, folder }) =>
-      [...files, ...(folder ?? [])].some((file) => file.sha256 === sha256);
     try {
       // The server learns of a flag's inputs as it reads the flags, which may be since it was last asked.
-      const isServed = isIn(this.#state) || isIn(await (await this.ask("state.json")).json());
+      const isServed =
+        serves(this.#state, sha256) || serves(await (await this.ask("state.json")).json(), sha256);
       return isServed
         ? new Uint8Array(await (await this.ask(`files/${sha256}`)).arrayBuffer())
         : undefined;

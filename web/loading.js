@@ -6,7 +6,7 @@ import { inWorker } from "./jobs.js";
 /** @import { Setup } from "./types.js" */
 
 /** Below these, a worker would take longer to start than the work takes. */
-const LARGE_BYTES = 8 << 20;
+export const LARGE_BYTES = 8 << 20;
 const LONG_FRAMES = 5000;
 
 /**

@@ -9,7 +9,9 @@ import {
   withEngineFiles,
   withFiles,
 } from "#core";
+import { asInputs } from "./files.js";
 import { inWorker } from "./jobs.js";
+import { LARGE_BYTES } from "./loading.js";
 import { bareName, TAKE } from "./takes.js";
 import { showFlag } from "./visits.js";
 
@@ -21,8 +23,6 @@ const CHANNELS = /\.(csv|tsv|jsonl|ndjson)$/i;
 const MAY_HAVE_MESH = /\.(fbx|glb|gltf|vrm)$/i;
 /** Of more takes than this, only a few are read at once. */
 const FEW = 4;
-/** Past this, files are sorted into take and character in a worker. */
-const LARGE_BYTES = 8 << 20;
 
 /**
  * Takes any mix of takes, a character, their side files, telemetry, a setup and flags.
@@ -131,11 +131,10 @@ async function withModels({ session, files }, models, purpose, signal) {
   const isHumanoid = inspection.is_humanoid;
   if (models.reduce((sum, { sha256 }) => sum + library.size(sha256), 0) < LARGE_BYTES)
     return withFiles(asked, names, isHumanoid, library);
-  const inputs = models.map(({ name, sha256 }) => ({ path: name, sha256 }));
   return inWorker(
     { kind: "sort", setup: asked, names, isHumanoid },
     files,
-    [session.setup, { inputs }],
+    [session.setup, asInputs(models)],
     signal,
   );
 }

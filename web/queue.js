@@ -1,6 +1,8 @@
 import { isCancellation, isPanic, messageOf } from "./errors.js";
+import { asInputs } from "./files.js";
 import { now } from "./flag-edits.js";
 import { inWorker } from "./jobs.js";
+import { hasWords } from "./search.js";
 import { recall, recallLatest, remember } from "./storage.js";
 import { bareName, TAKE, takeOf, withClip, withFilesOf, withNextTake } from "./takes.js";
 
@@ -137,12 +139,9 @@ export class Queue {
 
   /** Those that match the search, in the order chosen. */
   get items() {
-    const words = this.search.toLowerCase().split(/\s+/);
     /** @param {Item} item */
     const matches = ({ title, worst, decision }) =>
-      words.every((word) =>
-        `${title} ${worst ?? ""} ${decision ?? "undecided"}`.toLowerCase().includes(word),
-      );
+      hasWords(`${title} ${worst ?? ""} ${decision ?? "undecided"}`, this.search);
     /** @param {Item} item */
     const badness = ({ error, severity }) => (error ? Number.MAX_VALUE : (severity ?? -1));
     return this.all
@@ -168,7 +167,7 @@ export class Queue {
       : [];
     const { session, link } = this.#app;
     const files = [...(link?.folder ? link.launch.inputs : []), ...sides, file];
-    return [session.setup, { inputs: files.map(({ name, sha256 }) => ({ path: name, sha256 })) }];
+    return [session.setup, asInputs(files)];
   }
 
   get #succession() {

@@ -2,6 +2,7 @@ import { html, nothing } from "lit";
 import { repeat } from "lit/directives/repeat.js";
 import { exportJson, exportNotes, exportZip } from "../exports.js";
 import { openFiles } from "../opening.js";
+import { hasWords } from "../search.js";
 import { chooser, filePicker, searchField, textField } from "./controls.js";
 import { flagCard } from "./flag-card.js";
 import { Panel } from "./panel.js";
@@ -61,14 +62,11 @@ class FlagsPanel extends Panel {
 
   /** @param {Flag} flag */
   #matches({ id, note, joint, author, status, replies }) {
-    const text = [note, joint, author, ...replies.map((reply) => reply?.text)]
-      .join(" ")
-      .toLowerCase();
-    const hasWords = this.#filter.words
-      .toLowerCase()
-      .split(/\s+/)
-      .every((word) => text.includes(word));
-    return this.app.editing?.id === id || (hasWords && ["", status].includes(this.#filter.status));
+    const text = [note, joint, author, ...replies.map((reply) => reply?.text)].join(" ");
+    return (
+      this.app.editing?.id === id ||
+      (hasWords(text, this.#filter.words) && ["", status].includes(this.#filter.status))
+    );
   }
 
   /**

@@ -27,14 +27,19 @@ class TakePanel extends Panel {
    * @param {string} label
    */
   #field(key, label) {
-    const setting = this.app.session.inspection.settings.find((setting) => setting.key === key);
+    const setting = this.#setting(key);
     return setting ? settingField(this.app, setting, label) : nothing;
+  }
+
+  /** @param {string} key */
+  #setting(key) {
+    return this.app.session.inspection.settings.find((setting) => setting.key === key);
   }
 
   /** @param {string} key */
   #upAxis(key) {
     const { app } = this;
-    const up = app.session.inspection.settings.find((setting) => setting.key === key)?.value;
+    const up = this.#setting(key)?.value;
     const axes = ["y", "z", "x", "-y", "-z", "-x"].map((axis) => [axis, axis.toUpperCase()]);
     /** @param {string} axis */
     const set = (axis) => app.attempt(() => app.set(key, axis || null));

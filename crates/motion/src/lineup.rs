@@ -15,14 +15,13 @@ impl Figure<'_> {
     }
 }
 
-/// Linear red, green and blue, then opacity in quarters.
+/// Linear red, green and blue, then opacity, which is drawn in quarters.
 pub type Tint = [u8; 4];
 
-/// An overlay's line, dot or capsule.
+/// An overlay's line, dot or capsule. It shows through whatever is in front of it.
 #[derive(Clone, Copy, Debug)]
 pub struct Mark {
     pub shape: Capsule,
-    /// An opaque mark shows through whatever is in front of it.
     pub tint: Tint,
 }
 
