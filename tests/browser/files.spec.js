@@ -79,6 +79,8 @@ test("roles that are edited in the page are saved in the setup", async ({
   const field = (role) => page.locator(`[name='roles.${role}']`);
   const give = async (role, node) => {
     await field(role).fill(node);
+    // News from the background must not wipe what is being typed.
+    await page.evaluate(() => stillpoint.scan("ghost"));
     await field(role).press("Enter");
   };
   await give("leftToes", "");

@@ -1,5 +1,5 @@
 // Small controls that several panels use.
-import { html, svg } from "lit";
+import { html, nothing, svg } from "lit";
 import { live } from "lit/directives/live.js";
 import { fieldOf } from "./panel.js";
 
@@ -59,10 +59,10 @@ export const chooser = (label, options, chosen, change) =>
 
 /**
  * A line of text that is given when Enter is pressed or the field is left.
- * @param {{label: string, value?: string, placeholder?: string, name?: string}} field
+ * @param {{label: string, value?: string, placeholder?: string, name?: string, list?: string}} field
  * @param {(text: string) => void} change
  */
-export function textField({ label, value = "", placeholder = "", name = label }, change) {
+export function textField({ label, value = "", placeholder = "", name = label, list }, change) {
   /** @param {Event} event */
   const give = (event) => {
     const field = fieldOf(event);
@@ -76,7 +76,7 @@ export function textField({ label, value = "", placeholder = "", name = label },
     if (event.key === "Escape") fieldOf(event).value = fieldOf(event).defaultValue;
     if (event.key === "Enter" && !event.isComposing) fieldOf(event).blur();
   };
-  return html`<input type="text" aria-label=${label} name=${name} placeholder=${placeholder} autocomplete="off" .defaultValue=${value} .value=${value} @change=${give} @keydown=${keydown} />`;
+  return html`<input type="text" aria-label=${label} name=${name} list=${list ?? nothing} placeholder=${placeholder} autocomplete="off" .defaultValue=${value} .value=${value} @change=${give} @keydown=${keydown} />`;
 }
 
 /**

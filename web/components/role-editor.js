@@ -1,7 +1,6 @@
 import { html } from "lit";
-import { live } from "lit/directives/live.js";
 import { roleNames } from "#core";
-import { fieldOf } from "./panel.js";
+import { textField } from "./controls.js";
 
 /** @import { App } from "../app.js" */
 /** @import { RigSummary, Setup } from "../types.js" */
@@ -28,7 +27,7 @@ export function roleEditor(app, which, rig) {
    * @param {string} label
    */
   const assign = (role, label) => {
-    const node = label === "" ? null : labels.indexOf(label);
+    const node = label === "" ? null : labels.findIndex((own) => own.trim() === label);
     if (node === -1)
       throw new Error(`${rig.name}: there is no node "${label}". Choose one from the list.`);
     const given = { ...rolesIn(JSON.parse(app.session.asked)), [role]: node };
@@ -42,14 +41,16 @@ export function roleEditor(app, which, rig) {
   /** @param {string} role */
   const field = (role) => {
     const node = present[role];
-    /** @param {Event} event */
-    const change = (event) => {
-      const { value } = fieldOf(event);
-      app.attempt(() => assign(role, value));
+    const input = {
+      label: role,
+      name: `${key}.${role}`,
+      list: `${which}-nodes`,
+      placeholder: "none",
+      value: node === null ? "" : labels[node],
     };
     return html`<label class="role">
       <span>${role}</span>
-      <input type="text" name="${key}.${role}" list="${which}-nodes" placeholder="none" .value=${live(node === null ? "" : labels[node])} @change=${change} />
+      ${textField(input, (label) => app.attempt(() => assign(role, label)))}
     </label>`;
   };
   return html`<details>
