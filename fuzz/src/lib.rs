@@ -1,12 +1,22 @@
 //! What must hold for any bytes: a reader gives an error that names the file, or a result that can be used.
 
-use stillpoint_review::{EngineFile, Error, File, FlagsFile, Input, MemoryHost, Review, Setup};
+use stillpoint_review::{
+    Checkpoint, EngineFile, Error, File, FlagsFile, Input, MemoryHost, Review, Setup,
+};
 
 const NAME: &str = "damaged";
 const REED: &[u8] = include_bytes!("../../flags/inputs/reed.gltf");
 const REED_BUFFER: &[u8] = include_bytes!("../../flags/inputs/reed.bin");
 /// Longer takes are sound too, but would use up the time.
 const LONGEST_S: f64 = 20.0;
+
+/// A setup with a tree, an edited curve, playback settings and two actors.
+pub const TREE: &[u8] = br#"{"inputs": [{"path": "reed.gltf"}], "actors": [{"take": {"duration_s": 1,
+    "curves": [{"clip": "clip:0", "node": 1, "property": "scale", "keys": [{"time": 0.5, "value": [1, 2, 1], "out": [0, 3, 0], "easing": "cubic"}]}],
+    "tree": {"parameters": [{"name": "p", "max_rate": 4, "keys": [[0.1, 1], [0.3, 0.5]]}],
+    "states": [{"name": "a", "clip": "clip:0", "speed": -2}, {"name": "b", "blend": {"parameter": "p", "clips": [{"clip": "clip:0", "threshold": 0}, {"clip": "clip:1", "threshold": 1}]}}],
+    "transitions": [{"from": "*", "to": "b", "conditions": [{"parameter": "p", "op": "gt", "value": 0.2}], "crossfade_s": 0.5}]}}},
+    {"playback": {"clip": "clip:1", "time": 0.25, "speed": 2, "loop": true, "laps": 2}}]}"#;
 
 fn host(bytes: &[u8]) -> MemoryHost {
     let files = [(NAME, bytes), ("reed.gltf", REED), ("reed.bin", REED_BUFFER)];
@@ -62,4 +72,26 @@ pub fn flags(bytes: &[u8]) {
         flags.to_html(|_| None),
         flags.explain(None, &host(&[])),
     );
+}
+
+pub fn checkpoint(bytes: &[u8]) {
+    let Some(checkpoint) = named(Checkpoint::read(NAME, bytes)) else { return };
+    let Some(setup) = named(checkpoint.setup()).filter(|setup| setup.take_name() != "demo") else {
+        return;
+    };
+    if let Ok(mut review) = Review::open(&setup, &host(&[])) {
+        let before = review.hash().ok();
+        match named(review.restore(&checkpoint)) {
+            Some(()) => _ = review.player_mut().step(),
+            None => assert_eq!(review.hash().ok(), before),
+        }
+    }
+}
+
+/// Of a tree on the reed, in mid-crossfade: something for [`checkpoint`] to start from.
+pub fn sound_checkpoint() -> String {
+    let setup = Setup::read(NAME, TREE).expect("the tree is sound");
+    let mut review = Review::open(&setup, &host(&[])).expect("the reed is sound");
+    review.player_mut().seek(20);
+    review.checkpoint().expect("its pose is sound").to_json()
 }

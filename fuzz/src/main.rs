@@ -1,4 +1,4 @@
-//! `READER` names the one to fuzz: `model`, `channels`, `setup` or `flags`.
+//! `READER` names the one to fuzz: `model`, `channels`, `setup`, `flags` or `checkpoint`.
 #![no_main]
 
 use std::sync::LazyLock;
@@ -7,6 +7,7 @@ static READER: LazyLock<fn(&[u8])> = LazyLock::new(|| match std::env::var("READE
     Ok("channels") => stillpoint_fuzz::channels,
     Ok("setup") => stillpoint_fuzz::setup,
     Ok("flags") => stillpoint_fuzz::flags,
+    Ok("checkpoint") => stillpoint_fuzz::checkpoint,
     _ => stillpoint_fuzz::model,
 });
 

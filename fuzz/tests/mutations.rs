@@ -1,5 +1,7 @@
 //! A seeded sample of what the fuzzer does: sound files, cut short or with a few bytes changed.
 
+use std::sync::LazyLock;
+
 use proptest::{prelude::*, sample::Index, test_runner::RngSeed};
 
 const WALK: &[u8] = include_bytes!("../../flags/inputs/skating-walk.bvh");
@@ -18,6 +20,8 @@ const SETUP: &[u8] = br#"{"fps": "30000/1001", "inputs": [{"path": "reed.gltf"}]
     "actors": [{"take": {"clip": 1}, "roles": {"hips": 0}, "against": {"input": 0, "offset_s": 0.5}}]}"#;
 const FLAGS: &[u8] = br#"{"format": "stillpoint.flags", "version": 1, "solver_version": 1,
     "setups": {"s": {"inputs": [{"path": "reed.gltf"}]}}, "flags": [{"id": "f", "setup": "s", "frame": 10, "end": 12, "joint": "node:1"}]}"#;
+
+static CHECKPOINT: LazyLock<String> = LazyLock::new(stillpoint_fuzz::sound_checkpoint);
 
 fn positions() -> Vec<u8> {
     let header =
@@ -47,6 +51,8 @@ proptest! {
         MODELS.into_iter().chain([&WALK[..rows], &positions()]).for_each(|sound| stillpoint_fuzz::model(&damaged(sound)));
         CHANNELS.into_iter().for_each(|sound| stillpoint_fuzz::channels(&damaged(sound)));
         stillpoint_fuzz::setup(&damaged(SETUP));
+        stillpoint_fuzz::setup(&damaged(stillpoint_fuzz::TREE));
+        stillpoint_fuzz::checkpoint(&damaged(CHECKPOINT.as_bytes()));
         stillpoint_fuzz::flags(&damaged(FLAGS));
     }
 }

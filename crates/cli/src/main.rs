@@ -6,6 +6,7 @@ mod flag_store;
 mod mcp;
 mod options;
 mod pictures;
+mod resume;
 mod scanning;
 mod server;
 
@@ -14,7 +15,8 @@ use std::{io, process::ExitCode};
 use clap::{Parser, Subcommand};
 
 use crate::commands::{
-    audit, bake, capture, compare, explain, flag, inspect, open, pose, sample, scan, telemetry,
+    audit, bake, capture, checkpoint, compare, explain, flag, inspect, open, pose, sample, scan,
+    telemetry,
 };
 
 /// Review motion through a live solver, with exact pause, step and seek.
@@ -57,6 +59,9 @@ enum Command {
     Capture(capture::Args),
     /// Serve flags and the tools to answer them to an agent, over MCP on stdio
     Mcp(mcp::Args),
+    /// Save the complete state at a frame, to continue from it elsewhere
+    #[command(subcommand)]
+    Checkpoint(checkpoint::Command),
     /// Add, list, answer and export flags
     #[command(subcommand)]
     Flag(flag::Command),
@@ -78,6 +83,7 @@ fn main() -> ExitCode {
         Command::Compare(args) => compare::run(&args, out),
         Command::Capture(args) => capture::run(&args, out),
         Command::Mcp(args) => mcp::run(args),
+        Command::Checkpoint(command) => checkpoint::run(&command, out),
         Command::Flag(command) => flag::run(command, out),
     };
     match result.and_then(|()| out.flush()) {

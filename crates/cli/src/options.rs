@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 use stillpoint_review::{
-    EngineFile, Error, File, Flag, FlagsFile, Input, Layer, Review, SOLVER_VERSION, Setup,
+    Checkpoint, EngineFile, Error, File, Flag, FlagsFile, Input, Layer, Review, SOLVER_VERSION,
+    Setup,
 };
 
 use crate::{
@@ -14,7 +15,7 @@ use crate::{
 };
 
 pub(crate) const INPUT_HELP: &str =
-    "A motion file, a *.setup.json, a *.flags.json, a zip of flags, or `demo`";
+    "A motion file, a *.setup.json, a *.flags.json, a zip of flags, a *.checkpoint.json, or `demo`";
 
 /// An INPUT and its options.
 #[derive(Clone, clap::Args)]
@@ -55,7 +56,7 @@ pub(crate) struct ReviewOptions {
     /// How far into the recording the take starts
     #[arg(long, value_name = "SECONDS", allow_negative_numbers = true, value_parser = finite)]
     pub(crate) offset: Option<f64>,
-    /// The clip's index from 0, or its name
+    /// The clip's index from 0, `clip:N`, or its name
     #[arg(long, value_name = "N")]
     pub(crate) clip: Option<String>,
     /// The solver's rate, such as 60 or 30000/1001 [default: the take's own, else 60]
@@ -76,7 +77,7 @@ pub(crate) struct ReviewOptions {
     /// Write the setup, with every value spelled out
     #[arg(long, value_name = "FILE")]
     pub(crate) save_setup: Option<PathBuf>,
-    /// The actor that is meant [default: the first]
+    /// The actor that is meant [default: the flag's or the setup's own, else the first]
     #[arg(long, value_name = "ID")]
     pub(crate) actor: Option<String>,
     /// Where to find inputs that have moved, by their SHA-256
@@ -110,6 +111,8 @@ pub(crate) struct Request {
     pub(crate) disk: Disk,
     /// Where INPUT is a flags file: that file, with paths from the working folder, and the flag meant.
     pub(crate) flags: Option<(FlagsFile, Flag)>,
+    /// Where INPUT is one.
+    pub(crate) checkpoint: Option<Checkpoint>,
     /// Where INPUT is a motion file.
     pub(crate) motion: Option<Input>,
     /// The layer to judge, unless one is named.
@@ -200,11 +203,14 @@ impl ReviewOptions {
 
     /// INPUT with the settings of `--setup`, and no other option.
     pub(crate) fn read(&self, input: &Path, several: SeveralSetups) -> Result<Request> {
-        let (settings, disk) = (self.settings()?, self.disk()?);
+        let (mut settings, disk) = (self.settings()?, self.disk()?);
+        // Settings that lack the actor are for whichever is chosen.
+        settings.iter_mut().for_each(|settings| _ = self.choose_actor(settings));
         let mut request = Request {
             setup: Setup::default(),
             disk,
             flags: None,
+            checkpoint: None,
             motion: None,
             layer: Layer::Solved,
         };
@@ -217,6 +223,10 @@ impl ReviewOptions {
             let flag = self.chosen_flag(input, &flags, several)?;
             request.setup = flags.setup_of(&flag)?;
             request.flags = Some((flags, flag));
+        } else if Checkpoint::is_in(&file.path, &file.bytes) {
+            let mut checkpoint = Checkpoint::read(&file.path, &file.bytes)?;
+            checkpoint.map_paths(|path| disk::from_json_file(input, path));
+            (request.setup, request.checkpoint) = (checkpoint.setup()?, Some(checkpoint));
         } else if input.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json")) {
             request.setup = read_setup(input, &file)?;
             ensure!(
@@ -233,6 +243,7 @@ impl ReviewOptions {
             request.disk.held.add(file);
             return Ok(Request { setup, layer, motion: Some(motion), ..request });
         }
+        self.choose_actor(&mut request.setup)?;
         settings.iter().for_each(|settings| request.setup.adopt_settings(settings));
         Ok(request)
     }
@@ -267,10 +278,12 @@ impl ReviewOptions {
         self.adjust(setup).map_err(|error| Error::Unusable(format!("{error:#}")))
     }
 
+    fn choose_actor(&self, setup: &mut Setup) -> Result<(), Error> {
+        self.actor.iter().try_for_each(|id| setup.choose(id))
+    }
+
     fn adjust(&self, mut setup: Setup) -> Result<Setup> {
-        if let Some(id) = self.actor.as_deref().filter(|&id| id != setup.actor_id()) {
-            bail!("there is no actor `{id}`: the setup's actor is `{}`", setup.actor_id());
-        }
+        self.choose_actor(&mut setup)?;
         if let Some(path) = &self.character {
             setup = setup.with_character(Some(Input::at(path.to_string_lossy())));
         }

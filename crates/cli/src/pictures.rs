@@ -14,7 +14,7 @@ pub(crate) struct Shot<'a> {
     /// With none, the flag's own camera, or else the front.
     pub(crate) viewpoint: Option<Viewpoint>,
     pub(crate) flag: Option<&'a Flag>,
-    /// Whether the source and the ghost are left out. By default they are, from a filmstrip.
+    /// Whether the source, the ghost and other actors are left out. By default they are, from a filmstrip.
     pub(crate) alone: Option<bool>,
     /// Of each picture, in pixels.
     pub(crate) size: Option<[u32; 2]>,
@@ -70,9 +70,9 @@ impl Photographer {
 }
 
 fn dress(studio: &mut Studio, review: &Review) -> Framing {
-    let parts = review.parts();
-    let framing = Framing::new(review, &parts);
-    studio.set_character(parts).iter().for_each(|warning| eprintln!("warning: {warning}"));
+    let cast = review.cast();
+    let framing = Framing::new(review, &cast[0]);
+    studio.set_cast(cast).iter().for_each(|warning| eprintln!("warning: {warning}"));
     framing
 }
 
@@ -100,8 +100,10 @@ fn shoot(
     let own = shot.flag.filter(|_| shot.viewpoint.is_none()).and_then(|flag| {
         Some((flag.frame.0, flag.camera.clone().filter(|camera| camera.distance_m > 0.0)?))
     });
-    let named =
-        |review: &Review| framing.camera(review, shot.viewpoint.unwrap_or(Viewpoint::Front), alone);
+    let named = |review: &Review| {
+        let camera = framing.camera(review, shot.viewpoint.unwrap_or(Viewpoint::Front), alone);
+        if alone || is_close { camera } else { framing.widened(review, camera) }
+    };
     let frame = own.as_ref().map_or(shot.frames[shot.frames.len() / 2], |(frame, _)| *frame);
     review.player_mut().seek(frame);
     let followed_from = DVec3::from(named(review).target_m);
@@ -112,11 +114,19 @@ fn shoot(
     for &frame in &shot.frames {
         review.check_frame(frame)?;
         review.player_mut().seek(frame);
+        review.check_pose()?;
+        let others = if alone { Vec::new() } else { review.others_at(frame) };
         let travel = (DVec3::from(named(review).target_m) - followed_from) * f64::from(follow);
         let camera =
             Orbit { target_m: DVec3::from(target_m) + travel, yaw_deg, pitch_deg, distance_m };
-        let lineup =
-            framing.lineup(review, review.player().layers(), camera.right(), !alone, !alone);
+        let lineup = framing.lineup(
+            review,
+            review.player().layers(),
+            &others,
+            camera.right(),
+            !alone,
+            !alone,
+        );
         studio.draw(&lineup, &camera, &frame.to_string(), &mut sheet)?;
     }
     Ok(sheet.to_png()?)

@@ -1,12 +1,17 @@
 use std::sync::Arc;
 
-use crate::{Curve, Pose, Rate, curve::Span};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+use crate::{Curve, Pose, Rate, Skeleton, Transform, curve::Span};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
 pub enum Property {
     Translation,
     Rotation,
     Scale,
+    #[serde(rename = "weights")]
     MorphWeights,
 }
 
@@ -110,28 +115,50 @@ impl Clip {
 
     /// Writes what the clip drives at `time_s` into `pose`, and leaves the rest as it is.
     pub fn sample(&self, time_s: f64, pose: &mut Pose) {
-        pose.edit(|skeleton, locals, morph_weights| {
-            let mut located: Option<(&Arc<[f64]>, Span)> = None;
-            for Track { node, property, curve } in &self.tracks {
-                let span = match located {
-                    Some((times, span)) if Arc::ptr_eq(times, curve.times_s()) => span,
-                    _ => curve.locate(time_s),
-                };
-                located = Some((curve.times_s(), span));
-                let local = &mut locals[*node];
-                match property {
-                    Property::Translation => local.translation = curve.vector(span),
-                    Property::Rotation => local.rotation = curve.rotation(span),
-                    Property::Scale => local.scale = curve.vector(span),
-                    Property::MorphWeights => {
-                        let weights = &mut morph_weights[skeleton.morph_range(*node)];
-                        for (lane, weight) in weights.iter_mut().enumerate() {
-                            *weight = curve.number(span, lane);
-                        }
+        pose.edit(|skeleton, locals, weights| self.write(time_s, skeleton, locals, weights));
+    }
+
+    pub(crate) fn write(
+        &self,
+        time_s: f64,
+        skeleton: &Skeleton,
+        locals: &mut [Transform],
+        morph_weights: &mut [f64],
+    ) {
+        let mut located: Option<(&Arc<[f64]>, Span)> = None;
+        for Track { node, property, curve } in &self.tracks {
+            let span = match located {
+                Some((times, span)) if Arc::ptr_eq(times, curve.times_s()) => span,
+                _ => curve.locate(time_s),
+            };
+            located = Some((curve.times_s(), span));
+            let local = &mut locals[*node];
+            match property {
+                Property::Translation => local.translation = curve.vector(span),
+                Property::Rotation => local.rotation = curve.rotation(span),
+                Property::Scale => local.scale = curve.vector(span),
+                Property::MorphWeights => {
+                    let weights = &mut morph_weights[skeleton.morph_range(*node)];
+                    for (lane, weight) in weights.iter_mut().enumerate() {
+                        *weight = curve.number(span, lane);
                     }
                 }
             }
-        });
+        }
+    }
+
+    /// Each node and time from which a cubic turns the long way, to a key in the other hemisphere.
+    pub fn whips(&self) -> impl Iterator<Item = (usize, f64)> {
+        let rotations = self.tracks.iter().filter(|track| track.property == Property::Rotation);
+        rotations.flat_map(|track| track.curve.whips_s().map(|time_s| (track.node, time_s)))
+    }
+
+    /// With no two cubic rotation keys in a row in opposite hemispheres.
+    pub fn with_aligned_rotations(mut self) -> Self {
+        for track in self.tracks.iter_mut().filter(|track| track.property == Property::Rotation) {
+            track.curve.align_hemispheres();
+        }
+        self
     }
 
     /// Poses spread evenly over the clip, for guessing what its file does not say.

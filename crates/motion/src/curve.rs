@@ -32,6 +32,8 @@ pub struct Curve {
     values: Vec<f64>,
     width: usize,
     interpolation: Interpolation,
+    /// Where a cubic curve has been edited: how each key leads to the next.
+    modes: Vec<Interpolation>,
 }
 
 /// A time, as the key at or before it and the share of the way to the next.
@@ -39,6 +41,10 @@ pub struct Curve {
 pub(crate) struct Span {
     key: usize,
     share: f64,
+}
+
+pub(crate) fn dot(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
 impl Curve {
@@ -61,7 +67,56 @@ impl Curve {
         } else if let Some(index) = values.iter().position(|value| !value.is_finite()) {
             Err(CurveError::BadValue(index / per_key))
         } else {
-            Ok(Self { times_s, values, width, interpolation })
+            Ok(Self { times_s, values, width, interpolation, modes: Vec::new() })
+        }
+    }
+
+    /// A cubic curve, with a mode of its own for each key.
+    pub(crate) fn with_modes(self, modes: Vec<Interpolation>) -> Self {
+        Self { modes, ..self }
+    }
+
+    pub(crate) fn mode(&self, key: usize) -> Interpolation {
+        self.modes.get(key).copied().unwrap_or(self.interpolation)
+    }
+
+    pub(crate) fn value(&self, key: usize) -> &[f64] {
+        let slot = if self.interpolation == Interpolation::Cubic { 3 * key + 1 } else { key };
+        &self.values[slot * self.width..][..self.width]
+    }
+
+    /// In and out. A curve that is not cubic has none.
+    pub(crate) fn tangents(&self, key: usize) -> [&[f64]; 2] {
+        [0, 2].map(|slot| match self.interpolation {
+            Interpolation::Cubic => &self.values[(3 * key + slot) * self.width..][..self.width],
+            _ => &[],
+        })
+    }
+
+    /// Of the first number of each key.
+    pub fn scalar_at(&self, time_s: f64) -> f64 {
+        self.number(self.locate(time_s), 0)
+    }
+
+    fn turns_the_long_way(&self, key: usize) -> bool {
+        self.mode(key) == Interpolation::Cubic && dot(self.value(key), self.value(key + 1)) < 0.0
+    }
+
+    /// For a curve of rotations: the time of each key from which a cubic whips round the long way.
+    pub(crate) fn whips_s(&self) -> impl Iterator<Item = f64> {
+        let keys =
+            0..if self.interpolation == Interpolation::Cubic { self.times_s.len() - 1 } else { 0 };
+        keys.filter(|&key| self.turns_the_long_way(key)).map(|key| self.times_s[key])
+    }
+
+    /// Negates each key that a cubic would whip round to, and its tangents with it.
+    pub(crate) fn align_hemispheres(&mut self) {
+        // A key that was in line with a negated one must follow it.
+        for key in 1..self.times_s.len() {
+            if self.turns_the_long_way(key - 1) {
+                let numbers = &mut self.values[3 * key * self.width..][..3 * self.width];
+                numbers.iter_mut().for_each(|number| *number = -*number);
+            }
         }
     }
 
@@ -87,9 +142,11 @@ impl Curve {
 
     pub(crate) fn number(&self, Span { key, share }: Span, lane: usize) -> f64 {
         let at = |slot: usize| self.values[slot * self.width + lane];
-        match self.interpolation {
-            Interpolation::Linear if share > 0.0 => at(key) + (at(key + 1) - at(key)) * share,
-            Interpolation::Step | Interpolation::Linear => at(key),
+        let value = |key: usize| self.value(key)[lane];
+        match self.mode(key) {
+            Interpolation::Linear if share > 0.0 => {
+                value(key) + (value(key + 1) - value(key)) * share
+            }
             Interpolation::Cubic if share > 0.0 => {
                 let length_s = self.times_s[key + 1] - self.times_s[key];
                 let (square, cube) = (share * share, share * share * share);
@@ -98,7 +155,7 @@ impl Curve {
                     + (cube - square) * length_s * at(3 * key + 3)
                     + (3.0 * square - 2.0 * cube) * at(3 * key + 4)
             }
-            Interpolation::Cubic => at(3 * key + 1),
+            _ => value(key),
         }
     }
 
@@ -109,7 +166,7 @@ impl Curve {
     pub(crate) fn rotation(&self, span: Span) -> DQuat {
         let at =
             |span| unit_rotation(DVec4::from([0, 1, 2, 3].map(|lane| self.number(span, lane))));
-        if self.interpolation == Interpolation::Linear && span.share > 0.0 {
+        if self.mode(span.key) == Interpolation::Linear && span.share > 0.0 {
             let key = |key| at(Span { key, share: 0.0 });
             slerp(key(span.key), key(span.key + 1), span.share)
         } else {
@@ -148,6 +205,25 @@ mod tests {
         let curve = Curve::new([0.0, 1.0].into(), keys, 4, Linear).unwrap();
         let halfway = curve.rotation(curve.locate(0.5));
         assert!(halfway.abs_diff_eq(DQuat::from_rotation_z(45f64.to_radians()), 1e-12));
+    }
+
+    #[test]
+    fn opposite_cubic_keys_whip_as_gltf_says_until_they_are_aligned() {
+        let second = [[0.0, 0.0, -0.1, 0.0], [0.0, 0.0, -0.0872, -0.9962], [0.0, 0.0, -0.2, 0.0]];
+        let keys = [[[0.0; 4], [0.0, 0.0, 0.0, 1.0], [0.0; 4]], second];
+        let values = keys.as_flattened().as_flattened().to_vec();
+        let mut curve = Curve::new([0.0, 1.0].into(), values, 4, Cubic).unwrap();
+        let travel_deg = |curve: &Curve| -> f64 {
+            let at = |step: u8| curve.rotation(curve.locate(f64::from(step) / 200.0));
+            (0..200).map(|step| at(step).angle_between(at(step + 1)).to_degrees()).sum()
+        };
+        assert!((travel_deg(&curve) - 350.0).abs() < 2.0);
+        assert_eq!(curve.whips_s().collect::<Vec<_>>(), [0.0]);
+
+        curve.align_hemispheres();
+        assert!((travel_deg(&curve) - 10.0).abs() < 0.1);
+        assert_eq!(curve.tangents(1).map(|tangent| tangent[2]), [0.1, 0.2]);
+        assert_eq!(curve.whips_s().count(), 0);
     }
 
     #[test]

@@ -5,23 +5,30 @@
 
 mod capsule;
 mod clip;
+mod clip_id;
 mod curve;
 mod humanoid;
+mod keys;
 mod lineup;
 pub mod math;
 mod mesh;
 mod model;
 mod pose;
+mod posture;
 mod rate;
 mod retarget;
 mod skeleton;
 mod space;
+mod thinning;
 mod transform;
+mod tree;
 
 pub use capsule::{Capsule, Gap};
 pub use clip::{Clip, KeyGrid, Property, Track};
+pub use clip_id::ClipId;
 pub use curve::{Curve, CurveError, Interpolation};
 pub use humanoid::{Body, Finger, Hull, Limb, Palm, Role, Roles, Side, Sole};
+pub use keys::{Easing, Key, KeyEdit, Keys, Nearest, Slope};
 pub use lineup::{Figure, Lineup, Mark, Tint};
 pub use mesh::{Influence, Material, Morph, Part, Primitive, Skin};
 pub use model::{Declared, Model};
@@ -30,4 +37,6 @@ pub use rate::{Rate, RateError};
 pub use retarget::Retarget;
 pub use skeleton::{Node, Skeleton, SkeletonError};
 pub use space::{Space, UpAxis};
+pub use thinning::Thinning;
 pub use transform::Transform;
+pub use tree::{Contribution, Progress, Run, RunState, Start, Tree, TreeError, TreeState};

@@ -33,6 +33,8 @@ pub struct Lineup<'a> {
     pub ghost: Option<Figure<'a>>,
     /// An orange stick figure of the nodes listed.
     pub source: Option<(Figure<'a>, &'a [usize])>,
+    /// The other actors, in the order of the renderer's cast.
+    pub others: Vec<Figure<'a>>,
     /// See-through copies of the character, which show only where they leave the solved figure.
     pub veils: Vec<(Figure<'a>, Tint)>,
     /// Tints the solved figure by how far its skin is from this pose's.

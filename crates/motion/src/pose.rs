@@ -2,7 +2,10 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DQuat, DVec3};
 
-use crate::{Skeleton, Transform, math::unit_rotation};
+use crate::{Skeleton, Transform, math::unit_rotation, posture};
+
+/// Past this, the squares that solving takes would soon overflow, and a GPU's numbers do.
+const LARGEST_SOUND: f64 = 1e30;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Placed {
@@ -85,6 +88,24 @@ impl Pose {
         self.world[node].affine
     }
 
+    /// The first node whose place or size is not a number, or is too large to work with.
+    pub fn unsound_node(&self) -> Option<usize> {
+        let is_unsound = |&node: &usize| {
+            let DAffine3 { matrix3, translation } = self.world[node].affine;
+            let columns = [matrix3.x_axis, matrix3.y_axis, matrix3.z_axis, translation];
+            let sum: DVec3 = columns.into_iter().map(DVec3::abs).sum();
+            !sum.cmplt(DVec3::splat(LARGEST_SOUND)).all()
+        };
+        self.skeleton.order().iter().copied().find(is_unsound)
+    }
+
+    /// Goes `share` of the way to `other`, which must be a pose of the same skeleton.
+    pub fn mix_in(&mut self, other: &Self, share: f64) {
+        self.edit(|_, locals, morph_weights| {
+            posture::mix((locals, morph_weights), (&other.locals, &other.morph_weights), share)
+        });
+    }
+
     /// Turns `node`, and all below it, to a rotation in the world.
     pub fn set_rotation(&mut self, node: usize, rotation: DQuat) {
         self.turn_local(node, rotation);
@@ -95,6 +116,15 @@ impl Pose {
     pub fn set_position(&mut self, node: usize, position: DVec3) {
         self.move_local(node, position);
         self.place_subtree(node);
+    }
+
+    pub(crate) fn all_morph_weights(&self) -> &[f64] {
+        &self.morph_weights
+    }
+
+    /// The matrix and the rotation that take `node`'s local transform to the world.
+    pub(crate) fn world_from_parent(&self, node: usize) -> (DAffine3, DQuat) {
+        (self.parent_of(node).affine, self.parent_of(node).rotation)
     }
 
     pub(crate) fn set_world_from_model(&mut self, world_from_model: Transform) {

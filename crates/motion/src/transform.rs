@@ -1,9 +1,10 @@
 use glam::{DAffine3, DMat3, DQuat, DVec3};
+use serde::{Deserialize, Serialize};
 
-use crate::math::unit_rotation;
+use crate::math::{slerp, unit_rotation};
 
 /// Scale, then rotation, then translation.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Transform {
     pub translation: DVec3,
     pub rotation: DQuat,
@@ -26,6 +27,15 @@ impl Transform {
         let axes = DMat3::from_cols(x_axis / scale.x, y_axis / scale.y, z_axis / scale.z);
         let rotation = unit_rotation(DQuat::from_mat3(&axes).into());
         Self { translation: affine.translation, rotation, scale }
+    }
+
+    /// Past a `share` of 1, it carries on the same way.
+    pub(crate) fn toward(self, other: Self, share: f64) -> Self {
+        Self {
+            translation: self.translation + (other.translation - self.translation) * share,
+            rotation: slerp(self.rotation, other.rotation, share),
+            scale: self.scale + (other.scale - self.scale) * share,
+        }
     }
 
     pub fn to_affine(self) -> DAffine3 {

@@ -72,9 +72,9 @@ impl Display {
         if self.backend == wgpu::Backend::Gl { "WebGL2" } else { "WebGPU" }
     }
 
-    /// The meshes of the solved figure and the ghost. Returns a warning for each texture left out.
-    pub fn set_character(&mut self, parts: Vec<Part>) -> Vec<String> {
-        self.renderer.set_character(parts)
+    /// The meshes of the solved figure, and then of each other actor. Returns a warning for each texture left out.
+    pub fn set_cast(&mut self, bodies: Vec<Vec<Part>>) -> Vec<String> {
+        self.renderer.set_cast(bodies)
     }
 
     /// Draws `scene` at a size in pixels. Returns false if the surface could not take a picture.

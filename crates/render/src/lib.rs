@@ -5,6 +5,7 @@
 
 mod bones;
 mod camera;
+mod cast;
 mod display;
 mod images;
 mod meshes;

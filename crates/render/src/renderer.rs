@@ -1,9 +1,10 @@
 use glam::DVec3;
-use stillpoint_motion::{Figure, Lineup, Part};
+use stillpoint_motion::{Lineup, Part};
 use wgpu::TextureUsages;
 
 use crate::{
     Orbit, bones,
+    cast::Cast,
     meshes::{Mesh, Uploader},
     palette::{Instance, Look, Palette},
     pipelines::{DEPTH_FORMAT, Pipelines, SAMPLES, texture_descriptor},
@@ -22,8 +23,7 @@ pub(crate) struct Renderer {
     /// Multisampled colour and depth, of the size of the last target.
     attachments: Option<[wgpu::TextureView; 2]>,
     rod_and_ball: [Mesh; 2],
-    /// Each part, with the meshes of those primitives that have triangles.
-    character: Vec<(Part, Vec<(usize, Mesh)>)>,
+    cast: Cast,
 }
 
 /// With the limits of WebGL2, so that every back end draws the same picture.
@@ -93,7 +93,7 @@ impl Renderer {
             palette: (palette.clone(), pipelines.frame_group(&device, &uniforms, &palette)),
             shadow_map: (shadow_map.clone(), pipelines.shadow_group(&device, &shadow_map)),
             attachments: None,
-            character: Vec::new(),
+            cast: Cast::default(),
             uniforms,
             pipelines,
             device,
@@ -102,20 +102,9 @@ impl Renderer {
     }
 
     /// Returns a warning for each texture that had to be left out.
-    pub(crate) fn set_character(&mut self, parts: Vec<Part>) -> Vec<String> {
+    pub(crate) fn set_cast(&mut self, bodies: Vec<Vec<Part>>) -> Vec<String> {
         let mut uploader = Uploader::new(&self.device, &self.queue, &self.pipelines);
-        let upload = |part: Part| {
-            let drawable = part
-                .primitives
-                .iter()
-                .enumerate()
-                .filter(|(_, primitive)| !primitive.triangles.is_empty());
-            let meshes = drawable
-                .map(|(index, primitive)| (index, uploader.upload(primitive, part.skin.is_some())))
-                .collect();
-            (part, meshes)
-        };
-        self.character = parts.into_iter().map(upload).collect();
+        self.cast = Cast::upload(bodies, &mut uploader);
         uploader.warnings
     }
 
@@ -164,28 +153,7 @@ impl Renderer {
     fn upload_frame(&mut self, scene: &Lineup, target_m: DVec3) -> Vec<u32> {
         let mut palette = Palette::about(target_m);
         let mut batches = Vec::from(rods_and_balls(scene, &mut palette));
-        for (part, meshes) in &mut self.character {
-            let mut place = |figure: Figure| {
-                palette.extend(
-                    part.palette(figure.pose)
-                        .into_iter()
-                        .map(|joint| figure.shown_from_world * joint),
-                )
-            };
-            let heat =
-                scene.heat_against.map(|pose| Look::Heat(place(Figure { pose, ..scene.solved })));
-            let mut placed = vec![(place(scene.solved), heat.unwrap_or(Look::Solved))];
-            placed.extend(scene.ghost.map(|ghost| (place(ghost), Look::Ghost)));
-            placed.extend(scene.veils.iter().map(|&(veil, tint)| (place(veil), Look::Veil(tint))));
-            for (index, mesh) in meshes {
-                let primitive = &part.primitives[*index];
-                mesh.morph(&self.queue, primitive, scene.solved.pose.morph_weights(part.node));
-                let instance = |&(first, look): &_| {
-                    Instance::new(first, look, primitive.material.alpha_cutoff)
-                };
-                batches.push(placed.iter().map(instance).collect());
-            }
-        }
+        batches.extend(self.cast.place(scene, &mut palette, &self.queue));
 
         if palette.rows() > self.palette.0.height() {
             self.palette.0.destroy();
@@ -208,9 +176,7 @@ impl Renderer {
     }
 
     fn meshes(&self) -> impl Iterator<Item = &Mesh> {
-        self.rod_and_ball
-            .iter()
-            .chain(self.character.iter().flat_map(|(_, meshes)| meshes).map(|(_, mesh)| mesh))
+        self.rod_and_ball.iter().chain(self.cast.meshes())
     }
 
     fn draw_meshes(&self, pass: &mut wgpu::RenderPass, counts: &[u32]) {

@@ -61,8 +61,8 @@ impl Studio {
     }
 
     /// The meshes of the solved figure and the ghost. Returns a warning for each texture left out.
-    pub fn set_character(&mut self, parts: Vec<Part>) -> Vec<String> {
-        self.renderer.set_character(parts)
+    pub fn set_cast(&mut self, bodies: Vec<Vec<Part>>) -> Vec<String> {
+        self.renderer.set_cast(bodies)
     }
 
     /// Draws the next cell of `sheet`, with `label` in its corner.

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use stillpoint_motion::{Body, Clip, Model, Rate, Role, Roles, Space};
+use stillpoint_motion::{Body, Clip, ClipId, Model, Rate, Role, Roles, Space};
 
 use crate::{
     Error, File, Host, Input,
     error::suggest,
-    setup::{IndexOrName, Origin, RoleMap, SideFile, SpaceSetup},
+    setup::{Actor, IndexOrName, Origin, RoleMap, SideFile, SpaceSetup},
 };
 
 /// Reads inputs through a host, and lists exactly those that were used.
@@ -16,6 +16,8 @@ pub(crate) struct Loader<'a> {
     asked: &'a [Input],
     pub(crate) used: Vec<(Input, File)>,
     pub(crate) warnings: Vec<String>,
+    /// By what was asked for, so that actors share a model.
+    loaded: Vec<(Origin, Source)>,
 }
 
 /// A model, and where it came from.
@@ -29,10 +31,19 @@ pub(crate) struct Source {
 
 impl<'a> Loader<'a> {
     pub(crate) fn new(host: &'a dyn Host, asked: &'a [Input]) -> Self {
-        Self { host, asked, used: Vec::new(), warnings: Vec::new() }
+        Self { host, asked, used: Vec::new(), warnings: Vec::new(), loaded: Vec::new() }
     }
 
     pub(crate) fn load(&mut self, origin: Origin) -> Result<Source, Error> {
+        if let Some((_, source)) = self.loaded.iter().find(|(asked, _)| *asked == origin) {
+            return Ok(source.clone());
+        }
+        let source = self.load_anew(origin)?;
+        self.loaded.push((origin, source.clone()));
+        Ok(source)
+    }
+
+    fn load_anew(&mut self, origin: Origin) -> Result<Source, Error> {
         let (name, model) = match origin {
             Origin::Demo => ("demo", stillpoint_mannequin::demo()),
             Origin::Mannequin => ("mannequin", stillpoint_mannequin::mannequin()),
@@ -102,6 +113,9 @@ impl Source {
             // An FBX often has an empty take before the real one.
             None => clips.iter().position(|clip| clip.duration_s() > 0.0).unwrap_or(0),
             Some(choice) => {
+                let id =
+                    if let IndexOrName::Name(name) = choice { name.parse().ok() } else { None };
+                let choice = &id.map_or(choice.clone(), |ClipId(index)| IndexOrName::Index(index));
                 self.find("clip", choice, clips.iter().map(|clip| clip.name.as_deref()).collect())?
             }
         };
@@ -115,11 +129,27 @@ impl Source {
         rate: Option<Rate>,
     ) -> Result<(Option<usize>, Arc<Clip>), Error> {
         let (index, clip) = self.clip(choice)?;
-        let has_rate = !self.model.is_bare_positions();
-        Ok((
-            index,
-            rate.filter(|_| !has_rate).map(|rate| Arc::new(clip.keyed_at(rate))).unwrap_or(clip),
-        ))
+        Ok((index, self.timed(clip, rate)))
+    }
+
+    /// Every clip, as [`Self::clip_at`] gives it.
+    pub(crate) fn clips_at(&self, rate: Option<Rate>) -> Vec<Arc<Clip>> {
+        self.model.clips.iter().map(|clip| self.timed(clip.clone(), rate)).collect()
+    }
+
+    fn timed(&self, clip: Arc<Clip>, rate: Option<Rate>) -> Arc<Clip> {
+        let rate = rate.filter(|_| self.model.is_bare_positions());
+        rate.map(|rate| Arc::new(clip.keyed_at(rate))).unwrap_or(clip)
+    }
+
+    /// For a value at `path` in `actor` that does not fit this file.
+    pub(crate) fn error_at(&self, actor: &Actor, path: &str, cause: impl ToString) -> Error {
+        let owner = if actor.id == Actor::default().id {
+            "its setup".into()
+        } else {
+            format!("actor `{}`", actor.id)
+        };
+        Error::at(&self.name, format!("{path} of {owner}"), cause)
     }
 
     fn find(

@@ -110,7 +110,12 @@ impl FlagsFile {
                     setup.fps.take_if(|_| is_own_rate && old.actor().contacts.overrides.is_empty());
                     Review::open_export(&adjust(setup)?, flags[0], host)
                 }
-                Rematch::Setup(setup) => Review::open(&adjust((*setup).clone())?, host),
+                Rematch::Setup(setup) => {
+                    let mut setup = (*setup).clone();
+                    // A setup without the flags' actor is judged on its own chosen one.
+                    _ = setup.choose(old.actor_id());
+                    Review::open(&adjust(setup)?, host)
+                }
             };
             let is_on_clip = |new: &Review| {
                 !matches!(rematch, Rematch::Setup(_))
@@ -201,12 +206,13 @@ impl Comparison {
 impl Inquiry<'_> {
     /// Why this take could not show `old`, which was found at `old_rate`, even if it had that fault.
     fn blindness_to(&self, old: &Finding, old_rate: Rate) -> Option<String> {
-        let (review, end_s) =
-            (self.review, self.review.rate.seconds_at(self.review.player().last_frame()));
+        let (review, end_s) = (self.review, self.review.rate.seconds_at(self.review.last_frame()));
         if old.check != Check::LoopSeam && old_rate.seconds_at(old.peak.0) > end_s + 1e-6 {
             return Some(format!("the take now ends at {end_s:.2} s"));
         }
-        if review.joint_named(&old.joint).is_err() && review.take.joint_named(&old.joint).is_err() {
+        if review.joint_named(&old.joint).is_err()
+            && review.own().take.joint_named(&old.joint).is_err()
+        {
             return Some(format!("there is no joint {}", old.joint));
         }
         self.measured.of(old.layer).of(old.check).err().map(Into::into)

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use stillpoint_motion::{Figure, Limb, Lineup, Part, Pose, Role, Side, math::horizontal};
 
-use crate::{Camera, Layers, Review};
+use crate::{Camera, Layers, Review, member::Member};
 
 const SIDE_OFFSET_M: f64 = 1.5;
 
@@ -54,12 +54,14 @@ impl Framing {
             parts: parts.to_vec(),
             ..review.played().source.model.clone()
         };
-        let pose = review.body().map_or(&review.player().layers().ghost, |body| body.t_pose());
+        let rest = review.setup().actor().placement.rest_pose(review.played());
+        let live = review.check_pose().map_or(&rest, |()| &review.player().layers().ghost);
+        let pose = review.body().map_or(live, |body| body.t_pose());
         let (low, high) = model.bounds(pose);
         let size_m = if review.body().is_some() { high.y } else { (high - low).max_element() };
         let mut framing = Self {
             size_m: if size_m.is_normal() && size_m > 0.0 { size_m } else { 1.0 },
-            source_joints: review.take.figure_joints(),
+            source_joints: review.own().take.figure_joints(),
             joints: review.played().figure_joints(),
             to_centre: DVec3::ZERO,
             hips: review.body().and_then(|body| body.roles().get(Role::Hips)),
@@ -98,23 +100,69 @@ impl Framing {
         2.35 * (self.side_offset_m() + 0.45 * self.size_m)
     }
 
-    /// The figures of `layers`. The side ones stand along the viewer's `right`, so that no orbit
+    /// Where each of the other actors stands, as seen from the chosen one. It goes by their
+    /// placements, which unlike their poses hold still.
+    fn neighbours<'a>(&self, review: &'a Review) -> impl Iterator<Item = DVec3> + use<'a> {
+        let origin = self.origin;
+        review
+            .others()
+            .map(move |(index, _)| review.setup().actors[index].placement.origin() - origin)
+    }
+
+    /// How far the source and the ghost stand from the solved figure: clear of the other actors.
+    pub fn asides(&self, review: &Review, right: DVec3) -> [DVec3; 2] {
+        [-right, right].map(|way| {
+            let farthest_m =
+                self.neighbours(review).map(|place| place.dot(way)).fold(0.0, f64::max);
+            way * (self.side_offset_m() + farthest_m)
+        })
+    }
+
+    /// `camera`, moved to take in the other actors too.
+    pub fn widened(&self, review: &Review, mut camera: Camera) -> Camera {
+        let bounds = |(low, high): (DVec3, DVec3), place| (low.min(place), high.max(place));
+        let (low, high) = self.neighbours(review).fold(Default::default(), bounds);
+        camera.target_m = (DVec3::from(camera.target_m) + low.midpoint(high)).into();
+        camera.distance_m += 1.1 * low.distance(high);
+        camera
+    }
+
+    /// Each other actor's id, and a point over its head on the live frame.
+    pub fn name_tags<'a>(&self, review: &'a Review) -> Vec<(&'a str, DVec3)> {
+        let poses = Vec::from_iter(review.player().actors().map(|(_, _, layers, _)| &layers.ghost));
+        let tag = |(index, member): (usize, &Member)| {
+            let (pose, rig) = (poses[index], member.played());
+            let middle = || pose.positions().sum::<DVec3>() / pose.locals().len() as f64;
+            let under = rig.roles.get(Role::Hips).map_or_else(middle, |hips| pose.position(hips));
+            let height_m = rig.body.as_ref().map_or(self.size_m, |body| 1.8 * body.bulk());
+            (review.setup().actors[index].id.as_str(), under.with_y(1.1 * height_m))
+        };
+        review.others().map(tag).collect()
+    }
+
+    /// The figures of `layers`, and the solved poses of the other actors. The side ones stand along the viewer's `right`, so that no orbit
     /// hides one behind another.
     pub fn lineup<'a>(
         &'a self,
         review: &'a Review,
         layers: &'a Layers,
+        others: &'a [Pose],
         right: DVec3,
         source: bool,
         ghost: bool,
     ) -> Lineup<'a> {
-        let aside = right * self.side_offset_m();
+        let [left, aside] = self.asides(review, right);
         let figure = |pose, shown_from_world| Figure { pose, shown_from_world };
         // At the character's scale, the source keeps pace without sliding.
-        let scaled = DAffine3::from_translation(self.origin * (1.0 - self.source_scale) - aside)
+        let scaled = DAffine3::from_translation(self.origin * (1.0 - self.source_scale) + left)
             * DAffine3::from_scale(DVec3::splat(self.source_scale));
-        let places = [(DVec3::ZERO, true), (-aside, source), (aside, ghost)];
-        let shown = places.into_iter().filter_map(|(place, is_shown)| is_shown.then_some(place));
+        let own = review.own();
+        let mut props = Vec::from_iter(own.props_with(&layers.solved));
+        props.extend(review.props().iter().filter(|_| source).map(|prop| prop.moved(left)));
+        props.extend(own.props_with(&layers.ghost).filter(|_| ghost).map(|prop| prop.moved(aside)));
+        props.extend(
+            review.others().zip(others).flat_map(|((_, member), pose)| member.props_with(pose)),
+        );
         Lineup {
             solved: figure(&layers.solved, DAffine3::IDENTITY),
             ghost: ghost.then(|| figure(&layers.ghost, DAffine3::from_translation(aside))),
@@ -127,9 +175,8 @@ impl Framing {
                 .chain(ghost.then_some((&layers.ghost, aside)))
                 .flat_map(|(pose, place)| self.occluders(review, pose, place))
                 .collect(),
-            props: shown
-                .flat_map(|place| review.props().iter().map(move |prop| prop.moved(place)))
-                .collect(),
+            others: others.iter().map(|pose| figure(pose, DAffine3::IDENTITY)).collect(),
+            props,
             centre_m: self.centre(&layers.ghost),
             size_m: self.size_m,
         }

@@ -88,3 +88,19 @@ fn write_value(value: &Value, depth: usize, text: &mut String) {
     text.extend(["\n", &"  ".repeat(depth)]);
     text.push(brackets[1]);
 }
+
+/// Whether a file has the ending of `format`, or is JSON that says it is of it.
+pub(crate) fn is_of_format(file: &str, bytes: &[u8], format: &str) -> bool {
+    let ending = format!("{}.json", format.trim_start_matches("stillpoint"));
+    let says_so = || parse(file, bytes).is_ok_and(|value| value["format"] == format);
+    file.ends_with(&ending) || file.to_lowercase().ends_with(".json") && says_so()
+}
+
+/// The path of each input of a stored setup.
+pub(crate) fn input_paths(setup: &mut Value) -> impl Iterator<Item = &mut String> {
+    let inputs = setup.get_mut("inputs").and_then(Value::as_array_mut).into_iter().flatten();
+    inputs.filter_map(|input| match input.get_mut("path") {
+        Some(Value::String(path)) => Some(path),
+        _ => None,
+    })
+}

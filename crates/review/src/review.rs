@@ -1,98 +1,87 @@
-use std::sync::Arc;
-
-use stillpoint_motion::{Body, Capsule, Clip, Hull, Limb, Part, Rate, Side, Skeleton};
-use stillpoint_solver::{Contacts, Player};
+use stillpoint_motion::{Body, Capsule, Hull, Limb, Part, Pose, Rate, Side, Skeleton};
+use stillpoint_solver::{Act, Player};
 
 use crate::{
-    Error, File, Host, Setup,
+    Error, File, Host, Labels, Setup,
     cast::{Loader, Rig},
     checks::seems_to_loop,
-    engine::Engine,
-    setup::{Actor, Correctors, IndexOrName},
+    member::Member,
+    setup::{Actor, Correctors},
     stage,
 };
 
-/// A setup brought to life: its take playing through its solver.
+/// A setup brought to life: its actors playing through their solvers.
+///
+/// Time and the hash are of them all. Everything else is of the chosen one.
 pub struct Review {
-    setup: Setup,
+    pub(crate) setup: Setup,
     files: Vec<File>,
-    pub(crate) take: Rig,
-    /// Only where the take is retargeted.
-    character: Option<Rig>,
-    pub(crate) engine: Engine,
-    pub(crate) clip: Arc<Clip>,
+    pub(crate) members: Vec<Member>,
+    chosen: usize,
+    /// Of each member's contacts.
+    label_keys: Vec<String>,
     pub(crate) rate: Rate,
     pub(crate) warnings: Vec<String>,
     player: Player,
-    stage: stillpoint_solver::Rig,
 }
 
 impl Review {
     /// Loads the inputs, guesses what the setup leaves open, and stands at frame 0.
     pub fn open(asked: &Setup, host: &dyn Host) -> Result<Self, Error> {
-        Self::open_labelled(asked, host, None)
+        Self::open_labelled(asked, host, &Labels::default())
     }
 
-    /// As [`Self::open`], with the slow part done: `contacts` are those of another review of `asked`.
-    pub fn open_labelled(
-        asked: &Setup,
-        host: &dyn Host,
-        contacts: Option<Contacts>,
-    ) -> Result<Self, Error> {
-        let mut setup = asked.clone();
-        let mut loader = Loader::new(host, &asked.inputs);
-        let actor = setup.actor_mut();
+    /// As [`Self::open`], but quicker wherever `known`, which are another review's, still hold.
+    pub fn open_labelled(asked: &Setup, host: &dyn Host, known: &Labels) -> Result<Self, Error> {
+        let (mut setup, mut loader) = (asked.clone(), Loader::new(host, &asked.inputs));
+        let load = |actor| Member::load(asked, actor, &mut loader);
+        let mut members = setup.actors.iter_mut().map(load).collect::<Result<Vec<_>, _>>()?;
+        let fastest =
+            members.iter().map(Member::own_rate).max_by(|a, b| a.fps().total_cmp(&b.fps()));
+        let rate = *setup.fps.get_or_insert(fastest.unwrap_or(Rate::DEFAULT));
+        let (files, mut warnings);
+        ((setup.inputs, files), warnings) = (loader.used.into_iter().unzip(), loader.warnings);
 
-        let source = loader.load(actor.take.input)?;
-        let (clip_index, clip) = source.clip_at(actor.take.clip.as_ref(), asked.fps)?;
-        (actor.take.input, actor.take.clip) = (source.origin, clip_index.map(IndexOrName::Index));
-        let take = Rig::settle(source, &clip, &mut actor.roles, &mut actor.take.space)?;
-        let character = cast_character(asked, actor, &mut loader)?;
-        let mut engine = Engine::load(actor, &take, &clip, asked.fps, &mut loader)?;
-        // A recording of another body is shown on that body, and the take is retargeted to it.
-        let recorded = engine.against.as_ref().map(|reel| &reel.rig);
-        let character =
-            character.or_else(|| recorded.filter(|rig| !rig.has_skeleton_of(&take)).cloned());
-
-        let own_rate = clip.grid.map_or(Rate::DEFAULT, |grid| grid.rate);
-        let rate = *setup.fps.get_or_insert(engine.rate_for(own_rate));
-        let mut warnings = loader.warnings;
-        let (player, stage) = stage::start(
-            &setup,
-            &take,
-            character.as_ref(),
-            &mut engine,
-            (&clip, rate),
-            contacts,
-            &mut warnings,
-        )?;
-        if asked.actor().take.space.metres_per_unit.is_none() && !take.space.has_known_unit() {
-            let (name, unit_m) = (&take.source.name, take.space.metres_per_unit);
-            warnings.push(format!("{name}: it is in no usual unit, so it is scaled to an adult's size: {unit_m:.4} m a unit"));
+        let (mut acts, mut label_keys) = (Vec::new(), Vec::new());
+        for ((member, actor), asked) in members.iter_mut().zip(&setup.actors).zip(&asked.actors) {
+            let (act, key) = member.bind(&setup, actor, rate, known, &mut warnings)?;
+            warnings.extend(doubts(member, asked, &act));
+            acts.push(act);
+            label_keys.push(key);
         }
-        if asked.actor().take.space.floor_m.is_none()
-            && take.body.is_some()
-            && is_seldom_down(&player, rate)
-        {
-            warnings.push(format!(
-                "{}: the feet seldom rest on the guessed floor. If they should, set its height",
-                take.source.name
-            ));
-        }
-        if let Some(rig) =
-            character.as_ref().filter(|rig| rig.roles.leaves_spine_behind(&rig.source.model))
-        {
-            warnings.push(format!(
-                "{}: its arms do not hang from the bones that bend its torso, so the torso will not follow. Export its deform bones as one hierarchy",
-                rig.source.name
-            ));
-        }
-        let files;
-        (setup.inputs, files) = loader.used.into_iter().unzip();
-        let mut review =
-            Self { setup, files, take, character, engine, clip, rate, warnings, player, stage };
+        let is_new = |&index: &usize| !warnings[..index].contains(&warnings[index]);
+        let warnings = (0..warnings.len()).filter(is_new).map(|at| warnings[at].clone()).collect();
+        let chosen = setup.chosen();
+        let player = Player::new(acts, chosen);
+        let mut review = Self { setup, files, members, chosen, label_keys, rate, warnings, player };
         review.setup.checks.loops = asked.checks.loops.or_else(|| Some(seems_to_loop(&review)));
         Ok(review)
+    }
+
+    /// For [`Self::open_labelled`].
+    pub fn labels(&self) -> Labels {
+        let contacts = self.player.actors().map(|(_, contacts, ..)| contacts.clone());
+        Labels(self.label_keys.iter().cloned().zip(contacts).collect())
+    }
+
+    /// The chosen actor.
+    pub(crate) fn own(&self) -> &Member {
+        &self.members[self.chosen]
+    }
+
+    /// The other actors, each with its index.
+    pub(crate) fn others(&self) -> impl Iterator<Item = (usize, &Member)> {
+        self.members.iter().enumerate().filter(|(index, _)| *index != self.chosen)
+    }
+
+    /// Their solved poses on any frame.
+    pub fn others_at(&self, frame: u64) -> Vec<Pose> {
+        self.others().map(|(index, _)| self.player.layers_of(index, frame).solved).collect()
+    }
+
+    /// Of the chosen actor's own take. The clock runs on while another's is longer.
+    pub fn last_frame(&self) -> u64 {
+        self.player.take().last_frame()
     }
 
     /// With every value spelled out, guesses included.
@@ -110,21 +99,25 @@ impl Review {
         &self.warnings
     }
 
-    /// In the world of the ghost and solved poses.
+    /// Those that stand still, in the world of the ghost and solved poses.
     pub fn props(&self) -> &[Capsule] {
-        &self.stage.props
+        &self.own().stage.props
     }
 
     /// A point of the solved pose's world, in the units and axes of the take's file.
     pub fn in_take_space(&self, point: glam::DVec3) -> glam::DVec3 {
         let placement = self.setup.actor().placement;
         let unscaled = placement.origin() + (point - placement.origin()) / self.retarget_scale();
-        placement.world_from_model(&self.take).to_affine().inverse().transform_point3(unscaled)
+        placement
+            .world_from_model(&self.own().take)
+            .to_affine()
+            .inverse()
+            .transform_point3(unscaled)
     }
 
     /// The capsules fitted to the character, where it is a humanoid.
     pub fn hull(&self) -> Option<&Hull> {
-        self.stage.hull().ok()
+        self.own().stage.hull().ok()
     }
 
     pub fn player(&self) -> &Player {
@@ -139,32 +132,42 @@ impl Review {
         self.player
     }
 
-    /// Refuses a frame that the take does not have.
+    /// Refuses a frame that the clock does not have.
     pub fn check_frame(&self, frame: u64) -> Result<u64, Error> {
-        let (name, last) = (&self.take.source.name, self.player.last_frame());
-        match frame <= last {
+        let (first, last) = (self.player.first_frame(), self.player.last_frame());
+        match (first..=last).contains(&frame) {
             true => Ok(frame),
             false => Err(Error::Unusable(format!(
-                "{name}: frame {frame} is out of range: the take has frames 0 to {last}"
+                "{}: frame {frame} is out of range: the take has frames {first} to {last}",
+                self.own().take.source.name
             ))),
         }
     }
 
+    /// Refuses a live frame on which a pose cannot be evaluated, and says why.
+    pub fn check_pose(&self) -> Result<(), Error> {
+        for (member, (_, _, layers, _)) in self.members.iter().zip(self.player.actors()) {
+            let poses = [(&member.take, &layers.source), (member.played(), &layers.solved)];
+            let unsound =
+                poses.into_iter().find_map(|(rig, pose)| Some((rig, pose.unsound_node()?)));
+            if let Some((rig, node)) = unsound {
+                return Err(member.unsound(rig, self.player.frame(), node));
+            }
+        }
+        Ok(())
+    }
+
     /// Of the live frame, as 32 hex digits.
     pub fn hash(&self) -> Result<String, Error> {
-        let at = |error| {
-            Error::Unusable(format!(
-                "{}: frame {}: {error}",
-                self.take.source.name,
-                self.player.frame()
-            ))
-        };
+        self.check_pose()?;
+        let (name, frame) = (&self.own().take.source.name, self.player.frame());
+        let at = |error| Error::Unusable(format!("{name}: frame {frame}: {error}"));
         self.player.hash().map(|hash| hash.to_string()).map_err(at)
     }
 
     /// The rig that the ghost and solved poses are of.
     pub(crate) fn played(&self) -> &Rig {
-        self.character.as_ref().unwrap_or(&self.take)
+        self.own().played()
     }
 
     /// Of the character.
@@ -173,21 +176,20 @@ impl Review {
     }
 
     pub(crate) fn clip_index(&self) -> Option<usize> {
-        match self.setup.actor().take.clip {
-            Some(IndexOrName::Index(index)) => Some(index),
-            _ => None,
-        }
+        self.own().clip_index
     }
 
     /// The same take and contacts, under other settings. A recording has none, and is left out.
     pub(crate) fn player_with(&self, correctors: &Correctors) -> Player {
-        let stack =
-            self.engine.against.is_none().then(|| stage::Binder::of(correctors, &self.stage).stack);
+        let (own, weights) = (self.own(), &self.setup.actor().weights);
+        // The weights were found sound when the review opened.
+        let binder = stage::Binder::of(correctors, weights, &own.stage).ok();
+        let stack = binder.filter(|_| own.engine.against.is_none()).map(|binder| binder.stack);
         self.player.with_stack(stack.unwrap_or_default())
     }
 
     pub(crate) fn character(&self) -> Option<&Rig> {
-        self.character.as_ref()
+        self.own().character.as_ref()
     }
 
     /// The character, where it is a humanoid.
@@ -206,42 +208,54 @@ impl Review {
 
     /// The character's meshes. A mannequin is generated here, which takes a moment.
     pub fn parts(&self) -> Vec<Part> {
-        match (&self.played().source.model, self.body()) {
-            (model, _) if model.has_mesh() => model.parts.clone(),
-            (_, Some(body)) => vec![stillpoint_mannequin::figure(body)],
-            (_, None) => vec![stillpoint_mannequin::sticks(&self.player.layers().ghost)],
+        self.own().parts(&self.player.layers().ghost)
+    }
+
+    /// The meshes of the chosen actor, and then of each of the others. Those of one body share them.
+    pub fn cast(&self) -> Vec<Vec<Part>> {
+        let mut cast = vec![(self.own(), self.parts())];
+        for (index, member) in self.others() {
+            let twin = cast.iter().find(|(earlier, _)| earlier.has_body_of(member));
+            let own = || member.parts(&self.player.layers_of(index, self.player.frame()).ghost);
+            cast.push((member, twin.map_or_else(own, |(_, parts)| parts.clone())));
         }
+        cast.into_iter().map(|(_, parts)| parts).collect()
     }
 
     /// The character's legs over the take's: 1 where nothing is retargeted.
     pub(crate) fn retarget_scale(&self) -> f64 {
         self.body()
-            .zip(self.take.body.as_ref())
+            .zip(self.own().take.body.as_ref())
             .map_or(1.0, |(to, from)| to.leg_length_m() / from.leg_length_m())
     }
 }
 
-/// Whether a take of some length has its feet in contact for under a tenth of it.
-fn is_seldom_down(player: &Player, rate: Rate) -> bool {
-    let contacts = Side::BOTH.into_iter().flat_map(|side| player.contacts().of(Limb::Leg, side));
-    let frames_down: u64 = contacts.map(|contact| contact.end + 1 - contact.start).sum();
-    player.last_frame() > rate.frames_in(5.0) && 10 * frames_down < player.last_frame()
+/// Warnings about what was guessed of an actor, where `asked` left it open.
+fn doubts(Member { take, character, .. }: &Member, asked: &Actor, act: &Act) -> Vec<String> {
+    let (name, mut doubts) = (&take.source.name, Vec::new());
+    if asked.take.space.metres_per_unit.is_none() && !take.space.has_known_unit() {
+        let unit_m = take.space.metres_per_unit;
+        doubts.push(format!("{name}: it is in no usual unit, so it is scaled to an adult's size: {unit_m:.4} m a unit"));
+    }
+    if asked.take.space.floor_m.is_none() && take.body.is_some() && is_seldom_down(act) {
+        doubts.push(format!(
+            "{name}: the feet seldom rest on the guessed floor. If they should, set its height"
+        ));
+    }
+    if let Some(rig) =
+        character.as_ref().filter(|rig| rig.roles.leaves_spine_behind(&rig.source.model))
+    {
+        doubts.push(format!(
+            "{}: its arms do not hang from the bones that bend its torso, so the torso will not follow. Export its deform bones as one hierarchy",
+            rig.source.name
+        ));
+    }
+    doubts
 }
 
-/// Loads the actor's character, unless it has none or it is the take's own file.
-fn cast_character(
-    asked: &Setup,
-    actor: &mut Actor,
-    loader: &mut Loader,
-) -> Result<Option<Rig>, Error> {
-    let Some(character) = &mut actor.character else { return Ok(None) };
-    let source = loader.load(character.input.or(asked.default_character()).unwrap_or_default())?;
-    if source.origin == actor.take.input {
-        actor.character = None;
-        return Ok(None);
-    }
-    character.input = Some(source.origin);
-    // A bare skeleton may need its motion to show how it stands.
-    let clip = if source.model.has_mesh() { Arc::new(Clip::REST) } else { source.clip(None)?.1 };
-    Rig::settle(source, &clip, &mut character.roles, &mut character.space).map(Some)
+/// Whether a take of some length has its feet in contact for under a tenth of it.
+fn is_seldom_down(Act { take, contacts, .. }: &Act) -> bool {
+    let contacts = Side::BOTH.into_iter().flat_map(|side| contacts.of(Limb::Leg, side));
+    let frames_down: u64 = contacts.map(|contact| contact.end + 1 - contact.start).sum();
+    take.last_frame() > take.rate().frames_in(5.0) && 10 * frames_down < take.last_frame()
 }

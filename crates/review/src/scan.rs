@@ -2,11 +2,13 @@
 
 use serde::Serialize;
 
-use crate::{ByLayer, Check, Finding, Frame, Layer, Metrics, Review, inquiry::Inquiry};
+use crate::{
+    ByLayer, Check, Finding, Frame, Layer, Metrics, Review, inquiry::Inquiry, setup::TakeKind,
+};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Scan {
-    /// The index of the clip that was scanned.
+    /// The index of the clip that was scanned. None for a tree.
     pub clip: Option<usize>,
     pub clip_name: Option<String>,
     pub fps: f64,
@@ -74,11 +76,12 @@ impl Review {
 impl Inquiry<'_> {
     pub(crate) fn scan(&self, layer: Layer) -> Scan {
         let review = self.review;
+        let is_clip = review.setup().actor().take.kind == TakeKind::Clip;
         Scan {
-            clip: review.clip_index(),
-            clip_name: review.clip.name.clone(),
+            clip: review.clip_index().filter(|_| is_clip),
+            clip_name: review.own().clip.name.clone().filter(|_| is_clip),
             fps: review.rate.fps(),
-            frames: Frame(review.player().last_frame() + 1),
+            frames: Frame(review.last_frame() + 1),
             first_frame: Frame(self.subjects.source.first_frame),
             layer,
             metrics: self.metrics.of(layer).clone(),

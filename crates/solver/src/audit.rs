@@ -6,7 +6,7 @@ use stillpoint_motion::Pose;
 use crate::{
     Hash, HashError, Player,
     clock::Time,
-    solver::{Cursor, Solver},
+    solver::{Cursor, Solver, hash_of},
 };
 
 const PROBES: u64 = 24;
@@ -22,12 +22,16 @@ pub struct Audit {
     /// Whether a restored checkpoint continues as playback did.
     pub checkpoints: Vec<CorrectorCheck>,
     pub seeks: SeekCheck,
-    /// What a player without checkpoints would get wrong. It has no bearing on passing.
+    /// What a player without checkpoints would get wrong of the chosen actor. It has no bearing on passing.
     pub horizon: Vec<Horizon>,
 }
 
 #[derive(Debug, Serialize)]
 pub struct CorrectorCheck {
+    /// Only where there are several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub actor: Option<String>,
+    /// Or `tree` or `playback`, for a take that remembers something.
     pub corrector: &'static str,
     pub ok: bool,
     /// The first frame on which it failed.
@@ -61,37 +65,46 @@ impl Audit {
 }
 
 impl Player {
-    /// Audits the whole stack, a user's own correctors included. It leaves the player on some other frame.
+    /// Audits every actor's whole stack, a user's own correctors included. It leaves the player on some other frame.
     pub fn audit(&mut self) -> Result<Audit, HashError> {
-        let solver = self.solver();
-        let passing = || {
-            solver
-                .stack
-                .names()
-                .map(|corrector| CorrectorCheck { corrector, ok: true, frame: None })
-                .collect::<Vec<_>>()
-        };
-        let (mut frozen, mut checkpoints) = (passing(), passing());
-
         // Straight playback comes first, so that no probe can have disturbed hidden state.
-        let (mut cursor, mut hashes, mut probes) = (solver.start_at(0), Vec::new(), Vec::new());
-        let interval = (self.last_frame() / PROBES).max(1);
-        loop {
-            hashes.push(cursor.hash()?);
-            if cursor.memory.frame % interval == 0 {
-                probes.push(cursor.duplicate());
+        let solvers = || self.performers.iter().map(|performer| &performer.solver);
+        let mut cursors: Vec<Cursor> = solvers().map(|solver| solver.start_at(0)).collect();
+        let (mut hashes, mut probes) = (Vec::new(), Vec::from_iter(solvers().map(|_| Vec::new())));
+        for frame in 0..=self.length {
+            for ((solver, cursor), probes) in solvers().zip(&mut cursors).zip(&mut probes) {
+                if frame > 0 {
+                    solver.evaluate(cursor, solver.step());
+                }
+                if frame % (self.length / PROBES).max(1) == 0 {
+                    probes.push(cursor.duplicate());
+                }
             }
-            if cursor.memory.frame == self.last_frame() {
-                break;
+            hashes.push(hash_of(&cursors)?);
+        }
+
+        let (mut frozen, mut checkpoints, mut horizons) = (Vec::new(), Vec::new(), Vec::new());
+        for (performer, probes) in self.performers.iter().zip(&probes) {
+            let (solver, first) = (&performer.solver, frozen.len());
+            let actor = (self.performers.len() > 1).then_some(&performer.name);
+            let passing = |corrector| CorrectorCheck {
+                actor: actor.cloned(),
+                corrector,
+                ok: true,
+                frame: None,
+            };
+            frozen.extend(solver.stages().map(passing));
+            checkpoints.extend(solver.stages().map(passing));
+            for probe in probes {
+                let steps = CONTINUED_STEPS.min(self.length - probe.memory.frame);
+                blame(&mut frozen[first..], drifter(solver, probe)?, probe);
+                blame(&mut checkpoints[first..], diverger(solver, probe, steps)?, probe);
             }
-            solver.evaluate(&mut cursor, solver.step());
+            if std::ptr::eq(performer, self.chosen()) {
+                horizons = REWINDS_S.map(|rewind_s| horizon(solver, probes, rewind_s)).into();
+            }
         }
-        for probe in &probes {
-            blame(&mut frozen, drifter(solver, probe)?, probe);
-            blame(&mut checkpoints, diverger(solver, probe)?, probe);
-        }
-        let horizon = REWINDS_S.map(|rewind_s| horizon(solver, &probes, rewind_s)).into();
-        Ok(Audit { frozen, checkpoints, horizon, seeks: self.check_seeks(&hashes)? })
+        Ok(Audit { frozen, checkpoints, horizon: horizons, seeks: self.check_seeks(&hashes)? })
     }
 
     fn check_seeks(&mut self, hashes: &[Hash]) -> Result<SeekCheck, HashError> {
@@ -131,8 +144,7 @@ fn drifter(solver: &Solver, probe: &Cursor) -> Result<Option<usize>, HashError> 
 }
 
 /// Continues twice from one checkpoint: once as it is, and once after a trip through JSON.
-fn diverger(solver: &Solver, probe: &Cursor) -> Result<Option<usize>, HashError> {
-    let steps = CONTINUED_STEPS.min(solver.take.last_frame() - probe.memory.frame);
+fn diverger(solver: &Solver, probe: &Cursor, steps: u64) -> Result<Option<usize>, HashError> {
     let run = |mut cursor: Cursor| {
         (0..steps).map(|_| solver.trace(&mut cursor, solver.step())).collect::<Result<Vec<_>, _>>()
     };
@@ -156,8 +168,9 @@ fn horizon(solver: &Solver, probes: &[Cursor], rewind_seconds: f64) -> Horizon {
             worst_gap(&cursor.layers.solved, &probe.layers.solved)
         };
         let mut held = probes[(index + probes.len() / 2) % probes.len()].duplicate();
-        held.memory.frame = start;
-        fresh_gap_m = fresh_gap_m.max(gap_from(solver.start_at(start)));
+        let fresh = solver.start_at(start);
+        (held.memory.frame, held.memory.take) = (start, fresh.memory.take.clone());
+        fresh_gap_m = fresh_gap_m.max(gap_from(fresh));
         held_gap_m = held_gap_m.max(gap_from(held));
     }
     Horizon { rewind_seconds, worst_gap_m: fresh_gap_m.max(held_gap_m), fresh_gap_m, held_gap_m }

@@ -33,6 +33,11 @@ impl Checkpoints {
         }
     }
 
+    pub(crate) fn forget_after(&mut self, frame: u64) {
+        let kept = (frame - self.first_frame) / self.interval + 1;
+        self.recorded = self.recorded.min(kept as usize);
+    }
+
     /// The first frame that should have a checkpoint and has none yet.
     pub(crate) fn next_due(&self) -> Option<u64> {
         (self.recorded < self.slots.len())

@@ -2,10 +2,10 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use stillpoint_motion::{Limb, Pose, Rate, Role, Side};
 
-use crate::{Channel, Contact, Contacts, Step, Telemetry};
+use crate::{Channel, Contact, Contacts, Step, Telemetry, contacts::Footing};
 
 /// How far ahead a corrector may see.
-const LOOK_AHEAD_S: f64 = 0.5;
+pub(crate) const LOOK_AHEAD_S: f64 = 0.5;
 
 /// One stage of the solver. All that it remembers is in `State`, which only `advance` can change.
 ///
@@ -63,15 +63,27 @@ pub struct FrameInput<'a> {
     /// The take on the character, before any corrector.
     pub ghost: &'a Pose,
     pub(crate) contacts: &'a Contacts,
+    /// Under a tree or playback settings, it stands in for the feet's `contacts`.
+    pub(crate) footing: Option<Footing>,
 }
 
 impl FrameInput<'_> {
     /// The contact that a hand or foot is in, or else the next if it starts within half a second.
-    pub fn contact(&self, limb: Limb, side: Side) -> Option<&Contact> {
+    pub fn contact(&self, limb: Limb, side: Side) -> Option<Contact> {
+        if let Some(footing) = self.footing.filter(|_| limb == Limb::Leg) {
+            return footing.contact(side, self.frame);
+        }
         let horizon = self.frame.saturating_add(self.rate.frames_in(LOOK_AHEAD_S));
         self.contacts
             .current_or_next(limb, side, self.frame)
             .filter(|contact| contact.start <= horizon)
+            .copied()
+    }
+
+    /// Zero, unless the take walks on the spot.
+    pub fn floor_velocity_mps(&self) -> DVec3 {
+        let own = self.footing.map(|footing| footing.floor_velocity_mps);
+        own.unwrap_or_else(|| self.contacts.floor_velocity_mps(self.frame))
     }
 }
 
@@ -106,6 +118,17 @@ impl Goals {
     /// How far a later corrector will turn the limb's bend plane, in radians.
     pub fn bend(&self, limb: Limb, side: Side) -> f64 {
         self.bends[limb as usize][side as usize]
+    }
+
+    /// Takes `share` of what `more` asks for beyond these.
+    pub(crate) fn mix_in(&mut self, more: &Self, share: f64) {
+        for (own, more) in self.pins.as_flattened_mut().iter_mut().zip(more.pins.as_flattened()) {
+            *own = own.or(more.map(|pin| Pin { firmness: pin.firmness * share, ..pin }));
+        }
+        for (own, more) in self.bends.as_flattened_mut().iter_mut().zip(more.bends.as_flattened()) {
+            *own += (more - *own) * share;
+        }
+        self.shove_m += (more.shove_m - self.shove_m) * share;
     }
 
     pub fn set_bend(&mut self, limb: Limb, side: Side, angle: f64) {

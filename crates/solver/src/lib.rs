@@ -9,18 +9,23 @@ mod clock;
 mod contacts;
 mod corrector;
 mod correctors;
+mod erased;
+mod faded;
 mod foot;
 mod glide;
 mod hash;
 mod hold;
 mod ik;
 mod motor;
+mod performer;
 mod player;
 mod recording;
 mod rig;
+mod saved;
 mod solver;
 mod stack;
 mod take;
+mod take_state;
 mod telemetry;
 
 pub use audit::{Audit, CorrectorCheck, Horizon, SeekCheck};
@@ -31,13 +36,17 @@ pub use correctors::{
     Avoid, AvoidSettings, Grip, GripSettings, Plant, PlantSettings, Root, RootSettings, Swivel,
     SwivelSettings,
 };
+pub use faded::Faded;
 pub use hash::{Hash, HashError};
+pub use performer::Act;
 pub use player::{Player, Replayed};
 pub use recording::{Recorded, RecordedChannel, Recording};
 pub use rig::Rig;
+pub use saved::Restored;
 pub use solver::Layers;
 pub use stack::Stack;
 pub use take::Take;
+pub use take_state::RunKind;
 pub use telemetry::{Channel, Telemetry};
 
 /// Rises whenever any result changes. Hashes compare only within one version.

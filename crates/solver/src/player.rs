@@ -1,13 +1,11 @@
 use std::ops::RangeInclusive;
 
 use serde::Serialize;
-use stillpoint_motion::Pose;
+use stillpoint_motion::{Pose, Progress};
 
 use crate::{
-    Channel, Contacts, Corrector, Hash, HashError, Layers, Stack, Take,
-    checkpoints::Checkpoints,
-    clock::Time,
-    solver::{Cursor, Solver},
+    Act, Channel, Contacts, Corrector, Hash, HashError, Layers, Stack, Take, clock::Time,
+    performer::Performer, solver::hash_of,
 };
 
 /// Enough for a checkpoint every 32 frames of several hours at 120 frames a second.
@@ -20,161 +18,210 @@ pub struct Replayed {
     pub to: u64,
 }
 
-/// Plays a take through a stack of correctors, and seeks in it exactly.
+/// Plays actors through their correctors on one clock, and seeks exactly.
+///
+/// Stepping, seeking and the hash cover them all. Everything else is of the chosen one.
 pub struct Player {
-    solver: Solver,
-    checkpoints: Checkpoints,
-    live: Cursor,
-    /// Runs ahead to build checkpoints, so that the live frame is left alone.
-    scout: Cursor,
+    pub(crate) performers: Vec<Performer>,
+    chosen: usize,
+    /// Above 0 only where it continues from a saved state.
+    pub(crate) first_frame: u64,
+    /// In steps: that of the longest take.
+    pub(crate) length: u64,
 }
 
 impl Player {
-    pub fn new(take: Take, contacts: Contacts, stack: Stack) -> Self {
-        Self::start(Solver { take, contacts, stack }, 0, CHECKPOINT_BUDGET_BYTES)
+    /// There must be an act at `chosen`, and all must have one rate.
+    pub fn new(acts: Vec<Act>, chosen: usize) -> Self {
+        Self::within(CHECKPOINT_BUDGET_BYTES, acts, chosen)
+    }
+
+    fn within(budget_bytes: usize, acts: Vec<Act>, chosen: usize) -> Self {
+        let length = acts.iter().map(|act| act.take.last_frame()).max().unwrap_or(0);
+        let each_bytes = budget_bytes / acts.len();
+        let performers = acts.into_iter().map(|act| Performer::new(act, length, each_bytes));
+        Self { performers: performers.collect(), chosen, first_frame: 0, length }
+    }
+
+    pub(crate) fn chosen(&self) -> &Performer {
+        &self.performers[self.chosen]
     }
 
     /// Starts again from frame 0, with one more corrector after the others.
     pub fn push(&mut self, corrector: impl Corrector + 'static) {
-        self.solver.stack.push(corrector);
-        (self.live, self.scout) = (self.solver.start_at(0), self.solver.start_at(0));
-        self.checkpoints =
-            Checkpoints::new(&self.live.memory, self.last_frame(), CHECKPOINT_BUDGET_BYTES);
+        self.performers[self.chosen].solver.stack.push(corrector);
+        self.start_cold_at(0);
     }
 
-    pub(crate) fn solver(&self) -> &Solver {
-        &self.solver
-    }
-
-    /// The same take and contacts through other correctors, from frame 0.
+    /// The same take and contacts, alone and through other correctors, from frame 0.
     pub fn with_stack(&self, stack: Stack) -> Self {
-        Self::new(self.solver.take.clone(), self.solver.contacts.clone(), stack)
+        let (name, contacts) = (self.chosen().name.clone(), self.contacts().clone());
+        Self::new(vec![Act { name, take: self.take().clone(), contacts, stack }], 0)
     }
 
     /// Plays `frames` on the side, and leaves the live frame alone.
     ///
     /// `visit` is given each frame, its poses, and its telemetry in the order of the channels.
     pub fn replay(&self, frames: RangeInclusive<u64>, mut visit: impl FnMut(u64, &Layers, &[f64])) {
-        let mut cursor = self.live.duplicate();
-        cursor.memory.copy_from(self.checkpoints.at_or_before(*frames.start()));
-        self.solver.evaluate(&mut cursor, Time::Frozen);
-        self.solver.play(cursor, frames, |at| visit(at.memory.frame, &at.layers, &at.telemetry));
+        let frames = *frames.start()..=self.last_frame().min(*frames.end());
+        self.chosen().replay(frames, |at| visit(at.memory.frame, &at.layers, &at.telemetry));
     }
 
     /// The three poses of any frame, found on the side.
     pub fn layers_at(&self, frame: u64) -> Layers {
-        let mut found = self.live.layers.clone();
-        self.replay(frame..=frame, |_, layers, _| found.clone_from(layers));
+        self.layers_of(self.chosen, frame)
+    }
+
+    /// As [`Self::layers_at`], for any actor.
+    pub fn layers_of(&self, actor: usize, frame: u64) -> Layers {
+        let performer = &self.performers[actor];
+        let mut found = performer.live.layers.clone();
+        if frame != self.frame() && frame <= self.last_frame() {
+            performer.replay(frame..=frame, |at| found.clone_from(&at.layers));
+        }
         found
     }
 
     /// The correctors that run, in order.
     pub fn correctors(&self) -> impl Iterator<Item = &'static str> {
-        self.solver.stack.names()
+        self.chosen().solver.stack.names()
     }
 
     /// The live frame's pose as each of [`Self::correctors`] leaves it.
     pub fn passes(&self) -> Vec<Pose> {
-        let mut poses = Vec::new();
-        self.solver.evaluate_watched(&mut self.live.duplicate(), Time::Frozen, |pose| {
-            poses.push(pose.clone())
-        });
+        let (Performer { solver, live, .. }, mut poses) = (self.chosen(), Vec::new());
+        solver
+            .evaluate_watched(&mut live.duplicate(), Time::Frozen, |pose| poses.push(pose.clone()));
+        poses.resize(self.correctors().count(), live.layers.solved.clone());
         poses
     }
 
-    /// The take on its own skeleton at any frame. That needs no solving.
+    /// The take on its own skeleton at any frame. For a plain clip, that needs no solving.
     pub fn source_at(&self, frame: u64) -> Pose {
-        let (mut source, mut ghost) = self.solver.take.rest_poses();
-        self.solver.take.pose(frame, &mut source, &mut ghost);
+        if self.take().run().is_some() {
+            return self.layers_at(frame).source;
+        }
+        let (mut source, mut ghost) = self.take().rest_poses();
+        self.chosen().solver.pose(frame, None, &mut source, &mut ghost);
         source
     }
 
     /// Starts again at `frame` with no history, as an ordinary player would after a jump.
     ///
     /// The result is not playback's, and cannot seek back past `frame`.
-    pub fn started_cold_at(self, frame: u64) -> Self {
-        let frame = frame.min(self.last_frame());
-        Self::start(self.solver, frame, CHECKPOINT_BUDGET_BYTES)
+    pub fn started_cold_at(mut self, frame: u64) -> Self {
+        self.start_cold_at(frame.min(self.length));
+        self
     }
 
-    fn start(solver: Solver, frame: u64, budget_bytes: usize) -> Self {
-        let (live, scout) = (solver.start_at(frame), solver.start_at(frame));
-        let checkpoints = Checkpoints::new(&live.memory, solver.take.last_frame(), budget_bytes);
-        Self { solver, checkpoints, live, scout }
+    fn start_cold_at(&mut self, frame: u64) {
+        self.first_frame = 0;
+        for performer in &mut self.performers {
+            performer.start_from(performer.solver.start_at(frame), self.length);
+        }
     }
 
     pub fn frame(&self) -> u64 {
-        self.live.memory.frame
+        self.chosen().live.memory.frame
     }
 
+    /// 0, unless it continues from a saved state.
+    pub fn first_frame(&self) -> u64 {
+        self.first_frame
+    }
+
+    /// Of the clock, which runs for as long as any actor's take.
     pub fn last_frame(&self) -> u64 {
-        self.solver.take.last_frame()
+        self.first_frame + self.length
     }
 
     pub fn layers(&self) -> &Layers {
-        &self.live.layers
+        &self.chosen().live.layers
+    }
+
+    pub fn take(&self) -> &Take {
+        &self.chosen().solver.take
     }
 
     pub fn contacts(&self) -> &Contacts {
-        &self.solver.contacts
+        &self.chosen().solver.contacts
+    }
+
+    /// Each actor's take, its contacts, its poses on the live frame, and where its run has got to.
+    pub fn actors(&self) -> impl Iterator<Item = (&Take, &Contacts, &Layers, Option<&Progress>)> {
+        self.performers.iter().map(|Performer { solver, live, .. }| {
+            let progress = live.memory.take.as_ref().map(|take| &take.run.progress);
+            (&solver.take, &solver.contacts, &live.layers, progress)
+        })
+    }
+
+    /// Where the run has got to. None for a plain clip.
+    pub fn progress(&self) -> Option<&Progress> {
+        self.chosen().live.memory.take.as_ref().map(|take| &take.run.progress)
+    }
+
+    /// Whether the step to the live frame crosses the end of a clip that does not loop.
+    pub fn has_just_ended(&self) -> bool {
+        let at_end = self.frame() > 0 && self.frame() == self.take().last_frame();
+        self.progress().map_or(at_end, |progress| progress.ended)
+    }
+
+    /// Gives a parameter of the tree `value` from the next frame on, in place of its later keys.
+    ///
+    /// The contacts that were listed for the whole run are not brought up to date.
+    pub fn key_parameter(&mut self, parameter: usize, value: f64) {
+        let (frame, performer) = (self.frame() + 1, &mut self.performers[self.chosen]);
+        if let Some(run) = performer.solver.take.run_mut() {
+            run.key_parameter(parameter, frame, value);
+            performer.forget_future();
+        }
     }
 
     /// Every channel, with its value on this frame.
     pub fn telemetry(&self) -> impl Iterator<Item = (&Channel, f64)> {
-        self.solver.stack.channels().iter().zip(self.live.telemetry.iter().copied())
+        self.chosen().solver.channels().zip(self.chosen().live.telemetry.iter().copied())
     }
 
-    /// Over the solved pose and all state.
+    /// Over each actor's solved pose and all its state.
     pub fn hash(&self) -> Result<Hash, HashError> {
-        self.live.hash()
+        hash_of(self.performers.iter().map(|performer| &performer.live))
     }
 
     /// Runs exactly one solver step, which allocates nothing. On the last frame it returns false.
     pub fn step(&mut self) -> bool {
         let can_step = self.frame() < self.last_frame();
         if can_step {
-            self.solver.evaluate(&mut self.live, self.solver.step());
-            self.checkpoints.offer(&self.live.memory);
+            self.performers.iter_mut().for_each(Performer::step);
         }
         can_step
     }
 
     /// Evaluates this frame again with time frozen. Neither pose nor state can change.
     pub fn evaluate_frozen(&mut self) {
-        self.solver.evaluate(&mut self.live, Time::Frozen);
+        for Performer { solver, live, .. } in &mut self.performers {
+            solver.evaluate(live, Time::Frozen);
+        }
     }
 
     /// Restores the last checkpoint at or before `frame`, and steps from there to it.
     ///
     /// A frame past the end is taken as the last.
     pub fn seek(&mut self, frame: u64) -> Replayed {
-        self.live.memory.copy_from(self.checkpoints.at_or_before(frame));
-        let from = self.frame();
-        if from >= frame.min(self.last_frame()) {
-            self.evaluate_frozen();
-        }
-        while self.frame() < frame && self.step() {}
-        Replayed { from, to: self.frame() }
+        let frame = frame.min(self.last_frame());
+        let starts = self.performers.iter_mut().map(|performer| performer.seek(frame));
+        Replayed { from: starts.fold(u64::MAX, u64::min), to: self.frame() }
     }
 
     /// The last frame that a seek reaches without first building checkpoints.
     pub fn ready_until(&self) -> u64 {
-        self.checkpoints.next_due().map_or(self.last_frame(), |due| due - 1)
+        let dues = self.performers.iter().filter_map(|performer| performer.checkpoints.next_due());
+        dues.min().map_or(self.last_frame(), |due| due - 1)
     }
 
-    /// Spends up to `steps` steps on missing checkpoints, and leaves the live frame alone.
+    /// Spends about `steps` steps on missing checkpoints, and leaves the live frame alone.
     pub fn build_checkpoints(&mut self, steps: u32) {
-        let latest = self.checkpoints.at_or_before(u64::MAX);
-        if latest.frame > self.scout.memory.frame {
-            self.scout.memory.copy_from(latest);
-        }
-        for _ in 0..steps {
-            if self.checkpoints.next_due().is_none() {
-                break;
-            }
-            self.solver.evaluate(&mut self.scout, self.solver.step());
-            self.checkpoints.offer(&self.scout.memory);
-        }
+        let each = steps.div_ceil(self.performers.len() as u32);
+        self.performers.iter_mut().for_each(|performer| performer.build_checkpoints(each));
     }
 }
 
@@ -225,7 +272,8 @@ mod tests {
             Take::new(clip, Rate::DEFAULT, Pose::rest(&Arc::new(skeleton), Transform::IDENTITY));
         let mut stack = Stack::default();
         stack.push(Drift);
-        Player::start(Solver { take, contacts: Contacts::default(), stack }, 0, budget_bytes)
+        let act = Act { name: String::new(), take, contacts: Contacts::default(), stack };
+        Player::within(budget_bytes, vec![act], 0)
     }
 
     #[test]

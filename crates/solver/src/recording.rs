@@ -19,7 +19,7 @@ impl Recording {
     }
 
     pub(crate) fn pose(&self, frame: u64, character: &mut Pose) {
-        self.take.pose(frame, &mut self.scratch.borrow_mut(), character);
+        self.take.pose(frame, None, &mut self.scratch.borrow_mut(), character);
     }
 }
 

@@ -3,8 +3,8 @@ use std::ops::RangeInclusive;
 use stillpoint_motion::Pose;
 
 use crate::{
-    Contacts, FrameInput, Hash, HashError, Stack, Step, Take, clock::Time, hash::Hasher,
-    stack::Memory,
+    Channel, Contacts, FrameInput, Hash, HashError, Stack, Step, Take, Telemetry, clock::Time,
+    hash::Hasher, stack::Memory, take_state::TakeState,
 };
 
 /// The three poses of one frame. They come out of one call, so none can trail.
@@ -22,6 +22,7 @@ pub(crate) struct Solver {
     pub(crate) take: Take,
     pub(crate) contacts: Contacts,
     pub(crate) stack: Stack,
+    take_channels: Vec<Channel>,
 }
 
 /// A place in the take, with what the solver gave there.
@@ -39,18 +40,61 @@ impl Cursor {
             telemetry: self.telemetry.clone(),
         }
     }
+}
 
-    pub(crate) fn hash(&self) -> Result<Hash, HashError> {
-        let mut hasher = Hasher::default();
-        hasher.pose(&self.layers.solved)?;
-        self.memory.hash(&mut hasher)?;
-        Ok(hasher.finish())
+/// Over each actor's solved pose and all its state, in turn.
+pub(crate) fn hash_of<'a>(
+    cursors: impl IntoIterator<Item = &'a Cursor>,
+) -> Result<Hash, HashError> {
+    let mut hasher = Hasher::default();
+    for cursor in cursors {
+        hasher.pose(&cursor.layers.solved)?;
+        cursor.memory.hash(&mut hasher)?;
     }
+    Ok(hasher.finish())
 }
 
 impl Solver {
-    fn input<'a>(&'a self, frame: u64, ghost: &'a Pose) -> FrameInput<'a> {
-        FrameInput { frame, rate: self.take.rate(), ghost, contacts: &self.contacts }
+    pub(crate) fn new(take: Take, contacts: Contacts, stack: Stack) -> Self {
+        let take_channels =
+            take.run_and_kind().map_or(Vec::new(), |(run, kind)| kind.channels(run));
+        Self { take, contacts, stack, take_channels }
+    }
+
+    /// The take's, and then the correctors'.
+    pub(crate) fn channels(&self) -> impl Iterator<Item = &Channel> {
+        self.take_channels.iter().chain(self.stack.channels())
+    }
+
+    /// The names of all that remember something: a run, and then the correctors.
+    pub(crate) fn stages(&self) -> impl Iterator<Item = &'static str> {
+        self.take.run_and_kind().map(|(_, kind)| kind.name()).into_iter().chain(self.stack.names())
+    }
+
+    fn input<'a>(
+        &'a self,
+        frame: u64,
+        take: Option<&TakeState>,
+        ghost: &'a Pose,
+    ) -> FrameInput<'a> {
+        let footing = take.map(|take| take.footing);
+        FrameInput { frame, rate: self.take.rate(), ghost, contacts: &self.contacts, footing }
+    }
+
+    /// A clip that is shorter than the clock holds its last frame.
+    pub(crate) fn pose(
+        &self,
+        frame: u64,
+        take: Option<&TakeState>,
+        source: &mut Pose,
+        ghost: &mut Pose,
+    ) {
+        self.take.pose(
+            frame.min(self.take.last_frame()),
+            take.map(|take| &take.run),
+            source,
+            ghost,
+        );
     }
 
     /// One step on this solver's clock.
@@ -58,13 +102,19 @@ impl Solver {
         Time::Advance(Step::at(self.take.rate()))
     }
 
+    /// With correctors that have no history.
     pub(crate) fn start_at(&self, frame: u64) -> Cursor {
         let (mut source, mut ghost) = self.take.rest_poses();
-        self.take.pose(frame, &mut source, &mut ghost);
+        let take =
+            self.take.run().map(|run| TakeState::on(frame, run, self.take.rate(), &self.contacts));
+        self.pose(frame, take.as_ref(), &mut source, &mut ghost);
+        if ghost.unsound_node().is_some() {
+            ghost = self.take.rest_poses().1;
+        }
         let mut cursor = Cursor {
-            memory: self.stack.init(&self.input(frame, &ghost)),
+            memory: self.stack.init(&self.input(frame, take.as_ref(), &ghost), take),
             layers: Layers { source, solved: ghost.clone(), ghost },
-            telemetry: vec![0.0; self.stack.channels().len()],
+            telemetry: vec![0.0; self.channels().count()],
         };
         self.evaluate(&mut cursor, Time::Frozen);
         cursor
@@ -81,7 +131,7 @@ impl Solver {
             if frames.contains(&cursor.memory.frame) {
                 visit(&cursor);
             }
-            if cursor.memory.frame >= self.take.last_frame().min(*frames.end()) {
+            if cursor.memory.frame >= *frames.end() {
                 return;
             }
             self.evaluate(&mut cursor, self.step());
@@ -92,10 +142,13 @@ impl Solver {
         self.evaluate_watched(cursor, time, |_| {});
     }
 
-    /// Evaluates, and gives a hash for each corrector: of its state and of the pose that it leaves.
+    /// Evaluates, and gives a hash for each stage: of its state and of the pose that it leaves.
     pub(crate) fn trace(&self, cursor: &mut Cursor, time: Time) -> Result<Vec<Hash>, HashError> {
         let mut poses = Vec::new();
         self.evaluate_watched(cursor, time, |pose| poses.push(pose.clone()));
+        if cursor.memory.take.is_some() {
+            poses.insert(0, cursor.layers.ghost.clone());
+        }
         let hash = |(index, pose): (usize, &Pose)| {
             let mut hasher = Hasher::default();
             hasher.pose(pose)?;
@@ -110,16 +163,23 @@ impl Solver {
         time: Time,
         after_each: impl FnMut(&Pose),
     ) {
-        let frame = cursor.memory.frame + u64::from(matches!(time, Time::Advance(_)));
-        let Layers { source, ghost, solved } = &mut cursor.layers;
-        self.take.pose(frame, source, ghost);
-        self.stack.evaluate(
-            &mut cursor.memory,
-            &self.input(frame, ghost),
-            time,
-            solved,
-            &mut cursor.telemetry,
-            after_each,
-        );
+        let Cursor { memory, layers: Layers { source, ghost, solved }, telemetry } = cursor;
+        let (own, correctors) = telemetry.split_at_mut(self.take_channels.len());
+        let (rate, advances) = (self.take.rate(), matches!(time, Time::Advance(_)));
+        memory.frame += u64::from(advances);
+        if let Some((run, state)) = self.take.run().zip(memory.take.as_mut()) {
+            if advances {
+                state.advance(memory.frame, run, rate, &self.contacts);
+            }
+            state.report(run, rate, &mut Telemetry::new(own));
+        }
+        self.pose(memory.frame, memory.take.as_ref(), source, ghost);
+        // Correctors that saw such a pose would never recover from it.
+        if ghost.unsound_node().is_some() {
+            solved.copy_from(ghost);
+            return correctors.fill(0.0);
+        }
+        let input = self.input(memory.frame, memory.take.as_ref(), ghost);
+        self.stack.evaluate(memory, &input, time, solved, correctors, after_each);
     }
 }

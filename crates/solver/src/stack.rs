@@ -1,10 +1,13 @@
-use std::any::Any;
-
-use serde::{Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 use stillpoint_motion::Pose;
 
 use crate::{
-    Channel, Corrector, FrameInput, Goals, HashError, Telemetry, clock::Time, hash::Hasher,
+    Channel, Corrector, FrameInput, Goals, HashError, Telemetry,
+    clock::Time,
+    erased::{AnyCorrector, AnyState},
+    hash::Hasher,
+    take_state::TakeState,
 };
 
 /// Correctors, in the order that they run.
@@ -18,8 +21,18 @@ pub struct Stack {
 /// All that the solver remembers after a frame. A checkpoint is a copy of this and nothing else.
 pub(crate) struct Memory {
     pub(crate) frame: u64,
+    /// None for a plain clip, which remembers nothing.
+    pub(crate) take: Option<TakeState>,
     goals: Goals,
     states: Vec<Box<dyn AnyState>>,
+}
+
+/// A [`Memory`] in a file, without its frame.
+#[derive(Serialize, Deserialize)]
+struct Saved {
+    take: Option<TakeState>,
+    goals: Goals,
+    correctors: Map<String, Value>,
 }
 
 impl Stack {
@@ -42,9 +55,9 @@ impl Stack {
         self.correctors.iter().map(|(corrector, _)| corrector.name())
     }
 
-    pub(crate) fn init(&self, input: &FrameInput) -> Memory {
+    pub(crate) fn init(&self, input: &FrameInput, take: Option<TakeState>) -> Memory {
         let states = self.correctors.iter().map(|(corrector, _)| corrector.init(input)).collect();
-        let mut memory = Memory { frame: input.frame, goals: Goals::default(), states };
+        let mut memory = Memory { frame: input.frame, take, goals: Goals::default(), states };
         self.publish_goals(&mut memory, input);
         memory
     }
@@ -60,7 +73,6 @@ impl Stack {
         mut after_each: impl FnMut(&Pose),
     ) {
         if let Time::Advance(_) = time {
-            memory.frame = input.frame;
             self.publish_goals(memory, input);
         }
         solved.copy_from(input.ghost);
@@ -79,6 +91,24 @@ impl Stack {
         }
     }
 
+    pub(crate) fn save(&self, memory: &Memory) -> serde_json::Result<Value> {
+        let states =
+            self.names().zip(&memory.states).map(|(name, state)| Ok((name.into(), state.save()?)));
+        let correctors = states.collect::<serde_json::Result<_>>()?;
+        serde_json::to_value(Saved { take: memory.take.clone(), goals: memory.goals, correctors })
+    }
+
+    /// An error leaves `memory` half read.
+    pub(crate) fn load(&self, memory: &mut Memory, saved: &Value) -> Result<(), String> {
+        let saved = Saved::deserialize(saved).map_err(|error| error.to_string())?;
+        for (name, state) in self.names().zip(&mut memory.states) {
+            let own = saved.correctors.get(name).ok_or(format!("it holds nothing of `{name}`"))?;
+            state.load(own).map_err(|error| format!("`{name}`: {error}"))?;
+        }
+        (memory.take, memory.goals) = (saved.take, saved.goals);
+        Ok(())
+    }
+
     fn publish_goals(&self, memory: &mut Memory, input: &FrameInput) {
         memory.goals = Goals::default();
         for ((corrector, _), state) in self.correctors.iter().zip(&memory.states) {
@@ -89,107 +119,47 @@ impl Stack {
 
 impl Memory {
     pub(crate) fn duplicate(&self) -> Self {
-        Self { states: self.states.iter().map(|state| state.duplicate()).collect(), ..*self }
+        let states = self.states.iter().map(|state| state.duplicate()).collect();
+        Self { states, take: self.take.clone(), ..*self }
     }
 
     /// Allocates nothing, so long as no state does.
     pub(crate) fn copy_from(&mut self, other: &Self) {
         (self.frame, self.goals) = (other.frame, other.goals);
+        self.take.iter_mut().zip(&other.take).for_each(|(own, other)| own.copy_from(other));
         for (state, other) in self.states.iter_mut().zip(&other.states) {
             state.copy_from(&**other);
         }
     }
 
-    /// Passes each state through JSON. Returns the index of the first that does not come back.
-    pub(crate) fn round_trip(&mut self) -> Option<usize> {
-        self.states.iter_mut().position(|state| state.round_trip().is_err())
+    /// The take's state where it has one, and then each corrector's.
+    fn stages(&self) -> impl Iterator<Item = &dyn AnyState> {
+        let take = self.take.iter().map(|take| take as &dyn AnyState);
+        take.chain(self.states.iter().map(|state| &**state))
     }
 
-    pub(crate) fn hash_state(&self, index: usize, hasher: &mut Hasher) -> Result<(), HashError> {
-        self.states[index].hash(hasher)
+    /// Passes each stage's state through JSON. Returns the index of the first that does not come back.
+    pub(crate) fn round_trip(&mut self) -> Option<usize> {
+        let take = self.take.iter_mut().map(|take| take as &mut dyn AnyState);
+        take.chain(self.states.iter_mut().map(|state| &mut **state)).position(|state| {
+            let text = state.save().map(|value| value.to_string());
+            text.and_then(|text| state.load(&serde_json::from_str(&text)?)).is_err()
+        })
+    }
+
+    pub(crate) fn hash_state(&self, stage: usize, hasher: &mut Hasher) -> Result<(), HashError> {
+        self.stages().nth(stage).map_or(Ok(()), |state| state.hash(hasher))
     }
 
     pub(crate) fn size_bytes(&self) -> usize {
         let boxed = |state: &dyn AnyState| size_of_val(state) + size_of::<Box<dyn AnyState>>();
-        size_of::<Self>() + self.states.iter().map(|state| boxed(&**state)).sum::<usize>()
+        size_of::<Self>()
+            + self.take.as_ref().map_or(0, |take| take.run.size_bytes())
+            + self.states.iter().map(|state| boxed(&**state)).sum::<usize>()
     }
 
     pub(crate) fn hash(&self, hasher: &mut Hasher) -> Result<(), HashError> {
         (self.frame, self.goals).serialize(&mut *hasher)?;
-        self.states.iter().try_for_each(|state| state.hash(hasher))
-    }
-}
-
-const OWN_STATE: &str = "a stack's memory holds each corrector's own state";
-
-trait AnyState: Any {
-    fn duplicate(&self) -> Box<dyn AnyState>;
-    fn copy_from(&mut self, other: &dyn Any);
-    fn round_trip(&mut self) -> serde_json::Result<()>;
-    fn hash(&self, hasher: &mut Hasher) -> Result<(), HashError>;
-}
-
-impl<State: Clone + Serialize + DeserializeOwned + 'static> AnyState for State {
-    fn round_trip(&mut self) -> serde_json::Result<()> {
-        *self = serde_json::from_str(&serde_json::to_string(self)?)?;
-        Ok(())
-    }
-
-    fn duplicate(&self) -> Box<dyn AnyState> {
-        Box::new(self.clone())
-    }
-
-    fn copy_from(&mut self, other: &dyn Any) {
-        self.clone_from(other.downcast_ref().expect(OWN_STATE));
-    }
-
-    fn hash(&self, hasher: &mut Hasher) -> Result<(), HashError> {
-        self.serialize(hasher)
-    }
-}
-
-/// A [`Corrector`] with its state's type erased.
-trait AnyCorrector {
-    fn name(&self) -> &'static str;
-    fn init(&self, input: &FrameInput) -> Box<dyn AnyState>;
-    fn goals(&self, state: &dyn Any, input: &FrameInput, goals: &mut Goals);
-    fn evaluate(
-        &self,
-        state: &mut dyn Any,
-        input: &FrameInput,
-        goals: &Goals,
-        time: Time,
-        pose: &mut Pose,
-        out: &mut Telemetry,
-    );
-}
-
-impl<C: Corrector> AnyCorrector for C {
-    fn name(&self) -> &'static str {
-        Corrector::name(self)
-    }
-
-    fn init(&self, input: &FrameInput) -> Box<dyn AnyState> {
-        Box::new(Corrector::init(self, input))
-    }
-
-    fn goals(&self, state: &dyn Any, input: &FrameInput, goals: &mut Goals) {
-        Corrector::goals(self, state.downcast_ref().expect(OWN_STATE), input, goals);
-    }
-
-    fn evaluate(
-        &self,
-        state: &mut dyn Any,
-        input: &FrameInput,
-        goals: &Goals,
-        time: Time,
-        pose: &mut Pose,
-        out: &mut Telemetry,
-    ) {
-        let state = state.downcast_mut().expect(OWN_STATE);
-        if let Time::Advance(dt) = time {
-            self.advance(state, input, goals, pose, dt);
-        }
-        self.apply(state, input, goals, pose, out);
+        self.stages().try_for_each(|state| state.hash(hasher))
     }
 }

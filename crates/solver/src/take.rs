@@ -1,14 +1,20 @@
 use std::sync::Arc;
 
 use glam::DVec3;
-use stillpoint_motion::{Clip, Pose, Rate, Retarget};
+use stillpoint_motion::{Clip, Pose, Rate, Retarget, Run, RunState};
 
-use crate::Recording;
+use crate::{Recording, RunKind};
 
-/// A clip on the solver's clock, and how it reaches the character.
+#[derive(Clone)]
+enum Motion {
+    Clip(Arc<Clip>),
+    Run(Box<Run>, RunKind),
+}
+
+/// A clip or a run on the solver's clock, and how it reaches the character.
 #[derive(Clone)]
 pub struct Take {
-    clip: Arc<Clip>,
+    motion: Motion,
     rate: Rate,
     last_frame: u64,
     /// How far into the clip frame 0 lies.
@@ -25,8 +31,17 @@ impl Take {
     /// Played on its own skeleton, of which `rest` is the rest pose in the world.
     pub fn new(clip: Arc<Clip>, rate: Rate, rest: Pose) -> Self {
         let last_frame = clip.last_frame(rate);
+        Self::with_motion(Motion::Clip(clip), rate, rest, last_frame)
+    }
+
+    /// As [`Self::new`], for a run that was bound to the same `rate` and `rest`.
+    pub fn of_run(run: Run, kind: RunKind, rate: Rate, rest: Pose, last_frame: u64) -> Self {
+        Self::with_motion(Motion::Run(Box::new(run), kind), rate, rest, last_frame)
+    }
+
+    fn with_motion(motion: Motion, rate: Rate, rest: Pose, last_frame: u64) -> Self {
         Self {
-            clip,
+            motion,
             rate,
             last_frame,
             character_rest: rest.clone(),
@@ -57,6 +72,39 @@ impl Take {
         Self { ghost: Some(ghost), ..self }
     }
 
+    /// One clip of its run, played alone on the same character.
+    pub(crate) fn of_clip(&self, clip: &Arc<Clip>) -> Self {
+        let plain = Self::new(clip.clone(), self.rate, self.source_rest.clone());
+        Self {
+            character_rest: self.character_rest.clone(),
+            retarget: self.retarget.clone(),
+            ..plain
+        }
+    }
+
+    /// None for a plain clip.
+    pub fn run(&self) -> Option<&Run> {
+        self.run_and_kind().map(|(run, _)| run)
+    }
+
+    pub fn run_and_kind(&self) -> Option<(&Run, RunKind)> {
+        match &self.motion {
+            Motion::Clip(_) => None,
+            Motion::Run(run, kind) => Some((run, *kind)),
+        }
+    }
+
+    pub(crate) fn run_mut(&mut self) -> Option<&mut Run> {
+        match &mut self.motion {
+            Motion::Clip(_) => None,
+            Motion::Run(run, _) => Some(run),
+        }
+    }
+
+    pub(crate) fn is_endless(&self) -> bool {
+        self.run_and_kind().is_some_and(|(run, kind)| kind == RunKind::Tree || run.pace_of(0).1)
+    }
+
     pub fn rate(&self) -> Rate {
         self.rate
     }
@@ -68,9 +116,15 @@ impl Take {
     /// Calls `visit` with the source and the ghost of each frame in turn.
     pub(crate) fn for_each_frame(&self, mut visit: impl FnMut(&Pose, &Pose)) {
         let (mut source, mut ghost) = self.rest_poses();
+        let mut run = self.run().map(|run| (run, run.start()));
         for frame in 0..=self.last_frame {
-            self.pose(frame, &mut source, &mut ghost);
-            visit(&source, &ghost);
+            self.pose(frame, run.as_ref().map(|(_, state)| state), &mut source, &mut ghost);
+            // One frame that cannot be evaluated must not spoil what is measured of the others.
+            match ghost.unsound_node() {
+                None => visit(&source, &ghost),
+                Some(_) => visit(&self.source_rest, &self.character_rest),
+            }
+            run.iter_mut().for_each(|(run, state)| run.advance(state, frame + 1));
         }
     }
 
@@ -86,8 +140,20 @@ impl Take {
         (self.source_rest.clone(), self.character_rest.clone())
     }
 
-    pub(crate) fn pose(&self, frame: u64, source: &mut Pose, ghost: &mut Pose) {
-        self.clip.sample(self.clip.time_of(frame, self.rate) + self.offset_s, source);
+    /// A run needs its `state` on that frame.
+    pub(crate) fn pose(
+        &self,
+        frame: u64,
+        state: Option<&RunState>,
+        source: &mut Pose,
+        ghost: &mut Pose,
+    ) {
+        match &self.motion {
+            Motion::Clip(clip) => {
+                clip.sample(clip.time_of(frame, self.rate) + self.offset_s, source)
+            }
+            Motion::Run(run, _) => state.into_iter().for_each(|state| run.pose(state, source)),
+        }
         if let Some(recording) = &self.ghost {
             return recording.pose(frame, ghost);
         }

@@ -7,16 +7,17 @@ pub struct Channel {
     pub name: String,
     pub unit: &'static str,
     /// For a channel that is a choice: what 0, 1, 2 and so on mean.
-    #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    pub labels: &'static [&'static str],
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub labels: Vec<String>,
 }
 
 impl Channel {
     pub fn new(name: impl Into<String>, unit: &'static str) -> Self {
-        Self { name: name.into(), unit, labels: &[] }
+        Self { name: name.into(), unit, labels: Vec::new() }
     }
 
-    pub fn choice(name: impl Into<String>, labels: &'static [&'static str]) -> Self {
+    pub fn choice(name: impl Into<String>, labels: &[&str]) -> Self {
+        let labels = labels.iter().map(|&label| label.into()).collect();
         Self { name: name.into(), unit: "choice", labels }
     }
 }

@@ -1,7 +1,10 @@
-//! wasm-bindgen glue over `review` and `render`. Setups cross as JSON text, and frames as `bigint`.
+//! wasm-bindgen glue over `review` and `render`. Setups cross as JSON text, and frames as `bigint`,
+//! counted from the review's first frame.
 #![cfg(target_family = "wasm")]
 #![expect(unreachable_pub, reason = "wasm-bindgen exports only what is `pub`")]
 
+mod checkpoint;
+mod curves;
 mod flags;
 mod library;
 mod review;

@@ -35,10 +35,6 @@ impl Library {
         sha256
     }
 
-    pub fn has(&self, sha256: &str) -> bool {
-        self.host.files().iter().any(|file| file.sha256() == sha256)
-    }
-
     /// Of all that it holds.
     pub fn hashes(&self) -> Vec<String> {
         self.host.files().iter().map(|file| file.sha256().into()).collect()

@@ -8,15 +8,16 @@ pub struct Review(pub(crate) core::Review);
 
 #[wasm_bindgen]
 impl Review {
-    /// `contacts` are those of a review of the same setup, in a worker.
+    /// `labels` are those of an earlier review, or of one in a worker.
     #[wasm_bindgen(constructor)]
-    pub fn open(setup: &str, library: &Library, contacts: Option<String>) -> Result<Self, JsError> {
-        let contacts = contacts.map(|text| serde_json::from_str(&text)).transpose()?;
-        Ok(Self(core::Review::open_labelled(&setup::parse(setup)?, &library.host, contacts)?))
+    pub fn open(setup: &str, library: &Library, labels: Option<String>) -> Result<Self, JsError> {
+        // Labels that hold no number where a pose was unsound are only made again.
+        let labels = labels.and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default();
+        Ok(Self(core::Review::open_labelled(&setup::parse(setup)?, &library.host, &labels)?))
     }
 
-    pub fn contacts(&self) -> Result<String, JsError> {
-        Ok(serde_json::to_string(self.0.player().contacts())?)
+    pub fn labels(&self) -> Result<String, JsError> {
+        Ok(serde_json::to_string(&self.0.labels())?)
     }
 
     #[wasm_bindgen(js_name = inTakeSpace)]
@@ -47,12 +48,53 @@ impl Review {
 
     #[wasm_bindgen(getter)]
     pub fn frame(&self) -> u64 {
-        self.0.player().frame()
+        self.0.player().frame() - self.first_frame()
+    }
+
+    /// 0, unless the review continues a checkpoint past its end. All other frames count from it.
+    #[wasm_bindgen(getter, js_name = firstFrame)]
+    pub fn first_frame(&self) -> u64 {
+        self.0.player().first_frame()
+    }
+
+    #[wasm_bindgen(getter, js_name = sourceFrame)]
+    pub fn source_frame(&self) -> u64 {
+        self.0.source_frame()
+    }
+
+    /// Why the live frame's pose cannot be evaluated, if it cannot.
+    pub fn fault(&self) -> Option<String> {
+        self.0.check_pose().err().map(|error| error.to_string())
+    }
+
+    #[wasm_bindgen(getter, js_name = hasJustEnded)]
+    pub fn has_just_ended(&self) -> bool {
+        self.0.player().has_just_ended()
+    }
+
+    pub fn playback(&self) -> Result<JsValue, JsError> {
+        to_js(&self.0.playback())
+    }
+
+    #[wasm_bindgen(js_name = treeStatus)]
+    pub fn tree_status(&self) -> Result<JsValue, JsError> {
+        to_js(&self.0.tree_status())
+    }
+
+    /// Where a clip is on its file's timeline, if it is playing.
+    #[wasm_bindgen(js_name = timeIn)]
+    pub fn time_in(&self, clip: usize) -> Option<f64> {
+        self.0.time_in(core::ClipId(clip))
+    }
+
+    /// Keys a parameter of the tree on the next frame, and drops its later keys.
+    pub fn record(&mut self, parameter: &str, value: f64) -> Result<(), JsError> {
+        Ok(self.0.record(parameter, value)?)
     }
 
     #[wasm_bindgen(getter, js_name = readyUntil)]
     pub fn ready_until(&self) -> u64 {
-        self.0.player().ready_until()
+        self.0.player().ready_until() - self.first_frame()
     }
 
     pub fn hash(&self) -> Result<String, JsError> {
@@ -66,7 +108,8 @@ impl Review {
 
     /// For each span of `stride` frames, the lowest and highest value of each series.
     pub fn trace(&self, first: u32, last: u32, stride: u32, joint: Option<String>) -> Vec<f32> {
-        self.0.trace(first.into()..=last.into(), stride.into(), joint.as_deref()).into_flattened()
+        let [first, last] = [first, last].map(|frame| self.first_frame() + u64::from(frame));
+        self.0.trace(first..=last, stride.into(), joint.as_deref()).into_flattened()
     }
 
     /// The solved motion as a BVH, or else as a GLB.
@@ -90,7 +133,8 @@ impl Review {
 
     /// Returns the frame of the checkpoint that it replayed from.
     pub fn seek(&mut self, frame: u64) -> u64 {
-        self.0.player_mut().seek(frame).from
+        let first = self.first_frame();
+        self.0.player_mut().seek(first.saturating_add(frame)).from - first
     }
 
     #[wasm_bindgen(js_name = buildCheckpoints)]

@@ -89,3 +89,14 @@ pub fn with_setting(setup: &str, key: &str, value: JsValue) -> Result<String, Js
     setup.set(key, serde_wasm_bindgen::from_value(value)?)?;
     Ok(setup.to_json())
 }
+
+/// With a copy of the chosen actor, which is then the chosen one.
+#[wasm_bindgen(js_name = withAnotherActor)]
+pub fn with_another_actor(setup: &str, spacing_m: f64) -> Result<String, JsError> {
+    Ok(parse(setup)?.with_another_actor(spacing_m)?.to_json())
+}
+
+#[wasm_bindgen(js_name = withoutActor)]
+pub fn without_actor(setup: &str) -> Result<String, JsError> {
+    Ok(parse(setup)?.without_actor()?.to_json())
+}

@@ -42,6 +42,8 @@ struct Anchors {
     source: Option<DVec2>,
     selected: Option<DVec2>,
     notes: Vec<(DVec2, String)>,
+    /// The other actors, by id.
+    actors: Vec<(DVec2, String)>,
 }
 
 fn point(values: &[f64]) -> Result<DVec3, JsError> {
@@ -70,14 +72,14 @@ impl Screen {
 
     /// Returns a warning for each texture that is left out.
     pub fn dress(&mut self, viewport: &Viewport) -> Vec<String> {
-        self.0.set_character(viewport.parts.clone())
+        self.0.set_cast(viewport.cast.clone())
     }
 }
 
 /// The measures of one review's picture. Its methods must be given that review.
 #[wasm_bindgen]
 pub struct Viewport {
-    parts: Vec<Part>,
+    cast: Vec<Vec<Part>>,
     framing: Framing,
     slides: SlideCache,
 }
@@ -86,17 +88,17 @@ pub struct Viewport {
 impl Viewport {
     #[wasm_bindgen(constructor)]
     pub fn new(review: &Review) -> Self {
-        Self::with_parts(review, review.0.parts())
+        Self::with_cast(review, review.0.cast())
     }
 
-    /// For another review of the same body, which need not be generated again.
+    /// For another review of the same bodies, which need not be generated again.
     #[wasm_bindgen(js_name = sameBodyIn)]
     pub fn same_body_in(&self, review: &Review) -> Self {
-        Self::with_parts(review, self.parts.clone())
+        Self::with_cast(review, self.cast.clone())
     }
 
-    fn with_parts(review: &Review, parts: Vec<Part>) -> Self {
-        Self { framing: Framing::new(&review.0, &parts), parts, slides: SlideCache::default() }
+    fn with_cast(review: &Review, cast: Vec<Vec<Part>>) -> Self {
+        Self { framing: Framing::new(&review.0, &cast[0]), cast, slides: SlideCache::default() }
     }
 
     /// The character's height.
@@ -125,9 +127,10 @@ impl Viewport {
     ) -> Result<JsValue, JsError> {
         let viewpoint = viewpoint.parse()?;
         let mut camera = self.framing.camera(&review.0, viewpoint, alone);
-        // A lone figure is framed for a capture's tall tile, and the page is wide.
-        if alone && !matches!(viewpoint, Viewpoint::Feet | Viewpoint::Hands) {
-            camera.distance_m *= 1.55;
+        if !matches!(viewpoint, Viewpoint::Feet | Viewpoint::Hands) {
+            // A lone figure is framed for a capture's tall tile, and the page is wide.
+            camera.distance_m *= if alone { 1.55 } else { 1.0 };
+            camera = self.framing.widened(&review.0, camera);
         }
         to_js(&camera)
     }
@@ -139,7 +142,8 @@ impl Viewport {
         frame: u64,
         joint: Option<String>,
     ) -> Result<Vec<f64>, JsError> {
-        let aside = (frame != review.frame()).then(|| review.0.player().layers_at(frame));
+        let aside = (frame != review.frame())
+            .then(|| review.0.player().layers_at(review.first_frame() + frame));
         let layers = aside.as_ref().unwrap_or(review.0.player().layers());
         let point = match joint {
             Some(joint) => layers.solved.position(review.0.joint_named(&joint)?),
@@ -158,22 +162,30 @@ impl Viewport {
     ) -> Result<JsValue, JsError> {
         let (View { overlays, size, pixel_ratio, .. }, camera) = View::parse(view)?;
         let (framing, right) = (&self.framing, camera.right());
-        let scenery =
-            Scenery::new(&review.0, framing, &overlays, frame, camera.distance_m, &mut self.slides);
+        let scenery = Scenery::new(
+            &review.0,
+            framing,
+            &overlays,
+            review.first_frame() + frame,
+            camera.distance_m,
+            &mut self.slides,
+        );
         let scene = scenery.lineup(&review.0, framing, right);
         if !screen.0.draw(&scene, &camera, (size * pixel_ratio).round().as_uvec2().into()) {
             return Ok(JsValue::NULL);
         }
         let overhead = scene.centre_m + DVec3::Y * 0.58 * scene.size_m;
-        let label =
-            |side: f64| camera.project(overhead + right * side * framing.side_offset_m(), size);
+        let label = |aside: DVec3| camera.project(overhead + aside, size);
+        let [to_source, to_ghost] = framing.asides(&review.0, right);
+        let tag = |(id, at): (&str, DVec3)| Some((camera.project(at, size)?, id.into()));
         let selected = overlays.selected.and_then(|joint| review.0.joint_named(&joint).ok());
         to_js(&Anchors {
-            solved: label(0.0),
-            ghost: label(1.0).filter(|_| overlays.ghost == GhostPlace::Beside),
-            source: label(-1.0).filter(|_| overlays.source),
+            solved: label(DVec3::ZERO),
+            ghost: label(to_ghost).filter(|_| overlays.ghost == GhostPlace::Beside),
+            source: label(to_source).filter(|_| overlays.source),
             selected: selected
                 .and_then(|node| camera.project(scenery.layers.solved.position(node), size)),
+            actors: framing.name_tags(&review.0).into_iter().filter_map(tag).collect(),
             notes: scenery
                 .labels
                 .iter()

@@ -1,9 +1,9 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use stillpoint_review::Audit;
+use stillpoint_review::{Audit, CorrectorCheck};
 
-use super::{Output, Status};
+use super::{Output, Status, one_line};
 pub(crate) use crate::options::InputArgs as Args;
 
 pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
@@ -15,12 +15,17 @@ pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
 fn for_people(audit: &Audit, out: &mut dyn Write) -> io::Result<()> {
     let verdict =
         |frame: Option<u64>| frame.map_or("ok".into(), |frame| format!("FAILS at frame {frame}"));
-    writeln!(out, "{:12}{:24}restored checkpoint", "corrector", "frozen")?;
+    let name = |check: &CorrectorCheck| match &check.actor {
+        Some(actor) => format!("{}: {}", one_line(actor), check.corrector),
+        None => check.corrector.into(),
+    };
+    let width = audit.frozen.iter().map(|check| name(check).len() + 2).fold(12, usize::max);
+    writeln!(out, "{:width$}{:24}restored checkpoint", "corrector", "frozen")?;
     for (frozen, restored) in audit.frozen.iter().zip(&audit.checkpoints) {
         writeln!(
             out,
-            "{:12}{:24}{}",
-            frozen.corrector,
+            "{:width$}{:24}{}",
+            name(frozen),
             verdict(frozen.frame),
             verdict(restored.frame)
         )?;

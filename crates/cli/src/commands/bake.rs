@@ -1,31 +1,54 @@
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use serde_json::json;
-use stillpoint_review::BakeFormat;
+use stillpoint_review::{BakeFormat, Reduction};
 
 use super::Output;
-use crate::{disk, options::InputArgs};
+use crate::{
+    disk,
+    options::{InputArgs, finite},
+};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// The .glb or .bvh to write
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
+    /// Fit fewer keys to a GLB, keeping every joint and the skin within this many millimetres
+    #[arg(long, value_name = "MM", value_parser = finite, allow_negative_numbers = true)]
+    reduce: Option<f64>,
     #[command(flatten)]
     input: InputArgs,
 }
 
-pub(crate) fn run(Args { output, input }: &Args, out: &mut Output) -> Result<()> {
+pub(crate) fn run(Args { output, reduce, input }: &Args, out: &mut Output) -> Result<()> {
     let format = match output.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("glb") => BakeFormat::Glb,
         Some("bvh") => BakeFormat::Bvh,
         _ => bail!("{}: the name must end in .glb or .bvh", output.display()),
     };
+    ensure!(reduce.is_none_or(|mm| mm >= 0.0), "--reduce: the error cannot be below 0 mm");
+    ensure!(
+        reduce.is_none() || format == BakeFormat::Glb,
+        "--reduce: a BVH has a row for every frame, so only a .glb can have fewer keys"
+    );
     let review = input.open()?;
-    disk::write_result(output, &review.bake(format)?, review.files())?;
-    let (frames, name) = (review.player().last_frame() + 1, output.to_string_lossy());
-    out.print(&json!({ "output": name, "frames": frames }), |_, out| {
-        writeln!(out, "Wrote {frames} frames to {name}")
+    let (bytes, reduction) = match reduce {
+        Some(mm) => review.bake_reduced(mm / 1000.0).map(|(bytes, saved)| (bytes, Some(saved)))?,
+        None => (review.bake(format)?, None),
+    };
+    disk::write_result(output, &bytes, review.files())?;
+    let (frames, name) = (review.last_frame() + 1, output.to_string_lossy());
+    let mut report = json!({ "output": name, "frames": frames });
+    reduction.iter().for_each(|reduction| report["reduction"] = json!(reduction));
+    out.print(&report, |_, out| {
+        writeln!(out, "Wrote {frames} frames to {name}")?;
+        let Some(Reduction { keys_before, keys_after, bytes_before, bytes_after, worst_error_mm }) = reduction else {
+            return Ok(());
+        };
+        let saved = 100.0 * (1.0 - keys_after as f64 / keys_before as f64);
+        writeln!(out, "Kept {keys_after} of {keys_before} keys ({saved:.1}% fewer), within {worst_error_mm:.3} mm")?;
+        writeln!(out, "The file has {bytes_after} bytes instead of {bytes_before}")
     })
 }

@@ -33,13 +33,16 @@ impl Frames {
         Ok(review.check_frame(self.last.unwrap_or(review.player().last_frame()))?)
     }
 
-    /// Plays straight through from frame 0, where `review` must be, and visits each of these frames.
+    /// Plays straight through from the live frame, where `all` starts too, and visits each of these frames.
     pub(crate) fn play(
         self,
         review: &mut Review,
         mut visit: impl FnMut(&Review) -> Result<()>,
     ) -> Result<()> {
-        for frame in 0..=self.last_in(review)? {
+        if self.last.is_some() && review.check_frame(self.first)? < review.player().frame() {
+            review.player_mut().seek(self.first);
+        }
+        for frame in review.player().frame()..=self.last_in(review)? {
             if frame >= self.first {
                 visit(review)?;
             }

@@ -3,7 +3,7 @@ use std::io::{self, Write};
 use anyhow::Result;
 use stillpoint_review::Inspection;
 
-use super::Output;
+use super::{Output, one_line};
 pub(crate) use crate::options::InputArgs as Args;
 
 pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
@@ -19,6 +19,13 @@ fn for_people(inspection: &Inspection, out: &mut dyn Write) -> io::Result<()> {
             out,
             "It moves on the spot, over a floor that runs at ({x:.2}, {z:.2}) m/s in X and Z."
         )?;
+    }
+    if inspection.actors.len() > 1 {
+        writeln!(out, "\nActors (choose one with --actor ID)")?;
+        for actor in &inspection.actors {
+            let mark = if actor.id == inspection.actor { '*' } else { ' ' };
+            writeln!(out, "{mark} {:16} {}: {}", one_line(&actor.id), actor.take, actor.plays)?;
+        }
     }
     writeln!(out, "\nClips")?;
     for clip in &inspection.clips {

@@ -1,6 +1,7 @@
 pub(crate) mod audit;
 pub(crate) mod bake;
 pub(crate) mod capture;
+pub(crate) mod checkpoint;
 pub(crate) mod compare;
 pub(crate) mod explain;
 pub(crate) mod flag;

@@ -4,14 +4,14 @@ use anyhow::{Context, Result};
 use stillpoint_review::PoseLine;
 
 use super::{Output, columns, frames::Frames};
-use crate::options::InputArgs;
+use crate::resume::{ResumeArgs, Start};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// Play straight through frames A..B (B included), or `all`
     #[arg(long, value_name = "A..B|all", conflicts_with_all = ["frame", "via"])]
     frames: Option<Frames>,
-    /// Seek to this frame [default for a flags file: the flag's]
+    /// Seek to this frame [default: the flag's, or the checkpoint's]
     #[arg(long, value_name = "N")]
     frame: Option<u64>,
     /// Seek to each of these frames first
@@ -21,23 +21,26 @@ pub(crate) struct Args {
     #[arg(long)]
     all_joints: bool,
     #[command(flatten)]
-    input: InputArgs,
+    input: ResumeArgs,
 }
 
 pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
-    let (mut review, flag) = args.input.open_with_flag()?;
+    let (mut review, start) = args.input.open()?;
     if let Some(frames) = args.frames {
         return frames.play(&mut review, |review| {
             out.print(&review.pose_line(args.all_joints)?, as_summary)
         });
     }
-    let frame = args
-        .frame
-        .or(flag.as_ref().map(|flag| flag.frame.0))
-        .context("give --frame N, or --frames A..B or all")?;
+    let (own_frame, flag) = match start {
+        Start::Plain => (None, None),
+        Start::Flag(flag) => (Some(flag.frame.0), Some(flag)),
+        Start::Checkpoint => (Some(review.player().frame()), None),
+    };
+    let frame = args.frame.or(own_frame).context("give --frame N, or --frames A..B or all")?;
     for &stop in args.via.iter().chain([&frame]) {
-        review.check_frame(stop)?;
-        review.player_mut().seek(stop);
+        if review.check_frame(stop)? != review.player().frame() {
+            review.player_mut().seek(stop);
+        }
     }
     let line = review.pose_line(args.all_joints)?;
     if let Some(flag) = flag.filter(|flag| {
@@ -54,6 +57,8 @@ pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
 /// One line, which names the joint that the solver moved farthest.
 fn as_summary(line: &PoseLine, out: &mut dyn Write) -> io::Result<()> {
     write!(out, "frame {:<6} {:8.3} s  {}", line.frame, line.seconds, line.hash)?;
+    line.tree.iter().try_for_each(|tree| write!(out, "  in {}", tree.state))?;
+    line.events.iter().try_for_each(|event| write!(out, "  {event}"))?;
     let gap_m = |a: &[f64; 3], b: &[f64; 3]| {
         (0..3).map(|axis| (a[axis] - b[axis]) * (a[axis] - b[axis])).sum::<f64>().sqrt()
     };

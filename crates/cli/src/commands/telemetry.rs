@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde_json::{Map, Value};
 
 use super::{Output, frames::Frames};
-use crate::{disk, options::InputArgs};
+use crate::{disk, resume::ResumeArgs};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -21,7 +21,7 @@ pub(crate) struct Args {
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
     #[command(flatten)]
-    input: InputArgs,
+    input: ResumeArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -31,7 +31,7 @@ enum Format {
 }
 
 pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
-    let mut review = args.input.open()?;
+    let (mut review, _) = args.input.open()?;
     let chosen = review.channels_named(&args.channel)?;
     let named_jsonl = args
         .output

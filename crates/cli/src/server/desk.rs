@@ -46,8 +46,9 @@ impl Desk {
         let request = args.options.resolve(&args.input, SeveralSetups::UseFirst)?;
         let review = args.options.open(&request)?;
         let is_flags_json = request.flags.is_some() && flag_store::read_own(&args.input).is_ok();
-        let stem =
-            [".setup.json", ".flags.zip"].iter().find_map(|ending| name.strip_suffix(ending));
+        let stem = [".setup.json", ".checkpoint.json", ".flags.zip"]
+            .iter()
+            .find_map(|ending| name.strip_suffix(ending));
         let stem = stem.or(name.rsplit_once('.').map(|(stem, _)| stem)).unwrap_or(&name);
         let usual = if is_flags_json {
             args.input.clone()
@@ -83,9 +84,13 @@ impl Desk {
         &self.flags_path
     }
 
-    fn adopt(&mut self, Request { mut setup, flags, layer, .. }: Request, review: &Review) {
+    fn adopt(
+        &mut self,
+        Request { mut setup, flags, layer, checkpoint, .. }: Request,
+        review: &Review,
+    ) {
         // A flag's setup never changes, and nor may its inputs.
-        if flags.is_none() {
+        if flags.is_none() && checkpoint.is_none() {
             let given = [Some(&self.args.input), self.args.options.setup.as_ref()];
             given.into_iter().flatten().for_each(|path| self.watch.add(path));
             review.files().iter().for_each(|file| self.watch.add(Path::new(&file.path)));
@@ -98,6 +103,10 @@ impl Desk {
             "inputs": review.files().iter().map(describe).collect::<Vec<_>>(),
             "layer": layer,
             "flag": flags.map(|(_, flag)| flag.id),
+            "checkpoint": checkpoint.map(|mut checkpoint| {
+                checkpoint.map_paths(|path| file_name(path).into());
+                checkpoint.to_json()
+            }),
         });
     }
 

@@ -3,6 +3,7 @@ mod commands;
 mod corpus;
 mod flags;
 mod scan;
+mod staging;
 
 use std::{
     fs,

@@ -40,7 +40,19 @@ pub(super) fn clips(
                 format!("{skipped} of its channels move no node or morph, and were passed over");
             warnings.push(problem(format!("animations[{clip_index}]"), cause));
         }
-        clips.push(Arc::new(Clip { name: animation.name.clone(), tracks, grid: None }));
+        let clip = Clip { name: animation.name.clone(), tracks, grid: None };
+        if let Some((node, time_s)) = clip.whips().next() {
+            let name = skeleton.nodes()[node].name.clone().unwrap_or(format!("node {node}"));
+            let others = match clip.whips().count() - 1 {
+                0 => String::new(),
+                more => format!(" (and in {more} more places)"),
+            };
+            let cause = format!(
+                "cubic rotation keys of {name} lie in opposite hemispheres after {time_s:.3} s{others}, so it whips round the long way, as glTF specifies. Set take.align_rotations to take the short way"
+            );
+            warnings.push(problem(format!("animations[{clip_index}]"), cause));
+        }
+        clips.push(Arc::new(clip));
     }
     Ok(clips)
 }

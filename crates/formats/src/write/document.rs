@@ -13,6 +13,7 @@ const FLOAT: u32 = 5126;
 const DROPPED: [&str; 3] = ["EXT_meshopt_compression", "KHR_meshopt_compression", "VRM"];
 
 /// A glTF whose data all lies in one binary chunk.
+#[derive(Clone)]
 pub(super) struct Document {
     pub(super) json: Value,
     binary: Vec<u8>,

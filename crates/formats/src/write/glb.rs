@@ -1,5 +1,7 @@
+use std::{collections::BTreeMap, sync::Arc};
+
 use serde_json::{Value, json};
-use stillpoint_motion::{Part, Pose, Transform};
+use stillpoint_motion::{Clip, Curve, Interpolation, Part, Pose, Property, Track, Transform};
 
 use super::{
     ClipHeader,
@@ -9,12 +11,15 @@ use super::{
 use crate::{Problem, SideFiles};
 
 const PATHS: [&str; 4] = ["translation", "rotation", "scale", "weights"];
+const PROPERTIES: [Property; 4] =
+    [Property::Translation, Property::Rotation, Property::Scale, Property::MorphWeights];
 
 /// Gathers poses, then writes them as the only clip of a GLB that holds the character too.
+#[derive(Clone)]
 pub struct GlbWriter<'a> {
     header: ClipHeader<'a>,
     document: Document,
-    frames: u64,
+    frames: usize,
     /// Only a character's own document has its morphs.
     has_morphs: bool,
     /// For each node, the keys of each of [`PATHS`].
@@ -68,49 +73,76 @@ impl<'a> GlbWriter<'a> {
         for (node, keys) in self.keys.iter_mut().enumerate() {
             let mut values = properties(pose, node);
             values[3].retain(|_| self.has_morphs);
-            // Not every player takes the short arc between keys.
-            let last = keys[1].last_chunk::<4>().into_iter().flatten();
-            if last.zip(&values[1]).map(|(a, b)| a * b).sum::<f32>() < 0.0 {
-                values[1].iter_mut().for_each(|value| *value = -*value);
-            }
             keys.iter_mut().zip(values).for_each(|(keys, values)| keys.extend(values));
         }
     }
 
-    pub fn finish(mut self) -> Vec<u8> {
-        self.write_clip();
+    /// The node, the place in [`PATHS`] and the width of each track that is written.
+    fn tracks(&self) -> Vec<(usize, usize, usize)> {
+        let mut tracks = Vec::new();
+        for (node, keys) in self.keys.iter().enumerate() {
+            for (path, (keys, rest)) in
+                keys.iter().zip(properties(self.header.rest, node)).enumerate()
+            {
+                // One track is always written, so that a still clip keeps its length.
+                let is_needed = tracks.is_empty() && node + 1 == self.keys.len();
+                if is_needed || !keys.chunks(rest.len().max(1)).all(|key| key == rest) {
+                    tracks.push((node, path, rest.len()));
+                }
+            }
+        }
+        tracks
+    }
+
+    fn time_of(&self, frame: usize) -> f32 {
+        self.header.rate.seconds_at(frame as u64) as f32
+    }
+
+    /// What a reader of the file would play.
+    pub fn clip(&self) -> Clip {
+        let times_s: Arc<[f64]> =
+            (0..self.frames).map(|frame| self.time_of(frame).into()).collect();
+        let track = |(node, path, width): (usize, usize, usize)| {
+            let values = self.keys[node][path].iter().map(|&value| value.into()).collect();
+            let curve = Curve::new(times_s.clone(), values, width, Interpolation::Linear).ok()?;
+            Some(Track { node, property: PROPERTIES[path], curve })
+        };
+        Clip { tracks: self.tracks().into_iter().map_while(track).collect(), ..Clip::REST }
+    }
+
+    pub fn finish(self) -> Vec<u8> {
+        self.finish_with(&[])
+    }
+
+    /// With only the `kept` keys of each track of [`Self::clip`]. A track that has no entry keeps all.
+    pub fn finish_with(mut self, kept: &[Vec<usize>]) -> Vec<u8> {
+        self.write_clip(kept);
         self.place_in_world();
         self.document.into_glb()
     }
 
-    fn write_clip(&mut self) {
-        let times: Vec<f32> =
-            (0..self.frames).map(|frame| self.header.rate.seconds_at(frame) as f32).collect();
-        let input = self.document.floats(&times, 1, None);
+    fn write_clip(&mut self, kept: &[Vec<usize>]) {
+        let (all, mut inputs) = (Vec::from_iter(0..self.frames), BTreeMap::new());
         let (mut samplers, mut channels) = (Vec::new(), Vec::new());
-        for (node, keys) in self.keys.iter().enumerate() {
-            for ((path, keys), rest) in
-                PATHS.into_iter().zip(keys).zip(properties(self.header.rest, node))
-            {
-                // One track is always written, so that a still clip keeps its length.
-                let is_needed = channels.is_empty() && node + 1 == self.keys.len();
-                if !is_needed && keys.chunks(rest.len().max(1)).all(|key| key == rest) {
-                    continue;
-                }
-                let output = self.document.floats(
-                    keys,
-                    if path == "weights" { 1 } else { rest.len() },
-                    None,
-                );
-                channels.push(
-                    json!({ "sampler": samplers.len(), "target": { "node": node, "path": path } }),
-                );
-                samplers.push(json!({ "input": input, "output": output }));
-                // A node that is animated may not have a matrix.
-                let written = &mut self.document.json["nodes"][node];
-                if written.as_object_mut().and_then(|node| node.shift_remove("matrix")).is_some() {
-                    write_transform(written, self.header.rest.locals()[node]);
-                }
+        for (index, (node, path, width)) in self.tracks().into_iter().enumerate() {
+            let frames = kept.get(index).unwrap_or(&all);
+            let times = Vec::from_iter(frames.iter().map(|&frame| self.time_of(frame)));
+            let input =
+                *inputs.entry(frames).or_insert_with(|| self.document.floats(&times, 1, None));
+            let of_frame = |&frame: &usize| &self.keys[node][path][frame * width..][..width];
+            let mut keys = Vec::from_iter(frames.iter().flat_map(of_frame).copied());
+            if PROPERTIES[path] == Property::Rotation {
+                take_short_arcs(&mut keys);
+            }
+            let is_morph = PROPERTIES[path] == Property::MorphWeights;
+            let output = self.document.floats(&keys, if is_morph { 1 } else { width }, None);
+            channels
+                .push(json!({ "sampler": index, "target": { "node": node, "path": PATHS[path] } }));
+            samplers.push(json!({ "input": input, "output": output }));
+            // A node that is animated may not have a matrix.
+            let written = &mut self.document.json["nodes"][node];
+            if written.as_object_mut().and_then(|node| node.shift_remove("matrix")).is_some() {
+                write_transform(written, self.header.rest.locals()[node]);
             }
         }
         self.document.push(
@@ -154,6 +186,16 @@ impl<'a> GlbWriter<'a> {
         let mut only = self.document.json["scenes"].get(scene).cloned().unwrap_or_default();
         only["nodes"] = json!(top);
         (self.document.json["scenes"], self.document.json["scene"]) = (json!([only]), json!(0));
+    }
+}
+
+/// Keeps each rotation in the hemisphere of the one before, since not every player sees to that.
+fn take_short_arcs(rotations: &mut [f32]) {
+    let (rotations, _) = rotations.as_chunks_mut::<4>();
+    for key in 1..rotations.len() {
+        if rotations[key - 1].iter().zip(rotations[key]).map(|(a, b)| a * b).sum::<f32>() < 0.0 {
+            rotations[key] = rotations[key].map(|value| -value);
+        }
     }
 }
 

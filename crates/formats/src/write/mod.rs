@@ -10,6 +10,7 @@ use stillpoint_motion::{Pose, Rate, Transform};
 pub use self::{bvh::BvhWriter, glb::GlbWriter};
 
 /// What both writers need to know of a clip before its poses come.
+#[derive(Clone, Copy)]
 pub struct ClipHeader<'a> {
     pub name: &'a str,
     pub rate: Rate,

@@ -95,7 +95,7 @@ pub(crate) struct Meter<'a> {
 impl<'a> Meter<'a> {
     pub(crate) fn new(subject: &'a Subject<'a>) -> Self {
         let (limits, mut gauges) = (&subject.review.setup().checks, Vec::new());
-        let spans = PROFILE_SPANS.min(subject.review.player().last_frame() + 1) as usize;
+        let spans = PROFILE_SPANS.min(subject.review.last_frame() + 1) as usize;
         let measurements = Measurements(Check::ALL.map(|check| {
             let limit = limits.of(check).ok_or("it is switched off in the setup")?;
             gauges.push((check, gauges::for_check(check, subject)?));
@@ -119,7 +119,7 @@ impl<'a> Meter<'a> {
         self.trails.push_front(places);
 
         let moment = Moment { frame, pose, ghost: &layers.ghost, trails: &self.trails };
-        let frames = subject.review.player().last_frame() + 1;
+        let frames = subject.review.last_frame() + 1;
         for (check, gauge) in &mut self.gauges {
             if let Ok(measured) = &mut self.measurements.0[*check as usize] {
                 gauge(&moment, &mut Recorder { check: *check, frames, measured });

@@ -38,14 +38,15 @@ pub(crate) struct Subject<'a> {
     pub(super) markers: Vec<Marker>,
     pub(super) hull: Option<Hull>,
     pub(super) props: Vec<Capsule>,
-    pub(super) floor_velocity_mps: DVec3,
+    /// The character's legs over this figure's.
+    scale: f64,
 }
 
 impl<'a> Subject<'a> {
     pub(crate) fn new(review: &'a Review, layer: Layer) -> Self {
         let is_source = layer == Layer::Source && review.character().is_some();
         let (rig, scale) = if is_source {
-            (&review.take, review.retarget_scale())
+            (&review.own().take, review.retarget_scale())
         } else {
             (review.played(), 1.0)
         };
@@ -63,17 +64,21 @@ impl<'a> Subject<'a> {
             size,
             rate: review.rate,
             first_frame: first_true_frame(review)
-                .max(review.engine.first_frame(review.rate))
-                .min(review.player().last_frame()),
+                .max(review.own().engine.first_frame(review.rate))
+                .min(review.last_frame()),
             markers: markers_of(rig, size),
             hull: if is_source { rig.body.as_ref().map(own_hull) } else { review.hull().cloned() },
             props: review.props().iter().map(unscaled).collect(),
-            floor_velocity_mps: review.player().contacts().floor_velocity_mps() / scale,
+            scale,
         }
     }
 
     pub(super) fn body(&self) -> Result<(&Body, &Hull), &'static str> {
         self.rig.body.as_ref().zip(self.hull.as_ref()).ok_or("the rig is no humanoid")
+    }
+
+    pub(super) fn floor_velocity_mps(&self, frame: u64) -> DVec3 {
+        self.review.player().contacts().floor_velocity_mps(frame) / self.scale
     }
 
     /// At least one.
@@ -108,7 +113,7 @@ impl<'a> Subject<'a> {
 
 /// Frames from one of the file's keys to the next, where it is keyed evenly.
 fn key_stride(review: &Review) -> usize {
-    let stride = review.clip.key_rate().map_or(1.0, |keys| keys.convert(1, review.rate));
+    let stride = review.own().clip.key_rate().map_or(1.0, |keys| keys.convert(1, review.rate));
     (stride - 0.01).ceil().clamp(1.0, 1000.0) as usize
 }
 
@@ -166,8 +171,10 @@ fn markers_of(rig: &Rig, size: f64) -> Vec<Marker> {
 
 /// Converters often put a T-pose on the first key, which is no part of the motion.
 pub(super) fn first_true_frame(review: &Review) -> u64 {
-    let (stride, Some(body)) = (key_stride(review) as u64, &review.take.body) else { return 0 };
-    if review.player().last_frame() < 4 * stride {
+    let (stride, Some(body)) = (key_stride(review) as u64, &review.own().take.body) else {
+        return 0;
+    };
+    if review.last_frame() < 4 * stride {
         return 0;
     }
     let [first, second, third] = [0, 1, 2].map(|key| review.player().source_at(key * stride));

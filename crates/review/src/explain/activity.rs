@@ -20,9 +20,9 @@ pub struct Activity {
     /// The largest in the window.
     pub correction_mm: f64,
     /// The phases that it went through, in order.
-    pub phases: Vec<&'static str>,
+    pub phases: Vec<String>,
     /// On how many frames each of its limits held it back.
-    pub saturated: BTreeMap<&'static str, u32>,
+    pub saturated: BTreeMap<String, u32>,
 }
 
 impl fmt::Display for Activity {
@@ -44,7 +44,10 @@ pub(super) fn of_correctors(review: &Review, [first, last]: [u64; 2]) -> Vec<Act
     let mut activities: Vec<Activity> = Vec::new();
     let mut channels = Vec::new();
     let is_ours = |(channel, _): &(&Channel, f64)| !channel.name.starts_with(Recorded::NAME);
-    for (channel, _) in review.player().telemetry().take_while(is_ours) {
+    let run = review.player().take().run_and_kind();
+    let is_of_run = |name: &str| run.is_some_and(|(_, kind)| name.starts_with(kind.name()));
+    let first_own = review.player().telemetry().take_while(|(own, _)| is_of_run(&own.name)).count();
+    for (channel, _) in review.player().telemetry().skip(first_own).take_while(is_ours) {
         let (owner, measure) = channel.name.rsplit_once('.').unwrap_or_default();
         let (corrector, joint) =
             owner.split_once('.').map_or((owner, None), |(c, joint)| (c, Some(joint)));
@@ -55,17 +58,17 @@ pub(super) fn of_correctors(review: &Review, [first, last]: [u64; 2]) -> Vec<Act
             let joint = joint.map(str::to_owned);
             activities.push(Activity { corrector: corrector.into(), joint, ..Activity::default() });
         }
-        channels.push((activities.len() - 1, measure, channel.labels));
+        channels.push((activities.len() - 1, measure, &channel.labels));
     }
     review.player().replay(first..=last, |_, _, telemetry| {
-        for (&(index, measure, labels), &value) in channels.iter().zip(telemetry) {
+        for (&(index, measure, labels), &value) in channels.iter().zip(&telemetry[first_own..]) {
             let activity = &mut activities[index];
             match (measure, labels.get(value as usize)) {
                 ("phase", Some(phase)) if activity.phases.last() != Some(phase) => {
-                    activity.phases.push(phase)
+                    activity.phases.push(phase.clone())
                 }
                 ("limit", Some(limit)) if value > 0.0 => {
-                    *activity.saturated.entry(limit).or_default() += 1
+                    *activity.saturated.entry(limit.clone()).or_default() += 1
                 }
                 _ if measure.ends_with("correction") => {
                     activity.correction_mm = activity.correction_mm.max(value)
@@ -83,7 +86,7 @@ pub(super) fn of_correctors(review: &Review, [first, last]: [u64; 2]) -> Vec<Act
 /// How fast the source moves `joint`, or else its hips, and whether that limb is in contact.
 pub(super) fn of_source(review: &Review, joint: Option<Joint>, [first, last]: [u64; 2]) -> String {
     let node_of = |joint| match joint {
-        Joint::Role(role) => Some((joint, review.take.roles.get(role)?)),
+        Joint::Role(role) => Some((joint, review.own().take.roles.get(role)?)),
         Joint::Node(node) => review.character().is_none().then_some((joint, node)),
     };
     let found = joint.and_then(node_of).or_else(|| node_of(Role::Hips.into()));

@@ -5,7 +5,7 @@ use serde_json::Value;
 use stillpoint_motion::Limb;
 use stillpoint_solver::SOLVER_VERSION;
 
-use crate::{Error, Flag, Host, Input, Layer, Review, Setup, file_name, json};
+use crate::{Error, Flag, Host, Input, Layer, Review, Setup, TreeStatus, file_name, json};
 
 /// Smaller differences are rounding.
 const SAME: f64 = 1e-9;
@@ -68,6 +68,7 @@ fn point(value: &Value) -> Option<DVec3> {
 pub(crate) struct Replay {
     pub(crate) is_reproduced: bool,
     pub(crate) pose_gap_m: Option<f64>,
+    pub(crate) tree: Option<TreeStatus>,
     pub(crate) changes: Vec<String>,
 }
 
@@ -102,7 +103,12 @@ pub(crate) fn against_evidence(
             None => "the flag has no hash to check".into(),
         });
     }
-    Ok(Replay { is_reproduced, pose_gap_m: widest(Layer::Solved).map(|(_, gap_m)| gap_m), changes })
+    Ok(Replay {
+        is_reproduced,
+        pose_gap_m: widest(Layer::Solved).map(|(_, gap_m)| gap_m),
+        tree: review.tree_status(),
+        changes,
+    })
 }
 
 fn changed_channels(then: &Value, now: &Value) -> Option<String> {

@@ -11,7 +11,7 @@ pub(crate) use self::changes::{Reopened, reopen};
 pub use self::{activity::Activity, channels::Citation};
 use crate::{
     ByLayer, Error, Experiment, Finding, Flag, FlagsFile, Frame, Host, Origin, Outcome, Rematch,
-    Review, Setup,
+    Review, Setup, TreeStatus,
     checks::{Joint, Reading},
     inquiry::{Inquiry, Meaning},
 };
@@ -32,6 +32,9 @@ pub struct Answers {
 #[derive(Debug, Serialize)]
 pub struct Explanation {
     pub id: String,
+    /// Only where the setup has several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub actor: Option<String>,
     pub frame: Frame,
     pub note: String,
     /// Whether the replay gives the flag's hash.
@@ -68,6 +71,9 @@ pub struct Evidence {
     /// Another engine's, during the fault. Those that stand out most come first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub channels: Vec<Citation>,
+    /// On the flag's frame, where the take is a tree.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tree: Option<TreeStatus>,
     /// What the source was doing.
     pub source: String,
     /// Every check that was over or near its limit in the window, the worst first.
@@ -139,7 +145,10 @@ impl FlagsFile {
                     };
                 }
             };
-            let (origin, summary, evidence) = inquiry.answer(flag, &faults, &lanes);
+            let (origin, mut summary, mut evidence) = inquiry.answer(flag, &faults, &lanes);
+            summary
+                .extend(replay.tree.iter().map(|tree| format!("; on frame {} {tree}", flag.frame)));
+            evidence.tree = replay.tree;
             let recorded = self
                 .findings_under(&flag.setup)
                 .filter(|_| !changes.is_empty() || !replay.is_reproduced);
@@ -151,6 +160,7 @@ impl FlagsFile {
             });
             Explanation {
                 id: flag.id.clone(),
+                actor: review.others().next().map(|_| review.setup().actor_id().into()),
                 frame: flag.frame,
                 note: flag.note.clone(),
                 reproduced: replay.is_reproduced,
@@ -171,6 +181,7 @@ impl Explanation {
     fn failed(flag: &Flag, error: &Error) -> Self {
         Self {
             id: flag.id.clone(),
+            actor: None,
             frame: flag.frame,
             note: flag.note.clone(),
             reproduced: false,
@@ -194,7 +205,7 @@ impl Inquiry<'_> {
     ) -> (Origin, String, Evidence) {
         let review: &Review = self.review;
         let meaning = Meaning::of(flag, review.rate, review.skeleton());
-        let window = meaning.window().map(|frame| frame.min(review.player().last_frame()));
+        let window = meaning.window().map(|frame| frame.min(review.last_frame()));
         let (ranked, near) = (meaning.rank(findings), self.near_limits(window));
         let trace = |index: usize| self.trace(findings[index].layer, &faults[index]);
         let best = ranked.first().map(|&(index, _)| index);
@@ -241,6 +252,7 @@ impl Inquiry<'_> {
             experiments: verdict.map(|verdict| verdict.experiments).unwrap_or_default(),
             correctors,
             channels,
+            tree: None,
             source: activity::of_source(review, joint, span),
             checks: near,
         };

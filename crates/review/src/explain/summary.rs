@@ -88,7 +88,7 @@ impl Inquiry<'_> {
 
 /// A likely cause of a bad retarget: roles that the setup gives otherwise than they are guessed.
 fn remapped_roles(review: &Review) -> Option<String> {
-    let character = review.character().filter(|_| review.engine.ghost.is_none())?;
+    let character = review.character().filter(|_| review.own().engine.ghost.is_none())?;
     let guessed = Roles::detect(&character.source.model, &Clip::REST);
     let differs = |role: &Role| {
         guessed.get(*role).is_some_and(|node| Some(node) != character.roles.get(*role))

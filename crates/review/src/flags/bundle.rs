@@ -7,7 +7,7 @@ use std::{
 
 use zip::{ZipArchive, ZipWriter, result::ZipResult, write::SimpleFileOptions};
 
-use super::{FlagsFile, paths};
+use super::FlagsFile;
 use crate::{Error, File, Host, Input, MemoryHost, files::file_name, json};
 
 const FLAGS_ENTRY: &str = "review.flags.json";
@@ -23,7 +23,7 @@ impl FlagsFile {
         for (id, setup) in &mut packed.setups {
             let inputs: Vec<Input> =
                 json::typed(&self.file, &format!("setups.{id}.inputs"), &setup["inputs"])?;
-            for (input, path) in inputs.iter().zip(paths(setup)) {
+            for (input, path) in inputs.iter().zip(json::input_paths(setup)) {
                 *path = entry_name(input, &inputs);
                 match host.read(input) {
                     Ok(file) => _ = entries.insert(path.clone(), file.bytes),

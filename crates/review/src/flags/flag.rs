@@ -1,6 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
+use stillpoint_motion::{Clip, Rate};
 
 use crate::{Error, Frame, Overlays, Review, json};
 
@@ -150,7 +151,7 @@ impl Flag {
             seconds: Some(review.rate.seconds_at(frame)),
             source_frame: Some(Frame(review.source_frame())),
             timecode: Some(review.timecode()),
-            clip_name: review.clip.name.clone(),
+            clip_name: review.live_clip().name.clone(),
             joint: joint.map(|node| review.joint_name(node)),
             note: new.note,
             author: new.author,
@@ -197,22 +198,42 @@ impl Review {
         evidence
     }
 
+    /// The one that counts most on the live frame.
+    fn live_clip(&self) -> &Clip {
+        let own = self.own();
+        self.playback().clip.map_or(&own.clip, |id| &own.clips.edited[id.0])
+    }
+
+    fn key_rate(&self) -> Rate {
+        self.live_clip().key_rate().unwrap_or(self.rate)
+    }
+
     fn timecode(&self) -> String {
-        let in_second = self.clip.key_rate().unwrap_or(self.rate).frames_in(1.0).max(1);
+        let in_second = self.key_rate().frames_in(1.0).max(1);
         let (seconds, frames) = (self.source_frame() / in_second, self.source_frame() % in_second);
         format!("{:02}:{:02}:{:02}:{frames:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
     }
 
     /// The file's own frame number at frame 0, and how much it gains in a frame.
+    ///
+    /// Under a tree or playback settings there is no such clock, and it is the solver's.
     pub fn source_clock(&self) -> [f64; 2] {
-        let keyed = self.clip.key_rate().unwrap_or(self.rate);
-        [self.clip.start_s() * keyed.fps(), self.rate.convert(1, keyed)]
+        match self.player().progress() {
+            None => [
+                self.live_clip().start_s() * self.key_rate().fps(),
+                self.rate.convert(1, self.key_rate()),
+            ],
+            Some(_) => [0.0, 1.0],
+        }
     }
 
     /// The live frame in the file's own numbering, or in the solver's where the file has no rate.
     pub fn source_frame(&self) -> u64 {
-        let keyed = self.clip.key_rate().unwrap_or(self.rate);
-        (self.rate.convert(self.player().frame(), keyed) + self.clip.start_s() * keyed.fps())
-            .round() as u64
+        let keyed = self.key_rate();
+        let frames = match self.player().progress() {
+            None => self.rate.convert(self.player().frame().min(self.last_frame()), keyed),
+            Some(_) => self.playback().time * keyed.fps(),
+        };
+        (frames + self.live_clip().start_s() * keyed.fps()).round() as u64
     }
 }

@@ -75,8 +75,7 @@ impl Default for FlagsFile {
 impl FlagsFile {
     /// Whether a file is named as a flags file, or is JSON that says it is one.
     pub fn is_json_in(file: &str, bytes: &[u8]) -> bool {
-        let says_so = || json::parse(file, bytes).is_ok_and(|value| value["format"] == FORMAT);
-        file.ends_with(".flags.json") || file.to_lowercase().ends_with(".json") && says_so()
+        json::is_of_format(file, bytes, FORMAT)
     }
 
     pub fn read(file: &str, bytes: &[u8]) -> Result<Self, Error> {
@@ -130,21 +129,30 @@ impl FlagsFile {
         })
     }
 
-    /// The flag `id`, or all of them, in groups that share a setup.
+    /// The flag `id`, or all of them, in groups that share a setup and an actor.
     pub(crate) fn by_setup(&self, id: Option<&str>) -> Result<Vec<Vec<&Flag>>, Error> {
         if let Some(id) = id {
             return Ok(vec![vec![self.flag(id)?]]);
         }
         let of_setup = |setup: &String| {
-            self.flags.iter().filter(|flag| flag.setup == *setup).collect::<Vec<_>>()
+            let mut flags = Vec::from_iter(self.flags.iter().filter(|flag| flag.setup == *setup));
+            let is_shared = self.setups[setup]["actors"].get(1).is_some();
+            let actor = |flag: &Flag| flag.actor.clone().filter(|_| is_shared);
+            flags.sort_by_key(|flag| actor(flag));
+            Vec::from_iter(flags.chunk_by(|a, b| actor(a) == actor(b)).map(Vec::from))
         };
-        Ok(self.setups.keys().map(of_setup).filter(|flags| !flags.is_empty()).collect())
+        Ok(self.setups.keys().flat_map(of_setup).collect())
     }
 
     /// The setup that `flag` was made under. Its paths are relative to this file.
     pub fn setup_of(&self, flag: &Flag) -> Result<Setup, Error> {
         let stored = self.setups.get(&flag.setup).unwrap_or(&Value::Null);
-        Setup::from_stored(&self.file, &format!("setups.{}.", flag.setup), stored)
+        let mut setup = Setup::from_stored(&self.file, &format!("setups.{}.", flag.setup), stored)?;
+        if let Some(id) = flag.actor.as_ref().filter(|_| setup.actors.len() > 1) {
+            let place = format!("the actor of flag {}", flag.id);
+            setup.choose(id).map_err(|error| Error::at(&self.file, place, error))?;
+        }
+        Ok(setup)
     }
 
     /// The solver version that gave the hash of `flag`.
@@ -154,6 +162,7 @@ impl FlagsFile {
 
     /// A file of one flag, on the live frame of `review`.
     pub fn of_live_frame(review: &Review, new: NewFlag) -> Result<Self, Error> {
+        review.check_is_replayable("flagged")?;
         let setup = json::to_value(review.setup());
         let id = id_of(&setup);
         let flags = vec![Flag::of_live_frame(review, id.clone(), new)?];
@@ -225,7 +234,7 @@ impl FlagsFile {
 
     /// Rewrites each input's path, as when the file moves to another folder.
     pub fn map_paths(&mut self, map: impl Fn(&str) -> String) {
-        for path in self.setups.values_mut().flat_map(paths) {
+        for path in self.setups.values_mut().flat_map(json::input_paths) {
             *path = map(path);
         }
     }
@@ -238,18 +247,9 @@ impl Review {
     }
 }
 
-/// The path of each input of a stored setup.
-fn paths(setup: &mut Value) -> impl Iterator<Item = &mut String> {
-    let inputs = setup.get_mut("inputs").and_then(Value::as_array_mut).into_iter().flatten();
-    inputs.filter_map(|input| match input.get_mut("path") {
-        Some(Value::String(path)) => Some(path),
-        _ => None,
-    })
-}
-
 /// From all of a setup but its paths, which are only hints.
 fn id_of(setup: &Value) -> String {
     let mut setup = setup.clone();
-    paths(&mut setup).for_each(String::clear);
+    json::input_paths(&mut setup).for_each(String::clear);
     sha256(setup.to_string().as_bytes())[..12].into()
 }

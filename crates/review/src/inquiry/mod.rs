@@ -37,7 +37,7 @@ impl<'a> Inquiry<'a> {
             (layer, Meter::new(subjects.of(layer)), MetricsMeter::new(subjects.of(layer)))
         });
         let mut peaks = vec![0.0; review.player().telemetry().count()];
-        review.player().replay(0..=review.player().last_frame(), |frame, layers, telemetry| {
+        review.player().replay(0..=review.last_frame(), |frame, layers, telemetry| {
             for (layer, meter, metrics) in &mut meters {
                 meter.read(frame, layers);
                 metrics.read(frame, layer.of(layers));
@@ -56,7 +56,7 @@ impl<'a> Inquiry<'a> {
             review,
             measured: ByLayer { source: source.0, ghost: ghost.0, solved: solved.0 },
             metrics: ByLayer { source: source.1, ghost: ghost.1, solved: solved.1 },
-            active: match review.engine.against {
+            active: match review.own().engine.against {
                 Some(_) => vec![stillpoint_solver::Recorded::NAME],
                 None => crate::setup::Correctors::NAMES.into_iter().filter(acts).collect(),
             },
@@ -67,7 +67,8 @@ impl<'a> Inquiry<'a> {
 
     /// Every pair. Where the ghost is the source, it is left out.
     pub(crate) fn layers_and_checks(&self) -> impl Iterator<Item = (Layer, Check)> {
-        let has_ghost = self.review.character().is_some() || self.review.engine.ghost.is_some();
+        let has_ghost =
+            self.review.character().is_some() || self.review.own().engine.ghost.is_some();
         let layers =
             Layer::ALL.into_iter().filter(move |&layer| layer != Layer::Ghost || has_ghost);
         layers.flat_map(|layer| Check::ALL.map(|check| (layer, check)))

@@ -153,7 +153,7 @@ impl Inquiry<'_> {
         let needed = cures(&experiments);
         // A corrector that is set so that it lets through what it is there to remove is at fault too.
         let offs = experiments.len();
-        let is_ours = self.review.engine.against.is_none();
+        let is_ours = self.review.own().engine.against.is_none();
         if is_ours && layer == Layer::Solved && (!in_source || fault.check.is_of_props()) {
             let tuned = self.review.setup().actor().correctors.tuned().into_iter();
             experiments.extend(tuned.map(|name| self.experiment(Change::Defaults(name), fault)));

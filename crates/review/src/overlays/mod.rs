@@ -54,6 +54,7 @@ pub struct Scenery {
     pub layers: Layers,
     /// Words, and the points that they are about.
     pub labels: Vec<(DVec3, String)>,
+    others: Vec<Pose>,
     overlays: Overlays,
     onion: Vec<(Pose, Tint)>,
     pen: Pen,
@@ -71,7 +72,7 @@ impl Scenery {
     ) -> Self {
         let player = review.player();
         let is_live = frame == player.frame();
-        let mut layers = if is_live { player.layers().clone() } else { player.layers_at(frame) };
+        let mut layers = player.layers_at(frame);
         if let Some(pass) =
             player.correctors().position(|name| is_live && Some(name) == overlays.pass.as_deref())
         {
@@ -79,7 +80,7 @@ impl Scenery {
         }
         let skin = |(seconds, tint): (f64, Tint)| {
             let other = frame.checked_add_signed((seconds * review.rate.fps()).round() as i64)?;
-            (overlays.onion && other <= player.last_frame())
+            (overlays.onion && review.check_frame(other).is_ok())
                 .then(|| (player.layers_at(other).solved, tint))
         };
         let selected = overlays.selected.as_ref().and_then(|joint| review.joint_named(joint).ok());
@@ -100,6 +101,7 @@ impl Scenery {
         Self {
             layers,
             labels,
+            others: review.others_at(frame),
             overlays: overlays.clone(),
             onion: ONION.into_iter().filter_map(skin).collect(),
             pen,
@@ -125,7 +127,14 @@ impl Scenery {
                 .collect(),
             heat_against: heat.then_some(&self.layers.ghost),
             marks: self.pen.marks.clone(),
-            ..framing.lineup(review, &self.layers, right, source, ghost == GhostPlace::Beside)
+            ..framing.lineup(
+                review,
+                &self.layers,
+                &self.others,
+                right,
+                source,
+                ghost == GhostPlace::Beside,
+            )
         }
     }
 }

@@ -34,13 +34,10 @@ fn touching(review: &Review, (limb, side): (Limb, Side), pose: &Pose) -> [DVec3;
 
 /// For each frame, where the slide has got to, on the solved layer and on the ghost.
 fn path(review: &Review, limb: (Limb, Side), start: u64, end: u64) -> Vec<[DVec3; 2]> {
-    let floor_mps = if limb.0 == Limb::Leg {
-        review.player().contacts().floor_velocity_mps()
-    } else {
-        DVec3::ZERO
-    };
     let (mut path, mut before) = (Vec::<[DVec3; 2]>::new(), None);
-    review.player().replay(start..=end, |_, layers, _| {
+    review.player().replay(start..=end, |frame, layers, _| {
+        let floor_mps =
+            review.player().contacts().floor_velocity_mps(frame) * f64::from(limb.0 == Limb::Leg);
         let now = [&layers.solved, &layers.ghost].map(|pose| touching(review, limb, pose));
         let slid = |layer: usize, before: [[DVec3; 2]; 2]| {
             // A foot that rolls about its heel or its ball does not slide.

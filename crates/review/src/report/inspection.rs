@@ -1,10 +1,15 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use stillpoint_motion::{Capsule, Limb, Role, Side, UpAxis};
+use stillpoint_motion::{Capsule, ClipId, Limb, Role, Side, UpAxis};
 use stillpoint_solver::Channel;
 
-use crate::{Frame, Review, Setting, cast::Rig};
+use crate::{
+    Frame, Review, Setting,
+    cast::Rig,
+    member::Member,
+    setup::{Actor, TakeKind},
+};
 
 /// What a review holds, and what was guessed about it.
 #[derive(Debug, Serialize)]
@@ -15,9 +20,16 @@ pub struct Inspection {
     pub clips: Vec<ClipSummary>,
     /// The index of the clip that plays.
     pub clip: Option<usize>,
+    /// Whether any clip, as it is played, has cubic rotation keys in opposite hemispheres.
+    pub whips: bool,
     pub fps: f64,
-    /// One more than the last frame.
+    /// How many the clock has.
     pub frames: Frame,
+    /// 0, unless the review continues a checkpoint past its end.
+    pub first_frame: Frame,
+    /// The id of the one that all else here is of.
+    pub actor: String,
+    pub actors: Vec<ActorSummary>,
     /// Where the take is retargeted.
     pub character: Option<RigSummary>,
     /// Another engine's output, where that is the solved layer.
@@ -32,6 +44,7 @@ pub struct Inspection {
     pub contacts: BTreeMap<Role, Vec<[Frame; 2]>>,
     /// Zero, unless the take walks on the spot.
     pub floor_velocity_mps: [f64; 3],
+    /// Those that stand still.
     pub props: Vec<PropSummary>,
     pub settings: Vec<Setting>,
     /// Those that run, in order.
@@ -43,9 +56,27 @@ pub struct Inspection {
 /// In metres, in the world of the solved pose.
 #[derive(Debug, Serialize)]
 pub struct PropSummary {
+    /// Its place in the setup.
+    pub index: usize,
     pub from: [f64; 3],
     pub to: [f64; 3],
     pub radius_m: f64,
+}
+
+impl PropSummary {
+    fn new(index: usize, Capsule { ends: [from, to], radius_m }: Capsule) -> Self {
+        Self { index, from: from.into(), to: to.into(), radius_m }
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct ActorSummary {
+    pub id: String,
+    /// The name of its file.
+    pub take: String,
+    /// The clip's name or id, or `tree`.
+    pub plays: String,
+    pub character: Option<String>,
 }
 
 #[derive(Debug, Serialize)]
@@ -90,8 +121,32 @@ impl Rig {
 }
 
 impl Review {
+    pub(super) fn carried_props(&self) -> Vec<PropSummary> {
+        let solved = &self.player().layers().solved;
+        self.own()
+            .carried
+            .iter()
+            .map(|prop| PropSummary::new(prop.index, prop.place(solved)))
+            .collect()
+    }
+
+    fn actor_summaries(&self) -> Vec<ActorSummary> {
+        let summary = |(member, actor): (&Member, &Actor)| ActorSummary {
+            id: actor.id.clone(),
+            take: member.take.source.name.clone(),
+            plays: match (actor.take.kind, member.clip_index) {
+                (TakeKind::Tree, _) => "tree".into(),
+                (_, Some(index)) => member.clip.name.clone().unwrap_or(ClipId(index).to_string()),
+                (_, None) => "rest pose".into(),
+            },
+            character: member.character.as_ref().map(|rig| rig.source.name.clone()),
+        };
+        self.members.iter().zip(&self.setup().actors).map(summary).collect()
+    }
+
     pub fn inspect(&self) -> Inspection {
-        let clips = self.take.source.model.clips.iter().enumerate();
+        let clips = self.own().clips.edited.iter().enumerate();
+        let first_frame = self.player().first_frame();
         let contacts = |(limb, side): (Limb, Side)| {
             let contacts = self.player().contacts().of(limb, side).iter();
             (
@@ -100,22 +155,27 @@ impl Review {
             )
         };
         let can_touch = |&(limb, _): &(Limb, Side)| {
-            self.body().is_some() && (limb == Limb::Leg || !self.props().is_empty())
+            first_frame == 0
+                && self.body().is_some()
+                && (limb == Limb::Leg || !self.props().is_empty())
         };
         let limbs = Limb::EACH.into_iter().filter(can_touch);
         Inspection {
-            take: self.take.summary(),
+            take: self.own().take.summary(),
             clips: clips
                 .map(|(index, clip)| ClipSummary {
                     index,
                     name: clip.name.clone(),
-                    duration: if Some(index) == self.clip_index() { &self.clip } else { clip }
-                        .duration_s(),
+                    duration: clip.duration_s(),
                 })
                 .collect(),
             clip: self.clip_index(),
+            whips: self.own().clips.edited.iter().any(|clip| clip.whips().next().is_some()),
             fps: self.rate.fps(),
-            frames: Frame(self.player().last_frame() + 1),
+            frames: Frame(self.player().last_frame() - first_frame + 1),
+            first_frame: Frame(first_frame),
+            actor: self.setup().actor_id().into(),
+            actors: self.actor_summaries(),
             character: self
                 .setup()
                 .actor()
@@ -123,20 +183,14 @@ impl Review {
                 .as_ref()
                 .and(self.character())
                 .map(Rig::summary),
-            against: self.engine.against.as_ref().map(|reel| reel.rig.summary()),
-            ghost: self.engine.ghost.as_ref().map(|reel| reel.rig.summary()),
-            channels: self.engine.channels_name.clone(),
+            against: self.own().engine.against.as_ref().map(|reel| reel.rig.summary()),
+            ghost: self.own().engine.ghost.as_ref().map(|reel| reel.rig.summary()),
+            channels: self.own().engine.channels_name.clone(),
             retarget_scale: self.retarget_scale(),
             contacts: limbs.map(contacts).collect(),
-            floor_velocity_mps: self.player().contacts().floor_velocity_mps().into(),
-            props: self
-                .props()
-                .iter()
-                .map(|&Capsule { ends: [from, to], radius_m }| PropSummary {
-                    from: from.into(),
-                    to: to.into(),
-                    radius_m,
-                })
+            floor_velocity_mps: self.player().contacts().floor_velocity_mps(0).into(),
+            props: (self.own().prop_indices.iter().zip(self.props()))
+                .map(|(&index, &prop)| PropSummary::new(index, prop))
                 .collect(),
             correctors: self.player().correctors().collect(),
             settings: self.setup().settings(),

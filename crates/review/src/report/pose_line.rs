@@ -1,7 +1,8 @@
 use serde::{Serialize, Serializer};
 use stillpoint_motion::Pose;
 
-use crate::{Error, Frame, Review, cast::Rig};
+use super::inspection::PropSummary;
+use crate::{Error, Frame, PlaybackState, Review, TreeStatus, cast::Rig};
 
 /// One frame of a review. Positions are in metres, with Y up and the floor at 0.
 #[derive(Debug, Serialize)]
@@ -14,20 +15,31 @@ pub struct PoseLine {
     /// In the world, as `[x, y, z, w]`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rotations: Option<PerLayer<[f64; 4]>>,
+    /// Only under a tree or playback settings.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub playback: Option<PlaybackState>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tree: Option<TreeStatus>,
+    /// Those that a joint carries, on the solved pose.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub props: Vec<PropSummary>,
+    /// `ended`, on the frame that crosses the end of a clip which does not loop.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub events: Vec<&'static str>,
 }
 
 #[derive(Debug, Serialize)]
 pub struct PerLayer<T: Serialize> {
-    pub source: PerJoint<T>,
-    pub ghost: PerJoint<T>,
-    pub solved: PerJoint<T>,
+    pub source: ByName<T>,
+    pub ghost: ByName<T>,
+    pub solved: ByName<T>,
 }
 
-/// A JSON object that keeps joints in the order of the body.
+/// A JSON object that keeps its order.
 #[derive(Debug)]
-pub struct PerJoint<T>(pub Vec<(String, T)>);
+pub struct ByName<T>(pub Vec<(String, T)>);
 
-impl<T: Serialize> Serialize for PerJoint<T> {
+impl<T: Serialize> Serialize for ByName<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.0.iter().map(|(joint, value)| (joint, value)))
     }
@@ -44,6 +56,10 @@ impl Review {
             positions: self.positions(all_joints),
             rotations: all_joints
                 .then(|| self.per_layer(true, |pose, node| pose.rotation(node).to_array())),
+            playback: self.player().progress().map(|_| self.playback()),
+            tree: self.tree_status(),
+            props: self.carried_props(),
+            events: Vec::from_iter(self.player().has_just_ended().then_some("ended")),
         })
     }
 
@@ -60,11 +76,11 @@ impl Review {
             let others = (0..pose.locals().len())
                 .filter(|&node| all_joints && rig.roles.role_of(node).is_none());
             let nodes = rig.roles.iter().map(|(_, node)| node).chain(others);
-            PerJoint(nodes.map(|node| (rig.joint_name(node), value(pose, node))).collect())
+            ByName(nodes.map(|node| (rig.joint_name(node), value(pose, node))).collect())
         };
         let layers = self.player().layers();
         PerLayer {
-            source: of(&self.take, &layers.source),
+            source: of(&self.own().take, &layers.source),
             ghost: of(self.played(), &layers.ghost),
             solved: of(self.played(), &layers.solved),
         }

@@ -33,11 +33,15 @@ pub fn count_clips(setup: &Setup, host: &dyn Host) -> Result<usize, Error> {
     Ok(Loader::new(host, setup.inputs()).load(setup.actor().take.input)?.model.clips.len())
 }
 
-/// About how many frames the take of `setup` has, without solving any.
+/// About how many frames the actors of `setup` have between them, without solving any.
 pub fn count_frames(setup: &Setup, host: &dyn Host) -> Result<u64, Error> {
-    let source = Loader::new(host, setup.inputs()).load(setup.actor().take.input)?;
-    let (_, clip) = source.clip(setup.actor().take.clip.as_ref())?;
-    Ok(clip.last_frame(setup.fps.or(clip.key_rate()).unwrap_or(stillpoint_motion::Rate::DEFAULT)))
+    let mut loader = Loader::new(host, setup.inputs());
+    setup.actors.iter().try_fold(0u64, |sum, actor| {
+        let (_, clip) = loader.load(actor.take.input)?.clip(actor.take.clip.as_ref())?;
+        let rate = setup.fps.or(clip.key_rate()).unwrap_or(stillpoint_motion::Rate::DEFAULT);
+        let asked = actor.take.duration_s.map_or(0, |duration_s| rate.frames_in(duration_s));
+        Ok(sum.saturating_add(clip.last_frame(rate).max(asked)))
+    })
 }
 
 /// Samples the take of `setup` at each of `times_s`. Times are clamped, never looped.

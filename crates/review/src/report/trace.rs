@@ -44,7 +44,7 @@ impl Review {
         let node = joint.and_then(|joint| self.joint_named(joint).ok());
         let shares_nodes = |name: &&str| self.character().is_none() || !name.starts_with("node:");
         let in_source =
-            joint.filter(shares_nodes).and_then(|joint| self.take.joint_named(joint).ok());
+            joint.filter(shares_nodes).and_then(|joint| self.own().take.joint_named(joint).ok());
         let (first, width) = (*frames.start(), self.player().telemetry().count() + 9);
         let (mut spans, mut before) = (Vec::new(), [DVec3::NAN; 3]);
         self.player().replay(
@@ -86,7 +86,7 @@ impl Review {
             .collect();
         if !channels.is_empty() {
             // They come after those of our own correctors.
-            self.player().replay(0..=u64::MAX, |_, _, telemetry| {
+            self.player().replay(0..=self.last_frame(), |_, _, telemetry| {
                 let values = &telemetry[telemetry.len() - channels.len()..];
                 channels
                     .iter_mut()

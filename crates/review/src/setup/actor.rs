@@ -2,12 +2,12 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use stillpoint_motion::{Role, UpAxis};
+use stillpoint_motion::{Role, Tree, UpAxis};
 use stillpoint_solver::{
     AvoidSettings, ContactSettings, GripSettings, PlantSettings, RootSettings, SwivelSettings,
 };
 
-use super::{ChannelsFile, Recording};
+use super::{ChannelsFile, Playback, Recording, TrackEdit, Weights};
 
 /// A take, the character that plays it, and its solver.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -17,11 +17,17 @@ pub(crate) struct Actor {
     /// With none, the take's own mesh, or else the mannequin fitted to the take's skeleton.
     pub(crate) character: Option<Character>,
     pub(crate) take: Take,
+    /// With none, the clip plays once through. A tree takes no notice of it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) playback: Option<Playback>,
     pub(crate) placement: Placement,
     /// Of the take's skeleton.
     pub(crate) roles: RoleMap,
     pub(crate) contacts: ContactSettings,
     pub(crate) correctors: Correctors,
+    /// Keys over time that scale what a corrector does, from 0 to 1.
+    #[serde(skip_serializing_if = "Weights::is_empty")]
+    pub(crate) weights: Weights,
     /// Another engine's output. It is the solved layer, and `correctors` do not run.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) against: Option<Recording>,
@@ -39,10 +45,12 @@ impl Default for Actor {
             id: "actor".into(),
             character: None,
             take: Take::default(),
+            playback: None,
             placement: Placement::default(),
             roles: RoleMap::new(),
             contacts: ContactSettings::default(),
             correctors: Correctors::default(),
+            weights: Weights::new(),
             against: None,
             ghost: None,
             channels: None,
@@ -88,6 +96,19 @@ pub(crate) struct Take {
     /// By default the first that has any length. A file with no clip stands in its rest pose.
     pub(crate) clip: Option<IndexOrName>,
     pub(crate) space: SpaceSetup,
+    /// It plays where `kind` is `tree`, which giving it alone implies.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) tree: Option<Tree>,
+    /// How long a tree or a playback is reviewed for. A tree's is 20 s by default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(range(min = 0, max = 100000))]
+    pub(crate) duration_s: Option<f64>,
+    /// Edits to the file's keys.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) curves: Vec<TrackEdit>,
+    /// Whether cubic rotation keys in opposite hemispheres are joined by the short way.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) align_rotations: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -95,6 +116,7 @@ pub(crate) struct Take {
 pub(crate) enum TakeKind {
     #[default]
     Clip,
+    Tree,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

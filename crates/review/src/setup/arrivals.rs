@@ -80,7 +80,9 @@ impl Setup {
         let own_body = self.own_body(host).filter(|_| can_retarget);
         let mut setup = self.with_take(take.input.clone());
         // The last take's rate and place say nothing about this one's.
-        (setup.fps, setup.actor_mut().placement) = Default::default();
+        if setup.actors.len() == 1 {
+            (setup.fps, setup.actor_mut().placement) = Default::default();
+        }
         if character.is_some() || !take.is_humanoid || take.has_mesh {
             return Ok(setup.with_character(character));
         }

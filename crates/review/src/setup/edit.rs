@@ -1,13 +1,9 @@
 //! Changes to a setup, as the command line's options and the page's controls make them.
 
-use serde_json::Value;
 use stillpoint_mannequin::DEMO_POLE;
 
-use super::{
-    Actor, Character, Correctors, Input, Origin, Prop, PropSpace, Setup, SideFile, Take,
-    schema::Unknown,
-};
-use crate::{Error, File, error::suggest, file_name, json};
+use super::{Actor, Character, Correctors, Input, Origin, Prop, PropSpace, Setup, SideFile, Take};
+use crate::{Error, File, error::suggest, file_name};
 
 impl Setup {
     /// The built-in routine on the built-in mannequin.
@@ -25,13 +21,20 @@ impl Setup {
                 to,
                 radius_m: DEMO_POLE.radius_m,
                 space: PropSpace::Take,
+                joint: None,
+                actor: None,
             });
         }
-        let actor = self.actor_mut();
-        actor.take.input = Origin::Demo;
-        actor
-            .character
-            .get_or_insert(Character { input: Some(Origin::Mannequin), ..Character::default() });
+        self.actor_mut().take.input = Origin::Demo;
+        let has_none = |origin| matches!(origin, Origin::Input(at) if at >= self.inputs.len());
+        for actor in &mut self.actors {
+            if has_none(actor.take.input) || actor.take.input == Origin::Demo {
+                actor.take.input = Origin::Demo;
+                let mannequin =
+                    Character { input: Some(Origin::Mannequin), ..Character::default() };
+                actor.character.get_or_insert(mannequin);
+            }
+        }
         self
     }
 
@@ -39,9 +42,7 @@ impl Setup {
     pub fn with_take(mut self, input: Input) -> Self {
         let origin = Origin::Input(self.inputs.len());
         self.forget_other_take(origin, input.sha256.as_deref());
-        if let Some(default) = self.default_character() {
-            self.actor_mut().character.iter_mut().for_each(|c| c.input = c.input.or(Some(default)));
-        }
+        self.name_default_characters();
         self.inputs.push(input);
         self.actor_mut().take.input = origin;
         self
@@ -76,16 +77,17 @@ impl Setup {
             }
             *index = kept.iter().take_while(|&old| old != index).count();
         };
-        let Actor { take, character, against, ghost, channels, .. } = self.actor_mut();
-        let character =
-            character.as_mut().map(|own| own.input.get_or_insert(default.unwrap_or_default()));
-        for origin in [&mut take.input].into_iter().chain(character) {
-            if let Origin::Input(index) = origin {
-                keep(index);
+        for Actor { take, character, against, ghost, channels, .. } in &mut self.actors {
+            let character =
+                character.as_mut().map(|own| own.input.get_or_insert(default.unwrap_or_default()));
+            for origin in [&mut take.input].into_iter().chain(character) {
+                if let Origin::Input(index) = origin {
+                    keep(index);
+                }
             }
+            against.iter_mut().chain(ghost).for_each(|recording| keep(&mut recording.input));
+            channels.iter_mut().for_each(|channels| keep(&mut channels.input));
         }
-        against.iter_mut().chain(ghost).for_each(|recording| keep(&mut recording.input));
-        channels.iter_mut().for_each(|channels| keep(&mut channels.input));
         let sides = old.iter().filter_map(|input| {
             let side = input.side_file.clone()?;
             let of = kept.iter().position(|&old| old == side.of)?;
@@ -98,13 +100,14 @@ impl Setup {
 
     /// With roles, units, up axes and floors left to be guessed again.
     pub(crate) fn without_guesses(mut self) -> Self {
-        let actor = self.actor_mut();
-        (actor.roles, actor.take.space) = Default::default();
-        if let Some(character) = &mut actor.character {
-            (character.roles, character.space) = Default::default();
-        }
-        for recording in actor.against.iter_mut().chain(&mut actor.ghost) {
-            (recording.roles, recording.space) = Default::default();
+        for actor in &mut self.actors {
+            (actor.roles, actor.take.space) = Default::default();
+            if let Some(character) = &mut actor.character {
+                (character.roles, character.space) = Default::default();
+            }
+            for recording in actor.against.iter_mut().chain(&mut actor.ghost) {
+                (recording.roles, recording.space) = Default::default();
+            }
         }
         self
     }
@@ -118,13 +121,14 @@ impl Setup {
     /// Played by the character in `input`, or with none by the take's own body.
     pub fn with_character(mut self, input: Option<Input>) -> Self {
         let origin = Origin::Input(self.inputs.len());
+        self.name_default_characters();
         self.actor_mut().character =
             input.is_some().then(|| Character { input: Some(origin), ..Character::default() });
         self.inputs.extend(input);
         self
     }
 
-    /// Takes the rate, props, limits, contact settings and correctors of `other`, and keeps its own inputs.
+    /// Takes the rate, props, limits, contact settings, correctors and playback or tree of `other`, and keeps its own inputs.
     pub fn adopt_settings(&mut self, other: &Self) {
         self.fps = other.fps.or(self.fps);
         if !other.props.is_empty() {
@@ -133,8 +137,15 @@ impl Setup {
         let loops = self.checks.loops;
         self.checks = other.checks.clone();
         self.checks.loops = loops.or(other.checks.loops);
-        self.actor_mut().contacts = other.actor().contacts.clone();
-        self.actor_mut().correctors = other.actor().correctors.clone();
+        let (own, other) = (self.actor_mut(), other.actor().clone());
+        (own.contacts, own.correctors, own.weights) =
+            (other.contacts, other.correctors, other.weights);
+        own.playback = other.playback.or(own.playback.take());
+        own.take.duration_s = other.take.duration_s.or(own.take.duration_s);
+        own.take.align_rotations |= other.take.align_rotations;
+        if other.take.tree.is_some() {
+            (own.take.kind, own.take.tree) = (other.take.kind, other.take.tree);
+        }
     }
 
     /// Ties each input that has no hash to the one of `files` at its path.
@@ -149,6 +160,14 @@ impl Setup {
         let models = self.inputs.iter().enumerate().filter(|(_, input)| input.side_file.is_none());
         let mut origins = models.map(|(index, _)| Origin::Input(index));
         origins.rfind(|origin| self.engine_inputs().all(|recorded| recorded != *origin))
+    }
+
+    /// Spells out each character that would mean another file once an input is added.
+    pub(super) fn name_default_characters(&mut self) {
+        let default = self.default_character();
+        for character in self.actors.iter_mut().filter_map(|actor| actor.character.as_mut()) {
+            character.input = character.input.or(default);
+        }
     }
 
     /// Drops what holds only for one take's file, if this setup is tied to another than the new one.
@@ -167,53 +186,13 @@ impl Setup {
             actor.roles.clear();
             (actor.against, actor.ghost, actor.channels) = Default::default();
             actor.contacts.overrides.clear();
-            (self.fps, self.checks.loops) = (None, None);
-            self.props.retain(|prop| prop.space == PropSpace::World);
-        }
-    }
-
-    /// Sets the value at `key`: a dotted path into the setup, or into its actor.
-    pub fn set(&mut self, key: &str, value: Value) -> Result<(), Error> {
-        let mut setup = json::to_value(self);
-        let owner = key
-            .split_once('.')
-            .map(|(owner, _)| owner)
-            .filter(|owner| ["against", "ghost", "channels"].contains(owner));
-        if let Some(owner) = owner
-            .filter(|&owner| setup["actors"][0].get(owner).is_none() && !key.ends_with(".input"))
-        {
-            return Err(Error::Unusable(format!(
-                "cannot set {key}: no file is given with --{owner}"
-            )));
-        }
-        let in_setup = setup.get(key.split('.').next().unwrap_or(key)).is_some();
-        let mut slot = if in_setup { &mut setup } else { &mut setup["actors"][0] };
-        for part in key.split('.') {
-            if slot.is_null() {
-                *slot = Value::Object(Default::default());
+            (actor.playback, actor.weights) = Default::default();
+            self.checks.loops = None;
+            if self.actors.len() == 1 {
+                self.fps = None;
+                self.props.retain(|prop| prop.space == PropSpace::World || prop.joint.is_some());
             }
-            let inner = match slot {
-                Value::Object(map) => Some(map.entry(part).or_insert(Value::Null)),
-                Value::Array(list) => {
-                    part.parse().ok().and_then(|index: usize| list.get_mut(index))
-                }
-                _ => None,
-            };
-            slot = inner.ok_or_else(|| {
-                Error::Unusable(format!("cannot set {key}: there is no `{part}` there"))
-            })?;
         }
-        *slot = value;
-        if key == "take.clip" {
-            setup["checks"]["loops"] = Value::Null;
-        }
-        *self = Self::from_value("", "", &setup, Unknown::Refuse).map_err(|error| match error {
-            Error::InFile(problem) => {
-                Error::Unusable(format!("cannot set {key}: {}", problem.cause))
-            }
-            other => other,
-        })?;
-        Ok(())
     }
 
     /// Switches off one corrector, or `all`.

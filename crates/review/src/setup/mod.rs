@@ -3,8 +3,11 @@
 mod actor;
 mod arrivals;
 mod edit;
+mod motion;
 mod recordings;
 mod schema;
+mod set;
+mod troupe;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -13,9 +16,10 @@ use stillpoint_motion::Rate;
 
 pub(crate) use self::{
     actor::*,
+    motion::{Playback, TrackEdit, Weights},
     recordings::{ChannelsFile, Recording},
 };
-pub use self::{recordings::EngineFile, schema::Setting};
+pub use self::{motion::CorrectorName, recordings::EngineFile, schema::Setting};
 use crate::{Error, File, checks::Limits, file_name, json};
 
 const FORMAT: &str = "stillpoint.setup";
@@ -35,9 +39,12 @@ pub struct Setup {
     #[schemars(length(max = 64))]
     pub(crate) props: Vec<Prop>,
     pub(crate) checks: Limits,
-    /// This version reviews one actor.
-    #[schemars(length(max = 1))]
-    actors: Vec<Actor>,
+    /// They play on one clock.
+    #[schemars(length(max = 32))]
+    pub(crate) actors: Vec<Actor>,
+    /// The id of the one that settings, checks and flags are about. By default the first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    actor: Option<String>,
 }
 
 /// A capsule: a pole, a bar or a rail.
@@ -52,6 +59,12 @@ pub(crate) struct Prop {
     pub(crate) radius_m: f64,
     #[serde(default)]
     pub(crate) space: PropSpace,
+    /// A role, or `node:INDEX`, that carries it. Its ends are then metres from that joint.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) joint: Option<String>,
+    /// The id of the only actor that has it. By default, all do.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) actor: Option<String>,
 }
 
 fn usual_radius_m() -> f64 {
@@ -112,6 +125,7 @@ impl Default for Setup {
             props: Vec::new(),
             checks: Limits::default(),
             actors: vec![Actor::default()],
+            actor: None,
         }
     }
 }
@@ -127,9 +141,11 @@ impl Setup {
     /// Reads a setup at `within` in a flags file, where a corrector that is not named is off.
     pub(crate) fn from_stored(file: &str, within: &str, value: &Value) -> Result<Self, Error> {
         let mut setup = Self::from_value(file, within, value, schema::Unknown::Pass)?;
-        let named = &value["actors"][0]["correctors"];
-        for name in Correctors::NAMES.into_iter().filter(|name| named.get(name).is_none()) {
-            setup.actor_mut().correctors.switch_off(name);
+        for (index, actor) in setup.actors.iter_mut().enumerate() {
+            let named = &value["actors"][index]["correctors"];
+            for name in Correctors::NAMES.into_iter().filter(|name| named.get(name).is_none()) {
+                actor.correctors.switch_off(name);
+            }
         }
         Ok(setup)
     }
@@ -141,10 +157,10 @@ impl Setup {
         unknown: schema::Unknown,
     ) -> Result<Self, Error> {
         json::check_header(file, within, value, FORMAT, VERSION)?;
-        schema::check(value, unknown)
-            .map_err(|(path, cause)| Error::at(file, format!("{within}{path}"), cause))?;
+        let at = |(path, cause)| Error::at(file, format!("{within}{path}"), cause);
+        schema::check(value, unknown).map_err(at)?;
         let mut setup: Self = json::typed(file, within, value)?;
-        setup.actors.resize_with(1, Actor::default);
+        setup.settle_actors(value).map_err(at)?;
         Ok(setup)
     }
 
@@ -176,7 +192,7 @@ impl Setup {
         self.name_of(self.actor().take.input)
     }
 
-    fn name_of(&self, origin: Origin) -> &str {
+    pub(crate) fn name_of(&self, origin: Origin) -> &str {
         match origin {
             Origin::Demo => "demo",
             Origin::Mannequin => "mannequin",
@@ -184,17 +200,5 @@ impl Setup {
                 self.inputs.get(index).map_or("", |input| file_name(&input.path))
             }
         }
-    }
-
-    pub fn actor_id(&self) -> &str {
-        &self.actor().id
-    }
-
-    pub(crate) fn actor(&self) -> &Actor {
-        &self.actors[0]
-    }
-
-    pub(crate) fn actor_mut(&mut self) -> &mut Actor {
-        &mut self.actors[0]
     }
 }

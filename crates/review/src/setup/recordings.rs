@@ -45,9 +45,7 @@ pub enum EngineFile {
 impl Setup {
     /// With `input` as that file, or with none without it. A newer recording keeps the older one's offset.
     pub fn with_engine_file(mut self, which: EngineFile, input: Option<Input>) -> Self {
-        if let Some(default) = self.default_character() {
-            self.actor_mut().character.iter_mut().for_each(|c| c.input = c.input.or(Some(default)));
-        }
+        self.name_default_characters();
         let index = input.is_some().then_some(self.inputs.len());
         self.inputs.extend(input);
         let actor = self.actor_mut();

@@ -61,9 +61,10 @@ fn check_at(
         Value::Array(list) => {
             if let Some(most) = schema["maxItems"].as_u64().filter(|&most| list.len() as u64 > most)
             {
+                let what = if path == "actors" { "actors" } else { "entries" };
                 return Err((
                     path.into(),
-                    format!("it has {} entries, and at most {most} can be used", list.len()),
+                    format!("it has {} {what}, and at most {most} can be used", list.len()),
                 ));
             }
             for (index, value) in list.iter().enumerate() {
@@ -122,10 +123,9 @@ impl Setup {
 fn list(value: &Value, schema: &Value, key: &str, settings: &mut Vec<Setting>) {
     match value {
         Value::Object(map) => {
-            for (name, value) in map
-                .iter()
-                .filter(|(name, _)| !["id", "kind", "input", "roles"].contains(&name.as_str()))
-            {
+            for (name, value) in map.iter().filter(|(name, _)| {
+                !["id", "kind", "input", "roles", "tree"].contains(&name.as_str())
+            }) {
                 let key = if key.is_empty() { name.clone() } else { format!("{key}.{name}") };
                 list(value, &schema["properties"][name], &key, settings);
             }
@@ -157,6 +157,7 @@ fn unit_of(key: &str) -> &'static str {
         ("_dps2", "deg/s²"),
         ("per_unit", "m"),
         ("fps", "frames/s"),
+        ("playback.time", "s"),
     ];
     units.into_iter().find(|(ending, _)| key.ends_with(ending)).map_or("", |(_, unit)| unit)
 }

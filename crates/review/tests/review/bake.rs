@@ -43,3 +43,36 @@ fn a_baked_file_plays_as_the_solved_layer_did() {
         }
     }
 }
+
+#[test]
+fn fewer_keys_keep_every_joint_and_vertex_within_the_error() {
+    for (take, tolerance_m) in [("walk.bvh", 0.002), ("walk.bvh", 0.02), ("reed.gltf", 0.002)] {
+        let review = open(take, &[]);
+        let (bytes, saved) = review.bake_reduced(tolerance_m).unwrap();
+        assert!(
+            saved.keys_after * 10 < saved.keys_before * 9 && saved.bytes_after < saved.bytes_before,
+            "{saved:?}"
+        );
+        assert!(saved.worst_error_mm <= 1000.0 * tolerance_m);
+
+        let read = |bytes: &[u8]| {
+            stillpoint_formats::read("baked.glb", bytes, &mut |_| Err(String::new())).unwrap().model
+        };
+        let models = [read(&review.bake(BakeFormat::Glb).unwrap()), read(&bytes)];
+        assert_eq!(models[0].clips[0].duration_s(), models[1].clips[0].duration_s());
+        let gap_m = |frame: u64| {
+            let [full, thin] = models.each_ref().map(|model| {
+                let mut pose = stillpoint_motion::Pose::rest(
+                    &model.skeleton,
+                    stillpoint_motion::Transform::IDENTITY,
+                );
+                model.clips[0].sample(frame as f64 / review.inspect().fps, &mut pose);
+                Vec::from_iter(pose.positions().chain(model.parts[0].posed_vertices(0, &pose)))
+            });
+            full.iter().zip(thin).map(|(a, b)| a.distance(b)).fold(0.0, f64::max)
+        };
+        let worst_m = (0..=review.last_frame()).map(gap_m).fold(0.0, f64::max);
+        assert!(worst_m <= tolerance_m && worst_m > 0.1 * tolerance_m, "{take}: {worst_m}");
+        assert!(gap_m(0) < 1e-6 && gap_m(review.last_frame()) < 1e-6);
+    }
+}

@@ -1,17 +1,23 @@
+mod actors;
 mod audit;
 mod bad_input;
 mod bake;
+mod checkpoints;
 mod checks;
 mod correctors;
+mod curves;
 mod explain;
 mod flags;
 mod grips;
 mod guesses;
 mod humanoids;
 mod overlays;
+mod playing;
 mod recordings;
+mod rigid;
 mod setups;
 mod transport;
+mod trees;
 
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;

@@ -77,9 +77,9 @@ fn a_trace_has_playbacks_values_however_it_is_cut() {
 #[test]
 fn contacts_that_were_labelled_elsewhere_give_the_same_bits() {
     let first = open("demo", &[]);
-    let sent = serde_json::to_string(first.player().contacts()).unwrap();
+    let sent = serde_json::to_string(&first.labels()).unwrap();
     let second =
-        Review::open_labelled(&Setup::demo(), &host(), serde_json::from_str(&sent).unwrap())
+        Review::open_labelled(&Setup::demo(), &host(), &serde_json::from_str(&sent).unwrap())
             .unwrap();
     assert!(
         playback(first, |review| review.hash().unwrap())

@@ -111,7 +111,11 @@ fn an_input_is_known_by_its_hash_and_not_its_name() {
 
 #[test]
 fn the_committed_schemas_are_those_of_the_types() {
-    for (name, schema) in [("flags", FlagsFile::schema()), ("setup", Setup::schema())] {
+    for (name, schema) in [
+        ("flags", FlagsFile::schema()),
+        ("setup", Setup::schema()),
+        ("checkpoint", stillpoint_review::Checkpoint::schema()),
+    ] {
         let path = format!("{}/../../flags/{name}.schema.json", env!("CARGO_MANIFEST_DIR"));
         if std::env::var_os("STILLPOINT_UPDATE_SCHEMAS").is_some() {
             std::fs::write(&path, &schema).unwrap();

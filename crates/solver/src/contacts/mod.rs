@@ -2,11 +2,13 @@
 
 mod anchors;
 mod feet;
+mod footing;
 mod hands;
 mod rehearsal;
 mod runs;
 mod settings;
 
+pub(crate) use footing::Footing;
 use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 pub use settings::{ContactOverride, ContactSettings};
@@ -38,6 +40,12 @@ pub(crate) enum Surface {
 pub struct Contacts {
     hands: [Vec<Contact>; 2],
     feet: feet::Footfalls,
+    /// Under a tree or playback settings: those of each clip, played alone.
+    clips: Vec<feet::Footfalls>,
+    /// Likewise. A plain take has them worked into its contacts.
+    overrides: Vec<ContactOverride>,
+    /// Likewise, for each frame.
+    floors_mps: Vec<DVec3>,
 }
 
 impl Contacts {
@@ -45,12 +53,28 @@ impl Contacts {
     pub fn label(take: &Take, source: &Body, rig: &Rig, settings: &ContactSettings) -> Self {
         let Ok(character) = rig.body() else { return Self::default() };
         let bodies = [source, character];
-        let mut contacts = Self::default();
-        if let Some((footfalls, plan)) = feet::label(take, bodies, settings) {
-            contacts.feet = footfalls;
-            let budget_m = settings.deviation_budget_m * character.size().min(1.0);
-            rehearsal::settle(&mut contacts, plan, take, rig, budget_m);
-        }
+        let of_clip = |take: &Take, settings: &ContactSettings| {
+            let mut contacts = Self::default();
+            if let Some((footfalls, plan)) = feet::label(take, bodies, settings) {
+                contacts.feet = footfalls;
+                let budget_m = settings.deviation_budget_m * character.size().min(1.0);
+                rehearsal::settle(&mut contacts, plan, take, rig, budget_m);
+            }
+            contacts
+        };
+        let mut contacts = match take.run() {
+            None => of_clip(take, settings),
+            Some(run) => {
+                let plain = ContactSettings { overrides: Vec::new(), ..settings.clone() };
+                let clips = run.clips().map(|clip| of_clip(&take.of_clip(clip), &plain).feet);
+                let (clips, overrides) = (clips.collect(), settings.overrides.clone());
+                let mut contacts = Self { clips, overrides, ..Self::default() };
+                let jerks = contacts.clips.iter().map(|clip| clip.glide_jerk_mps3);
+                contacts.feet.glide_jerk_mps3 = jerks.fold(0.0, f64::max);
+                contacts.observe(run, take.rate(), take.last_frame());
+                contacts
+            }
+        };
         contacts.hands = hands::label(take, bodies, &rig.props, settings).unwrap_or_default();
         contacts
     }
@@ -60,8 +84,9 @@ impl Contacts {
     }
 
     /// Zero, unless the take walks on the spot.
-    pub fn floor_velocity_mps(&self) -> DVec3 {
-        self.feet.floor_velocity_mps
+    pub fn floor_velocity_mps(&self, frame: u64) -> DVec3 {
+        let of_run = usize::try_from(frame).ok().and_then(|frame| self.floors_mps.get(frame));
+        of_run.copied().unwrap_or(self.feet.floor_velocity_mps)
     }
 
     /// How jerky a foot's way into and out of a contact may be, unseen in this take's own motion.

@@ -55,7 +55,7 @@ fn play(take: &Take, contacts: &Contacts, rig: &Rig) -> Option<[Vec<Legs>; 2]> {
         Some([knee?, ankle?, rig.node(side.of(Role::LeftToes)).ok().or(ankle)?])
     };
     let nodes = [nodes(Side::Left)?, nodes(Side::Right)?];
-    let solver = Solver { take: take.clone(), contacts: contacts.clone(), stack };
+    let solver = Solver::new(take.clone(), contacts.clone(), stack);
     let mut paths = [Vec::new(), Vec::new()];
     let last_frame = take.last_frame().min(take.rate().frames_in(LONGEST_S));
     solver.play(solver.start_at(0), 0..=last_frame, |cursor| {

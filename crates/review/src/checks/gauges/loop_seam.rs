@@ -15,10 +15,13 @@ const LONGEST_GUESSED_LOOP_S: f64 = 8.0;
 
 pub(super) fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
     let review = subject.review;
+    if review.player().take().run().is_some() {
+        return Err("its laps and transitions are played through, where `pop` judges each seam");
+    }
     if review.setup().checks.loops != Some(true) {
         return Err("the take is no loop. If it is one, set checks.loops");
     }
-    let (last_frame, mut first) = (review.player().last_frame(), Vec::new());
+    let (last_frame, mut first) = (review.last_frame(), Vec::new());
     let reach = subject.strides().into_iter().max().unwrap_or(1) as f64 + 1.0;
     // A loop may travel, so places are taken from under the root.
     let in_place = |places: &[DVec3]| -> Vec<DVec3> {
@@ -44,14 +47,18 @@ pub(super) fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
 
 /// By its name, or because it ends about as it starts.
 pub(crate) fn seems_to_loop(review: &Review) -> bool {
+    if review.player().take().run().is_some() {
+        return false;
+    }
     let first_frame = first_true_frame(review);
-    let size = review.take.body.as_ref().map_or(1.0, |body| body.bulk());
-    let name = review.clip.name.as_deref().unwrap_or(&review.take.source.name).to_lowercase();
-    let frames = review.player().last_frame() - first_frame;
+    let size = review.own().take.body.as_ref().map_or(1.0, |body| body.bulk());
+    let name =
+        review.own().clip.name.as_deref().unwrap_or(&review.own().take.source.name).to_lowercase();
+    let frames = review.last_frame() - first_frame;
     if name.contains("loop") || name.replace("bicycle", "").contains("cycle") {
         return true;
     }
-    let root = review.take.roles.get(Role::Hips);
+    let root = review.own().take.roles.get(Role::Hips);
     let in_place = |pose: &Pose| -> Vec<DVec3> {
         let under = root.map_or(DVec3::ZERO, |root| horizontal(pose.position(root)));
         pose.positions().map(|place| place - under).collect()

@@ -55,7 +55,7 @@ pub(super) fn longest_memory(subject: &Subject) -> usize {
 }
 
 pub(super) fn for_check<'a>(check: Check, subject: &'a Subject) -> Built<'a> {
-    let frames = subject.review.player().last_frame() + 1 - subject.first_frame;
+    let frames = subject.review.last_frame() + 1 - subject.first_frame;
     let needs_motion = matches!(
         check,
         Check::FootSkate

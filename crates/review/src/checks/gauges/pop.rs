@@ -17,7 +17,7 @@ const SPEED: f64 = 0.25;
 
 pub(super) fn gauge<'a>(subject: &'a Subject) -> Gauge<'a> {
     let (strides, mut jumps_m) = (subject.strides(), vec![0.0; subject.markers.len()]);
-    let last_frame = subject.review.player().last_frame();
+    let last_frame = subject.review.last_frame();
     Box::new(move |now, out| {
         for &stride in &strides {
             let known = (now.trails.len() - 1) / stride;

@@ -30,7 +30,6 @@ struct Step {
 
 pub(super) fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
     let soles = soles(subject)?;
-    let floor_step = subject.floor_velocity_mps * subject.rate.seconds_at(1);
     let [edge, settling, window] =
         [EDGE_S, SETTLING_S, WINDOW_S].map(|span_s| subject.frames_in(span_s));
     let mut before: Option<[[DVec3; 2]; 2]> = None;
@@ -39,6 +38,7 @@ pub(super) fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
     Ok(Box::new(move |now, out| {
         let points = soles.map(|sole| sole.points(now.pose));
         let Some(earlier) = before.replace(points) else { return };
+        let floor_step = subject.floor_velocity_mps(now.frame) * subject.rate.seconds_at(1);
         // A foot that rolls or pivots keeps one point still, so the slower one counts.
         let steps = [0, 1].map(|foot| {
             let height_m = points[foot][0].y.min(points[foot][1].y).max(0.0) / subject.size;
@@ -63,7 +63,7 @@ pub(super) fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
             let step = steps[side as usize].filter(|step| bears(step) && !swims);
             step.into_iter().for_each(|step| slide.push_front(step));
             slide.truncate(settling + window + edge);
-            let is_over = step.is_none() || now.frame == subject.review.player().last_frame();
+            let is_over = step.is_none() || now.frame == subject.review.last_frame();
             let newest = if is_over { edge } else { settling };
             let oldest = slide.len().saturating_sub(edge).min(newest + window);
             if newest < oldest {

@@ -72,7 +72,7 @@ impl Grip {
 
     /// The coming contact, aimed at its pin, with that pin and the twist that it starts with.
     fn contact(&self, side: Side, input: &FrameInput) -> Option<(Contact, PropPin, DQuat)> {
-        let mut contact = *input.contact(Limb::Arm, side)?;
+        let mut contact = input.contact(Limb::Arm, side)?;
         let Surface::Prop { index, palm, turn } = contact.surface else { return None };
         let pin = PropPin::nearest(&self.props, index, side, palm, turn);
         let (position, pinned_turn) = pin.place(&self.props);

@@ -77,7 +77,7 @@ impl Plant {
     }
 
     fn contact(&self, side: Side, input: &FrameInput) -> Option<Contact> {
-        let mut contact = *input.contact(Limb::Leg, side)?;
+        let mut contact = input.contact(Limb::Leg, side)?;
         contact.entry.position = contact.entry.position.clamp_length_max(self.range_m());
         Some(contact)
     }
@@ -90,8 +90,8 @@ impl Plant {
             && let Some(Surface::Ground { share }) = contact.map(|contact| contact.surface)
         {
             let (offset, most_m) = (state.hold.offset.position, self.range_m());
-            let change = share
-                * (input.contacts.floor_velocity_mps() * dt_s - tread.slide_since(&state.tread));
+            let change =
+                share * (input.floor_velocity_mps() * dt_s - tread.slide_since(&state.tread));
             // Over the last fifth of its range the pin lets go by degrees, and not with a jolt.
             let outward = offset.normalize_or_zero();
             let dragged = change.dot(outward).max(0.0)

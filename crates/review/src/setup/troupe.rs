@@ -1,0 +1,119 @@
+//! A setup's actors: which one is meant, and adding and removing them.
+
+use serde_json::Value;
+
+use super::{Actor, Placement, Setup, TakeKind};
+use crate::{Error, error::suggest};
+
+const MOST_ACTORS: usize = 32;
+const ACTORS_A_ROW: usize = 8;
+
+fn usual_id(index: usize) -> String {
+    if index == 0 { "actor".into() } else { format!("actor-{}", index + 1) }
+}
+
+impl Setup {
+    /// Fills in what `written`, which this setup was read from, left out. An error is a path and a cause.
+    pub(super) fn settle_actors(&mut self, written: &Value) -> Result<(), (String, String)> {
+        self.actors.resize_with(self.actors.len().max(1), Actor::default);
+        for (index, actor) in self.actors.iter_mut().enumerate() {
+            let written = &written["actors"][index];
+            if written.get("id").is_none() {
+                actor.id = usual_id(index);
+            }
+            if written["take"].get("kind").is_none() && actor.take.tree.is_some() {
+                actor.take.kind = TakeKind::Tree;
+            }
+        }
+        for (index, actor) in self.actors.iter().enumerate() {
+            let cause = match self.index_of(&actor.id) {
+                _ if actor.id.trim().is_empty() => "an actor needs an id".into(),
+                Ok(first) if first < index => format!("an earlier actor is `{}` too", actor.id),
+                _ => continue,
+            };
+            return Err((format!("actors[{index}].id"), cause));
+        }
+        for (index, prop) in self.props.iter().enumerate() {
+            let owner = prop.actor.as_deref().map(|id| self.index_of(id)).transpose();
+            owner.map_err(|cause| (format!("props[{index}].actor"), cause))?;
+        }
+        let chosen = self.actor.as_deref().map(|id| self.index_of(id)).transpose();
+        self.choose_index(chosen.map_err(|cause| ("actor".into(), cause))?.unwrap_or(0));
+        Ok(())
+    }
+
+    fn index_of(&self, id: &str) -> Result<usize, String> {
+        self.actors.iter().position(|actor| actor.id == id).ok_or_else(|| {
+            let hint = suggest(id, self.actors.iter().map(|actor| actor.id.as_str()));
+            format!("there is no actor `{id}`. {hint}")
+        })
+    }
+
+    fn choose_index(&mut self, index: usize) {
+        self.actor = (index > 0).then(|| self.actors[index].id.clone());
+    }
+
+    /// Makes this the actor that settings, checks and flags are about. No pose changes.
+    pub fn choose(&mut self, id: &str) -> Result<(), Error> {
+        let index = self.index_of(id).map_err(Error::Unusable)?;
+        if index != self.chosen() {
+            self.checks.loops = None;
+        }
+        self.choose_index(index);
+        Ok(())
+    }
+
+    pub(crate) fn chosen(&self) -> usize {
+        self.actor.as_deref().and_then(|id| self.index_of(id).ok()).unwrap_or(0)
+    }
+
+    pub fn actor_id(&self) -> &str {
+        &self.actor().id
+    }
+
+    pub(crate) fn actor(&self) -> &Actor {
+        &self.actors[self.chosen()]
+    }
+
+    pub(crate) fn actor_mut(&mut self) -> &mut Actor {
+        let chosen = self.chosen();
+        &mut self.actors[chosen]
+    }
+
+    /// With a copy of the chosen actor, chosen in its turn, on the first free place of a grid.
+    pub fn with_another_actor(mut self, spacing_m: f64) -> Result<Self, Error> {
+        if self.actors.len() >= MOST_ACTORS {
+            return Err(Error::Unusable(format!(
+                "a review has at most {MOST_ACTORS} actors. Remove one first"
+            )));
+        }
+        let (first, own) = (self.actors[0].placement, self.actor().placement);
+        let place = |slot: usize| Placement {
+            x_m: first.x_m + spacing_m * (slot % ACTORS_A_ROW) as f64,
+            z_m: first.z_m - 1.5 * spacing_m * (slot / ACTORS_A_ROW) as f64,
+            ..own
+        };
+        let is_free = |place: &Placement| {
+            let gap_m = |actor: &Actor| actor.placement.origin().distance(place.origin());
+            self.actors.iter().all(|actor| gap_m(actor) > 0.5 * spacing_m)
+        };
+        let placement = (1..4 * MOST_ACTORS).map(place).find(is_free).unwrap_or(own);
+        let id = (1..).map(usual_id).find(|id| self.index_of(id).is_err()).unwrap_or_default();
+        self.actors.push(Actor { id, placement, ..self.actor().clone() });
+        self.choose_index(self.actors.len() - 1);
+        Ok(self)
+    }
+
+    /// Without the chosen actor and the props that are its alone.
+    pub fn without_actor(mut self) -> Result<Self, Error> {
+        if self.actors.len() == 1 {
+            return Err(Error::Unusable("a review needs an actor".into()));
+        }
+        let index = self.chosen();
+        let gone = Some(self.actors.remove(index).id);
+        self.props.retain(|prop| prop.actor != gone);
+        self.choose_index(index.saturating_sub(1));
+        self.checks.loops = None;
+        Ok(self.without_unused_inputs())
+    }
+}
