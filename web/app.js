@@ -1,5 +1,6 @@
 import { withSetting } from "#core";
 import { Checks } from "./checks.js";
+import { Curves } from "./curves.js";
 import { isCancellation, isPanic, messageOf } from "./errors.js";
 import { Explanations } from "./explanations.js";
 import { exportJson } from "./exports.js";
@@ -8,9 +9,10 @@ import { FlagBook } from "./flag-book.js";
 import { History } from "./history.js";
 import { loadReview } from "./loading.js";
 import { Queue } from "./queue.js";
+import { Recorder } from "./recorder.js";
 import { setupStep, takeStep } from "./steps.js";
 import { recall, remember } from "./storage.js";
-import { takeOf } from "./takes.js";
+import { actorOf, takeOf } from "./takes.js";
 import { Thumbnails } from "./thumbnails.js";
 import { Traces } from "./traces.js";
 import { Transport } from "./transport.js";
@@ -27,6 +29,7 @@ import { Zoom } from "./zoom.js";
  * @property {Setup} setup With every value spelled out.
  * @property {string} setupId
  * @property {Review} review
+ * @property {string} labels Its contacts, which save another review of it the labelling.
  * @property {Inspection} inspection
  * @property {Transport} transport
  * @property {Traces} traces
@@ -34,7 +37,7 @@ import { Zoom } from "./zoom.js";
  */
 
 /** @typedef {{kind: "error" | "info", text: string, action?: {label: string, run: () => void}}} Notice */
-/** @typedef {"Flags" | "Checks" | "Solver" | "Setup" | "Takes"} Tab */
+/** @typedef {"Flags" | "Checks" | "Solver" | "Tree" | "Setup" | "Takes"} Tab */
 
 /** The page's state. It fires `frame` when only the picture has moved, `change` otherwise, and `panic` once. */
 export class App extends EventTarget {
@@ -47,6 +50,8 @@ export class App extends EventTarget {
   explanations = new Explanations(this);
   queue = new Queue(this);
   thumbnails = new Thumbnails(this);
+  curves = new Curves(this);
+  recorder = new Recorder(this);
   history = new History();
   /** @type {Link | null} To `stillpoint open`, where that serves the page. */
   link = null;
@@ -54,6 +59,7 @@ export class App extends EventTarget {
     beat: true,
     beatOnBackStep: false,
     loop: true,
+    curves: false,
     author: "",
     ruler: "frames",
     plots: /** @type {string[]} */ ([]),
@@ -92,7 +98,9 @@ export class App extends EventTarget {
 
   /** The flags that were made on the present take or an earlier export of it, under any settings, by frame. */
   get takeFlags() {
-    const here = takeOf(this.session.setup);
+    const { setup, review, inspection } = this.session;
+    if (review.firstFrame) return [];
+    const here = takeOf(setup);
     const { flags, setups } = this.flags.file;
     // Two folders may each hold a take of this name.
     const others = new Set(this.queue.files.map(({ sha256 }) => sha256));
@@ -100,7 +108,9 @@ export class App extends EventTarget {
       .filter((flag) => {
         const { name, sha256 = "", clip } = takeOf(setups[flag.setup]);
         const isExport = name === here.name && !others.has(sha256);
-        return clip === here.clip && (isExport || (sha256 && sha256 === here.sha256));
+        const isShared = inspection.actors.length > 1 || setups[flag.setup].actors?.[1];
+        const isOwn = !isShared || actorOf(setups[flag.setup]).id === inspection.actor;
+        return isOwn && clip === here.clip && (isExport || (sha256 && sha256 === here.sha256));
       })
       .sort((a, b) => Number(a.frame) - Number(b.frame));
   }
@@ -126,10 +136,17 @@ export class App extends EventTarget {
   /**
    * Builds a review aside and swaps it in whole, so that a failure leaves the present one.
    * @param {string} asked A setup.
-   * @param {{keepPlace?: boolean}} [options] Whether to stay at this moment, with this camera.
+   * @param {{keepPlace?: boolean, checkpoint?: import("./checkpoints.js").CheckpointFile}} [options]
+   *   Whether to stay at this moment with this camera, and a checkpoint whose frame to take instead.
    */
-  async open(asked, { keepPlace = false } = {}) {
+  async open(asked, { keepPlace = false, checkpoint } = {}) {
     const review = await this.#load(asked);
+    try {
+      if (checkpoint) review.restore(checkpoint.name, checkpoint.bytes);
+    } catch (error) {
+      review.free();
+      throw error;
+    }
     /** @type {Inspection} */
     const inspection = review.inspect();
     const setup = JSON.parse(review.setup());
@@ -143,8 +160,8 @@ export class App extends EventTarget {
     const stretch = old && keepPlace ? clock.fps / old.transport.fps : 0;
     /** @param {number} frame */
     const carried = (frame) => Math.min(clock.lastFrame, Math.round(frame * stretch));
-    const frame = carried(old?.transport.target ?? 0);
-    const playsOn = keepPlace && old?.transport.playing;
+    const frame = checkpoint ? 0 : carried(old?.transport.target ?? 0);
+    const playsOn = keepPlace && !checkpoint && old?.transport.playing;
     transport.speed = old?.transport.speed ?? 1;
     if (keepPlace) transport.range = old?.transport.range?.map(carried) ?? null;
     else this.isDrawing = false;
@@ -158,26 +175,42 @@ export class App extends EventTarget {
       setup,
       setupId: review.setupId(),
       review,
+      labels: review.labels(),
       inspection,
       transport,
       traces,
       zoom,
     };
     this.notice = null;
-    if (!keepPlace || old?.inspection.character?.name !== inspection.character?.name) {
-      this.view.selected = null;
-      this.view.frameSelection();
-    }
     const stored = this.storeInputs([setup]);
     this.checks.restart();
     this.explanations.forgetFailures();
     document.title = `${inspection.name} - Stillpoint`;
+    const target_m = this.view.camera.target_m;
     const pinned = frame > 0 && transport.seek(frame);
+    this.#aimCamera(keepPlace ? old?.inspection : undefined, target_m);
     this.changed();
     await stored;
     if (this.#session.setup === setup && !this.#opening && !this.busy) this.files.release(setup);
     await pinned;
     if (playsOn && this.transport === transport && transport.frame === frame) transport.play();
+  }
+
+  /**
+   * @param {Inspection | undefined} before Of the review whose place is kept.
+   * @param {number[]} target_m What the camera was looking at.
+   */
+  #aimCamera(before, target_m) {
+    const [{ view }, { actor, actors, character }] = [this, this.session.inspection];
+    const isSameCast = before?.actors.length === actors.length;
+    if (isSameCast && before.actor !== actor) {
+      // The camera goes on to follow another actor, from where it is.
+      view.setCamera({ target_m });
+      if (!view.joints.includes(view.selected ?? "")) view.selected = null;
+    } else if (!isSameCast || before.character?.name !== character?.name) {
+      view.selected = null;
+      view.frameSelection();
+    }
   }
 
   /**
@@ -192,7 +225,7 @@ export class App extends EventTarget {
     try {
       await this.files.recall([JSON.parse(asked)]);
       stop.signal.throwIfAborted();
-      return await loadReview(asked, this.files, (doing) => {
+      return await loadReview(asked, this.files, this.#session?.labels, (doing) => {
         this.busy = { doing, stop };
         this.changed();
         return stop.signal;

@@ -43,8 +43,15 @@ export class Checks {
     const [layer, stop] = [this.layer, new AbortController()];
     this.#run?.stop.abort();
     this.#show(null, null);
+    if (session.review.firstFrame) {
+      this.#run = null;
+      return this.#show(
+        null,
+        "The checks cannot run on frames that continue a checkpoint past the end.",
+      );
+    }
     const done = inWorker(
-      { kind: "scan", setup: session.review.setup(), layer },
+      { kind: "scan", setup: session.review.setup(), known: session.labels, layer },
       files,
       [session.setup],
       stop.signal,
@@ -73,9 +80,11 @@ export class Checks {
     if (flags.file.findings?.[setupId] || this.#recording.has(setupId)) return;
     this.#recording.add(setupId);
     // Without them, `compare` scans the flag's own inputs instead.
-    const findings = await inWorker({ kind: "findings", setup: review.setup() }, files, [
-      setup,
-    ]).catch(() => null);
+    const findings = await inWorker(
+      { kind: "findings", setup: review.setup(), known: session.labels },
+      files,
+      [setup],
+    ).catch(() => null);
     this.#recording.delete(setupId);
     if (findings) flags.edit({ kind: "findings", setup: setupId, findings });
   }

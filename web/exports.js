@@ -14,6 +14,12 @@ export function exportSetup(app) {
 }
 
 /** @param {App} app */
+export function exportCheckpoint(app) {
+  app.transport.pause();
+  download(app, app.session.review.checkpoint(), `${app.transport.clockFrame}.checkpoint.json`);
+}
+
+/** @param {App} app */
 export async function exportZip(app) {
   await app.files.recall(Object.values(app.flags.file.setups));
   const zip = zipFlags(app.flags.text, app.files.library);

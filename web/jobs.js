@@ -4,9 +4,9 @@ import { compiledModule } from "#core";
 /** @import { Layer, Setup } from "./types.js" */
 
 /**
- * @typedef {{kind: "scan", setup: string, layer: Layer}
- *   | {kind: "findings", setup: string}
- *   | {kind: "contacts", setup: string}
+ * @typedef {{kind: "scan", setup: string, known: string, layer: Layer}
+ *   | {kind: "findings", setup: string, known: string}
+ *   | {kind: "labels", setup: string, known?: string}
  *   | {kind: "sort", setup: string, names: string[], isHumanoid: boolean}
  *   | {kind: "survey", from: import("./takes.js").Succession, name: string, isOpen: boolean, layer: Layer | null}
  *   | {kind: "explain", flags: string, id: string}} Job

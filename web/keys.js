@@ -86,6 +86,11 @@ export const SHORTCUTS = {
       },
     },
     {
+      label: "C",
+      help: "Curves: the selected joint's keys, and the correctors' weights",
+      keys: { c: (app) => app.prefer({ curves: !app.preferences.curves }) },
+    },
+    {
       label: "+ − 0",
       help: "Zoom the timeline in, out, and to fit. Or use the wheel",
       keys: {
@@ -205,6 +210,7 @@ export function listenForKeys(app) {
     if (key === "enter" && target instanceof HTMLInputElement && target.type === "checkbox")
       target.click();
     if (target instanceof HTMLSelectElement && /arrow(up|down)/.test(key)) return;
+    if (target instanceof HTMLInputElement && target.type === "range" && /^arrow/.test(key)) return;
     const run = ACTIONS.get(key);
     if (!run) return;
     event.preventDefault();

@@ -1,5 +1,6 @@
 // Decides what the page opens with: what `stillpoint open` serves, the last review, or the demo.
 import { demoSetup } from "#core";
+import { restoreCheckpoint } from "./checkpoints.js";
 import { isCancellation, messageOf } from "./errors.js";
 import { asInputs } from "./files.js";
 import { BrowserStore, storedSetups } from "./flag-stores.js";
@@ -69,6 +70,11 @@ export async function launch(app) {
  */
 async function openServed(app, link) {
   await link.openLatest();
+  const { checkpoint } = link.launch;
+  if (checkpoint) {
+    const bytes = new TextEncoder().encode(checkpoint);
+    return app.attempt(() => restoreCheckpoint(app, { name: "the checkpoint", bytes }));
+  }
   if (link.folder) app.tab = "Takes";
   const { leftOff } = app.queue;
   if (leftOff && !link.launch.flag) {

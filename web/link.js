@@ -1,7 +1,7 @@
 import { messageOf } from "./errors.js";
 import { asInputs } from "./files.js";
 import { FileStore } from "./flag-stores.js";
-import { takeOf } from "./takes.js";
+import { inputOf, takeOf } from "./takes.js";
 
 /** @import { App } from "./app.js" */
 /** @import { Launch, NamedFile, ServerState, Setup } from "./types.js" */
@@ -147,11 +147,11 @@ export class Link {
   async #followFolder(before) {
     const app = this.#app;
     const setup = JSON.parse(app.session.asked);
-    const input = setup.inputs[setup.actors[0].take.input];
+    const input = inputOf(setup, "take");
     const was = before.find(({ name, sha256 }) => sha256 === input?.sha256 && name === input.path);
     const now = this.folder?.find(({ name }) => name === was?.name);
     this.fillQueue();
-    if (!now || now.sha256 === input.sha256) return;
+    if (!now || !input || now.sha256 === input.sha256) return;
     input.sha256 = now.sha256;
     await app.open(JSON.stringify(setup), { keepPlace: true });
   }

@@ -13,19 +13,26 @@ const LONG_FRAMES = 5000;
  * A large file is tried, and a long take's contacts are labelled, in a worker.
  * @param {string} asked A setup.
  * @param {Files} files
+ * @param {string | undefined} known The labels of the review before, which may still hold.
  * @param {(doing: string) => AbortSignal} begin Called if it will take a while.
  */
-export async function loadReview(asked, files, begin) {
+export async function loadReview(asked, files, known, begin) {
   const { library } = files;
   /** @type {Setup} */
   const setup = JSON.parse(asked);
   const isLarge = setup.inputs?.some(({ sha256 = "" }) => library.size(sha256) > LARGE_BYTES);
-  if (!isLarge && countFrames(asked, library) < LONG_FRAMES) return new Review(asked, library);
+  if (!isLarge && countFrames(asked, library) < LONG_FRAMES)
+    return new Review(asked, library, known);
   // A setup that was just made names no side files yet.
   const inputs = library
     .hashes()
     .flatMap((sha256) => library.paths(sha256).map((path) => ({ path, sha256 })));
   const signal = begin("Finding contacts");
-  const contacts = await inWorker({ kind: "contacts", setup: asked }, files, [{ inputs }], signal);
-  return new Review(asked, library, contacts);
+  const labels = await inWorker(
+    { kind: "labels", setup: asked, known },
+    files,
+    [{ inputs }],
+    signal,
+  );
+  return new Review(asked, library, labels);
 }

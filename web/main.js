@@ -52,7 +52,7 @@ function app() {
 function wholeNumber(value) {
   if (!/^-?\d+$/.test(String(value)))
     throw new RangeError(`${value} is not a whole number of frames`);
-  return Number(value);
+  return BigInt(value);
 }
 
 /** What scripts and agents use. */
@@ -60,18 +60,27 @@ const stillpoint = {
   ready,
   /** @param {number | string | bigint} frame */
   async seek(frame) {
-    await app().jump(wholeNumber(frame));
+    await app().jump(app().transport.fromClock(wholeNumber(frame)));
   },
   async step(count = 1) {
-    await app().step(wholeNumber(count));
+    await app().step(Number(wholeNumber(count)));
   },
   play: () => app().transport.play(),
   pause: () => app().transport.pause(),
   flags: () => JSON.parse(app().flags.text),
+  checkpoint: () => JSON.parse(app().session.review.checkpoint()),
+  /** @param {object} saved As `checkpoint` gives it. It must be of the review on screen. */
+  restore(saved) {
+    const checkpoint = {
+      name: "the checkpoint",
+      bytes: new TextEncoder().encode(JSON.stringify(saved)),
+    };
+    return app().open(app().session.asked, { checkpoint, keepPlace: true });
+  },
   /** @param {import("./types.js").Layer} [layer] Switches the judged layer first. */
   scan: (layer) => app().checks.result(layer),
   get frame() {
-    return app().transport.frame;
+    return app().transport.clockFrame;
   },
   get playing() {
     return app().transport.playing;

@@ -1,6 +1,7 @@
 // Turns dropped and picked files into a review.
 import {
   checkSize,
+  holdsCheckpoint,
   holdsFlags,
   readFlags,
   readSetup,
@@ -9,10 +10,11 @@ import {
   withEngineFiles,
   withFiles,
 } from "#core";
+import { openCheckpoint, restoreCheckpoint } from "./checkpoints.js";
 import { asInputs } from "./files.js";
 import { inWorker } from "./jobs.js";
 import { LARGE_BYTES } from "./loading.js";
-import { bareName, TAKE } from "./takes.js";
+import { bareName, inputOf, TAKE } from "./takes.js";
 import { showFlag } from "./visits.js";
 
 /** @import { App } from "./app.js" */
@@ -25,7 +27,7 @@ const MAY_HAVE_MESH = /\.(fbx|glb|gltf|vrm)$/i;
 const FEW = 4;
 
 /**
- * Takes any mix of takes, a character, their side files, telemetry, a setup and flags.
+ * Takes any mix of takes, a character, their side files, telemetry, a setup, flags and a checkpoint.
  * @param {App} app
  * @param {File[]} files
  * @param {Purpose} [purpose]
@@ -67,6 +69,7 @@ async function sortAndOpen(app, files, purpose, { signal, progress }) {
   const models = [];
   const flagFiles = [];
   let setupFile = null;
+  let checkpoint = null;
   let channels = null;
   /** @type {unknown} */
   let refusal = null;
@@ -75,6 +78,7 @@ async function sortAndOpen(app, files, purpose, { signal, progress }) {
     progress(index / files.length);
     if (purpose === "channels" || CHANNELS.test(name)) channels = library.add(name, bytes) && name;
     else if (holdsFlags(name, bytes)) flagFiles.push(readFlags(name, bytes, library));
+    else if (holdsCheckpoint(name, bytes)) checkpoint = { name, bytes };
     else if (/\.json$/i.test(name)) setupFile = { name, bytes };
     else {
       const sha256 = waiting.has(file) ? sha256Of(bytes) : library.add(name, bytes);
@@ -87,6 +91,7 @@ async function sortAndOpen(app, files, purpose, { signal, progress }) {
   }
 
   if (flagFiles.length > 0) return importFlags(app, flagFiles);
+  if (checkpoint) return (models.length > 0 ? openCheckpoint : restoreCheckpoint)(app, checkpoint);
   if (setupFile) {
     const { name, bytes } = setupFile;
     await app.edit("setup file", (asked) => readSetup(name, bytes, asked));
@@ -97,11 +102,11 @@ async function sortAndOpen(app, files, purpose, { signal, progress }) {
   let setup = read.length > 0 ? await withModels(app, read, purpose, signal) : asked;
   if (channels) setup = withEngineFiles(setup, "channels", [channels], library);
   signal.throwIfAborted();
-  const [before, after] = [asked, setup].map((text) => {
-    const { inputs, actors } = JSON.parse(text);
-    return JSON.stringify(inputs[actors[0].take.input] ?? actors[0].take.input);
-  });
-  if (before === after) await app.edit("files", () => setup);
+  const [before, after] = [asked, setup].map((text) =>
+    JSON.stringify(inputOf(JSON.parse(text), "take")),
+  );
+  if (before === after || app.session.inspection.actors.length > 1)
+    await app.edit("files", () => setup);
   else await app.open(setup);
   const { character } = app.session.inspection;
   if (

@@ -2,7 +2,7 @@
 import { withCharacter, withFiles, withSetting } from "#core";
 
 /** @import { Library } from "#core" */
-/** @import { Inspection, Layer, Setup } from "./types.js" */
+/** @import { Actor, Inspection, Layer, Setup } from "./types.js" */
 
 export const TAKE = /\.(bvh|fbx|glb|gltf|vrma|npy)$/i;
 
@@ -10,11 +10,29 @@ export const TAKE = /\.(bvh|fbx|glb|gltf|vrma|npy)$/i;
 export const bareName = (path) => path.slice(path.lastIndexOf("/") + 1);
 
 /**
+ * The one that settings, checks and flags are about.
+ * @param {Setup} setup
+ * @returns {Actor}
+ */
+export const actorOf = ({ actors, actor }) =>
+  actors?.find(({ id }) => id === actor) ?? actors?.[0] ?? {};
+
+/**
+ * The entry of `inputs` that the chosen actor's take or character is.
+ * @param {Setup} setup
+ * @param {"take" | "character"} which
+ */
+export function inputOf(setup, which) {
+  const input = actorOf(setup)[which]?.input;
+  return typeof input === "number" ? setup.inputs?.[input] : undefined;
+}
+
+/**
  * The file and the clip that a setup plays.
  * @param {Setup} setup
  */
 export function takeOf(setup) {
-  const { input = 0, clip } = setup.actors?.[0]?.take ?? {};
+  const { input = 0, clip } = actorOf(setup).take ?? {};
   const file = typeof input === "number" ? setup.inputs?.[input] : { path: input, sha256: "" };
   return { name: bareName(file?.path ?? ""), sha256: file?.sha256, clip };
 }
@@ -51,11 +69,11 @@ export function withNextTake({ asked, isHumanoid, given }, name, library) {
   const setup = withFiles(asked, [name], isHumanoid, library);
   if (!given) return setup;
   const [next, first] = [setup, given].map((text) => JSON.parse(text));
-  const [actor, { character, take }] = [next.actors[0], first.actors[0]];
+  const [actor, { character, take }] = [actorOf(next), actorOf(first)];
   if (!actor.character && typeof character?.input === "number")
     actor.character = { ...character, input: next.inputs.push(first.inputs[character.input]) - 1 };
   next.fps = first.fps;
-  actor.take.space = take.space;
+  actor.take = { ...actor.take, space: take?.space };
   return JSON.stringify(next);
 }
 
@@ -67,8 +85,8 @@ export function withNextTake({ asked, isHumanoid, given }, name, library) {
  */
 export function withFilesOf(edited, fresh, library) {
   const [setup, other] = [edited, fresh].map((text) => JSON.parse(text));
-  const [was, now] = [setup, other].map(({ inputs, actors }) => inputs[actors[0].character?.input]);
-  setup.inputs[setup.actors[0].take.input] = other.inputs[other.actors[0].take.input];
+  const [was, now] = [setup, other].map((setup) => inputOf(setup, "character"));
+  setup.inputs[actorOf(setup).take?.input ?? 0] = inputOf(other, "take");
   const text = JSON.stringify(setup);
   return now && now.path !== was?.path ? withCharacter(text, [now.path], library) : text;
 }

@@ -43,6 +43,25 @@ export class Transport {
     return Number(this.#review.frame);
   }
 
+  /** The live frame on the clock. It differs from `frame` only where a checkpoint is continued past the end. */
+  get clockFrame() {
+    return this.onClock(this.frame);
+  }
+
+  /**
+   * A decimal string above 2^53 - 1.
+   * @param {number} frame
+   */
+  onClock(frame) {
+    const exact = this.#review.firstFrame + BigInt(frame);
+    return exact > Number.MAX_SAFE_INTEGER ? String(exact) : Number(exact);
+  }
+
+  /** @param {bigint} frame On the clock. */
+  fromClock(frame) {
+    return Number(frame - this.#review.firstFrame);
+  }
+
   /** The last frame that a seek reaches at once. */
   get readyUntil() {
     return Number(this.#review.readyUntil);
@@ -121,8 +140,22 @@ export class Transport {
     const within = Math.max(first, Math.min(last, wanted));
     const target = this.loop ? first + ((((wanted - first) % length) + length) % length) : within;
     if (!this.loop && within !== wanted) this.playing = false;
-    if (count > 0 && target === wanted) while (this.frame < target) this.#review.step();
-    else this.#reach(target);
+    if (count > 0 && target === wanted) this.#stepTo(target);
+    else {
+      // The way round a loop leads past the end, which must be heard of.
+      if (count > 0) this.#stepTo(last);
+      this.#reach(target);
+    }
+  }
+
+  /**
+   * Tells the page's scripts of each end of a clip on the way.
+   * @param {number} frame
+   */
+  #stepTo(frame) {
+    while (this.frame < frame && this.#review.step())
+      if (this.#review.hasJustEnded)
+        dispatchEvent(new CustomEvent("stillpoint:ended", { detail: { frame: this.clockFrame } }));
   }
 
   /**
@@ -163,7 +196,7 @@ export class Transport {
     }
     this.#stop();
     this.replayed = null;
-    for (let done = 0; done < count; done++) this.#review.step();
+    this.#stepTo(this.frame + count);
     this.#onFrame();
   }
 

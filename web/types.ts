@@ -19,10 +19,14 @@ export interface NamedFile {
 }
 
 export interface Prop {
+  /** Its place in the setup. */
+  index: number;
   from: number[];
   to: number[];
   radius_m: number;
 }
+
+export type StoredProp = Omit<Prop, "index"> & { space?: string; joint?: string; actor?: string };
 
 export interface ContactOverride {
   joint: string;
@@ -84,7 +88,10 @@ export interface Channel {
 
 export interface Inspection extends RigSummary {
   clips: { index: number; name: string | null; duration: number }[];
+  whips: boolean;
   clip: number | null;
+  actor: string;
+  actors: { id: string; take: string; plays: string; character: string | null }[];
   fps: number;
   frames: Frame;
   character: RigSummary | null;
@@ -111,6 +118,7 @@ export interface Camera {
 export interface Flag {
   id: string;
   setup: string;
+  actor: string | null;
   frame: Frame;
   end: Frame | null;
   joint: string | null;
@@ -127,15 +135,95 @@ export interface Flag {
 export interface Setup {
   inputs?: { path: string; sha256?: string }[];
   fps?: string | null;
-  props?: unknown[];
-  actors?: {
-    take?: { input?: number | string; clip?: number };
-    against?: unknown;
-    contacts?: { overrides: ContactOverride[] };
-    roles?: Roles;
-    character?: { roles?: Roles } | null;
-  }[];
+  props?: StoredProp[];
+  actors?: Actor[];
+  /** The id of the chosen one. */
+  actor?: string;
 }
+
+export interface Actor {
+  id?: string;
+  take?: {
+    kind?: "clip" | "tree";
+    input?: number | string;
+    clip?: number;
+    space?: unknown;
+    tree?: Tree;
+    duration_s?: number;
+    align_rotations?: boolean;
+  };
+  playback?: { time: number; speed: number; loop: boolean; laps: number };
+  placement?: Record<"x_m" | "z_m" | "yaw_deg", number>;
+  against?: unknown;
+  contacts?: { overrides: ContactOverride[] };
+  roles?: Roles;
+  character?: { input?: number | string; roles?: Roles } | null;
+}
+
+export interface Parameter {
+  name: string;
+  value: number;
+  min: number;
+  max: number;
+  max_rate: number | null;
+  keys: number[][];
+}
+
+export interface State {
+  name: string;
+  clip?: string;
+  blend?: { parameter: string; clips: { clip: string; threshold: number }[] };
+  speed: number;
+  loop: boolean;
+}
+
+export interface Tree {
+  initial: string | null;
+  parameters: Parameter[];
+  states: State[];
+  transitions: {
+    from: string;
+    to: string;
+    conditions: { parameter: string; op: string; value: number }[];
+    min_time_s: number;
+    crossfade_s: number;
+  }[];
+  root_motion: boolean;
+}
+
+export interface TreeStatus {
+  state: string;
+  parameters: Record<string, number>;
+  clips: { state: string; clip: string; name: string | null; time: number; weight: number }[];
+  held_weight: number;
+}
+
+export interface CurveKey {
+  index: number;
+  time: number;
+  value: number[];
+  /** In and out. */
+  tangents: number[][];
+  easing: string;
+  is_aligned: boolean;
+  is_edited: boolean;
+}
+
+export interface CurvePlot {
+  lanes: number[][][];
+  bounds: number[][];
+  keys: CurveKey[];
+  count: number;
+  span_s: number[];
+  is_edited: boolean;
+}
+
+export type KeyEdit =
+  | { kind: "insert"; time: number }
+  | { kind: "remove" | "align"; key: number }
+  | { kind: "move"; key: number; time: number; lane: number; value: number }
+  | { kind: "tilt"; key: number; which: "in" | "out"; lane: number; slope: number; both: boolean }
+  | { kind: "ease"; key: number; easing: string };
 
 export interface FlagsFile {
   setups: Record<string, Setup>;
@@ -200,6 +288,7 @@ export interface Explanation {
     saturated: Record<string, number>;
   }[];
   channels?: { channel: string; low: number; high: number; usual: number }[];
+  tree?: TreeStatus;
   source?: string;
   checks?: Finding[];
 }
@@ -210,6 +299,8 @@ export interface Launch {
   inputs: NamedFile[];
   layer: Layer;
   flag: string | null;
+  /** The text of the file, where that is what was opened. */
+  checkpoint: string | null;
 }
 
 export interface ServerState {
@@ -222,7 +313,5 @@ export interface ServerState {
 }
 
 /** In CSS pixels. */
-export type Anchors = Record<
-  "solved" | "ghost" | "source" | "selected",
-  [number, number] | null
-> & { notes: [[number, number], string][] };
+export type Anchors = Record<"solved" | "ghost" | "source" | "selected", [number, number] | null> &
+  Record<"notes" | "actors", [[number, number], string][]>;

@@ -23,9 +23,12 @@ const PLAIN = {
  * Differs wherever the meshes could.
  * @param {Setup} setup
  */
-function bodyOf({ inputs, fps, actors }) {
-  const { take, roles, character, against } = actors?.[0] ?? {};
-  return JSON.stringify([inputs, fps, take, roles, character, against]);
+function bodyOf({ inputs, fps, actors = [], actor }) {
+  const bodies = actors.map(({ take, roles, character, against }) => [
+    [take?.input, take?.clip, take?.space],
+    [roles, character, against],
+  ]);
+  return JSON.stringify([inputs, fps, actor, bodies]);
 }
 
 /** The picture: its camera, what is in it, and the selected joint. */
@@ -41,12 +44,14 @@ export class View {
   viewpoint = null;
   /** @type {Anchors | null} */
   anchors = null;
+  /** @type {string | undefined} Why the live frame has no picture of its own. */
+  fault;
   /** @type {number[] | null} The picture's size in pixels, while a video is made of it. */
   filmSize = null;
   /** From what is followed to the target. Following adds it anew each frame, so nothing drifts. */
   #offset = [0, 0, 0];
   #drawn = "";
-  /** @type {{review: Review, viewport: Viewport, body: string, warnings: string[]} | null} */
+  /** @type {{review: Review, viewport: Viewport, body: string, isGroup: boolean, warnings: string[]} | null} */
   #shown = null;
   /** @type {Screen | null} The one that has the present character's meshes. */
   #dressed = null;
@@ -76,7 +81,11 @@ export class View {
     const same = old?.body === body ? old : null;
     const viewport = same?.viewport.sameBodyIn(review) ?? new Viewport(review);
     old?.viewport.free();
-    this.#shown = { review, viewport, body, warnings: same?.warnings ?? [] };
+    const isGroup = Boolean(setup.actors?.[1]);
+    // Among other actors, a ghost and a source at the side would pass for two more.
+    if (isGroup !== (old?.isGroup ?? false))
+      Object.assign(this.overlays, { ghost: isGroup ? "over" : "beside", source: !isGroup });
+    this.#shown = { review, viewport, body, isGroup, warnings: same?.warnings ?? [] };
     this.joints = viewport.joints(review);
     this.#drawn = "";
     if (!same) this.#dressed = null;
@@ -100,6 +109,8 @@ export class View {
   draw({ always = false } = {}) {
     if (!this.#shown) return;
     const { review, viewport } = this.#shown;
+    this.fault = review.fault();
+    if (this.fault) return;
     if (this.camera.follow)
       this.camera.target_m = this.#focus().map((value, axis) => value + this.#offset[axis]);
     const [screen, state] = [this.#screen(), this.#state()];
@@ -147,6 +158,7 @@ export class View {
    * @param {string | null} [viewpoint] Feet and hands are followed from then on, and else the body.
    */
   setCamera(change, viewpoint = null) {
+    if (this.#present.review.fault()) return;
     this.viewpoint = viewpoint;
     this.camera = { ...this.camera, ...change };
     const focus = this.#focus();
@@ -166,12 +178,10 @@ export class View {
   /** Looks at the selected joint from close by, or else at all the figures. */
   frameSelection() {
     const { review, viewport } = this.#present;
-    this.setCamera({
-      target_m: this.placeOf(this.selected),
-      distance_m: this.selected
-        ? viewport.framingDistance / 3
-        : viewport.camera(review, "front", this.#isAlone).distance_m,
-    });
+    const { target_m, distance_m } = this.selected
+      ? { target_m: this.placeOf(this.selected), distance_m: viewport.framingDistance / 3 }
+      : viewport.camera(review, "front", this.#isAlone);
+    this.setCamera({ target_m, distance_m });
   }
 
   /**

@@ -52,8 +52,8 @@ function run(job, library) {
   if (job.kind === "survey") return survey(job, library);
   if (job.kind === "sort") return withFiles(job.setup, job.names, job.isHumanoid, library);
   if (job.kind === "explain") return JSON.parse(explainFlag(job.flags, job.id, library));
-  const review = new Review(job.setup, library);
-  if (job.kind === "contacts") return review.contacts();
+  const review = new Review(job.setup, library, job.known);
+  if (job.kind === "labels") return review.labels();
   return JSON.parse(job.kind === "scan" ? review.scan(job.layer) : review.findings());
 }
 

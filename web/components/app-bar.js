@@ -1,7 +1,10 @@
 import { html, nothing } from "lit";
 import { demoSetup, withCharacter } from "#core";
+import { chooseActor } from "../actors.js";
 import { copyLink } from "../address.js";
 import { openFiles } from "../opening.js";
+import { withClip } from "../takes.js";
+import { treeOf } from "../tree-edits.js";
 import { chooser, filePicker, iconButton } from "./controls.js";
 import { Panel } from "./panel.js";
 import { verdictMark } from "./queue-panel.js";
@@ -10,7 +13,7 @@ import { verdictMark } from "./queue-panel.js";
 class AppBar extends Panel {
   render() {
     const { app } = this;
-    const { name, character, against } = app.session.inspection;
+    const { name, character, against, actor, actors } = app.session.inspection;
     const { present } = app.queue;
     const useOwnBody = () =>
       app.edit("character", (asked) => withCharacter(asked, [], app.files.library));
@@ -19,6 +22,16 @@ class AppBar extends Panel {
       <h1><img src="icon.svg" alt="" />Stillpoint</h1>
       ${filePicker("Open…", (files) => openFiles(app, files))}
       ${filePicker("Character…", (files) => openFiles(app, files, "character"))}
+      ${
+        actors.length > 1
+          ? chooser(
+              "Actor",
+              actors.map(({ id }) => [id]),
+              actor,
+              (id) => app.attempt(() => chooseActor(app, id)),
+            )
+          : nothing
+      }
       <p class="title">
         <b>${present?.file.name ?? name}</b>
         ${present?.decision ? verdictMark(present.decision) : nothing}
@@ -59,14 +72,19 @@ class AppBar extends Panel {
 
   #clipChooser() {
     const { app } = this;
-    const { clips, clip } = app.session.inspection;
-    if (clips.length < 2) return nothing;
+    const { clips, clip, actors } = app.session.inspection;
+    if (clips.length < 2 || clip === null || treeOf(app)) return nothing;
     const options = clips.map(({ index, name, duration }) => [
       String(index),
       `${index}: ${name ?? "unnamed"} (${duration.toFixed(1)} s)`,
     ]);
+    /** @param {number} clip Among several actors it is an edit of one, and not the next take. */
+    const show = (clip) =>
+      actors.length > 1
+        ? app.edit("clip", (asked) => withClip(asked, clip))
+        : app.queue.showClip(clip);
     return chooser("Clip", options, String(clip), (index) =>
-      app.attempt(() => app.queue.showClip(Number(index))),
+      app.attempt(() => show(Number(index))),
     );
   }
 }

@@ -4,7 +4,7 @@ import { live } from "lit/directives/live.js";
 import { fieldOf } from "./panel.js";
 
 /** @import { App } from "../app.js" */
-/** @import { Setting } from "../types.js" */
+/** @import { Inspection, Setting } from "../types.js" */
 
 const ICONS = {
   first: "M3 3h2v10H3zM13 3v10L6 8z",
@@ -59,10 +59,13 @@ export const chooser = (label, options, chosen, change) =>
 
 /**
  * A line of text that is given when Enter is pressed or the field is left.
- * @param {{label: string, value?: string, placeholder?: string, name?: string, list?: string}} field
+ * @param {{label: string, value?: string, placeholder?: string, name?: string, list?: string, mode?: "decimal"}} field
  * @param {(text: string) => void} change
  */
-export function textField({ label, value = "", placeholder = "", name = label, list }, change) {
+export function textField(
+  { label, value = "", placeholder = "", name = label, list, mode },
+  change,
+) {
   /** @param {Event} event */
   const give = (event) => {
     const field = fieldOf(event);
@@ -76,8 +79,30 @@ export function textField({ label, value = "", placeholder = "", name = label, l
     if (event.key === "Escape") fieldOf(event).value = fieldOf(event).defaultValue;
     if (event.key === "Enter" && !event.isComposing) fieldOf(event).blur();
   };
-  return html`<input type="text" aria-label=${label} name=${name} list=${list ?? nothing} placeholder=${placeholder} autocomplete="off" .defaultValue=${value} .value=${value} @change=${give} @keydown=${keydown} />`;
+  return html`<input type="text" aria-label=${label} name=${name} list=${list ?? nothing} inputmode=${mode ?? nothing} placeholder=${placeholder} autocomplete="off" .defaultValue=${value} .value=${value} @change=${give} @keydown=${keydown} />`;
 }
+
+/**
+ * @param {App} app
+ * @param {string} label
+ * @param {number} value
+ * @param {(value: number) => unknown} change
+ */
+export const numberField = (app, label, value, change) =>
+  textField({ label, value: String(Number(value.toPrecision(6))), mode: "decimal" }, (text) =>
+    app.attempt(() => {
+      const typed = Number(text.replace(",", ".") || Number.NaN);
+      if (!Number.isFinite(typed)) throw new Error(`${label}: "${text}" is no number.`);
+      return change(typed);
+    }),
+  );
+
+/**
+ * Each clip's id and its words, for a chooser.
+ * @param {Inspection} inspection
+ */
+export const clipOptions = ({ clips }) =>
+  clips.map(({ index, name }) => [`clip:${index}`, name ?? `clip ${index}`]);
 
 /**
  * A field that filters as it is typed in.

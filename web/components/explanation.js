@@ -28,7 +28,7 @@ export function explanationOf(app, flag) {
 }
 
 /** @param {Explanation} explanation */
-function evidence({ experiments = [], correctors = [], channels = [], source, checks = [] }) {
+function evidence({ experiments = [], correctors = [], channels = [], tree, source, checks = [] }) {
   return [
     ...experiments.map(({ change, corrector, gone }) => [
       "Tried",
@@ -45,6 +45,10 @@ function evidence({ experiments = [], correctors = [], channels = [], source, ch
       const [from, to, median] = [low, high, usual].map((value) => Number(value.toFixed(3)));
       return ["Channel", `${channel}: ${from} to ${to}, usually ${median}`];
     }),
+    ...Object.entries(tree?.parameters ?? {}).map(([name, value]) => [
+      "Parameter",
+      `${name}: ${value.toFixed(2)}`,
+    ]),
     ...(source ? [["Source", source]] : []),
     ...checks.map(({ check, layer, value, limit, summary }) => [
       value > limit ? "Over" : "Near",

@@ -32,7 +32,7 @@ export function flagCard(app, flag, nameTake) {
     <button class="show" title="Go to this flag's setup, frame and camera" @click=${() => app.attempt(() => showFlag(app, flag))}>
       <span class="thumbnail">${thumbnail ? html`<img src=${thumbnail} alt="" />` : nothing}${strokes(flag.drawing ?? [])}</span>
       <span>
-        <span class="where"><b>Frame ${frames}</b> ${[flag.joint && !nameTake ? app.nameOf(flag.joint) : flag.joint, flag.author, otherSetup, resolved && "✓ resolved"].filter(Boolean).join(" · ")}</span>
+        <span class="where"><b>Frame ${frames}</b> ${[flag.joint && !nameTake ? app.nameOf(flag.joint) : flag.joint, app.flags.file.setups[flag.setup].actors?.[1] && flag.actor, flag.author, otherSetup, resolved && "✓ resolved"].filter(Boolean).join(" · ")}</span>
         ${editing ? nothing : html`<span class="note">${flag.note}</span>`}
       </span>
     </button>

@@ -1,6 +1,7 @@
 // Rows of the timeline that come from traces: each corrector's work, and plots.
 import { html, nothing, svg } from "lit";
 import { JOINT_MEASURES } from "../traces.js";
+import { over } from "./spans.js";
 
 /** @import { App, Session } from "../app.js" */
 /** @import { Trace } from "../traces.js" */
@@ -98,6 +99,24 @@ export function correctorLanes({ inspection, zoom }, trace) {
       <div class="track">${chart(svg`<polygon points=${area} /><path class="saturated" d=${bars.join("")} />`)}</div>
     </div>`;
     });
+}
+
+/**
+ * The states that a tree goes through.
+ * @param {Session} session
+ * @param {Trace} trace
+ */
+export function stateLane({ inspection, zoom }, trace) {
+  const series = inspection.telemetry.findIndex(({ name }) => name === "tree.state");
+  if (series < 0) return nothing;
+  const spans = trace.spans(series, zoom);
+  const entries = spans.filter(({ high }, at) => high !== spans[at - 1]?.high);
+  const bars = entries.map(({ frame, high }, at) => {
+    const name = inspection.telemetry[series].labels?.[high];
+    const end = (entries[at + 1] ?? spans[spans.length - 1]).frame;
+    return html`<div title=${name ?? ""} style=${over(zoom, frame, end)}>${name}</div>`;
+  });
+  return html`<div class="lane tall states"><span class="name">State</span><div class="track">${bars}</div></div>`;
 }
 
 /**

@@ -1,6 +1,7 @@
 import { html } from "lit";
 import { SHORTCUTS } from "../keys.js";
 import "./app-bar.js";
+import "./curve-dock.js";
 import "./side.js";
 import "./stage.js";
 import "./timeline.js";
@@ -15,10 +16,11 @@ export const page = (app) => html`
   <aside><sp-side .app=${app}></sp-side></aside>
   <footer>
     <sp-transport-bar .app=${app}></sp-transport-bar>
+    <sp-curve-dock .app=${app}></sp-curve-dock>
     <sp-timeline .app=${app}></sp-timeline>
   </footer>
   <div class="zones" aria-hidden="true">
-    <div data-purpose="any">Takes, a folder, a setup or flags</div>
+    <div data-purpose="any">Takes, a folder, a setup, flags or a checkpoint</div>
     <div data-purpose="character">A character</div>
     <div data-purpose="against">Your engine's output</div>
     <div data-purpose="ghost">Its output with correctors off</div>

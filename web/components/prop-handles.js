@@ -66,7 +66,7 @@ class PropHandles extends Panel {
       },
       end: () => {
         this.#dragged = null;
-        app.attempt(() => placeProp(app, index, prop));
+        app.attempt(() => placeProp(app, prop));
       },
     });
   }

@@ -1,5 +1,6 @@
 import { html } from "lit";
 import { roleNames } from "#core";
+import { actorOf } from "../takes.js";
 import { textField } from "./controls.js";
 
 /** @import { App } from "../app.js" */
@@ -14,8 +15,8 @@ import { textField } from "./controls.js";
 export function roleEditor(app, which, rig) {
   const key = which === "take" ? "roles" : "character.roles";
   /** @param {Setup} setup */
-  const rolesIn = ({ actors }) =>
-    (which === "take" ? actors?.[0] : actors?.[0]?.character)?.roles ?? {};
+  const rolesIn = (setup) =>
+    (which === "take" ? actorOf(setup) : actorOf(setup).character)?.roles ?? {};
   const present = rolesIn(app.session.setup);
   const byName = Map.groupBy(rig.node_names, (name) => name);
   const labels = rig.node_names.map((name, node) =>

@@ -1,5 +1,6 @@
 import { html, nothing } from "lit";
 import { Panel } from "./panel.js";
+import "./actors-panel.js";
 import "./checks-panel.js";
 import "./engine-panel.js";
 import "./flags-panel.js";
@@ -7,6 +8,7 @@ import "./props-panel.js";
 import "./queue-panel.js";
 import "./solver-panel.js";
 import "./take-panel.js";
+import "./tree-panel.js";
 
 /** @import { Tab } from "../app.js" */
 
@@ -26,6 +28,7 @@ class Side extends Panel {
       ["Flags", app.takeFlags.length],
       ["Checks", app.checks.findings.length],
       ["Solver", 0],
+      ["Tree", 0],
       ["Setup", 0],
       ["Takes", takes > 1 ? takes : 0],
     ];
@@ -40,7 +43,8 @@ class Side extends Panel {
         <div ?hidden=${app.tab !== "Flags"}><sp-flags-panel .app=${app}></sp-flags-panel></div>
         <div ?hidden=${app.tab !== "Checks"}><sp-checks-panel .app=${app}></sp-checks-panel></div>
         <div ?hidden=${app.tab !== "Solver"}><sp-solver-panel .app=${app}></sp-solver-panel><sp-engine-panel .app=${app}></sp-engine-panel></div>
-        <div ?hidden=${app.tab !== "Setup"}><sp-props-panel .app=${app}></sp-props-panel><sp-take-panel .app=${app}></sp-take-panel></div>
+        <div ?hidden=${app.tab !== "Tree"}><sp-tree-panel .app=${app}></sp-tree-panel></div>
+        <div ?hidden=${app.tab !== "Setup"}><sp-actors-panel .app=${app}></sp-actors-panel><sp-props-panel .app=${app}></sp-props-panel><sp-take-panel .app=${app}></sp-take-panel></div>
         <div ?hidden=${app.tab !== "Takes"}><sp-queue-panel .app=${app}></sp-queue-panel></div>
       </div>
     `;

@@ -25,7 +25,7 @@ class Telemetry extends Panel {
         `${values[index].toFixed(DECIMALS[unit] ?? 1)} ${unit.replace("deg", "°")}`;
       rows.set(measure, (rows.get(measure) ?? new Map()).set(joint, text));
     });
-    const joints = [...([...rows.values()][0]?.keys() ?? [])];
+    const joints = [...([...rows.values()].at(-1)?.keys() ?? [])];
     return html`<table>
       ${joints[0] ? html`<tr><td></td>${joints.map((joint) => html`<th scope="col">${joint}</th>`)}</tr>` : nothing}
       ${[...rows].map(([measure, cells]) => html`<tr><th scope="row">${measure.replaceAll("_", " ")}</th>${[...cells.values()].map((text) => html`<td>${text}</td>`)}</tr>`)}

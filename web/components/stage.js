@@ -1,4 +1,5 @@
 import { html, nothing } from "lit";
+import { chooseActor } from "../actors.js";
 import { follow, Panel, turnOf } from "./panel.js";
 import { progressOf } from "./progress.js";
 import "./prop-handles.js";
@@ -79,7 +80,9 @@ class Stage extends Panel {
   render() {
     const { app } = this;
     const { anchors, gpu, selected, overlays, filmSize } = app.view;
-    const pass = app.session.inspection.correctors.find((name) => name === overlays.pass);
+    const { correctors, actor, actors } = app.session.inspection;
+    const pass = correctors.find((name) => name === overlays.pass);
+    const solved = actors.length > 1 ? actor : "Solved";
     /**
      * @param {string} kind
      * @param {number[] | null | undefined} at
@@ -91,9 +94,10 @@ class Stage extends Panel {
         : nothing;
     return html`
       ${gpu.canvas}
-      ${label("source", anchors?.source, "Source")} ${label("solved", anchors?.solved, pass ? `After ${pass}` : "Solved")}
+      ${label("source", anchors?.source, "Source")} ${label("solved", anchors?.solved, pass ? `After ${pass}` : solved)}
       ${label("ghost", anchors?.ghost, "Ghost")} ${label("selected", anchors?.selected, selected && app.nameOf(selected))}
       ${anchors?.notes.map(([at, text], index) => label(text.length > 1 ? `slide ${index % 2 ? "right" : "left"}` : "axis", at, text))}
+      ${filmSize ? nothing : anchors?.actors.map(([[x, y], id]) => html`<span class="label actor" style="left: ${x}px; top: ${y}px"><button tabindex="-1" title="Choose this actor" @click=${() => app.attempt(() => chooseActor(app, id))}>${id}</button></span>`)}
       <sp-prop-handles .app=${app}></sp-prop-handles>
       <sp-sketch .app=${app}></sp-sketch>
       <sp-view-bar .app=${app}></sp-view-bar>
@@ -110,6 +114,8 @@ class Stage extends Panel {
         share: transport.readyUntil / transport.target,
         stop: { abort: () => transport.pause() },
       });
+    if (view.fault)
+      return html`<p class="notice error" role="alert">${view.fault}. The picture is the last good one.</p>`;
     const { state } = view.gpu;
     return state === "absent" || state === "lost"
       ? html`<p class="notice" role="status">${GPU_TROUBLE[state]}</p>`

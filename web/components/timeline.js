@@ -1,7 +1,14 @@
 import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { chooser } from "./controls.js";
-import { correctorLanes, plotLines, plotsOf, plotValues, recordedLanes } from "./lanes.js";
+import {
+  correctorLanes,
+  plotLines,
+  plotsOf,
+  plotValues,
+  recordedLanes,
+  stateLane,
+} from "./lanes.js";
 import { follow, Panel, turnOf } from "./panel.js";
 import { RULERS, ticks } from "./ruler.js";
 import { contactLanes, findingBars, flagMarkers, over } from "./spans.js";
@@ -60,6 +67,7 @@ class Timeline extends Panel {
       </div>
       <div class="lane tall"><span class="name">Flags</span><div class="track">${guard([...inView, flags.file], () => flagMarkers(app))}</div></div>
       <div class="lane tall"><span class="name">Findings</span><div class="track">${guard([...inView, checks.scan], () => findingBars(app))}</div></div>
+      ${guard(traced, () => stateLane(session, trace))}
       ${plots.map(
         (plot) => html`<div class="lane plot" data-plot=${plot.key}>
           <span class="name"><span title=${plot.title}>${plot.title}</span>

@@ -1,6 +1,6 @@
 import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
-import { exportVideo } from "../exports.js";
+import { exportCheckpoint, exportVideo } from "../exports.js";
 import { flagRange, flagThisFrame } from "../flag-edits.js";
 import { zoomTimeline } from "../keys.js";
 import { JOINT_MEASURES } from "../traces.js";
@@ -19,8 +19,8 @@ class TransportBar extends Panel {
     const { app } = this;
     const { transport, review } = app.session;
     const { frame, lastFrame, fps, playing, range } = transport;
-    const { loop, beat, beatOnBackStep, plots } = app.preferences;
-    const [start, gain] = review.sourceClock();
+    const { loop, beat, beatOnBackStep, plots, curves } = app.preferences;
+    const last = transport.onClock(lastFrame);
     /** @param {() => unknown} work */
     const on = (work) => () => app.attempt(work);
     return html`
@@ -32,9 +32,9 @@ class TransportBar extends Panel {
         ${iconButton("last", "Last frame", "End", () => app.jump(lastFrame))}
         ${chooser("Speed", SPEEDS, String(transport.speed), (speed) => app.attempt(() => Object.assign(transport, { speed: Number(speed) })))}
       </div>
-      <span class="clock" style="--digits: ${String(lastFrame).length}" @focusin=${this.#startTyping}>
-        ${textField({ label: "Go to frame", name: "frame", value: String(frame) }, (text) => app.attempt(() => this.#goTo(text)))} / ${lastFrame}
-        <span class="seconds" title="Frame ${Math.round(start + gain * frame)} of the source file">${(frame / fps).toFixed(2)} s</span>
+      <span class="clock" style="--digits: ${String(last).length}" @focusin=${this.#startTyping}>
+        ${textField({ label: "Go to frame", name: "frame", value: String(transport.clockFrame) }, (text) => app.attempt(() => this.#goTo(text)))} / ${last}
+        <span class="seconds" title="Frame ${review.sourceFrame} of the source file">${(frame / fps).toFixed(2)} s</span>
       </span>
       <div class="buttons">
         <button title="Start the range here (I)" @click=${on(() => transport.mark(0, frame))}>In</button>
@@ -48,6 +48,7 @@ class TransportBar extends Panel {
       </div>
       <code class="hash" title="The hash of this frame's pose and state. The command line prints the same.">${playing ? "" : this.#hash()}</code>
       <div class="buttons">
+        <button aria-pressed=${curves} title="The selected joint's keys (C)" @click=${() => app.prefer({ curves: !curves })}>Curves</button>
         ${guard([app.session, plots], () => this.#plotChooser())}
         ${iconButton(
           "minus",
@@ -65,6 +66,7 @@ class TransportBar extends Panel {
       </div>
       <section id="more" popover aria-label="More">
         <button popovertarget="more" title="With this camera, overlays and speed" @click=${on(() => exportVideo(app))}>Export ${range ? "the range" : "the take"} as video</button>
+        <button popovertarget="more" title="The complete state at this frame. Drop the file on the page to continue from it" @click=${on(() => exportCheckpoint(app))}>Save checkpoint</button>
         ${checkbox("Beat on jumps", beat, (beat) => app.prefer({ beat }), "After a jump, flash through the last 1.5 s")}
         ${checkbox("and on back steps", beatOnBackStep, (beatOnBackStep) => app.prefer({ beatOnBackStep }))}
         <p class="hint">Drawn with <span class="backend">${app.view.gpu.backend || "nothing"}</span></p>
@@ -83,7 +85,11 @@ class TransportBar extends Panel {
     const [, number, unit] = text.replace(",", ".").match(/^(\d*\.?\d+)\s*(s?)$/) ?? [];
     if (!number)
       throw new Error(`"${text}" is no frame. Type a number such as 120, or a time such as 2.5s.`);
-    return this.app.jump(Number(number) * (unit ? this.app.transport.fps : 1));
+    const { transport } = this.app;
+    const isWhole = !unit && !number.includes(".");
+    return this.app.jump(
+      isWhole ? transport.fromClock(BigInt(number)) : Number(number) * (unit ? transport.fps : 1),
+    );
   }
 
   #plotChooser() {
