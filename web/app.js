@@ -12,7 +12,7 @@ import { Queue } from "./queue.js";
 import { Recorder } from "./recorder.js";
 import { setupStep, takeStep } from "./steps.js";
 import { recall, remember } from "./storage.js";
-import { actorOf, takeOf } from "./takes.js";
+import { isSameActor, takeOf } from "./takes.js";
 import { Thumbnails } from "./thumbnails.js";
 import { Traces } from "./traces.js";
 import { Transport } from "./transport.js";
@@ -30,6 +30,7 @@ import { Zoom } from "./zoom.js";
  * @property {string} setupId
  * @property {Review} review
  * @property {string} labels Its contacts, which save another review of it the labelling.
+ * @property {string} [origin] The checkpoint that it continues past the end of the take.
  * @property {Inspection} inspection
  * @property {Transport} transport
  * @property {Traces} traces
@@ -98,7 +99,7 @@ export class App extends EventTarget {
 
   /** The flags that were made on the present take or an earlier export of it, under any settings, by frame. */
   get takeFlags() {
-    const { setup, review, inspection } = this.session;
+    const { setup, review } = this.session;
     if (review.firstFrame) return [];
     const here = takeOf(setup);
     const { flags, setups } = this.flags.file;
@@ -108,8 +109,7 @@ export class App extends EventTarget {
       .filter((flag) => {
         const { name, sha256 = "", clip } = takeOf(setups[flag.setup]);
         const isExport = name === here.name && !others.has(sha256);
-        const isShared = inspection.actors.length > 1 || setups[flag.setup].actors?.[1];
-        const isOwn = !isShared || actorOf(setups[flag.setup]).id === inspection.actor;
+        const isOwn = isSameActor(setups[flag.setup], setup);
         return isOwn && clip === here.clip && (isExport || (sha256 && sha256 === here.sha256));
       })
       .sort((a, b) => Number(a.frame) - Number(b.frame));
@@ -176,12 +176,14 @@ export class App extends EventTarget {
       setupId: review.setupId(),
       review,
       labels: review.labels(),
+      origin: review.firstFrame ? review.checkpoint() : undefined,
       inspection,
       transport,
       traces,
       zoom,
     };
-    this.notice = null;
+    const text = "This is the run from frame 0 again, and no longer the checkpoint's continuation.";
+    this.notice = old?.origin && keepPlace && !checkpoint ? { kind: "info", text } : null;
     const stored = this.storeInputs([setup]);
     this.checks.restart();
     this.explanations.forgetFailures();
@@ -255,7 +257,7 @@ export class App extends EventTarget {
    * @param {unknown} value
    */
   set(key, value) {
-    return this.edit(key.replace("correctors.", "").replace(/[._]/g, " "), (asked) =>
+    return this.edit(key.replace(/^correctors\.|_(m|s|deg)$/g, "").replace(/[._]/g, " "), (asked) =>
       withSetting(asked, key, value),
     );
   }

@@ -5,6 +5,12 @@ import { isPanic, messageOf } from "./errors.js";
 /** @import { App } from "./app.js" */
 /** @typedef {{name: string, bytes: Uint8Array}} CheckpointFile */
 
+/** @param {string} text */
+export const checkpointIn = (text) => ({
+  name: "the checkpoint",
+  bytes: new TextEncoder().encode(text),
+});
+
 /**
  * Opens the setup that it was saved under, on its frame.
  * @param {App} app

@@ -27,6 +27,7 @@ export class Curves {
   #open = null;
   /** @type {CurvePlot | null} */
   #plot = null;
+  #lastJoint = "";
   #app;
 
   /** @param {App} app */
@@ -70,6 +71,10 @@ export class Curves {
     const { session } = this.#app;
     if (!this.isWeight && !["rotation", "translation", "scale", "weights"].includes(this.subject))
       this.subject = "rotation";
+    // Another joint is looked at for what it does now.
+    if (this.#lastJoint !== this.joint)
+      this.askedClip = clipIndex(session.review.playback().clip ?? "");
+    this.#lastJoint = this.joint;
     const { subject, joint, clip, isWeight } = this;
     const asked = isWeight
       ? { corrector: subject }

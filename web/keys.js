@@ -1,4 +1,5 @@
 import { flagRange, flagThisFrame } from "./flag-edits.js";
+import { cycleHands } from "./hands.js";
 import { CAMERAS } from "./view.js";
 import { showNeighbour } from "./visits.js";
 
@@ -130,6 +131,16 @@ export const SHORTCUTS = {
       label: "F",
       help: "Frame the selected joint, or all the figures",
       keys: { f: (app) => app.view.frameSelection() },
+    },
+    {
+      label: "H",
+      help: "Next pose of the hands, under the hand camera",
+      keys: {
+        h: async (app) => {
+          await cycleHands(app, ["left", "right"]);
+          if (app.view.viewpoint !== "hands") app.view.lookFrom("hands");
+        },
+      },
     },
     {
       label: "G S",

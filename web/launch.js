@@ -1,6 +1,6 @@
 // Decides what the page opens with: what `stillpoint open` serves, the last review, or the demo.
 import { demoSetup } from "#core";
-import { restoreCheckpoint } from "./checkpoints.js";
+import { checkpointIn, restoreCheckpoint } from "./checkpoints.js";
 import { isCancellation, messageOf } from "./errors.js";
 import { asInputs } from "./files.js";
 import { BrowserStore, storedSetups } from "./flag-stores.js";
@@ -40,12 +40,13 @@ export async function launch(app) {
 
   const savePlace = () => {
     if (app.hasPanicked) return;
-    const { asked, setup, transport } = app.session;
+    const { asked, setup, transport, origin } = app.session;
     const { camera, viewpoint, overlays, selected } = app.view;
     remember("stillpoint.place", {
       token,
       launch: app.link?.launch,
       setup: asked,
+      origin,
       inputs: setup.inputs,
       layer: app.checks.chosenLayer,
       frame: transport.target,
@@ -71,22 +72,13 @@ export async function launch(app) {
 async function openServed(app, link) {
   await link.openLatest();
   const { checkpoint } = link.launch;
-  if (checkpoint) {
-    const bytes = new TextEncoder().encode(checkpoint);
-    return app.attempt(() => restoreCheckpoint(app, { name: "the checkpoint", bytes }));
-  }
+  if (checkpoint) return app.attempt(() => restoreCheckpoint(app, checkpointIn(checkpoint)));
   if (link.folder) app.tab = "Takes";
   const { leftOff } = app.queue;
   if (leftOff && !link.launch.flag) {
-    const run = () => app.attempt(() => app.queue.show(leftOff));
     // One take opens just as the command line says.
-    if (app.queue.all.length > 1) await run();
-    else
-      app.notice = {
-        kind: "info",
-        text: "You edited this take's setup last time.",
-        action: { label: "Restore my edits", run },
-      };
+    if (app.queue.all.length > 1) await app.attempt(() => app.queue.show(leftOff));
+    else app.queue.offerEdits();
   }
   const flag = app.flags.file.flags.find(({ id }) => id === link.launch.flag);
   // Options on the command line may have changed the flag's setup on purpose.
@@ -100,12 +92,12 @@ async function openServed(app, link) {
  */
 async function resume(
   app,
-  { setup, inputs, frame, range, tab, urls, camera, viewpoint, overlays, selected, layer },
+  { setup, origin, inputs, frame, range, tab, urls, camera, viewpoint, overlays, selected, layer },
 ) {
   Object.assign(app.files.urls, urls);
   await app.files.recall([{ inputs }]);
   try {
-    await app.open(setup);
+    await app.open(setup, { checkpoint: origin && checkpointIn(origin) });
   } catch (error) {
     if (app.link) return openServed(app, app.link);
     throw error;

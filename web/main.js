@@ -2,6 +2,7 @@ import { html, render } from "lit";
 import init from "#core";
 import { followAddress } from "./address.js";
 import { App } from "./app.js";
+import { checkpointIn } from "./checkpoints.js";
 import { page } from "./components/page.js";
 import { guardAgainstPanics } from "./components/panic.js";
 import { progressOf } from "./components/progress.js";
@@ -71,10 +72,7 @@ const stillpoint = {
   checkpoint: () => JSON.parse(app().session.review.checkpoint()),
   /** @param {object} saved As `checkpoint` gives it. It must be of the review on screen. */
   restore(saved) {
-    const checkpoint = {
-      name: "the checkpoint",
-      bytes: new TextEncoder().encode(JSON.stringify(saved)),
-    };
+    const checkpoint = checkpointIn(JSON.stringify(saved));
     return app().open(app().session.asked, { checkpoint, keepPlace: true });
   },
   /** @param {import("./types.js").Layer} [layer] Switches the judged layer first. */

@@ -107,7 +107,7 @@ async function sortAndOpen(app, files, purpose, { signal, progress }) {
   );
   if (before === after || app.session.inspection.actors.length > 1)
     await app.edit("files", () => setup);
-  else await app.open(setup);
+  else await app.open(setup).then(() => app.queue.offerEdits());
   const { character } = app.session.inspection;
   if (
     purpose === "any" &&

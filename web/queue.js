@@ -85,6 +85,15 @@ export class Queue {
     return item && (item.key !== present?.key || this.#kept.setups[editsKey(item)]) ? item : null;
   }
 
+  /** Where the take on screen was edited before, offers to bring that back. */
+  offerEdits() {
+    const [app, { present }] = [this.#app, this];
+    const edited = present && this.#kept.setups[editsKey(present)];
+    if (!edited || edited === app.session.asked) return;
+    const action = { label: "Restore my edits", run: () => app.attempt(() => this.show(present)) };
+    app.notice ??= { kind: "info", text: "You edited this take's setup last time.", action };
+  }
+
   /** @param {NamedFile} file */
   #isOpen({ name, sha256 }) {
     const take = takeOf(this.#app.session.setup);

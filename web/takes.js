@@ -18,6 +18,20 @@ export const actorOf = ({ actors, actor }) =>
   actors?.find(({ id }) => id === actor) ?? actors?.[0] ?? {};
 
 /**
+ * Whether two setups have chosen the same actor: by its id, or by its place if it has been renamed.
+ * @param {Setup} then
+ * @param {Setup} now
+ */
+export function isSameActor(then, now) {
+  const ids = (now.actors ?? []).map(({ id }) => id);
+  const [was, is] = [then, now].map(actorOf);
+  const isNew = then.actors?.every(({ id }) => id !== is.id);
+  const isRenamed =
+    isNew && !ids.includes(was.id) && then.actors?.indexOf(was) === ids.indexOf(is.id);
+  return was.id === is.id || Boolean(isRenamed);
+}
+
+/**
  * The entry of `inputs` that the chosen actor's take or character is.
  * @param {Setup} setup
  * @param {"take" | "character"} which
@@ -28,13 +42,17 @@ export function inputOf(setup, which) {
 }
 
 /**
- * The file and the clip that a setup plays.
+ * The file that a setup plays, and its clip or "tree".
  * @param {Setup} setup
  */
 export function takeOf(setup) {
-  const { input = 0, clip } = actorOf(setup).take ?? {};
+  const { input = 0, clip, kind } = actorOf(setup).take ?? {};
   const file = typeof input === "number" ? setup.inputs?.[input] : { path: input, sha256: "" };
-  return { name: bareName(file?.path ?? ""), sha256: file?.sha256, clip };
+  return {
+    name: bareName(file?.path ?? ""),
+    sha256: file?.sha256,
+    clip: kind === "tree" ? kind : clip,
+  };
 }
 
 /**

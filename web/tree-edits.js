@@ -108,6 +108,23 @@ export function renameParameter(tree, index, name) {
 }
 
 /**
+ * @param {Tree} tree
+ * @param {number} index
+ */
+export function removeParameter({ parameters, states, transitions }, index) {
+  const [{ name }] = parameters.splice(index, 1);
+  const users = [
+    ...states
+      .filter(({ blend }) => blend?.parameter === name)
+      .map((state) => `the state ${state.name}`),
+    ...transitions
+      .filter(({ conditions }) => conditions.some(({ parameter }) => parameter === name))
+      .map(({ from, to }) => `the transition from ${from} to ${to}`),
+  ];
+  if (users.length > 0) throw new Error(`${name} is still used by ${users.join(", ")}.`);
+}
+
+/**
  * Adds a clip above the others of a state, which makes it a blend.
  * @param {Tree} tree
  * @param {State} state

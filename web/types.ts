@@ -67,6 +67,7 @@ export interface Overlays {
   capsules: boolean;
   axes: boolean;
   heat: boolean;
+  stretch: boolean;
 }
 
 type Roles = Record<string, number | null>;
@@ -273,6 +274,19 @@ export interface CheckResult {
 export interface Scan {
   layer: Layer;
   checks: CheckResult[];
+  mesh_stretch?: StretchFigures & {
+    slivers: StretchFigures;
+    gap_m: number;
+    worst_edge: WorstEdge | null;
+    worst_gap: WorstEdge | null;
+  };
+}
+
+export type StretchFigures = Record<"edges" | "max" | "p999" | "over_2x" | "over_5x", number>;
+
+export interface WorstEdge {
+  frame: number;
+  ends: number[][];
 }
 
 export interface Explanation {

@@ -17,6 +17,7 @@ const PLAIN = {
   capsules: false,
   axes: false,
   heat: false,
+  stretch: false,
 };
 
 /**

@@ -80,6 +80,24 @@ export function showFinding(app, finding) {
 }
 
 /**
+ * Looks at an edge of the skin from close by, under the heat map.
+ * @param {App} app
+ * @param {import("./types.js").WorstEdge} edge
+ */
+export async function showEdge({ transport, view }, { frame, ends: [from, to] }) {
+  await transport.seek(frame);
+  const target_m = from.map((value, axis) => (value + to[axis]) / 2);
+  const [x, , z] = view.placeOf().map((middle, axis) => target_m[axis] - middle);
+  Object.assign(view.overlays, { stretch: true, pass: null, ghost: "hidden", source: false });
+  // From outside the body, so that the rest of it is not in the way.
+  view.setCamera({
+    target_m,
+    yaw_deg: (Math.atan2(x, z) * 180) / Math.PI,
+    distance_m: 0.4 * view.size,
+  });
+}
+
+/**
  * Goes to the previous or the next flag or finding.
  * @param {App} app
  * @param {1 | -1} direction

@@ -10,14 +10,13 @@ export async function loadInThree(bytes) {
   }));
   const { scene, animations, parser } = await loader.parseAsync(new Uint8Array(bytes).buffer, "");
   const mixer = new AnimationMixer(scene);
-  Object.assign(mixer.clipAction(animations[0]).setLoop(LoopOnce).play(), {
-    clampWhenFinished: true,
-  });
+  for (const clip of animations.slice(0, 1))
+    Object.assign(mixer.clipAction(clip).setLoop(LoopOnce).play(), { clampWhenFinished: true });
   return { scene, mixer, parser };
 }
 
 /** The world position and normal of each vertex, after morphs and skin. */
-function posedVertices(mesh) {
+export function posedVertices(mesh) {
   const { attributes, morphAttributes } = mesh.geometry;
   const morphed = (name, index) =>
     (morphAttributes[name] ?? []).reduce(
@@ -38,21 +37,44 @@ function posedVertices(mesh) {
   });
 }
 
+/** Adds a typed array to a glTF in a buffer of its own, and returns its accessor. */
+export function appendAccessor(gltf, values, type) {
+  const width = { SCALAR: 1, VEC3: 3, VEC4: 4 }[type];
+  const componentType = { Uint16Array: 5123, Uint32Array: 5125, Float32Array: 5126 }[
+    values.constructor.name
+  ];
+  const [min, max] = [Math.min, Math.max].map((most) =>
+    [...values.subarray(0, width)].map((first, axis) =>
+      values.reduce(
+        (found, value, at) => (at % width === axis ? most(found, value) : found),
+        first,
+      ),
+    ),
+  );
+  const { byteLength } = values;
+  const uri = `data:application/octet-stream;base64,${Buffer.from(values.buffer).toString("base64")}`;
+  const buffer = gltf.buffers.push({ byteLength, uri }) - 1;
+  const bufferView = gltf.bufferViews.push({ buffer, byteLength }) - 1;
+  return (
+    gltf.accessors.push({
+      bufferView,
+      componentType,
+      type,
+      count: values.length / width,
+      min,
+      max,
+    }) - 1
+  );
+}
+
 /** A glTF with no skin, morph or clip, of the pose that a GLB has at `seconds`. */
 export async function statueOf(bytes, seconds) {
   const { scene, mixer, parser } = await loadInThree(bytes);
   mixer.setTime(seconds);
   scene.updateMatrixWorld(true);
   const gltf = { buffers: [], bufferViews: [], accessors: [] };
-  const accessor = (values, componentType, type, count) => {
-    const { byteLength } = values;
-    const uri = `data:application/octet-stream;base64,${Buffer.from(values.buffer).toString("base64")}`;
-    const bufferView =
-      gltf.bufferViews.push({ buffer: gltf.buffers.push({ byteLength, uri }) - 1, byteLength }) - 1;
-    return gltf.accessors.push({ bufferView, componentType, type, count }) - 1;
-  };
   const vectors = (all) =>
-    accessor(new Float32Array(all.flatMap((vector) => vector.toArray())), 5126, "VEC3", all.length);
+    appendAccessor(gltf, new Float32Array(all.flatMap((vector) => vector.toArray())), "VEC3");
   const primitives = scene.getObjectsByProperty("isMesh", true).map((mesh) => {
     const [vertices, { index }] = [posedVertices(mesh), mesh.geometry];
     return {
@@ -60,7 +82,7 @@ export async function statueOf(bytes, seconds) {
         POSITION: vectors(vertices.map(({ position }) => position)),
         NORMAL: vertices[0].normal && vectors(vertices.map(({ normal }) => normal)),
       },
-      indices: accessor(new Uint32Array(index.array), 5125, "SCALAR", index.count),
+      indices: appendAccessor(gltf, new Uint32Array(index.array), "SCALAR"),
       material: parser.associations.get(mesh.material)?.materials,
     };
   });

@@ -12,6 +12,17 @@ const PLACEMENT = /** @type {const} */ ([
 
 /** Who is on the stage. All other panels are about the chosen one. */
 class ActorsPanel extends Panel {
+  #revealed = "";
+
+  updated() {
+    const [list, { actor }] = [this.querySelector("ol"), this.app.session.inspection];
+    const row = list?.querySelector("[aria-current=true]");
+    if (list && row && actor !== this.#revealed)
+      list.scrollTop +=
+        row.getBoundingClientRect().top - list.getBoundingClientRect().top - list.clientHeight / 2;
+    this.#revealed = actor;
+  }
+
   render() {
     const { app } = this;
     const { actors, actor } = app.session.inspection;

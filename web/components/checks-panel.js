@@ -3,6 +3,7 @@ import { flagFinding } from "../flag-edits.js";
 import { showFinding } from "../visits.js";
 import { icon, settingField } from "./controls.js";
 import { Panel } from "./panel.js";
+import { skinSection } from "./skin.js";
 
 /** @import { CheckResult, Finding, Layer } from "../types.js" */
 
@@ -17,7 +18,11 @@ const MOST_FINDINGS = 200;
  * @param {string} unit
  */
 const figure = (value, unit) =>
-  value === null ? "–" : unit === "m" ? (100 * value).toFixed(1) : value.toFixed(0);
+  value === null
+    ? "–"
+    : unit === "m"
+      ? (100 * value).toFixed(1)
+      : value.toFixed(unit === "x" ? 1 : 0);
 
 /** The scan: its findings, and each check's worst values. */
 class ChecksPanel extends Panel {
@@ -44,8 +49,9 @@ class ChecksPanel extends Panel {
           <tr><td></td>${[...LAYERS, "limit", "margin"].map((name) => html`<th scope="col">${name}</th>`)}</tr>
           ${scan?.checks.map((check) => this.#row(check))}
         </table>
-        <p class="hint">In cm, but for jitter (reversals), root-lurch (m/s²) and joint-limit (degrees).</p>
+        <p class="hint">In cm, but for jitter (reversals), root-lurch (m/s²), joint-limit (degrees) and mesh-stretch (times).</p>
       </details>
+      ${skinSection(app)}
       <details><summary>Limits</summary>${limits.map((setting) => settingField(app, setting, setting.key.split(".")[1]))}${loops ? settingField(app, loops, "The take is a loop") : nothing}</details>
     `;
   }

@@ -162,6 +162,9 @@ export function settingField(app, { key, value, unit, description }, label = lab
 
 /** @param {string} key */
 function labelOf(key) {
-  const name = key.slice(key.lastIndexOf(".") + 1).replace(/_(m|s|mps|mps2|deg|dps|dps2)$/, "");
+  const name = key
+    .replace(/^correctors\.hand\.(\w+)\./, "$1_")
+    .replace(/.*\./, "")
+    .replace(/_(m|s|mps|mps2|deg|dps|dps2)$/, "");
   return capitalised(name.replaceAll("_", " "));
 }

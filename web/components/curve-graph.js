@@ -73,7 +73,7 @@ class CurveGraph extends Panel {
         <line class="now" x1=${x} x2=${x} y2="100%" />
         ${key && selected && lanes.includes(selected.lane) ? this.#handles(key, selected.lane) : nothing}
       </svg>
-      ${plot.keys.length === 0 ? html`<p class="hint">${plot.count} keys. Zoom in with the wheel to see them.</p>` : nothing}`;
+      <p class="hint">${now === undefined ? "This clip is not playing on this frame." : ""} ${plot.keys.length === 0 ? `${plot.count} keys. Zoom in with the wheel to see them.` : ""}</p>`;
   }
 
   /**

@@ -87,6 +87,6 @@ function editor(app, flag) {
  */
 function originOf(app, flag, nameTake) {
   const { name, sha256, clip } = takeOf(app.flags.file.setups[flag.setup]);
-  if (nameTake) return `${name}${clip ? `, clip ${clip}` : ""}`;
+  if (nameTake) return `${name}${clip === "tree" ? ", tree" : clip ? `, clip ${clip}` : ""}`;
   return sha256 === takeOf(app.session.setup).sha256 ? "other setup" : "other export";
 }

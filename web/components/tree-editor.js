@@ -7,6 +7,7 @@ import {
   anyParameter,
   editTree,
   removeBlendClip,
+  removeParameter,
   removeState,
   renameParameter,
   renameState,
@@ -37,14 +38,17 @@ const namesOf = (items) => items.map(({ name }) => [name]);
  */
 function controlsFor(app, owner, find) {
   /** @param {(item: Item, tree: Tree) => unknown} change */
-  const edit = (change) =>
-    app.attempt(() => editTree(app, owner.toLowerCase(), (tree) => change(find(tree), tree)));
+  const edit = (change, label = `name of ${owner}`) =>
+    app.attempt(() => editTree(app, label, (tree) => change(find(tree), tree)));
   /**
    * @template Value
    * @param {string} key
    */
   const setter = (key) => (/** @type {Value} */ value) =>
-    edit((item) => Object.assign(/** @type {object} */ (item), { [key]: value }));
+    edit(
+      (item) => Object.assign(/** @type {object} */ (item), { [key]: value }),
+      `${key.replace(/_s$/, "").replace("_", " ")} of ${owner}`,
+    );
   return {
     edit,
     setter,
@@ -54,7 +58,7 @@ function controlsFor(app, owner, find) {
     choice: (key, options, value) => chooser(`${owner} ${key}`, options, value, setter(key)),
     /** @type {(words: string, label: string, change: (item: Item, tree: Tree) => unknown) => unknown} */
     button: (words, label, change) =>
-      html`<button class="quiet" aria-label=${label} title=${label} @click=${() => edit(change)}>${words}</button>`,
+      html`<button class="quiet" aria-label=${label} title=${label} @click=${() => edit(change, label)}>${words}</button>`,
   };
 }
 
@@ -149,9 +153,9 @@ function parameterCard(app, tree, index) {
     <div class="row">
       ${textField({ label: `${owner} name`, value: name }, (text) => own.edit((_, tree) => renameParameter(tree, index, text)))}
       ${own.number("minimum", "min", min)} to ${own.number("maximum", "max", max)}
-      ${own.button("×", `Remove the parameter ${name}`, (_, { parameters }) => parameters.splice(index, 1))}
+      ${own.button("×", `Remove the parameter ${name}`, (_, tree) => removeParameter(tree, index))}
     </div>
-    <div class="row">Keys ${textField({ label: `${owner} keys`, value: shown, placeholder: "seconds: value, …" }, (text) => own.edit((parameter) => Object.assign(parameter, { keys: keysIn(text) })))}</div>
+    <div class="row">Keys ${textField({ label: `${owner} keys`, value: shown, placeholder: "seconds: value, …" }, (text) => own.edit((parameter) => Object.assign(parameter, { keys: keysIn(text) }), `keys of ${name}`))}</div>
     <div class="row" title="With 0, it jumps to each key">Changes by at most ${numberField(app, `${owner} rate`, max_rate ?? 0, (rate) => own.setter("max_rate")(rate || null))} a second</div>
   </li>`;
 }

@@ -17,12 +17,14 @@ class TreePanel extends Panel {
   render() {
     const { app } = this;
     const [tree, { take }] = [treeOf(app), actorOf(app.session.setup)];
+    const isSmall =
+      tree && tree.states.length + tree.parameters.length <= 6 && !app.preferences.curves;
     const kinds = [
       ["clip", "Clip"],
       ["tree", "Tree"],
     ];
     return html`
-      ${tree ? html`<sp-state-map .app=${app}></sp-state-map>` : nothing}
+      ${tree ? html`<sp-state-map class=${isSmall ? "pinned" : ""} .app=${app}></sp-state-map>` : nothing}
       <h2>Playback</h2>
       ${
         take?.tree

@@ -1,8 +1,9 @@
 import { html, nothing } from "lit";
+import { cycleHands, heldShape } from "../hands.js";
 import { toggleDrawing } from "../keys.js";
 import { CAMERAS } from "../view.js";
 import { capitalised, checkbox, chooser, icon } from "./controls.js";
-import { Panel } from "./panel.js";
+import { fieldOf, Panel } from "./panel.js";
 
 /** @import { Overlays } from "../types.js" */
 
@@ -22,6 +23,7 @@ const OVERLAYS = /** @type {const} */ ([
   ["capsules", "Capsules", "What the correctors keep clear"],
   ["axes", "Axes", "Each joint's own: X is the longest and Z the shortest"],
   ["heat", "Heat", "How far the correctors have moved the skin"],
+  ["stretch", "Stretch", "How far the edges of the skin are stretched, and where its seams open"],
 ]);
 /** As in the shader. */
 const HOTTEST = 0.057;
@@ -54,13 +56,28 @@ class ViewBar extends Panel {
       </div>
       <div class="tools">
         ${OVERLAYS.map(([key, label, title]) => checkbox(label, overlays[key], (on) => show({ [key]: on }), title))}
-        ${overlays.heat ? html`<span class="legend">0 <i></i> ${(100 * HOTTEST * view.size).toFixed(0)} cm from the ghost</span>` : nothing}
+        ${overlays.stretch ? html`<span class="legend">1× <i></i> 5× or torn</span>` : nothing}
+        ${overlays.heat && !overlays.stretch ? html`<span class="legend">0 <i></i> ${(100 * HOTTEST * view.size).toFixed(0)} cm from the ghost</span>` : nothing}
       </div>
       <div class="tools">
         ${correctors.length > 1 ? chooser("Pass", passes, overlays.pass ?? "", (pass) => show({ pass: pass || null })) : nothing}
         ${chooser("Joint", joints, view.selected ?? "", (joint) => app.attempt(() => Object.assign(view, { selected: joint || null })))}
       </div>
+      ${view.viewpoint === "hands" && correctors.includes("hand") ? html`<div class="tools hands">${this.#hand("left")} ${this.#hand("right")}</div>` : nothing}
     `;
+  }
+
+  /** @param {import("../hands.js").Side} side */
+  #hand(side) {
+    const { app } = this;
+    const { pose, blend } = heldShape(app.session.asked, side);
+    /** @param {Event} event */
+    const change = (event) => {
+      const asked = Number(fieldOf(event).value);
+      app.attempt(() => app.set(`correctors.hand.${side}.blend`, asked));
+    };
+    return html`<button title="The next pose (H)" @click=${() => app.attempt(() => cycleHands(app, [side]))}>${capitalised(side)}: ${blend > 0 ? pose : "the take's"}</button>
+      <input type="range" aria-label="Blend of the ${side} hand" min="0" max="1" step="0.05" .value=${String(blend)} @change=${change} />`;
   }
 }
 

@@ -15,8 +15,8 @@ use std::{io, process::ExitCode};
 use clap::{Parser, Subcommand};
 
 use crate::commands::{
-    audit, bake, capture, checkpoint, compare, explain, flag, inspect, open, pose, sample, scan,
-    telemetry,
+    audit, bake, capture, checkpoint, compare, explain, flag, inspect, morph, open, pose, sample,
+    scan, telemetry,
 };
 
 /// Review motion through a live solver, with exact pause, step and seek.
@@ -62,6 +62,9 @@ enum Command {
     /// Save the complete state at a frame, to continue from it elsewhere
     #[command(subcommand)]
     Checkpoint(checkpoint::Command),
+    /// Solve hand shapes that cannot tear the skin, or measure them
+    #[command(subcommand)]
+    Morph(morph::Command),
     /// Add, list, answer and export flags
     #[command(subcommand)]
     Flag(flag::Command),
@@ -84,6 +87,7 @@ fn main() -> ExitCode {
         Command::Capture(args) => capture::run(&args, out),
         Command::Mcp(args) => mcp::run(args),
         Command::Checkpoint(command) => checkpoint::run(&command, out),
+        Command::Morph(command) => morph::run(&command, out),
         Command::Flag(command) => flag::run(command, out),
     };
     match result.and_then(|()| out.flush()) {

@@ -14,8 +14,7 @@ use crate::{
     flag_store,
 };
 
-pub(crate) const INPUT_HELP: &str =
-    "A motion file, a *.setup.json, a *.flags.json, a zip of flags, a *.checkpoint.json, or `demo`";
+pub(crate) const INPUT_HELP: &str = "A motion file, a *.setup.json, a *.flags.json, a zip of flags, a *.checkpoint.json, `demo` or `mannequin`";
 
 /// An INPUT and its options.
 #[derive(Clone, clap::Args)]
@@ -34,6 +33,7 @@ impl InputArgs {
     /// With the flag that is meant, where INPUT is a flags file.
     pub(crate) fn open_with_flag(&self) -> Result<(Review, Option<Flag>)> {
         let request = self.options.resolve(&self.input, SeveralSetups::Refuse)?;
+        request.warn_of_unused_checkpoint(&self.input);
         Ok((self.options.open(&request)?, request.flags.map(|(_, flag)| flag)))
     }
 }
@@ -117,6 +117,17 @@ pub(crate) struct Request {
     pub(crate) motion: Option<Input>,
     /// The layer to judge, unless one is named.
     pub(crate) layer: Layer,
+}
+
+impl Request {
+    pub(crate) fn warn_of_unused_checkpoint(&self, input: &Path) {
+        if self.checkpoint.is_some() {
+            eprintln!(
+                "warning: {}: this command uses only the checkpoint's setup, played from frame 0",
+                input.display()
+            );
+        }
+    }
 }
 
 impl ReviewOptions {
@@ -214,6 +225,10 @@ impl ReviewOptions {
             motion: None,
             layer: Layer::Solved,
         };
+        if input == Path::new("mannequin") {
+            request.setup.set("take.input", "mannequin".into())?;
+            return Ok(request);
+        }
         if input == Path::new("demo") {
             return Ok(Request { setup: settings.unwrap_or_default().with_demo(), ..request });
         }

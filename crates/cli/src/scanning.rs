@@ -112,6 +112,7 @@ impl Job<'_> {
             return Ok(Vec::new());
         }
         let request = options.resolve(path, SeveralSetups::Refuse)?;
+        request.warn_of_unused_checkpoint(path);
         let count = if is_all { count_clips(&request.setup, &request.disk)? } else { 0 };
         let clips: Vec<_> = (0..count.max(1)).filter(|clip| self.is_mine(place + clip)).collect();
         self.progress.inc_length(clips.len() as u64);

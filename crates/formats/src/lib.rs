@@ -17,7 +17,7 @@ pub use error::{Place, Problem};
 pub use limits::check_size;
 use stillpoint_motion::Model;
 pub use text::decode_text;
-pub use write::{BvhWriter, ClipHeader, GlbWriter};
+pub use write::{BvhWriter, ClipHeader, Delta, GlbWriter, NewTarget, add_morphs};
 
 /// Fetches a file that a model names, by its path from the model's folder, or says why not.
 pub type SideFiles<'a> = dyn FnMut(&str) -> Result<Arc<[u8]>, String> + 'a;

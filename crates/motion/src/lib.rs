@@ -27,7 +27,10 @@ pub use capsule::{Capsule, Gap};
 pub use clip::{Clip, KeyGrid, Property, Track};
 pub use clip_id::ClipId;
 pub use curve::{Curve, CurveError, Interpolation};
-pub use humanoid::{Body, Finger, Hull, Limb, Palm, Role, Roles, Side, Sole};
+pub use humanoid::{
+    Body, Finger, Hand, HandPose, HandShape, HandShapes, Hull, Limb, Palm, Phalanx, Role, Roles,
+    Side, Sole,
+};
 pub use keys::{Easing, Key, KeyEdit, Keys, Nearest, Slope};
 pub use lineup::{Figure, Lineup, Mark, Tint};
 pub use mesh::{Influence, Material, Morph, Part, Primitive, Skin};

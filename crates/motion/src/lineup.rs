@@ -39,6 +39,8 @@ pub struct Lineup<'a> {
     pub veils: Vec<(Figure<'a>, Tint)>,
     /// Tints the solved figure by how far its skin is from this pose's.
     pub heat_against: Option<&'a Pose>,
+    /// Tints it instead by how far its edges are stretched: for each part, primitive and vertex.
+    pub stretch: Option<&'a [Vec<Vec<f32>>]>,
     pub marks: Vec<Mark>,
     /// Centres and radii of balls that darken the floor close under them.
     pub occluders: Vec<(DVec3, f64)>,

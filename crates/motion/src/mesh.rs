@@ -14,6 +14,7 @@ pub struct Influence {
 /// Offsets for each vertex. A list that the file does not give is empty.
 #[derive(Debug, Default)]
 pub struct Morph {
+    pub name: Option<String>,
     pub positions: Vec<Vec3>,
     pub normals: Vec<Vec3>,
 }
@@ -95,6 +96,12 @@ pub struct Part {
 }
 
 impl Part {
+    /// The index of the morph target of that name.
+    pub fn morph_named(&self, name: &str) -> Option<usize> {
+        let has_name = |morph: &Morph| morph.name.as_deref() == Some(name);
+        self.primitives.iter().find_map(|primitive| primitive.morphs.iter().position(has_name))
+    }
+
     /// The world matrix of each joint of the skin, or of the node alone where there is none.
     pub fn palette(&self, pose: &Pose) -> Vec<DAffine3> {
         let bind =

@@ -118,6 +118,30 @@ impl Pose {
         self.place_subtree(node);
     }
 
+    pub fn set_morph_weight(&mut self, node: usize, target: usize, weight: f64) {
+        self.morph_weights[self.skeleton.morph_range(node)][target] = weight;
+    }
+
+    /// Sets the local rotation of each of `nodes`, which mostly lie below `top`. `turn` is given its
+    /// place in that list and its present one.
+    pub fn turn_locals(
+        &mut self,
+        top: usize,
+        nodes: &[usize],
+        turn: impl Fn(usize, DQuat) -> DQuat,
+    ) {
+        for (index, &node) in nodes.iter().enumerate() {
+            self.locals[node].rotation = turn(index, self.locals[node].rotation);
+        }
+        self.place_subtree(top);
+        // A rig may hang its fingers from another joint than the one that has the hand's role.
+        for &node in nodes {
+            if !self.skeleton.is_within(node, top) {
+                self.place_subtree(node);
+            }
+        }
+    }
+
     pub(crate) fn all_morph_weights(&self) -> &[f64] {
         &self.morph_weights
     }

@@ -2,20 +2,27 @@
 
 use std::sync::Arc;
 
-use stillpoint_motion::{Figure, Lineup, Part, Pose};
+use stillpoint_motion::{Figure, Lineup, Part};
 
 use crate::{
     meshes::{Mesh, Uploader},
     palette::{Instance, Look, Palette},
 };
 
-/// A part, and the actors that are drawn with it.
+/// Who is drawn with a piece.
+#[derive(Clone, Copy)]
+enum Wearer {
+    /// With the piece's place among its parts. It lends the piece to its veils too.
+    Solved(usize),
+    Ghost,
+    Other(usize),
+}
+
 struct Piece {
     part: Part,
     /// Of those primitives that have triangles.
     meshes: Vec<(usize, Mesh)>,
-    /// 0 is the solved figure, and the rest are the others in turn.
-    actors: Vec<usize>,
+    wearers: Vec<Wearer>,
 }
 
 #[derive(Default)]
@@ -23,7 +30,7 @@ pub(crate) struct Cast {
     pieces: Vec<Piece>,
 }
 
-/// Morphs are written into the vertices, so a mesh that has any serves one actor.
+/// Morphs are written into the vertices, so a mesh that has any serves one figure.
 fn can_share(a: &Part, b: &Part) -> bool {
     Arc::ptr_eq(&a.primitives, &b.primitives)
         && a.node == b.node
@@ -32,24 +39,35 @@ fn can_share(a: &Part, b: &Part) -> bool {
 
 impl Cast {
     pub(crate) fn upload(bodies: Vec<Vec<Part>>, uploader: &mut Uploader) -> Self {
-        let mut pieces: Vec<Piece> = Vec::new();
-        for (actor, parts) in bodies.into_iter().enumerate() {
-            for part in parts {
-                if let Some(piece) = pieces.iter_mut().find(|piece| can_share(&piece.part, &part)) {
-                    piece.actors.push(actor);
-                    continue;
+        let mut cast = Self::default();
+        for (actor, parts) in bodies.iter().enumerate() {
+            for (index, part) in parts.iter().enumerate() {
+                cast.add(
+                    part,
+                    actor.checked_sub(1).map_or(Wearer::Solved(index), Wearer::Other),
+                    uploader,
+                );
+                if actor == 0 {
+                    cast.add(part, Wearer::Ghost, uploader);
                 }
-                let drawable = part.primitives.iter().enumerate();
-                let meshes = drawable
-                    .filter(|(_, primitive)| !primitive.triangles.is_empty())
-                    .map(|(index, primitive)| {
-                        (index, uploader.upload(primitive, part.skin.is_some()))
-                    })
-                    .collect();
-                pieces.push(Piece { part, meshes, actors: vec![actor] });
             }
         }
-        Self { pieces }
+        cast
+    }
+
+    fn add(&mut self, part: &Part, wearer: Wearer, uploader: &mut Uploader) {
+        if let Some(piece) = self.pieces.iter_mut().find(|piece| can_share(&piece.part, part)) {
+            return piece.wearers.push(wearer);
+        }
+        let drawable =
+            part.primitives.iter().enumerate().filter(|(_, own)| !own.triangles.is_empty());
+        let meshes =
+            drawable.map(|(index, own)| (index, uploader.upload(own, part.skin.is_some())));
+        self.pieces.push(Piece {
+            part: part.clone(),
+            meshes: meshes.collect(),
+            wearers: vec![wearer],
+        });
     }
 
     pub(crate) fn meshes(&self) -> impl Iterator<Item = &Mesh> {
@@ -64,33 +82,41 @@ impl Cast {
         queue: &wgpu::Queue,
     ) -> Vec<Vec<Instance>> {
         let mut batches = Vec::new();
-        for Piece { part, meshes, actors } in &mut self.pieces {
+        for Piece { part, meshes, wearers } in &mut self.pieces {
             let mut place = |figure: Figure| {
                 let joints = part.palette(figure.pose).into_iter();
                 palette.extend(joints.map(|joint| figure.shown_from_world * joint))
             };
-            let (mut placed, mut morphed): (_, Option<&Pose>) = (Vec::new(), None);
-            if actors[0] == 0 {
-                let heat = scene
-                    .heat_against
-                    .map(|pose| Look::Heat(place(Figure { pose, ..scene.solved })));
-                placed.push((place(scene.solved), heat.unwrap_or(Look::Solved)));
-                placed.extend(scene.ghost.map(|ghost| (place(ghost), Look::Ghost)));
-                placed.extend(
-                    scene.veils.iter().map(|&(veil, tint)| (place(veil), Look::Veil(tint))),
-                );
-                morphed = Some(scene.solved.pose);
+            let (mut figures, mut stretch) = (Vec::new(), None);
+            for wearer in wearers {
+                match *wearer {
+                    Wearer::Solved(index) => {
+                        stretch = scene.stretch.map(|parts| &parts[index]);
+                        let heat = scene
+                            .heat_against
+                            .map(|pose| Look::Heat(place(Figure { pose, ..scene.solved })));
+                        figures.push((
+                            scene.solved,
+                            stretch.map(|_| Look::Stretch).or(heat).unwrap_or(Look::Solved),
+                        ));
+                        figures.extend(
+                            scene.veils.iter().map(|&(veil, tint)| (veil, Look::Veil(tint))),
+                        );
+                    }
+                    Wearer::Ghost => figures.extend(scene.ghost.map(|ghost| (ghost, Look::Ghost))),
+                    Wearer::Other(index) => {
+                        figures.extend(scene.others.get(index).map(|&other| (other, Look::Solved)))
+                    }
+                }
             }
-            for &other in actors.iter().filter_map(|actor| scene.others.get(actor.checked_sub(1)?))
-            {
-                placed.push((place(other), Look::Solved));
-                morphed = Some(other.pose);
-            }
+            let placed =
+                Vec::from_iter(figures.iter().map(|&(figure, look)| (place(figure), look)));
             for (index, mesh) in meshes {
                 let primitive = &part.primitives[*index];
-                morphed
-                    .iter()
-                    .for_each(|pose| mesh.morph(queue, primitive, pose.morph_weights(part.node)));
+                if let Some((figure, _)) = figures.first() {
+                    let stretch = stretch.map_or(&[][..], |primitives| &primitives[*index]);
+                    mesh.morph(queue, primitive, figure.pose.morph_weights(part.node), stretch);
+                }
                 let instance = |&(first, look): &_| {
                     Instance::new(first, look, primitive.material.alpha_cutoff)
                 };

@@ -16,18 +16,25 @@ pub(crate) struct Vertex {
     color: [f32; 4],
     joints: [u16; 4],
     weights: [f32; 4],
+    /// Of its longest edge, where that is shown.
+    stretch: f32,
 }
 
 impl Vertex {
     pub(crate) const LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
         array_stride: size_of::<Self>() as u64,
         step_mode: wgpu::VertexStepMode::Vertex,
-        attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Float32x4, 4 => Uint16x4, 5 => Float32x4],
+        attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Float32x4, 4 => Uint16x4, 5 => Float32x4, 9 => Float32],
     };
 }
 
 /// Morphs are applied here, and the four heaviest joints on the GPU.
-fn vertices(primitive: &Primitive, is_skinned: bool, morph_weights: &[f64]) -> Vec<Vertex> {
+fn vertices(
+    primitive: &Primitive,
+    is_skinned: bool,
+    morph_weights: &[f64],
+    stretch: &[f32],
+) -> Vec<Vertex> {
     let vertex = |index: usize| {
         let (position, normal) = primitive.morphed(index, morph_weights);
         let influences = if is_skinned {
@@ -46,6 +53,7 @@ fn vertices(primitive: &Primitive, is_skinned: bool, morph_weights: &[f64]) -> V
                 .map(|channel| primitive.material.base_color[channel] * tint[channel]),
             joints: heaviest.map(|influence| influence.joint),
             weights: heaviest.map(|influence| influence.weight / total),
+            stretch: stretch.get(index).copied().unwrap_or(1.0),
         }
     };
     (0..primitive.positions.len()).map(vertex).collect()
@@ -62,13 +70,19 @@ pub(crate) struct Mesh {
 }
 
 impl Mesh {
-    pub(crate) fn morph(&mut self, queue: &wgpu::Queue, primitive: &Primitive, weights: &[f64]) {
-        if self.morph_weights != weights {
+    pub(crate) fn morph(
+        &mut self,
+        queue: &wgpu::Queue,
+        primitive: &Primitive,
+        weights: &[f64],
+        stretch: &[f32],
+    ) {
+        if self.morph_weights != weights || !stretch.is_empty() {
             self.morph_weights = weights.to_vec();
             queue.write_buffer(
                 &self.vertices,
                 0,
-                bytemuck::cast_slice(&vertices(primitive, self.is_skinned, weights)),
+                bytemuck::cast_slice(&vertices(primitive, self.is_skinned, weights, stretch)),
             );
         }
     }
@@ -114,7 +128,10 @@ impl<'a> Uploader<'a> {
         };
         let usage = wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::COPY_DST;
         Mesh {
-            vertices: buffer(bytemuck::cast_slice(&vertices(primitive, is_skinned, &[])), usage),
+            vertices: buffer(
+                bytemuck::cast_slice(&vertices(primitive, is_skinned, &[], &[])),
+                usage,
+            ),
             indices: buffer(bytemuck::cast_slice(&primitive.triangles), wgpu::BufferUsages::INDEX),
             image: self.image(&primitive.material),
             is_skinned,

@@ -18,6 +18,7 @@ pub(crate) enum Look {
     Mark(Tint),
     /// With the first matrix of the pose that it is measured against.
     Heat(u32),
+    Stretch,
 }
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -43,8 +44,9 @@ impl Instance {
             Look::Source => (2, 0, [255; 4]),
             Look::Prop => (3, 0, [255; 4]),
             Look::Heat(other) => (4, other, [255; 4]),
-            Look::Veil(tint) => (5, 0, tint),
-            Look::Mark(tint) => (6, 0, tint),
+            Look::Stretch => (5, 0, [255; 4]),
+            Look::Veil(tint) => (6, 0, tint),
+            Look::Mark(tint) => (7, 0, tint),
         };
         Self { indices: [first_matrix, number, other], alpha_cutoff, tint }
     }

@@ -21,10 +21,12 @@ const GHOST = 1u;
 const SOURCE = 2u;
 const PROP = 3u;
 const HEAT = 4u;
-const VEIL = 5u;
-const MARK = 6u;
+const STRETCH = 5u;
+const VEIL = 6u;
+const MARK = 7u;
 // As a share of the character's size: 10 cm on an adult.
 const HOTTEST = 0.057;
+const HOTTEST_STRETCH = 5.0;
 
 struct Vertex {
     @location(0) position: vec3f,
@@ -37,6 +39,7 @@ struct Vertex {
     @location(6) indices: vec3u,
     @location(7) alpha_cutoff: f32,
     @location(8) tint: vec4f,
+    @location(9) stretch: f32,
 }
 
 fn matrix(index: u32) -> mat4x4f {
@@ -120,6 +123,8 @@ fn figure_vertex(in: Vertex) -> Surface {
     } else if kind == HEAT {
         let other = (skin(in, in.indices.z) * vec4f(in.position, 1.0)).xyz;
         tint = vec4f(heat_ramp(distance(position, other) / (HOTTEST * frame.backdrop.w)), 1.0);
+    } else if kind == STRETCH {
+        tint = vec4f(heat_ramp(log(clamp(in.stretch, 1.0, HOTTEST_STRETCH)) / log(HOTTEST_STRETCH)), 1.0);
     } else if kind == VEIL {
         // Moved along the line of sight, a veil is hidden wherever it matches the solved figure.
         shown += normalize(position - frame.eye.xyz) * 0.004 * frame.backdrop.w;

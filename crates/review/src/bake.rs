@@ -7,7 +7,7 @@ use stillpoint_motion::{Pose, Thinning, Transform};
 
 use crate::{
     Error, Review,
-    setup::{Origin, SideFile, TakeKind},
+    setup::{Origin, TakeKind},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -96,19 +96,11 @@ impl Review {
                 if rig.source.model.has_mesh()
                     && GlbWriter::can_extend(&self.files()[of].bytes) =>
             {
-                let mut side_file = |uri: &str| {
-                    let wanted = Some(SideFile { of, uri: uri.into() });
-                    let index =
-                        self.setup().inputs().iter().position(|input| input.side_file == wanted);
-                    index
-                        .map(|index| self.files()[index].bytes.clone())
-                        .ok_or(format!("{uri} is missing"))
-                };
                 GlbWriter::into_file(
                     header,
                     &rig.source.name,
                     &self.files()[of].bytes,
-                    &mut side_file,
+                    &mut |uri| self.side_file(of, uri),
                 )?
             }
             _ => GlbWriter::with_parts(header, &self.parts()),

@@ -169,6 +169,7 @@ impl Framing {
             source: source.then(|| (figure(&layers.source, scaled), &self.source_joints[..])),
             veils: Vec::new(),
             heat_against: None,
+            stretch: None,
             marks: Vec::new(),
             occluders: [(&layers.solved, DVec3::ZERO)]
                 .into_iter()

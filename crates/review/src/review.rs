@@ -1,3 +1,6 @@
+use std::{cell::OnceCell, sync::Arc};
+
+use stillpoint_mesh::Surface;
 use stillpoint_motion::{Body, Capsule, Hull, Limb, Part, Pose, Rate, Side, Skeleton};
 use stillpoint_solver::{Act, Player};
 
@@ -6,7 +9,7 @@ use crate::{
     cast::{Loader, Rig},
     checks::seems_to_loop,
     member::Member,
-    setup::{Actor, Correctors},
+    setup::{Actor, Correctors, Playback, SideFile, TakeKind},
     stage,
 };
 
@@ -23,6 +26,8 @@ pub struct Review {
     pub(crate) rate: Rate,
     pub(crate) warnings: Vec<String>,
     player: Player,
+    /// Made when it is first needed.
+    surface: OnceCell<Surface>,
 }
 
 impl Review {
@@ -49,11 +54,30 @@ impl Review {
             acts.push(act);
             label_keys.push(key);
         }
+        let shares_place = |(index, actor): (usize, &Actor)| {
+            let twin =
+                setup.actors[..index].iter().find(|other| other.placement == actor.placement)?;
+            Some(format!(
+                "`{}` and `{}` stand in one place. Set placement.x_m to part them",
+                twin.id, actor.id
+            ))
+        };
+        warnings.extend(setup.actors.iter().enumerate().find_map(shares_place));
         let is_new = |&index: &usize| !warnings[..index].contains(&warnings[index]);
         let warnings = (0..warnings.len()).filter(is_new).map(|at| warnings[at].clone()).collect();
         let chosen = setup.chosen();
         let player = Player::new(acts, chosen);
-        let mut review = Self { setup, files, members, chosen, label_keys, rate, warnings, player };
+        let mut review = Self {
+            setup,
+            files,
+            members,
+            chosen,
+            label_keys,
+            rate,
+            warnings,
+            player,
+            surface: OnceCell::new(),
+        };
         review.setup.checks.loops = asked.checks.loops.or_else(|| Some(seems_to_loop(&review)));
         Ok(review)
     }
@@ -92,6 +116,13 @@ impl Review {
     /// The bytes of each of the setup's inputs.
     pub fn files(&self) -> &[File] {
         &self.files
+    }
+
+    /// The bytes of a buffer or an image of the input at index `of`.
+    pub(crate) fn side_file(&self, of: usize, uri: &str) -> Result<Arc<[u8]>, String> {
+        let wanted = Some(SideFile { of, uri: uri.into() });
+        let index = self.setup.inputs().iter().position(|input| input.side_file == wanted);
+        index.map(|index| self.files[index].bytes.clone()).ok_or(format!("{uri} is missing"))
     }
 
     /// What was odd about the inputs, and what could not be applied to them.
@@ -211,6 +242,21 @@ impl Review {
         self.own().parts(&self.player.layers().ghost)
     }
 
+    /// The character's skin, welded.
+    pub(crate) fn surface(&self) -> &Surface {
+        self.surface.get_or_init(|| {
+            let rig = self.played();
+            // A mannequin is made in the T-pose, and a stick figure is no skin.
+            match (rig.source.model.has_mesh(), &rig.body) {
+                (false, Some(body)) => Surface::new(&self.parts(), body.t_pose()),
+                _ => Surface::new(
+                    &rig.source.model.parts,
+                    &self.setup.actor().placement.rest_pose(rig),
+                ),
+            }
+        })
+    }
+
     /// The meshes of the chosen actor, and then of each of the others. Those of one body share them.
     pub fn cast(&self) -> Vec<Vec<Part>> {
         let mut cast = vec![(self.own(), self.parts())];
@@ -236,6 +282,15 @@ fn doubts(Member { take, character, .. }: &Member, asked: &Actor, act: &Act) -> 
     if asked.take.space.metres_per_unit.is_none() && !take.space.has_known_unit() {
         let unit_m = take.space.metres_per_unit;
         doubts.push(format!("{name}: it is in no usual unit, so it is scaled to an adult's size: {unit_m:.4} m a unit"));
+    }
+    match asked.playback.as_ref().filter(|playback| !playback.is_plain()) {
+        Some(_) if asked.take.kind == TakeKind::Tree => doubts.push(format!(
+            "{name}: `playback` has no effect while the tree plays. Each state has its own speed and loop"
+        )),
+        Some(Playback { time: 0.0, speed: ..0.0, loops: false, .. }) => doubts.push(format!(
+            "{name}: it plays backward from its start, and so stays there. Set playback.time to its end, or playback.loop"
+        )),
+        _ => {}
     }
     if asked.take.space.floor_m.is_none() && take.body.is_some() && is_seldom_down(act) {
         doubts.push(format!(

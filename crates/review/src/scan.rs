@@ -1,6 +1,7 @@
 //! Every check on one take, as it is reported.
 
 use serde::Serialize;
+use stillpoint_mesh::StretchReport;
 
 use crate::{
     ByLayer, Check, Finding, Frame, Layer, Metrics, Review, inquiry::Inquiry, setup::TakeKind,
@@ -20,6 +21,9 @@ pub struct Scan {
     /// Of that layer.
     pub metrics: Metrics,
     pub checks: Vec<CheckResult>,
+    /// Of that layer, or of the ghost where the source has no skin. Only where that check ran.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mesh_stretch: Option<StretchReport>,
     pub warnings: Vec<String>,
 }
 
@@ -86,6 +90,9 @@ impl Inquiry<'_> {
             layer,
             metrics: self.metrics.of(layer).clone(),
             checks: Check::ALL.map(|check| self.result(check, layer)).into(),
+            mesh_stretch: [layer, Layer::Ghost].into_iter().find_map(|layer| {
+                self.measured.of(layer).of(Check::MeshStretch).ok()?.stretch.clone()
+            }),
             warnings: review.warnings.clone(),
         }
     }

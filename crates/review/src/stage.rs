@@ -4,11 +4,11 @@ use std::{collections::BTreeMap, slice};
 
 use glam::{DQuat, DVec3};
 use stillpoint_motion::{
-    ClipId, Keys, Pose, Rate, Retarget, Role, Run, Start, Transform, Tree, TreeState,
+    ClipId, Keys, Limb, Pose, Rate, Retarget, Role, Run, Side, Start, Transform, Tree, TreeState,
 };
 use stillpoint_solver::{
-    Act, Avoid, CannotBind, Contacts, Corrector, Faded, Grip, Plant, Root, RunKind, Stack, Swivel,
-    Take,
+    Act, Avoid, CannotBind, Contacts, Corrector, Faded, Grip, Hand, Plant, Root, RunKind, Stack,
+    Swivel, Take,
 };
 
 use crate::{
@@ -95,7 +95,13 @@ impl Member {
         let own = own
             .transpose()
             .map_err(|(name, cause)| source.error_at(actor, &format!("weights.{name}"), cause))?;
-        let Binder { mut stack, refusals } = own.unwrap_or_default();
+        let Binder { mut stack, mut refusals } = own.unwrap_or_default();
+        // Most captures have no fingers, which is worth a word only where a hand should close.
+        let (hand, grips) =
+            (&actor.correctors.hand, Side::BOTH.map(|side| contacts.of(Limb::Arm, side)));
+        if hand.left.blend + hand.right.blend == 0.0 && grips.iter().all(|own| own.is_empty()) {
+            refusals.remove(Hand::NO_MEANS);
+        }
         recorded.into_iter().for_each(|recorded| stack.push(recorded));
         warnings.extend(refusals.into_iter().map(|(reason, names)| {
             let (file, names) = (&played.source.name, names.join(", "));
@@ -135,7 +141,8 @@ impl Member {
         }
         let Playback { time, speed, loops, laps, .. } = playback;
         let duration_s = self.duration_of(self.clip_index.map(ClipId)).max(self.clip.duration_s());
-        if time > duration_s + 1e-6 {
+        // The end may be typed as it is shown, rounded.
+        if time > duration_s + 1e-4 {
             let cause =
                 format!("{time} s is out of range: the clip runs from 0 to {duration_s:.4} s");
             return Err(source.error_at(actor, "playback.time", cause));
@@ -181,7 +188,7 @@ type BadWeight = (&'static str, String);
 
 impl Binder {
     pub(crate) fn of(
-        Correctors { root, avoid, plant, grip, swivel }: &Correctors,
+        Correctors { root, avoid, plant, grip, swivel, hand }: &Correctors,
         weights: &Weights,
         rig: &stillpoint_solver::Rig,
     ) -> Result<Self, BadWeight> {
@@ -191,6 +198,7 @@ impl Binder {
         binder.add(CorrectorName::Plant, plant.enabled, weights, Plant::bind(plant, rig))?;
         binder.add(CorrectorName::Grip, grip.enabled, weights, Grip::bind(grip, rig))?;
         binder.add(CorrectorName::Swivel, swivel.enabled, weights, Swivel::bind(swivel, rig))?;
+        binder.add(CorrectorName::Hand, hand.enabled, weights, Hand::bind(hand, rig))?;
         Ok(binder)
     }
 

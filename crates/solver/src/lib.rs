@@ -33,8 +33,8 @@ pub use clock::Step;
 pub use contacts::{Contact, ContactOverride, ContactSettings, Contacts};
 pub use corrector::{CannotBind, Corrector, FrameInput, Goals, Pin};
 pub use correctors::{
-    Avoid, AvoidSettings, Grip, GripSettings, Plant, PlantSettings, Root, RootSettings, Swivel,
-    SwivelSettings,
+    Avoid, AvoidSettings, Grip, GripSettings, Hand, HandSettings, HeldShape, Plant, PlantSettings,
+    Root, RootSettings, Swivel, SwivelSettings,
 };
 pub use faded::Faded;
 pub use hash::{Hash, HashError};

@@ -5,13 +5,18 @@ use crate::CannotBind;
 /// What a corrector binds to: the character, and the props round it.
 pub struct Rig {
     humanoid: Option<(Body, Hull)>,
+    pub(crate) parts: Vec<Part>,
     pub props: Vec<Capsule>,
 }
 
 impl Rig {
     /// `body` is none for a character that is no humanoid. `parts` is its mesh, if it has one.
     pub fn new(body: Option<&Body>, parts: &[Part], props: Vec<Capsule>) -> Self {
-        Self { humanoid: body.map(|body| (body.clone(), Hull::fit(body, parts))), props }
+        Self {
+            humanoid: body.map(|body| (body.clone(), Hull::fit(body, parts))),
+            parts: parts.to_vec(),
+            props,
+        }
     }
 
     fn humanoid(&self) -> Result<&(Body, Hull), CannotBind> {

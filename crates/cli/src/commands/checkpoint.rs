@@ -34,8 +34,8 @@ pub(crate) fn run(Command::Save(args): &Command, out: &mut Output) -> Result<()>
     review.player_mut().seek(args.frame);
     args.renumber.into_iter().try_for_each(|frame| review.renumber(frame))?;
     let mut checkpoint = review.checkpoint()?;
-    checkpoint.map_paths(|input| disk::for_json_file(&args.output, input));
     disk::create_folder_of(&args.output)?;
+    checkpoint.map_paths(|input| disk::for_json_file(&args.output, input));
     disk::write_result(&args.output, checkpoint.to_json().as_bytes(), review.files())?;
 
     let (frame, name) = (Frame(review.player().frame()), args.output.to_string_lossy());

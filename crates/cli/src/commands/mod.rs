@@ -7,6 +7,7 @@ pub(crate) mod explain;
 pub(crate) mod flag;
 pub(crate) mod frames;
 pub(crate) mod inspect;
+pub(crate) mod morph;
 pub(crate) mod open;
 pub(crate) mod pose;
 pub(crate) mod sample;

@@ -23,6 +23,9 @@ pub(crate) struct Args {
     /// The layer that is judged [default: source for a bare motion file, else solved]
     #[arg(long, value_name = "source|ghost|solved")]
     layer: Option<Layer>,
+    /// Also measure how far the skin stretches, which is costly
+    #[arg(long)]
+    mesh_stretch: bool,
     /// Scan only part I, from 1, of N even parts
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -94,8 +97,10 @@ pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
     );
     args.options.check()?;
 
+    let mut options = args.options.clone();
+    options.set.extend(args.mesh_stretch.then(|| "checks.mesh-stretch.enabled=true".into()));
     let job = Job {
-        options: &args.options,
+        options: &options,
         layer: args.layer,
         shard: args.shard,
         makes_flags: printed == Format::Flags || formats.contains(&Format::Flags),

@@ -145,6 +145,7 @@ fn primitive(
         };
         let finite = |point| Some(offset(point)?.as_vec3()).filter(|offset| offset.is_finite());
         Morph {
+            name: Some(channel.element.name.rsplit('.').next().unwrap_or_default().into()),
             positions: points().map(|point| finite(point).unwrap_or_default()).collect(),
             normals: Vec::new(),
         }

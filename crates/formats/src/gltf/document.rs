@@ -91,6 +91,8 @@ pub(super) struct Node {
 pub(super) struct Mesh {
     pub(super) primitives: Vec<Primitive>,
     pub(super) weights: Vec<f64>,
+    /// By custom, it names the morph targets.
+    pub(super) extras: serde_json::Value,
 }
 
 pub(super) type Attributes = BTreeMap<String, usize>;

@@ -25,7 +25,8 @@ pub(super) fn parts(
     for (mesh_index, mesh) in document.meshes.iter().enumerate() {
         let primitives = mesh.primitives.iter().enumerate().map(|(index, primitive)| {
             let path = format!("meshes[{mesh_index}].primitives[{index}]");
-            PrimitiveReader { accessors, primitive, path, vertices: None }.read(surfaces)
+            PrimitiveReader { accessors, primitive, path, vertices: None }
+                .read(surfaces, &mesh.extras["targetNames"])
         });
         meshes.push(primitives.collect::<Result<_, _>>()?);
     }
@@ -86,7 +87,11 @@ struct PrimitiveReader<'a> {
 }
 
 impl PrimitiveReader<'_> {
-    fn read(mut self, surfaces: &[Surface]) -> Result<Primitive, Problem> {
+    fn read(
+        mut self,
+        surfaces: &[Surface],
+        target_names: &serde_json::Value,
+    ) -> Result<Primitive, Problem> {
         let attributes = &self.primitive.attributes;
         let surface = match self.primitive.material {
             Some(index) => follow(surfaces, "materials", index, &self.path)?.clone(),
@@ -100,8 +105,9 @@ impl PrimitiveReader<'_> {
         let uvs = self.attribute::<2>(attributes, &format!("TEXCOORD_{}", surface.uv_set))?;
         let to_image =
             |uv| surface.image_from_uv.transform_point2(DVec2::from(uv).as_vec2()).into();
-        let morph = |target| {
+        let morph = |(index, target): (usize, _)| {
             Ok(Morph {
+                name: target_names[index].as_str().map(Into::into),
                 positions: self.vectors(target, "POSITION")?,
                 normals: self.vectors(target, "NORMAL")?,
             })
@@ -111,7 +117,13 @@ impl PrimitiveReader<'_> {
             uvs: uvs.into_iter().map(to_image).collect(),
             colors: self.colors()?,
             influences: self.influences(positions.len())?,
-            morphs: self.primitive.targets.iter().map(morph).collect::<Result<_, Problem>>()?,
+            morphs: self
+                .primitive
+                .targets
+                .iter()
+                .enumerate()
+                .map(morph)
+                .collect::<Result<_, Problem>>()?,
             triangles: self.triangles(positions.len())?,
             positions,
             material: surface.material,

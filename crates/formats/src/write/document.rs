@@ -8,9 +8,9 @@ use crate::{
     gltf::{self, meshopt::Packed},
 };
 
-const FLOAT: u32 = 5126;
-/// Views are written unpacked, and a VRM 0.x is turned to face as every other model does.
-const DROPPED: [&str; 3] = ["EXT_meshopt_compression", "KHR_meshopt_compression", "VRM"];
+pub(super) const FLOAT: u32 = 5126;
+/// Views are written unpacked.
+const DROPPED: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
 
 /// A glTF whose data all lies in one binary chunk.
 #[derive(Clone)]
@@ -24,14 +24,13 @@ impl Document {
         Self { json: json!({ "asset": { "version": "2.0" } }), binary: Vec::new() }
     }
 
-    /// A file that has been read once already, with its side files brought inside and no clips.
+    /// A file that has been read once already, with its side files brought inside.
     pub(super) fn adopt(bytes: &[u8], side_files: &mut SideFiles) -> Result<Self, Problem> {
         let (text, embedded) =
             if bytes.starts_with(b"glTF") { gltf::glb::split(bytes)? } else { (bytes, None) };
         let json = serde_json::from_str(crate::decode_text(text).trim_end_matches('\0'))
             .map_err(|error| gltf::problem("asset", error))?;
         let mut document = Self { json, binary: Vec::new() };
-        document.json.as_object_mut().and_then(|json| json.shift_remove("animations"));
 
         let mut buffers = Vec::new();
         for (index, buffer) in items(&document.json["buffers"].take()).iter().enumerate() {
@@ -64,6 +63,13 @@ impl Document {
             (image["bufferView"], image["mimeType"]) = (json!(view), json!(media_type(&bytes)));
         }
         Ok(document)
+    }
+
+    /// Without its clips, and no longer a VRM 0.x, since it is turned to face as every other model does.
+    pub(super) fn bare(mut self) -> Self {
+        self.json.as_object_mut().and_then(|json| json.shift_remove("animations"));
+        self.drop_extension("VRM");
+        self
     }
 
     fn drop_extension(&mut self, name: &str) {
@@ -111,7 +117,7 @@ impl Document {
         start
     }
 
-    fn view(&mut self, bytes: &[u8], target: Option<u32>) -> usize {
+    pub(super) fn view(&mut self, bytes: &[u8], target: Option<u32>) -> usize {
         let mut view =
             json!({ "buffer": 0, "byteOffset": self.append(bytes), "byteLength": bytes.len() });
         if let Some(target) = target {

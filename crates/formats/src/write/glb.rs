@@ -48,7 +48,7 @@ impl<'a> GlbWriter<'a> {
     ) -> Result<Self, Problem> {
         Ok(Self::new(
             header,
-            Document::adopt(bytes, side_files).map_err(|problem| problem.in_file(file))?,
+            Document::adopt(bytes, side_files).map_err(|problem| problem.in_file(file))?.bare(),
         ))
     }
 

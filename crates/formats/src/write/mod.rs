@@ -1,13 +1,18 @@
-//! Writes poses as a clip, one key a frame.
+//! Writes poses as a clip, one key a frame, and adds morph targets to a character.
 
 mod bvh;
 mod document;
 mod glb;
 mod meshes;
+mod morphs;
 
 use stillpoint_motion::{Pose, Rate, Transform};
 
-pub use self::{bvh::BvhWriter, glb::GlbWriter};
+pub use self::{
+    bvh::BvhWriter,
+    glb::GlbWriter,
+    morphs::{Delta, NewTarget, add_morphs},
+};
 
 /// What both writers need to know of a clip before its poses come.
 #[derive(Clone, Copy)]

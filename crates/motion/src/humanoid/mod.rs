@@ -3,6 +3,8 @@
 mod anatomy;
 mod body;
 mod detect;
+mod hand;
+mod hand_shape;
 mod hull;
 mod limbs_by_name;
 mod limbs_by_shape;
@@ -13,6 +15,8 @@ mod roles;
 pub(crate) mod stance;
 
 pub use body::{Body, Sole};
+pub use hand::{Hand, Phalanx};
+pub use hand_shape::{HandPose, HandShape, HandShapes};
 pub use hull::Hull;
 pub use palm::Palm;
 pub use role::{Finger, Limb, Role, Side};

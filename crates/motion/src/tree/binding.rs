@@ -119,7 +119,8 @@ impl<'a> Names<'a> {
         for (index, &name) in names.iter().enumerate() {
             let cause = match name {
                 _ if names[..index].contains(&name) => format!("an earlier {what} is `{name}` too"),
-                _ if name.trim().is_empty() || name == ANY_STATE => {
+                ANY_STATE => "`*` stands for any state, so it can name nothing".into(),
+                _ if name.trim().is_empty() => {
                     format!("a {what} needs a name")
                 }
                 // Names become columns and cells of telemetry.

@@ -17,7 +17,7 @@ macro_rules! limits {
 
             impl Default for $check {
                 fn default() -> Self {
-                    Self { enabled: true, limit: $limit }
+                    Self { enabled: Check::$check != Check::MeshStretch, limit: $limit }
                 }
             }
         )*
@@ -67,4 +67,12 @@ limits! {
     deviation: Deviation = 0.18,
     /// How far a joint may jump when a loop starts again, in metres.
     loop_seam: LoopSeam = 0.03,
+    /// How many times its rest length an edge of the skin may be. It is costly, and off by default.
+    mesh_stretch: MeshStretch = 5.0,
+}
+
+impl Limits {
+    pub(crate) fn measure_skin(&mut self) {
+        self.mesh_stretch.enabled = true;
+    }
 }

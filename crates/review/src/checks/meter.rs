@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use glam::DVec3;
+use stillpoint_mesh::StretchReport;
 use stillpoint_solver::Layers;
 
 use super::{
@@ -24,6 +25,8 @@ pub(crate) struct Measured {
     /// The worst share of the limit in each of even spans of the take.
     pub(crate) profile: Vec<f32>,
     pub(crate) readings: Vec<Reading>,
+    /// Only of `mesh-stretch`.
+    pub(crate) stretch: Option<StretchReport>,
 }
 
 /// For each check: what it measured on one layer, or why it does not apply.
@@ -52,6 +55,15 @@ impl Recorder<'_> {
         self.record_with(joint, frames, value, Detail::None);
     }
 
+    /// A gap of `limit_m` counts as much as a value at the check's limit.
+    pub(super) fn record_gap(&mut self, joint: Joint, frames: [u64; 2], gap_m: f64, limit_m: f64) {
+        self.record_with(joint, frames, self.measured.limit * gap_m / limit_m, Detail::Gap(gap_m));
+    }
+
+    pub(super) fn record_stretch(&mut self, report: StretchReport) {
+        self.measured.stretch = Some(report);
+    }
+
     pub(super) fn record_with(
         &mut self,
         joint: impl Into<Joint>,
@@ -62,7 +74,7 @@ impl Recorder<'_> {
         if !(value > 0.0 && value.is_finite()) {
             return;
         }
-        let Measured { limit, worst, profile, readings } = self.measured;
+        let Measured { limit, worst, profile, readings, .. } = self.measured;
         let reading = Reading {
             check: self.check,
             joint: joint.into(),
@@ -74,7 +86,9 @@ impl Recorder<'_> {
             severity: detail.severity(value / *limit),
             detail,
         };
-        *worst = worst.max(value);
+        if !matches!(detail, Detail::Gap(_)) {
+            *worst = worst.max(value);
+        }
         let index = reading.peak * profile.len() as u64 / self.frames;
         profile[index as usize] = profile[index as usize].max(reading.ratio() as f32);
         if reading.ratio() >= NOTABLE {
@@ -97,10 +111,21 @@ impl<'a> Meter<'a> {
         let (limits, mut gauges) = (&subject.review.setup().checks, Vec::new());
         let spans = PROFILE_SPANS.min(subject.review.last_frame() + 1) as usize;
         let measurements = Measurements(Check::ALL.map(|check| {
-            let limit = limits.of(check).ok_or("it is switched off in the setup")?;
+            let limit = limits.of(check).ok_or(match check {
+                Check::MeshStretch => {
+                    "it runs on request: give --mesh-stretch, or set checks.mesh-stretch.enabled"
+                }
+                _ => "it is switched off in the setup",
+            })?;
             gauges.push((check, gauges::for_check(check, subject)?));
             let limit = limit * check.scale(subject.size);
-            Ok(Measured { limit, worst: 0.0, profile: vec![0.0; spans], readings: Vec::new() })
+            Ok(Measured {
+                limit,
+                worst: 0.0,
+                profile: vec![0.0; spans],
+                readings: Vec::new(),
+                stretch: None,
+            })
         }));
         let trail_frames = gauges::longest_memory(subject);
         Self { subject, gauges, trails: VecDeque::new(), trail_frames, measurements }

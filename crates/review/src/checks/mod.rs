@@ -18,7 +18,7 @@ use stillpoint_solver::Layers;
 
 pub use self::metrics::Metrics;
 pub(crate) use self::{
-    gauges::seems_to_loop,
+    gauges::{GAP_LIMIT_M, seems_to_loop},
     joint::Joint,
     limits::Limits,
     meter::{Measurements, Meter},
@@ -45,10 +45,11 @@ pub enum Check {
     JointLimit,
     Deviation,
     LoopSeam,
+    MeshStretch,
 }
 
 impl Check {
-    pub(crate) const ALL: [Self; 12] = [
+    pub(crate) const ALL: [Self; 13] = [
         Self::FootSkate,
         Self::GroundPenetration,
         Self::Hover,
@@ -61,6 +62,7 @@ impl Check {
         Self::JointLimit,
         Self::Deviation,
         Self::LoopSeam,
+        Self::MeshStretch,
     ];
 
     pub(crate) fn unit(self) -> &'static str {
@@ -68,13 +70,14 @@ impl Check {
             Self::Jitter => "reversals",
             Self::RootLurch => "m/s²",
             Self::JointLimit => "deg",
+            Self::MeshStretch => "x",
             _ => "m",
         }
     }
 
     /// What an adult's value or limit is multiplied by, for a body of `size`.
     pub(crate) fn scale(self, size: f64) -> f64 {
-        if matches!(self, Self::Jitter | Self::JointLimit) { 1.0 } else { size }
+        if matches!(self, Self::Jitter | Self::JointLimit | Self::MeshStretch) { 1.0 } else { size }
     }
 
     /// A value in the unit that people read best.
@@ -82,6 +85,7 @@ impl Check {
         match self.unit() {
             "m" => format!("{:.1} cm", value * 100.0),
             "m/s²" => format!("{value:.1} m/s²"),
+            "x" => format!("{value:.1}x"),
             "reversals" if value == 1.0 => "1 reversal".into(),
             unit => format!("{value:.0} {unit}"),
         }

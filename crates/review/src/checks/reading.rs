@@ -26,6 +26,8 @@ pub(crate) enum Detail {
     Words(&'static str),
     /// A whole clause, for what is wrong with a joint in any pose.
     Excess(&'static str),
+    /// How far a seam of the skin opens, in metres. It has no ratio, and its value only ranks it.
+    Gap(f64),
     /// Of a shaking joint, in metres.
     Shakes(Swings),
     /// Of a bend plane, in degrees a frame.
@@ -82,6 +84,9 @@ impl Reading {
                     "bend plane reverses {count} times at {low:.0}-{high:.0} degrees a frame"
                 );
             }
+            Detail::Gap(gap_m) => {
+                return format!("a seam of the skin opens by {:.1} mm", 1000.0 * gap_m);
+            }
             Detail::Excess(words) => return format!("{words} by {amount}"),
             Detail::Words(words) => words,
             Detail::None => "",
@@ -99,6 +104,7 @@ impl Reading {
             Check::JointLimit => format!("{words} {amount} past the human range"),
             Check::Deviation => format!("is moved {amount} from the ghost's"),
             Check::LoopSeam => format!("jumps {amount} when the loop starts again"),
+            Check::MeshStretch => format!("an edge of the skin stretches to {amount} its length"),
         }
     }
 }

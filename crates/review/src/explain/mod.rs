@@ -133,6 +133,14 @@ impl FlagsFile {
             changes::against_evidence(&review, flag, self.solver_version_of(flag))
         };
         let replays: Vec<Result<_, Error>> = flags.iter().map(replay).collect();
+        // The skin is costly to measure, so it waits for a flag that is about it.
+        let is_of_skin = |flag: &&Flag| {
+            flag.overlays.as_ref().is_some_and(|overlays| overlays.stretch)
+                || Meaning::of(flag, review.rate, review.skeleton()).is_of_skin()
+        };
+        if flags.iter().any(is_of_skin) {
+            review.setup.checks.measure_skin();
+        }
         let inquiry = Inquiry::new(&review);
         let (faults, lanes) = (inquiry.faults(), review.recorded_channels());
         let explain = |(flag, replay): (&&Flag, Result<changes::Replay, Error>)| {

@@ -41,6 +41,10 @@ impl Inquiry<'_> {
         let mut clauses = vec![finding.summary.clone()];
         match verdict.origin {
             Origin::Source => clauses.extend(["it is in the source".into(), fate.into()]),
+            Origin::Retarget if fault.check == Check::MeshStretch => clauses.extend([
+                "it is in the ghost, so the character's own weights or morphs make it".into(),
+                fate.into(),
+            ]),
             Origin::Retarget => {
                 clauses.extend([
                     "it is in the ghost, so the retarget makes it".into(),
@@ -73,7 +77,7 @@ impl Inquiry<'_> {
                 ]);
             }
         }
-        if verdict.origin == Origin::Retarget {
+        if verdict.origin == Origin::Retarget && fault.check != Check::MeshStretch {
             clauses.extend(remapped_roles(self.review));
         }
         clauses.extend(rival.map(|rival| {

@@ -9,8 +9,10 @@ use crate::{Check, Flag, Layer, Origin, checks::Joint};
 const BEFORE_S: f64 = 0.5;
 const AFTER_S: f64 = 0.35;
 
+const SKIN_WORDS: &str = "skin mesh stretch tear torn rip needle sliver crack vert weld";
+
 /// The starts of words that point at a check.
-const CHECK_WORDS: [(Check, &str); 12] = [
+const CHECK_WORDS: [(Check, &str); 13] = [
     (Check::FootSkate, "skat slid slip drag glid"),
     (Check::GroundPenetration, "sink sank sunk floor ground under"),
     (Check::Hover, "hover float hang"),
@@ -23,6 +25,7 @@ const CHECK_WORDS: [(Check, &str); 12] = [
     (Check::JointLimit, "twist backward broken hyperext limit"),
     (Check::Deviation, "deviat stray"),
     (Check::LoopSeam, "loop seam"),
+    (Check::MeshStretch, SKIN_WORDS),
 ];
 
 /// The words that name a part of the body, which is a limb or else the head.
@@ -53,6 +56,10 @@ impl<'a> Meaning<'a> {
             joint: flag.joint.as_deref().and_then(Joint::from_name),
             words: words.collect(),
         }
+    }
+
+    pub(crate) fn is_of_skin(&self) -> bool {
+        self.says(SKIN_WORDS)
     }
 
     /// The first and last frame that the flag may be about.

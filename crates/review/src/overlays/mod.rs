@@ -10,7 +10,7 @@ use stillpoint_motion::{Figure, Lineup, Pose, Tint};
 
 use self::marks::Pen;
 pub use self::slides::SlideCache;
-use crate::{Framing, Layers, Review};
+use crate::{Framing, Layers, Review, checks::GAP_LIMIT_M};
 
 const GHOST_VEIL: Tint = [25, 70, 170, 128];
 /// How far from the live frame each onion skin is.
@@ -47,6 +47,8 @@ pub struct Overlays {
     pub capsules: bool,
     pub axes: bool,
     pub heat: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub stretch: bool,
 }
 
 /// All that one picture shows.
@@ -55,6 +57,7 @@ pub struct Scenery {
     /// Words, and the points that they are about.
     pub labels: Vec<(DVec3, String)>,
     others: Vec<Pose>,
+    stretch: Option<Vec<Vec<Vec<f32>>>>,
     overlays: Overlays,
     onion: Vec<(Pose, Tint)>,
     pen: Pen,
@@ -98,7 +101,10 @@ impl Scenery {
             labels.extend(pen.axes(review, framing, &layers.solved, selected));
         }
         selected.into_iter().for_each(|node| pen.bones_of(framing, &layers.solved, node));
+        let stretch = overlays.stretch.then(|| review.surface()).filter(|skin| !skin.is_empty());
+        let gap_m = GAP_LIMIT_M * review.body().map_or(1.0, |body| body.bulk());
         Self {
+            stretch: stretch.map(|skin| skin.heat(&skin.posed(&layers.solved), gap_m)),
             layers,
             labels,
             others: review.others_at(frame),
@@ -126,6 +132,7 @@ impl Scenery {
                 .map(|(pose, tint)| (Figure { pose, shown_from_world: DAffine3::IDENTITY }, tint))
                 .collect(),
             heat_against: heat.then_some(&self.layers.ghost),
+            stretch: self.stretch.as_deref(),
             marks: self.pen.marks.clone(),
             ..framing.lineup(
                 review,

@@ -4,7 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use stillpoint_motion::{Role, Tree, UpAxis};
 use stillpoint_solver::{
-    AvoidSettings, ContactSettings, GripSettings, PlantSettings, RootSettings, SwivelSettings,
+    AvoidSettings, ContactSettings, GripSettings, HandSettings, PlantSettings, RootSettings,
+    SwivelSettings,
 };
 
 use super::{ChannelsFile, Playback, Recording, TrackEdit, Weights};
@@ -163,20 +164,22 @@ pub(crate) struct Correctors {
     pub(crate) plant: PlantSettings,
     pub(crate) grip: GripSettings,
     pub(crate) swivel: SwivelSettings,
+    pub(crate) hand: HandSettings,
 }
 
 impl Correctors {
-    pub(crate) const NAMES: [&str; 5] = ["root", "avoid", "plant", "grip", "swivel"];
+    pub(crate) const NAMES: [&str; 6] = ["root", "avoid", "plant", "grip", "swivel", "hand"];
 
     /// Does nothing for a name that is no corrector's.
     pub(crate) fn switch_off(&mut self, name: &str) {
-        let Self { root, avoid, plant, grip, swivel } = self;
+        let Self { root, avoid, plant, grip, swivel, hand } = self;
         let switches = [
             &mut root.enabled,
             &mut avoid.enabled,
             &mut plant.enabled,
             &mut grip.enabled,
             &mut swivel.enabled,
+            &mut hand.enabled,
         ];
         for (own, enabled) in Self::NAMES.into_iter().zip(switches) {
             *enabled &= own != name;
@@ -191,6 +194,7 @@ impl Correctors {
             "plant" => self.plant = Default::default(),
             "grip" => self.grip = Default::default(),
             "swivel" => self.swivel = Default::default(),
+            "hand" => self.hand = Default::default(),
             _ => {}
         }
     }

@@ -70,6 +70,7 @@ pub enum CorrectorName {
     Plant,
     Grip,
     Swivel,
+    Hand,
 }
 
 /// For each corrector, keys of one number from 0 to 1 over the seconds of the review.

@@ -1,6 +1,7 @@
 //! Changes one value of a setup, by its dotted path.
 
 use serde_json::{Value, json};
+use stillpoint_formats::{Place, Problem};
 
 use super::{Setup, schema::Unknown};
 use crate::{Error, json};
@@ -30,7 +31,13 @@ impl Setup {
         *slot = value;
         follow_up(&mut setup, chosen, key, self.actor_id());
         *self = Self::from_value("", "", &setup, Unknown::Refuse).map_err(|error| match error {
-            Error::InFile(problem) => refusal(&problem.cause),
+            Error::InFile(Problem { place: Place::Path(path), cause, .. }) => {
+                // Where a whole tree or list was set, the place within it is the news.
+                match path.split_once(key).map(|(_, within)| within.trim_start_matches('.')) {
+                    None | Some("") => refusal(&cause),
+                    Some(within) => refusal(&format!("{within}: {cause}")),
+                }
+            }
             other => other,
         })?;
         Ok(())

@@ -87,7 +87,7 @@ fn catches_state_that_is_hidden_or_not_saved() {
 #[test]
 fn the_demo_passes_and_its_long_grip_outlasts_a_short_rewind() {
     let audit = open("demo", &[]).into_player().audit().unwrap();
-    assert!(audit.passed() && audit.frozen.len() == 5);
+    assert!(audit.passed() && audit.frozen.len() == 6);
     let gaps_m: Vec<f64> = audit.horizon.iter().map(|row| row.worst_gap_m).collect();
     assert!(gaps_m[2] > 0.05 && gaps_m[4] < gaps_m[2] / 5.0, "{gaps_m:?}");
 }

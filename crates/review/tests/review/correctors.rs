@@ -110,7 +110,7 @@ fn a_corrector_that_cannot_run_says_why() {
     assert!(
         open("reed.gltf", &[])
             .warnings()
-            .contains(&"reed.gltf: the rig is no humanoid, so these correctors do not run: root, avoid, plant, grip, swivel".into())
+            .contains(&"reed.gltf: the rig is no humanoid, so these correctors do not run: root, avoid, plant, grip, swivel, hand".into())
     );
     let crossed = open("walk.bvh", &[("roles.leftFoot", json!("RightToeBase"))]);
     assert!(

@@ -10,6 +10,7 @@ mod explain;
 mod flags;
 mod grips;
 mod guesses;
+mod hands;
 mod humanoids;
 mod overlays;
 mod playing;

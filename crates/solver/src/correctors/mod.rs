@@ -1,13 +1,15 @@
-//! The built-in correctors. They run in the order root, avoid, plant, grip, swivel.
+//! The built-in correctors. They run in the order root, avoid, plant, grip, swivel, hand.
 
 mod avoid;
 mod grip;
+mod hand;
 mod plant;
 mod root;
 mod swivel;
 
 pub use avoid::{Avoid, AvoidSettings};
 pub use grip::{Grip, GripSettings};
+pub use hand::{Hand, HandSettings, HeldShape};
 pub use plant::{Plant, PlantSettings};
 pub use root::{Root, RootSettings};
 use stillpoint_motion::{Capsule, Limb, Side};

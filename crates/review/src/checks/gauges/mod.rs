@@ -5,6 +5,7 @@ mod drift;
 mod floor;
 mod jitter;
 mod loop_seam;
+mod mesh;
 mod pop;
 mod props;
 mod rigging;
@@ -15,7 +16,7 @@ use std::collections::VecDeque;
 use glam::DVec3;
 use stillpoint_motion::Pose;
 
-pub(crate) use self::loop_seam::seems_to_loop;
+pub(crate) use self::{loop_seam::seems_to_loop, mesh::GAP_LIMIT_M};
 use super::{Check, Subject, meter::Recorder};
 
 pub(super) type Gauge<'a> = Box<dyn FnMut(&Moment, &mut Recorder) + 'a>;
@@ -84,6 +85,7 @@ pub(super) fn for_check<'a>(check: Check, subject: &'a Subject) -> Built<'a> {
         Check::JointLimit => anatomy::joint_limit(subject),
         Check::Deviation => drift::deviation(subject),
         Check::LoopSeam => loop_seam::gauge(subject),
+        Check::MeshStretch => mesh::gauge(subject),
     }
 }
 

@@ -48,6 +48,7 @@ fn in_full(take: &ScannedTake, scan: &Scan) -> Vec<String> {
         }
     }));
     lines.push(format!("\n{}", scan.metrics.in_words()));
+    lines.extend(scan.mesh_stretch.iter().map(|stretch| format!("skin: {stretch}")));
     lines.extend((!scan.passed()).then(|| "\nFindings, the worst first".into()));
     lines.extend(findings(scan, 12));
     lines
