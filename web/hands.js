@@ -12,9 +12,9 @@ const POSES = ["flat", "relaxed", "fist", "grip"];
  * @returns {{ pose: string, blend: number }}
  */
 export function heldShape(setup, side) {
-  const { actors, actor } = JSON.parse(setup);
+  const { actors = [], actor } = JSON.parse(setup);
   const chosen = actors.find((/** @type {{ id: string }} */ { id }) => id === actor) ?? actors[0];
-  return chosen.correctors.hand[side];
+  return { pose: "relaxed", blend: 0, ...chosen?.correctors?.hand?.[side] };
 }
 
 /**
