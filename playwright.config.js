@@ -32,5 +32,6 @@ export default defineConfig({
   projects: [
     { name: "WebGL2", use: { launchOptions: launchOptions("WebGL2") } },
     { name: "WebGPU", use: { launchOptions: launchOptions("WebGPU") }, grep: /@both/ },
+    { name: "release", use: { launchOptions: launchOptions("WebGL2") }, testDir: "tests/release" },
   ],
 });

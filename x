@@ -3,9 +3,9 @@
 set -eu
 
 case "${1:-}" in
-  start | test | build | bench | screenshot) ;;
+  start | test | build | bench | package | install | screenshot) ;;
   *)
-    echo "usage: ./x start [INPUT] [options] | ./x test | ./x build | ./x bench | ./x screenshot" >&2
+    echo "usage: ./x start [INPUT] [options] | test | build | bench [speed | quality] | package | install [FOLDER] | screenshot" >&2
     exit 2
     ;;
 esac

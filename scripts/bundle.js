@@ -3,22 +3,32 @@ import "./install-packages.js";
 
 const { build } = await import("esbuild");
 
+const outdir = process.env.TRUNK_STAGING_DIR ?? "dist";
+const minify = process.env.TRUNK_PROFILE === "release";
+const MODULES = { "#core": "./stillpoint-wasm.js", "#decoder": "./stillpoint-decoder.js" };
+
 await build({
   entryPoints: { main: "web/main.js", worker: "web/worker.js", style: "web/styles/index.css" },
-  outdir: process.env.TRUNK_STAGING_DIR ?? "dist",
+  outdir,
   bundle: true,
   // The video encoder is fetched only when it is used.
   splitting: true,
   format: "esm",
-  minify: process.env.TRUNK_PROFILE === "release",
+  minify,
   plugins: [
     {
-      name: "core",
+      name: "modules",
       setup: (bundler) =>
-        bundler.onResolve({ filter: /^#core$/ }, () => ({
-          path: "./stillpoint-wasm.js",
+        bundler.onResolve({ filter: /^#/ }, ({ path }) => ({
+          path: MODULES[path],
           external: true,
         })),
     },
   ],
+});
+await build({
+  entryPoints: [`${outdir}/stillpoint-wasm.js`],
+  outdir,
+  minify,
+  allowOverwrite: true,
 });

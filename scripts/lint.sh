@@ -5,6 +5,7 @@ set -eux
 cargo fmt --all --check
 cargo clippy --workspace --all-targets --locked -- -D warnings
 # The command line and the other crates' tests are native only.
-cargo clippy --package stillpoint-wasm --package stillpoint-replay --all-targets --locked --target wasm32-unknown-unknown -- -D warnings
+cargo clippy --package stillpoint-wasm --package stillpoint-decoder --package stillpoint-replay --all-targets --locked --target wasm32-unknown-unknown -- -D warnings
 npx biome ci --error-on-warnings
 npx tsc
+npx tsc --project npm

@@ -1,6 +1,7 @@
 import { delMany, get, keys, set } from "idb-keyval";
 import { Library } from "#core";
 import { database } from "./storage.js";
+import { loadDecoder } from "./textures.js";
 
 /** @import { NamedFile, Setup } from "./types.js" */
 
@@ -45,6 +46,7 @@ export class Files {
    * @param {Setup[]} setups
    */
   async recall(setups) {
+    if (inputsOf(setups).length > 0) await loadDecoder();
     for (const { path, sha256 } of inputsOf(setups)) {
       if (!sha256 || this.library.paths(sha256).includes(path)) continue;
       const bytes = await this.#bytes(sha256);

@@ -1,4 +1,5 @@
 import { dragged, project, Viewport } from "#core";
+import { decodeTexture } from "./textures.js";
 
 /** @import { Review, Screen } from "#core" */
 /** @import { Gpu } from "./gpu.js" */
@@ -97,7 +98,7 @@ export class View {
   #screen() {
     const { screen } = this.gpu;
     if (screen && screen !== this.#dressed) {
-      this.#present.warnings = screen.dress(this.#present.viewport);
+      this.#present.warnings = screen.dress(this.#present.viewport, decodeTexture);
       [this.#dressed, this.#drawn] = [screen, ""];
     }
     return screen;
@@ -132,7 +133,7 @@ export class View {
     const review = other ?? this.#present.review;
     const viewport = other ? new Viewport(other) : this.#present.viewport;
     try {
-      if (other) screen.dress(viewport);
+      if (other) screen.dress(viewport, decodeTexture);
       return flags.map(({ frame, camera, overlays }) => {
         other?.seek(BigInt(frame));
         const target_m = [...viewport.focus(review, BigInt(frame))];

@@ -12,7 +12,7 @@ export async function loadInThree(bytes) {
   const mixer = new AnimationMixer(scene);
   for (const clip of animations.slice(0, 1))
     Object.assign(mixer.clipAction(clip).setLoop(LoopOnce).play(), { clampWhenFinished: true });
-  return { scene, mixer, parser };
+  return { scene, mixer, parser, animations };
 }
 
 /** The world position and normal of each vertex, after morphs and skin. */

@@ -35,6 +35,17 @@ export function cli(...args) {
   return JSON.parse(stdout);
 }
 
+/** Starts a server, and waits for its address. */
+export async function start(program, args, options, command = "open") {
+  const port = args.includes("--port") ? [] : ["--port", "0"];
+  const server = spawn(program, [command, ...args, ...port, "--no-browser"], options);
+  const said = text(server.stderr);
+  await once(server.stdout, "readable");
+  const line = server.stdout.read();
+  if (!line) throw new Error(`It did not start: ${await said}`);
+  return { server, address: String(line).trim() };
+}
+
 /** The built page as any web host would serve it, with the example inputs in `takes/`. */
 export async function asStaticSite(context) {
   await context.route("http://localhost/**", (route) => {
@@ -172,13 +183,9 @@ export const test = base.extend({
   serve: async ({}, use) => {
     const servers = [];
     const serve = async (...args) => {
-      const port = args.includes("--port") ? [] : ["--port", "0"];
-      const server = spawn(BINARY, ["open", ...args, ...port, "--no-browser"], { cwd: inFolder() });
+      const { server, address } = await start(BINARY, args, { cwd: inFolder() });
       servers.push(server);
-      await once(server.stdout, "readable");
-      const line = server.stdout.read();
-      if (!line) throw new Error(`It did not start: ${await text(server.stderr)}`);
-      return String(line).trim();
+      return address;
     };
     await use(Object.assign(serve, { servers }));
     for (const server of servers) server.kill();

@@ -54,7 +54,7 @@ class ViewBar extends Panel {
         ${chooser("Ghost", GHOSTS, overlays.ghost, (ghost) => show({ ghost }))}
         <button class="quiet" aria-pressed=${app.isDrawing} title="Draw on this frame (D)" @click=${() => app.attempt(() => toggleDrawing(app))}>${icon("pen")} Draw</button>
       </div>
-      <div class="tools">
+      <div class="tools overlays">
         ${OVERLAYS.map(([key, label, title]) => checkbox(label, overlays[key], (on) => show({ [key]: on }), title))}
         ${overlays.stretch ? html`<span class="legend">1× <i></i> 5× or torn</span>` : nothing}
         ${overlays.heat && !overlays.stretch ? html`<span class="legend">0 <i></i> ${(100 * HOTTEST * view.size).toFixed(0)} cm from the ghost</span>` : nothing}

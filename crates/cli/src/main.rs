@@ -2,6 +2,7 @@
 
 mod commands;
 mod disk;
+mod examples;
 mod flag_store;
 mod mcp;
 mod options;
@@ -10,9 +11,12 @@ mod resume;
 mod scanning;
 mod server;
 
-use std::{io, process::ExitCode};
+use std::{
+    io::{self, Write},
+    process::ExitCode,
+};
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::commands::{
     audit, bake, capture, checkpoint, compare, explain, flag, inspect, morph, open, pose, sample,
@@ -23,7 +27,7 @@ use crate::commands::{
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "Exit status: 0 fine, 1 a check or an audit failed, 2 an input or the call was unusable."
+    after_help = "Examples:\n  stillpoint open\n  stillpoint scan takes/ -o report.html\n  stillpoint explain review.flags.json\n\nExit status: 0 fine, 1 a check or an audit failed, 2 an input or the call was unusable."
 )]
 struct Cli {
     #[command(subcommand)]
@@ -68,10 +72,21 @@ enum Command {
     /// Add, list, answer and export flags
     #[command(subcommand)]
     Flag(flag::Command),
+    /// Print a script that lets a shell complete commands and options
+    Completions { shell: clap_complete::Shell },
+}
+
+fn completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
+    // clap would panic at a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "stillpoint", &mut script);
+    Ok(io::stdout().write_all(&script)?)
 }
 
 fn main() -> ExitCode {
-    let Cli { command, json } = Cli::parse();
+    let matches = examples::added_to(Cli::command(), "").get_matches();
+    let Cli { command, json } =
+        Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let out = &mut commands::Output::new(json);
     let result = match command {
         Command::Open(args) => open::run(&args, out),
@@ -89,6 +104,7 @@ fn main() -> ExitCode {
         Command::Checkpoint(command) => checkpoint::run(&command, out),
         Command::Morph(command) => morph::run(&command, out),
         Command::Flag(command) => flag::run(command, out),
+        Command::Completions { shell } => completions(shell),
     };
     match result.and_then(|()| out.flush()) {
         Ok(()) => ExitCode::from(out.status as u8),

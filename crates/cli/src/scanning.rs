@@ -1,8 +1,10 @@
 //! Finds the takes that a scan is to cover, and spreads them over the cores.
 
 use std::{
+    collections::BTreeMap,
     path::{Path, PathBuf},
     str::FromStr,
+    sync::Mutex,
 };
 
 use anyhow::{Result, anyhow};
@@ -87,18 +89,29 @@ pub(crate) fn files_in(inputs: &[PathBuf]) -> Vec<(PathBuf, Result<()>)> {
 }
 
 impl Job<'_> {
-    /// In the order of `inputs`, however many threads there are.
-    pub(crate) fn run(&self, inputs: &[PathBuf]) -> Vec<Scanned> {
+    /// Hands each take to `take` in the order of `inputs`, however many threads there are, and keeps none.
+    pub(crate) fn run(
+        &self,
+        inputs: &[PathBuf],
+        take: impl FnMut(Scanned) -> Result<()> + Send,
+    ) -> Result<()> {
         let files = files_in(inputs);
         self.progress.set_length(files.len() as u64);
-        let of_file = |(place, (path, listed)): (usize, (PathBuf, Result<()>))| {
-            let takes = listed.and_then(|()| self.of_file(place, &path));
-            self.progress.inc(1);
-            takes.unwrap_or_else(|error| {
+        // The place that is due, those that are done before their turn, and their taker.
+        let line = Mutex::new((0, BTreeMap::new(), take));
+        files.into_iter().enumerate().par_bridge().try_for_each(|(place, (path, listed))| {
+            let takes = listed.and_then(|()| self.of_file(place, &path)).unwrap_or_else(|error| {
                 Vec::from_iter(self.is_mine(place).then(|| failure(&path, &error)))
-            })
-        };
-        files.into_par_iter().enumerate().flat_map_iter(of_file).collect()
+            });
+            self.progress.inc(1);
+            let (due, early, take) = &mut *line.lock().map_err(|error| anyhow!("{error}"))?;
+            early.insert(place, takes);
+            while let Some(takes) = early.remove(due) {
+                takes.into_iter().try_for_each(&mut *take)?;
+                *due += 1;
+            }
+            Ok(())
+        })
     }
 
     fn is_mine(&self, place: usize) -> bool {

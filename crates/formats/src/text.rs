@@ -32,6 +32,33 @@ pub(crate) fn parse_number(word: &str) -> Option<f64> {
     value.filter(|value: &f64| value.abs() <= LARGEST_VALUE)
 }
 
+/// A plain decimal of up to 15 digits at the start of `bytes`, and what follows it.
+///
+/// Nearly all of a capture is such numbers. Both parts of the division are exact, so it rounds as
+/// [`parse_number`] does.
+#[inline]
+pub(crate) fn plain_decimal(bytes: &[u8]) -> Option<(f64, &[u8])> {
+    const TENS: [f64; 16] =
+        [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+    let (sign, mut rest) = bytes.strip_prefix(b"-").map_or((1.0, bytes), |rest| (-1.0, rest));
+    let mut whole = 0_i64;
+    let mut take_digits = |rest: &mut &[u8]| {
+        let before = rest.len();
+        while let [digit @ b'0'..=b'9', later @ ..] = *rest {
+            (whole, *rest) = (whole.wrapping_mul(10).wrapping_add(i64::from(digit - b'0')), later);
+        }
+        before - rest.len()
+    };
+    let (digits, mut decimals) = (take_digits(&mut rest), 0);
+    if let [b'.', later @ ..] = rest {
+        rest = later;
+        decimals = take_digits(&mut rest);
+    }
+    (1..TENS.len())
+        .contains(&(digits + decimals))
+        .then(|| (sign * whole as f64 / TENS[decimals], rest))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -46,6 +73,19 @@ mod tests {
             b"\xfe\xff\0\xe9",
         ] {
             assert_eq!(decode_text(bytes), "é");
+        }
+    }
+
+    #[test]
+    fn the_quick_way_to_read_a_number_gives_the_same_bits_or_none() {
+        for word in
+            ["0", "-0.000", "17.", ".3", "-179.999999", "0.12345678901234", "999999999999999"]
+        {
+            let quick = plain_decimal(word.as_bytes()).map(|(value, _)| value.to_bits());
+            assert_eq!(quick, parse_number(word).map(f64::to_bits), "{word}");
+        }
+        for word in ["-", ".", "", "nan", "0.1234567890123456", "99999999999999999999999"] {
+            assert_eq!(plain_decimal(word.as_bytes()), None, "{word}");
         }
     }
 

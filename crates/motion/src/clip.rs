@@ -127,11 +127,10 @@ impl Clip {
     ) {
         let mut located: Option<(&Arc<[f64]>, Span)> = None;
         for Track { node, property, curve } in &self.tracks {
-            let span = match located {
+            let span = curve.constant_span().unwrap_or_else(|| match located {
                 Some((times, span)) if Arc::ptr_eq(times, curve.times_s()) => span,
-                _ => curve.locate(time_s),
-            };
-            located = Some((curve.times_s(), span));
+                _ => located.insert((curve.times_s(), curve.locate(time_s))).1,
+            });
             let local = &mut locals[*node];
             match property {
                 Property::Translation => local.translation = curve.vector(span),

@@ -34,6 +34,8 @@ pub struct Curve {
     interpolation: Interpolation,
     /// Where a cubic curve has been edited: how each key leads to the next.
     modes: Vec<Interpolation>,
+    /// Exporters key every property of every joint, and most never change.
+    is_constant: bool,
 }
 
 /// A time, as the key at or before it and the share of the way to the next.
@@ -67,7 +69,9 @@ impl Curve {
         } else if let Some(index) = values.iter().position(|value| !value.is_finite()) {
             Err(CurveError::BadValue(index / per_key))
         } else {
-            Ok(Self { times_s, values, width, interpolation, modes: Vec::new() })
+            let is_constant = interpolation != Interpolation::Cubic
+                && values[width..] == values[..values.len() - width];
+            Ok(Self { times_s, values, width, interpolation, modes: Vec::new(), is_constant })
         }
     }
 
@@ -130,6 +134,11 @@ impl Curve {
         &self.times_s
     }
 
+    /// Where it can be read without a search, because every time gives the same value.
+    pub(crate) fn constant_span(&self) -> Option<Span> {
+        self.is_constant.then_some(Span { key: 0, share: 0.0 })
+    }
+
     pub(crate) fn locate(&self, time_s: f64) -> Span {
         let next = self.times_s.partition_point(|&key_s| key_s <= time_s);
         let key = next.saturating_sub(1);
@@ -159,11 +168,42 @@ impl Curve {
         }
     }
 
-    pub(crate) fn vector(&self, span: Span) -> DVec3 {
-        DVec3::from_array([0, 1, 2].map(|lane| self.number(span, lane)))
+    /// The keys on both sides of `span`, unless it needs a cubic. On a key, there is no second.
+    #[inline]
+    fn neighbours<const WIDTH: usize>(
+        &self,
+        Span { key, share }: Span,
+    ) -> Option<(&[f64; WIDTH], Option<&[f64; WIDTH]>)> {
+        let keys = self.values.as_chunks().0;
+        match self.interpolation {
+            Interpolation::Cubic => None,
+            Interpolation::Linear if share > 0.0 => Some((&keys[key], Some(&keys[key + 1]))),
+            _ => Some((&keys[key], None)),
+        }
     }
 
+    #[inline(always)]
+    pub(crate) fn vector(&self, span: Span) -> DVec3 {
+        match self.neighbours(span) {
+            Some((&from, None)) => from.into(),
+            Some((&from, Some(&to))) => {
+                DVec3::from(from) + (DVec3::from(to) - DVec3::from(from)) * span.share
+            }
+            None => DVec3::from_array([0, 1, 2].map(|lane| self.number(span, lane))),
+        }
+    }
+
+    #[inline]
     pub(crate) fn rotation(&self, span: Span) -> DQuat {
+        let unit = |&key: &[f64; 4]| unit_rotation(key.into());
+        match self.neighbours(span) {
+            Some((from, None)) => unit(from),
+            Some((from, Some(to))) => slerp(unit(from), unit(to), span.share),
+            None => self.cubic_rotation(span),
+        }
+    }
+
+    fn cubic_rotation(&self, span: Span) -> DQuat {
         let at =
             |span| unit_rotation(DVec4::from([0, 1, 2, 3].map(|lane| self.number(span, lane))));
         if self.mode(span.key) == Interpolation::Linear && span.share > 0.0 {
@@ -178,6 +218,7 @@ impl Curve {
 #[cfg(test)]
 mod tests {
     use super::{Interpolation::*, *};
+    use crate::math::{Angle, Turn};
 
     fn values_at(values: &[f64], interpolation: Interpolation, times_s: [f64; 4]) -> [f64; 4] {
         let curve = Curve::new([1.0, 3.0].into(), values.to_vec(), 1, interpolation).unwrap();
@@ -204,7 +245,7 @@ mod tests {
         let keys = vec![0.0, 0.0, 0.0, 2.0, 0.0, 0.0, -3.0, -3.0];
         let curve = Curve::new([0.0, 1.0].into(), keys, 4, Linear).unwrap();
         let halfway = curve.rotation(curve.locate(0.5));
-        assert!(halfway.abs_diff_eq(DQuat::from_rotation_z(45f64.to_radians()), 1e-12));
+        assert!(halfway.abs_diff_eq(DQuat::about_z(45f64.to_radians()), 1e-12));
     }
 
     #[test]
@@ -215,7 +256,7 @@ mod tests {
         let mut curve = Curve::new([0.0, 1.0].into(), values, 4, Cubic).unwrap();
         let travel_deg = |curve: &Curve| -> f64 {
             let at = |step: u8| curve.rotation(curve.locate(f64::from(step) / 200.0));
-            (0..200).map(|step| at(step).angle_between(at(step + 1)).to_degrees()).sum()
+            (0..200).map(|step| at(step).angle_from(at(step + 1)).to_degrees()).sum()
         };
         assert!((travel_deg(&curve) - 350.0).abs() < 2.0);
         assert_eq!(curve.whips_s().collect::<Vec<_>>(), [0.0]);

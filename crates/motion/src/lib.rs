@@ -13,6 +13,7 @@ mod lineup;
 pub mod math;
 mod mesh;
 mod model;
+mod placed;
 mod pose;
 mod posture;
 mod rate;

@@ -1,30 +1,109 @@
 //! Small numeric helpers that give the same bits on every target.
 
-use glam::{DMat3, DQuat, DVec3, DVec4};
+use glam::{DMat3, DQuat, DVec2, DVec3, DVec4};
 
 /// The unit rotation nearest to `xyzw`; no rotation where it has no length.
+#[inline]
 pub fn unit_rotation(xyzw: DVec4) -> DQuat {
+    let square = xyzw.length_squared();
+    // Keys and products are nearly there, and one step of Newton's method needs no root.
+    if (square - 1.0).abs() < 4e-7 {
+        return DQuat::from_vec4(xyzw * (1.5 - 0.5 * square));
+    }
     xyzw.try_normalize().map_or(DQuat::IDENTITY, DQuat::from_vec4)
 }
 
-/// Turns from `from` to `to` at a steady rate, by the short arc.
+/// Rotations by an angle in radians, in place of glam's, which round as each platform does.
+pub trait Turn: Sized {
+    /// `axis` must be of unit length, or else zero, which gives no rotation.
+    fn about(axis: DVec3, angle: f64) -> Self;
+
+    fn about_x(angle: f64) -> Self {
+        Self::about(DVec3::X, angle)
+    }
+
+    fn about_y(angle: f64) -> Self {
+        Self::about(DVec3::Y, angle)
+    }
+
+    fn about_z(angle: f64) -> Self {
+        Self::about(DVec3::Z, angle)
+    }
+}
+
+impl Turn for DQuat {
+    #[inline]
+    fn about(axis: DVec3, angle: f64) -> Self {
+        if angle == 0.0 || axis == DVec3::ZERO {
+            return Self::IDENTITY;
+        }
+        let (sine, cosine) = libm::sincos(angle / 2.0);
+        Self::from_vec4((axis * sine).extend(cosine))
+    }
+}
+
+/// The angle between two directions or two rotations, in place of glam's.
+pub trait Angle {
+    fn angle_from(self, other: Self) -> f64;
+}
+
+impl Angle for DVec3 {
+    fn angle_from(self, other: Self) -> f64 {
+        libm::atan2(self.cross(other).length(), self.dot(other))
+    }
+}
+
+impl Angle for DQuat {
+    fn angle_from(self, other: Self) -> f64 {
+        let turn = other.conjugate() * self;
+        2.0 * libm::atan2(turn.xyz().length(), turn.w.abs())
+    }
+}
+
+/// Turns from `from` to `to` at a steady rate, by the short arc. Both must be of unit length.
+#[inline(always)]
 pub fn slerp(from: DQuat, to: DQuat, share: f64) -> DQuat {
     let (from, to) = (DVec4::from(from), DVec4::from(to));
     let cosine = from.dot(to);
     let (to, cosine) = if cosine < 0.0 { (-to, -cosine) } else { (to, cosine) };
-    // Under half a degree apart, the chord and the arc agree to a millionth of a degree.
-    if cosine > 0.999_99 {
-        return unit_rotation(from.lerp(to, share));
+    if share == 1.0 {
+        return DQuat::from_vec4(to);
     }
-    let angle = libm::acos(cosine);
-    unit_rotation(from * libm::sin((1.0 - share) * angle) + to * libm::sin(share * angle))
+    let shares = DVec2::new(1.0 - share, share);
+    let weights = match cosine > 0.99 && (0.0..1.0).contains(&share) {
+        true => near_weights(shares, cosine),
+        false => far_weights(shares, cosine),
+    };
+    unit_rotation(from * weights.x + to * weights.y)
+}
+
+/// sin(share * angle) / sin(angle), as a series in the cosine. Within 16 degrees of turn, which
+/// nearly all neighbouring keys are, it is good to 12 digits.
+#[inline]
+fn near_weights(shares: DVec2, cosine: f64) -> DVec2 {
+    let (squares, gap) = (shares * shares, cosine - 1.0);
+    let term = |rest: DVec2, n: f64| {
+        1.0 + rest * ((squares - n * n) * (gap * (1.0 / (n * (2.0 * n + 1.0)))))
+    };
+    shares * [4.0, 3.0, 2.0, 1.0].into_iter().fold(DVec2::ONE, term)
+}
+
+fn far_weights(shares: DVec2, cosine: f64) -> DVec2 {
+    let angle = libm::atan2((1.0 - cosine * cosine).max(1e-30).sqrt(), cosine);
+    (shares * angle).map(libm::sin) / angle
 }
 
 /// The least rotation that points `from` along `to`; none where either has no length.
+#[inline]
 pub fn arc(from: DVec3, to: DVec3) -> DQuat {
-    match (from.try_normalize(), to.try_normalize()) {
-        (Some(from), Some(to)) => DQuat::from_rotation_arc(from, to),
-        _ => DQuat::IDENTITY,
+    let lengths = (from.length_squared() * to.length_squared()).sqrt();
+    let halfway = lengths + from.dot(to);
+    if halfway > 1e-14 * lengths {
+        unit_rotation(from.cross(to).extend(halfway))
+    } else if lengths.is_normal() {
+        DQuat::from_vec4(from.normalize().any_orthonormal_vector().extend(0.0))
+    } else {
+        DQuat::IDENTITY
     }
 }
 
@@ -66,7 +145,7 @@ pub(crate) fn nearest_axis(direction: DVec3) -> DVec3 {
 /// The nearest rotation made of quarter turns if one is within `limit_deg`, else `rotation`.
 pub(crate) fn snap_to_axes(rotation: DQuat, limit_deg: f64) -> DQuat {
     frame_from_up_and_left(nearest_axis(rotation * DVec3::Y), nearest_axis(rotation * DVec3::X))
-        .filter(|snapped| snapped.angle_between(rotation) <= limit_deg.to_radians())
+        .filter(|snapped| snapped.angle_from(rotation) <= limit_deg.to_radians())
         .unwrap_or(rotation)
 }
 
@@ -84,8 +163,30 @@ mod tests {
 
     #[test]
     fn slerp_takes_the_short_arc_between_opposite_hemispheres() {
-        let halfway = slerp(DQuat::IDENTITY, -DQuat::from_rotation_z(0.2), 0.5);
-        assert!(halfway.abs_diff_eq(DQuat::from_rotation_z(0.1), 1e-12));
+        let halfway = slerp(DQuat::IDENTITY, -DQuat::about_z(0.2), 0.5);
+        assert!(halfway.abs_diff_eq(DQuat::about_z(0.1), 1e-12));
+    }
+
+    #[test]
+    fn slerp_turns_steadily_on_both_sides_of_the_limit_of_its_series() {
+        let axis = DVec3::new(2.0, -1.0, 2.0) / 3.0;
+        for degrees in [0.0, 0.01, 3.0, 16.0, 17.0, 179.0_f64] {
+            for share in [0.0, 0.1, 0.5, 0.9, 1.0, 1.5] {
+                let [to, wanted] =
+                    [1.0, share].map(|share| DQuat::about(axis, share * degrees.to_radians()));
+                assert!(
+                    slerp(DQuat::IDENTITY, to, share).abs_diff_eq(wanted, 1e-12),
+                    "{degrees} {share}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn an_arc_joins_directions_of_any_length_and_opposite_ones() {
+        for to in [DVec3::Y * 3.0, DVec3::X, DVec3::NEG_X * 0.5] {
+            assert!((arc(DVec3::X * 2.0, to) * DVec3::X).abs_diff_eq(to.normalize(), 1e-12));
+        }
     }
 
     #[test]
@@ -97,8 +198,8 @@ mod tests {
 
     #[test]
     fn snaps_only_within_the_limit() {
-        let quarter = DQuat::from_rotation_x(90f64.to_radians());
-        let near = DQuat::from_rotation_x(80f64.to_radians());
+        let quarter = DQuat::about_x(90f64.to_radians());
+        let near = DQuat::about_x(80f64.to_radians());
         assert!(snap_to_axes(near, 15.0).abs_diff_eq(quarter, 1e-12));
         assert_eq!(snap_to_axes(near, 5.0), near);
     }

@@ -1,25 +1,8 @@
-use std::sync::Arc;
+use std::{iter::successors, sync::Arc};
 
 use glam::{DAffine3, DQuat, DVec3};
 
-use crate::{Skeleton, Transform, math::unit_rotation, posture};
-
-/// Past this, the squares that solving takes would soon overflow, and a GPU's numbers do.
-const LARGEST_SOUND: f64 = 1e30;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Placed {
-    /// A matrix, because uneven scale under rotation gives shear.
-    affine: DAffine3,
-    /// The product of the local rotations.
-    rotation: DQuat,
-}
-
-impl Placed {
-    fn new(transform: Transform) -> Self {
-        Self { affine: transform.to_affine(), rotation: transform.rotation }
-    }
-}
+use crate::{Skeleton, Transform, math::unit_rotation, placed::Placed, posture};
 
 /// A skeleton's local transforms and morph weights, with world transforms kept in step.
 ///
@@ -31,6 +14,10 @@ pub struct Pose {
     locals: Vec<Transform>,
     morph_weights: Vec<f64>,
     world: Vec<Placed>,
+    /// The nodes that an edit leaves for [`Self::settle`] to place. All below one are deferred too.
+    is_deferred: Arc<[bool]>,
+    /// Whether `world` is out of date for those.
+    is_unsettled: bool,
 }
 
 impl Pose {
@@ -44,6 +31,8 @@ impl Pose {
             locals: nodes.iter().map(|node| node.rest).collect(),
             morph_weights: nodes.iter().flat_map(|node| node.morph_weights.clone()).collect(),
             world: vec![world_from_model; nodes.len()],
+            is_deferred: vec![false; nodes.len()].into(),
+            is_unsettled: false,
         };
         pose.edit(|_, _, _| {});
         pose
@@ -55,6 +44,34 @@ impl Pose {
         self.locals.copy_from_slice(&other.locals);
         self.morph_weights.copy_from_slice(&other.morph_weights);
         self.world.copy_from_slice(&other.world);
+        self.is_unsettled = false;
+        if other.is_unsettled {
+            self.edit(|_, _, _| {});
+        }
+    }
+
+    /// Makes later edits quicker: they place only `nodes` and what those hang from.
+    ///
+    /// No result changes. Any other node is worked out each time that it is read, until [`Self::settle`].
+    pub fn focus_on(&mut self, nodes: impl Iterator<Item = usize>) {
+        self.settle();
+        let mut is_deferred = vec![true; self.locals.len()];
+        nodes
+            .flat_map(|node| self.skeleton.lineage(node))
+            .for_each(|node| is_deferred[node] = false);
+        self.is_deferred = is_deferred.into();
+    }
+
+    /// Places the nodes that are out of focus.
+    pub fn settle(&mut self) {
+        if std::mem::take(&mut self.is_unsettled) {
+            for index in 0..self.locals.len() {
+                let node = self.skeleton.order()[index];
+                if self.is_deferred[node] {
+                    self.place(node);
+                }
+            }
+        }
     }
 
     pub fn skeleton(&self) -> &Arc<Skeleton> {
@@ -70,33 +87,30 @@ impl Pose {
     }
 
     /// In the world.
+    #[inline]
     pub fn position(&self, node: usize) -> DVec3 {
-        self.world[node].affine.translation
+        self.read(node, |placed| placed.position)
     }
 
     /// Of every node, in the world.
     pub fn positions(&self) -> impl Iterator<Item = DVec3> {
-        self.world.iter().map(|placed| placed.affine.translation)
+        (0..self.locals.len()).map(|node| self.position(node))
     }
 
     /// In the world.
+    #[inline]
     pub fn rotation(&self, node: usize) -> DQuat {
-        self.world[node].rotation
+        self.read(node, |placed| placed.rotation)
     }
 
+    #[inline]
     pub fn world_from_node(&self, node: usize) -> DAffine3 {
-        self.world[node].affine
+        self.read(node, Placed::affine)
     }
 
     /// The first node whose place or size is not a number, or is too large to work with.
     pub fn unsound_node(&self) -> Option<usize> {
-        let is_unsound = |&node: &usize| {
-            let DAffine3 { matrix3, translation } = self.world[node].affine;
-            let columns = [matrix3.x_axis, matrix3.y_axis, matrix3.z_axis, translation];
-            let sum: DVec3 = columns.into_iter().map(DVec3::abs).sum();
-            !sum.cmplt(DVec3::splat(LARGEST_SOUND)).all()
-        };
-        self.skeleton.order().iter().copied().find(is_unsound)
+        self.skeleton.order().iter().copied().find(|&node| !self.read(node, Placed::is_sound))
     }
 
     /// Goes `share` of the way to `other`, which must be a pose of the same skeleton.
@@ -108,14 +122,20 @@ impl Pose {
 
     /// Turns `node`, and all below it, to a rotation in the world.
     pub fn set_rotation(&mut self, node: usize, rotation: DQuat) {
-        self.turn_local(node, rotation);
-        self.place_subtree(node);
+        self.set_chain(&[(node, rotation)]);
+    }
+
+    /// As [`Self::set_rotation`] for each in turn, in one pass. Each must lie below the one before.
+    pub fn set_chain(&mut self, rotations: &[(usize, DQuat)]) {
+        if let Some(&(top, _)) = rotations.first() {
+            self.place_subtree(top, rotations);
+        }
     }
 
     /// Moves `node`, and all below it, to a position in the world.
     pub fn set_position(&mut self, node: usize, position: DVec3) {
         self.move_local(node, position);
-        self.place_subtree(node);
+        self.place_subtree(node, &[]);
     }
 
     pub fn set_morph_weight(&mut self, node: usize, target: usize, weight: f64) {
@@ -133,11 +153,11 @@ impl Pose {
         for (index, &node) in nodes.iter().enumerate() {
             self.locals[node].rotation = turn(index, self.locals[node].rotation);
         }
-        self.place_subtree(top);
+        self.place_subtree(top, &[]);
         // A rig may hang its fingers from another joint than the one that has the hand's role.
         for &node in nodes {
             if !self.skeleton.is_within(node, top) {
-                self.place_subtree(node);
+                self.place_subtree(node, &[]);
             }
         }
     }
@@ -148,7 +168,7 @@ impl Pose {
 
     /// The matrix and the rotation that take `node`'s local transform to the world.
     pub(crate) fn world_from_parent(&self, node: usize) -> (DAffine3, DQuat) {
-        (self.parent_of(node).affine, self.parent_of(node).rotation)
+        self.read_parent(node, |placed| (placed.affine(), placed.rotation))
     }
 
     pub(crate) fn set_world_from_model(&mut self, world_from_model: Transform) {
@@ -159,64 +179,119 @@ impl Pose {
     /// Lets `change` write local transforms and morph weights, then places every node.
     pub(crate) fn edit(&mut self, change: impl FnOnce(&Skeleton, &mut [Transform], &mut [f64])) {
         change(&self.skeleton, &mut self.locals, &mut self.morph_weights);
-        self.set_rotations(|_| None);
+        self.is_unsettled = false;
+        (0..self.locals.len()).for_each(|index| self.place(self.skeleton.order()[index]));
     }
 
     /// Gives world rotations to many nodes in one pass; the others follow their parents.
     pub(crate) fn set_rotations(&mut self, rotation_of: impl Fn(usize) -> Option<DQuat>) {
+        self.is_unsettled = false;
+        let mut has_deferred = false;
         for index in 0..self.locals.len() {
             let node = self.skeleton.order()[index];
             if let Some(rotation) = rotation_of(node) {
                 self.turn_local(node, rotation);
             }
-            self.place(node);
+            if self.is_deferred[node] {
+                // Those below it need only its rotation.
+                self.world[node].rotation =
+                    self.read_parent(node, |placed| placed.rotation) * self.locals[node].rotation;
+                has_deferred = true;
+            } else {
+                self.place(node);
+            }
+        }
+        self.is_unsettled = has_deferred;
+    }
+
+    #[inline]
+    fn read<T>(&self, node: usize, of: impl Fn(&Placed) -> T) -> T {
+        match self.is_unsettled && self.is_deferred[node] {
+            true => of(&self.worked_out(node)),
+            false => of(&self.world[node]),
         }
     }
 
-    fn parent_of(&self, node: usize) -> &Placed {
-        self.skeleton.parent(node).map_or(&self.world_from_model, |parent| &self.world[parent])
+    #[inline]
+    fn read_parent<T>(&self, node: usize, of: impl Fn(&Placed) -> T) -> T {
+        self.skeleton
+            .parent(node)
+            .map_or_else(|| of(&self.world_from_model), |parent| self.read(parent, &of))
+    }
+
+    /// Of a deferred node, from the nearest above it that is placed.
+    #[cold]
+    fn worked_out(&self, node: usize) -> Placed {
+        let skeleton = &*self.skeleton;
+        let top = skeleton
+            .lineage(node)
+            .take_while(|&above| self.is_deferred[above])
+            .last()
+            .unwrap_or(node);
+        let below = |&above: &usize| {
+            skeleton.children(above).iter().copied().find(|&child| skeleton.is_within(node, child))
+        };
+        let start = self.read_parent(top, |placed| *placed);
+        successors(Some(top), below).fold(start, |placed, next| placed.child(&self.locals[next]))
     }
 
     fn turn_local(&mut self, node: usize, rotation: DQuat) {
-        let local = self.parent_of(node).rotation.conjugate() * rotation;
+        let local = self.read_parent(node, |placed| placed.rotation).conjugate() * rotation;
         self.locals[node].rotation = unit_rotation(local.into());
     }
 
     fn move_local(&mut self, node: usize, position: DVec3) {
-        let parent = self.parent_of(node).affine;
-        let local = parent.matrix3.inverse() * (position - parent.translation);
+        let local = self.read_parent(node, |parent| parent.offset_to(position));
         // Under a parent of zero scale no translation can move the node.
         if local.is_finite() {
             self.locals[node].translation = local;
         }
     }
 
-    fn place_subtree(&mut self, node: usize) {
-        for index in 0..self.skeleton.subtree(node).len() {
-            self.place(self.skeleton.subtree(node)[index]);
+    /// It turns each of `rotations` as it comes to it.
+    fn place_subtree(&mut self, top: usize, mut rotations: &[(usize, DQuat)]) {
+        let mut rest = self.skeleton.run_of(top);
+        while !rest.is_empty() {
+            let node = self.skeleton.order()[rest.start];
+            if let [(next, rotation), later @ ..] = rotations
+                && *next == node
+            {
+                self.turn_local(node, *rotation);
+                rotations = later;
+            }
+            rest.start += 1;
+            if !self.is_deferred[node] {
+                self.place(node);
+                continue;
+            }
+            self.is_unsettled = true;
+            if rotations.is_empty() {
+                rest.start = self.skeleton.run_of(node).end;
+            }
         }
     }
 
+    #[inline(always)]
     fn place(&mut self, node: usize) {
-        let (parent, local) = (self.parent_of(node), self.locals[node]);
-        self.world[node] = Placed {
-            affine: parent.affine * local.to_affine(),
-            rotation: parent.rotation * local.rotation,
-        };
+        let parent =
+            self.skeleton.parent(node).map_or(&self.world_from_model, |parent| &self.world[parent]);
+        self.world[node] = parent.child(&self.locals[node]);
     }
 }
 
 impl PartialEq for Pose {
     fn eq(&self, other: &Self) -> bool {
-        (&self.locals, &self.morph_weights, &self.world)
-            == (&other.locals, &other.morph_weights, &other.world)
+        let is_placed_alike =
+            |node| self.read(node, |own| other.read(node, |theirs| own == theirs));
+        (&self.locals, &self.morph_weights) == (&other.locals, &other.morph_weights)
+            && (0..self.locals.len()).all(is_placed_alike)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Node;
+    use crate::{Node, math::Turn};
 
     fn pair(parent: Transform, child_offset: DVec3) -> Pose {
         let child = Node::new(None, Some(0), Transform::from_translation(child_offset));
@@ -234,10 +309,32 @@ mod tests {
     fn world_edits_carry_children_and_see_through_scale() {
         let mut pose =
             pair(Transform { scale: DVec3::splat(0.01), ..Transform::IDENTITY }, DVec3::X);
-        pose.set_rotation(0, DQuat::from_rotation_z(90f64.to_radians()));
+        pose.set_rotation(0, DQuat::about_z(90f64.to_radians()));
         assert!(pose.position(1).abs_diff_eq(DVec3::Y * 0.01, 1e-12));
         pose.set_position(1, DVec3::ONE);
         assert!(pose.position(1).abs_diff_eq(DVec3::ONE, 1e-12));
+    }
+
+    #[test]
+    fn a_focus_changes_no_result() {
+        let parents = [None, Some(0), Some(1), Some(2), Some(1), Some(0)];
+        let nodes =
+            parents.map(|parent| Node::new(None, parent, Transform::from_translation(DVec3::ONE)));
+        let plain =
+            Pose::rest(&Arc::new(Skeleton::new(nodes.into()).unwrap()), Transform::IDENTITY);
+        let mut poses = [plain.clone(), plain.clone()];
+        poses[1].focus_on([1].into_iter());
+        for pose in &mut poses {
+            pose.set_rotation(0, DQuat::about_x(0.3));
+            pose.set_position(3, DVec3::Y);
+            pose.set_chain(&[(1, DQuat::about_y(1.0)), (3, DQuat::about_z(2.0))]);
+        }
+        let ([unfocused, mut focused], mut copy) = (poses, plain);
+        assert!(unfocused.rotation(3).abs_diff_eq(DQuat::about_z(2.0), 1e-12));
+        assert_eq!(focused, unfocused);
+        copy.copy_from(&focused);
+        focused.settle();
+        assert_eq!([&copy.world, &focused.world], [&unfocused.world; 2]);
     }
 
     #[test]

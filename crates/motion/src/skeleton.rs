@@ -31,6 +31,8 @@ pub enum SkeletonError {
 #[derive(Debug)]
 pub struct Skeleton {
     nodes: Vec<Node>,
+    /// The nodes' own, packed closely because every step reads them all.
+    parents: Vec<Option<u32>>,
     children: Vec<Vec<usize>>,
     /// Depth first, so that each subtree is one run that starts with its root.
     order: Vec<usize>,
@@ -70,15 +72,17 @@ impl Skeleton {
         for (index, node) in nodes.iter().enumerate() {
             morph_starts.push(morph_starts[index] + node.morph_weights.len());
         }
-        Ok(Self { nodes, children, order, subtrees, morph_starts })
+        let parents = nodes.iter().map(|node| node.parent.map(|parent| parent as u32)).collect();
+        Ok(Self { nodes, parents, children, order, subtrees, morph_starts })
     }
 
     pub fn nodes(&self) -> &[Node] {
         &self.nodes
     }
 
+    #[inline]
     pub fn parent(&self, node: usize) -> Option<usize> {
-        self.nodes[node].parent
+        self.parents[node].map(|parent| parent as usize)
     }
 
     pub fn children(&self, node: usize) -> &[usize] {
@@ -93,6 +97,11 @@ impl Skeleton {
     /// `node` and all below it, each after its parent.
     pub fn subtree(&self, node: usize) -> &[usize] {
         &self.order[self.subtrees[node].clone()]
+    }
+
+    /// Where in [`Self::order`] its subtree lies.
+    pub(crate) fn run_of(&self, node: usize) -> Range<usize> {
+        self.subtrees[node].clone()
     }
 
     /// Whether `node` is `ancestor` or lies below it.

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Body, Clip, Limb, Model, Pose, Role, Roles, Side, Transform,
     humanoid::stance::{self, ADULT_LEG_M},
-    math::{nearest_axis, percentile},
+    math::{Turn, nearest_axis, percentile},
 };
 
 /// Metres, centimetres, inches, the CMU database's inch / 0.45, millimetres, decimetres and feet.
@@ -38,12 +38,12 @@ impl UpAxis {
 
     fn to_y(self) -> DQuat {
         match self {
-            Self::X => DQuat::from_rotation_z(FRAC_PI_2),
+            Self::X => DQuat::about_z(FRAC_PI_2),
             Self::Y => DQuat::IDENTITY,
-            Self::Z => DQuat::from_rotation_x(-FRAC_PI_2),
-            Self::NegativeX => DQuat::from_rotation_z(-FRAC_PI_2),
-            Self::NegativeY => DQuat::from_rotation_x(PI),
-            Self::NegativeZ => DQuat::from_rotation_x(FRAC_PI_2),
+            Self::Z => DQuat::about_x(-FRAC_PI_2),
+            Self::NegativeX => DQuat::about_z(-FRAC_PI_2),
+            Self::NegativeY => DQuat::about_x(PI),
+            Self::NegativeZ => DQuat::about_x(FRAC_PI_2),
         }
     }
 

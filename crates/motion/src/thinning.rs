@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use glam::{DQuat, DVec3};
 
-use crate::{Clip, Curve, Interpolation, Part, Pose, Property, Track, math::slerp};
+use crate::{
+    Clip, Curve, Interpolation, Part, Pose, Property, Track,
+    math::{Angle, slerp},
+};
 
 /// What is left of a track's allowance each time that a node below it is too far off.
 const TIGHTENING: f64 = 0.75;
@@ -115,7 +118,7 @@ fn needed_keys(Track { property, curve, .. }: &Track, allowed: f64) -> Vec<usize
         let [from, to, own] = [from, to, key].map(|key| curve.value(key));
         if *property == Property::Rotation {
             let [from, to, own] = [from, to, own].map(|value| DQuat::from_slice(value).normalize());
-            return angle_between(slerp(from, to, share), own);
+            return slerp(from, to, share).angle_from(own);
         }
         let misses =
             (0..own.len()).map(|at| (from[at] + (to[at] - from[at]) * share - own[at]).abs());
@@ -137,11 +140,6 @@ fn needed_keys(Track { property, curve, .. }: &Track, allowed: f64) -> Vec<usize
     kept
 }
 
-/// Unlike an arc cosine, this keeps its precision for the smallest angles.
-fn angle_between(a: DQuat, b: DQuat) -> f64 {
-    2.0 * libm::asin((a.conjugate() * b).xyz().length().min(1.0))
-}
-
 /// For each node, its worst error over all the keys' times when only `kept` are played.
 fn errors_m(clip: &Clip, kept: &[Vec<usize>], rest: &Pose, reach_m: &[f64]) -> Vec<f64> {
     let thinned = |(track, kept): (&Track, &Vec<usize>)| {
@@ -160,7 +158,7 @@ fn errors_m(clip: &Clip, kept: &[Vec<usize>], rest: &Pose, reach_m: &[f64]) -> V
         for (node, error_m) in errors_m.iter_mut().enumerate() {
             let [a, b] = [&full, &thin].map(|pose| pose.world_from_node(node).matrix3);
             let stretch = |axis: usize| (b.col(axis).length() / a.col(axis).length() - 1.0).abs();
-            let strain = angle_between(full.rotation(node), thin.rotation(node))
+            let strain = full.rotation(node).angle_from(thin.rotation(node))
                 + (0..3).map(stretch).fold(0.0, f64::max).min(1.0);
             *error_m = error_m
                 .max(full.position(node).distance(thin.position(node)) + strain * reach_m[node]);

@@ -38,6 +38,7 @@ impl Transform {
         }
     }
 
+    #[inline]
     pub fn to_affine(self) -> DAffine3 {
         DAffine3::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
     }
@@ -46,10 +47,11 @@ impl Transform {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::math::Turn;
 
     #[test]
     fn splits_a_mirrored_matrix() {
-        let rotation = DQuat::from_rotation_y(1.0);
+        let rotation = DQuat::about_y(1.0);
         let scale = DVec3::new(2.0, -3.0, 4.0);
         let affine = Transform { translation: DVec3::X, rotation, scale }.to_affine();
         assert!(Transform::from_affine(affine).to_affine().abs_diff_eq(affine, 1e-12));

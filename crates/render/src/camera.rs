@@ -1,7 +1,8 @@
 use glam::{
-    DMat4, DQuat, DVec2, DVec3, EulerRot,
+    DMat4, DQuat, DVec2, DVec3,
     dcamera::rh::{proj::directx, view::look_at_mat4},
 };
+use stillpoint_motion::math::Turn;
 
 const VERTICAL_FIELD_DEG: f64 = 32.0;
 /// A view narrower than this keeps its width and gains height, so that the side figures stay in it.
@@ -20,12 +21,7 @@ pub struct Orbit {
 
 impl Orbit {
     fn rotation(&self) -> DQuat {
-        DQuat::from_euler(
-            EulerRot::YXZ,
-            self.yaw_deg.to_radians(),
-            -self.pitch_deg.to_radians(),
-            0.0,
-        )
+        DQuat::about_y(self.yaw_deg.to_radians()) * DQuat::about_x(-self.pitch_deg.to_radians())
     }
 
     /// To the right of the picture. It is always level.

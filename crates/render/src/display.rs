@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use image::RgbaImage;
 use stillpoint_motion::{Lineup, Part};
 use wgpu::CurrentSurfaceTexture;
 
@@ -73,8 +74,20 @@ impl Display {
     }
 
     /// The meshes of the solved figure, and then of each other actor. Returns a warning for each texture left out.
-    pub fn set_cast(&mut self, bodies: Vec<Vec<Part>>) -> Vec<String> {
-        self.renderer.set_cast(bodies)
+    ///
+    /// `decode` turns a texture's file into its width and its RGBA pixels.
+    pub fn set_cast(
+        &mut self,
+        bodies: Vec<Vec<Part>>,
+        decode: impl Fn(&[u8]) -> Result<(u32, Vec<u8>), String>,
+    ) -> Vec<String> {
+        self.renderer.set_cast(bodies, &|encoded| {
+            let (width, pixels) = decode(encoded)?;
+            let height = (pixels.len() as u32 / 4).checked_div(width).filter(|&height| height > 0);
+            height
+                .and_then(|height| RgbaImage::from_raw(width, height, pixels))
+                .ok_or("it has no pixels".into())
+        })
     }
 
     /// Draws `scene` at a size in pixels. Returns false if the surface could not take a picture.

@@ -10,14 +10,16 @@ pub(crate) fn white() -> RgbaImage {
     RgbaImage::from_pixel(1, 1, [255; 4].into())
 }
 
-pub(crate) fn decode(encoded: &[u8]) -> Result<RgbaImage, image::ImageError> {
-    let image = image::load_from_memory(encoded)?.into_rgba8();
+/// Turns a texture's file into pixels, or says why not.
+pub(crate) type Decode<'a> = &'a dyn Fn(&[u8]) -> Result<RgbaImage, String>;
+
+pub(crate) fn fitted(image: RgbaImage) -> RgbaImage {
     let (width, height) = (image.width().min(LARGEST_SIDE), image.height().min(LARGEST_SIDE));
-    Ok(if (width, height) == image.dimensions() {
+    if (width, height) == image.dimensions() {
         image
     } else {
         imageops::thumbnail(&image, width, height)
-    })
+    }
 }
 
 /// With mipmaps, without which a fine texture sparkles in motion.

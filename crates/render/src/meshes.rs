@@ -109,6 +109,7 @@ pub(crate) struct Uploader<'a> {
     device: &'a wgpu::Device,
     queue: &'a wgpu::Queue,
     pipelines: &'a Pipelines,
+    decode: images::Decode<'a>,
     images: BTreeMap<Option<*const u8>, (wgpu::Texture, wgpu::BindGroup)>,
     pub(crate) warnings: Vec<String>,
 }
@@ -118,8 +119,9 @@ impl<'a> Uploader<'a> {
         device: &'a wgpu::Device,
         queue: &'a wgpu::Queue,
         pipelines: &'a Pipelines,
+        decode: images::Decode<'a>,
     ) -> Self {
-        Self { device, queue, pipelines, images: BTreeMap::new(), warnings: Vec::new() }
+        Self { device, queue, pipelines, decode, images: BTreeMap::new(), warnings: Vec::new() }
     }
 
     pub(crate) fn upload(&mut self, primitive: &Primitive, is_skinned: bool) -> Mesh {
@@ -143,7 +145,7 @@ impl<'a> Uploader<'a> {
         let encoded = material.base_color_image.as_ref();
         let upload = || {
             let decoded = encoded
-                .map(|encoded| images::decode(encoded))
+                .map(|encoded| (self.decode)(encoded).map(images::fitted))
                 .transpose()
                 .unwrap_or_else(|error| {
                     self.warnings

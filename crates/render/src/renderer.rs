@@ -5,6 +5,7 @@ use wgpu::TextureUsages;
 use crate::{
     Orbit, bones,
     cast::Cast,
+    images,
     meshes::{Mesh, Uploader},
     palette::{Instance, Look, Palette},
     pipelines::{DEPTH_FORMAT, Pipelines, SAMPLES, texture_descriptor},
@@ -86,7 +87,7 @@ impl Renderer {
         let shadow_map =
             device.create_texture(&texture_descriptor([SHADOW_MAP_SIDE; 2], DEPTH_FORMAT, usage));
         let shadow_map = shadow_map.create_view(&Default::default());
-        let mut uploader = Uploader::new(&device, &queue, &pipelines);
+        let mut uploader = Uploader::new(&device, &queue, &pipelines, &|_| Ok(images::white()));
         Self {
             rod_and_ball: [bones::rod(), bones::ball()].map(|shape| uploader.upload(&shape, false)),
             instances: buffer(&device, 4096, wgpu::BufferUsages::VERTEX),
@@ -102,8 +103,12 @@ impl Renderer {
     }
 
     /// Returns a warning for each texture that had to be left out.
-    pub(crate) fn set_cast(&mut self, bodies: Vec<Vec<Part>>) -> Vec<String> {
-        let mut uploader = Uploader::new(&self.device, &self.queue, &self.pipelines);
+    pub(crate) fn set_cast(
+        &mut self,
+        bodies: Vec<Vec<Part>>,
+        decode: images::Decode,
+    ) -> Vec<String> {
+        let mut uploader = Uploader::new(&self.device, &self.queue, &self.pipelines, decode);
         self.cast = Cast::upload(bodies, &mut uploader);
         uploader.warnings
     }

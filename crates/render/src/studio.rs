@@ -62,7 +62,9 @@ impl Studio {
 
     /// The meshes of the solved figure and the ghost. Returns a warning for each texture left out.
     pub fn set_cast(&mut self, bodies: Vec<Vec<Part>>) -> Vec<String> {
-        self.renderer.set_cast(bodies)
+        let decode =
+            |encoded: &[u8]| image::load_from_memory(encoded).map_err(|error| error.to_string());
+        self.renderer.set_cast(bodies, &|encoded| Ok(decode(encoded)?.into_rgba8()))
     }
 
     /// Draws the next cell of `sheet`, with `label` in its corner.

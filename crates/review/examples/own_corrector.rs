@@ -5,7 +5,10 @@
 use std::error::Error;
 
 use glam::DQuat;
-use stillpoint_motion::{Pose, math::slerp};
+use stillpoint_motion::{
+    Pose,
+    math::{Angle, slerp},
+};
 use stillpoint_review::{MemoryHost, Review, Setup};
 use stillpoint_solver::{Channel, Corrector, FrameInput, Goals, Step, Telemetry};
 
@@ -44,7 +47,7 @@ impl Corrector for HeavyHead {
         pose: &mut Pose,
         out: &mut Telemetry,
     ) {
-        out.report(rotation.angle_between(pose.rotation(self.head)).to_degrees());
+        out.report(rotation.angle_from(pose.rotation(self.head)).to_degrees());
         pose.set_rotation(self.head, *rotation);
     }
 }

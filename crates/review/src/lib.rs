@@ -46,7 +46,8 @@ pub use labels::Labels;
 pub use overlays::{GhostPlace, Overlays, Scenery, SlideCache};
 pub use playing::{PlaybackState, TreeStatus};
 pub use report::{
-    Inspection, PoseLine, Samples, ScanReport, ScannedTake, count_clips, count_frames, sample,
+    Inspection, PoseLine, Samples, ScanReport, ScanTable, ScannedTake, count_clips, count_frames,
+    sample,
 };
 pub use review::Review;
 pub use scan::{CheckResult, CheckStatus, Scan};

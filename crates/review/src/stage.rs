@@ -5,6 +5,7 @@ use std::{collections::BTreeMap, slice};
 use glam::{DQuat, DVec3};
 use stillpoint_motion::{
     ClipId, Keys, Limb, Pose, Rate, Retarget, Role, Run, Side, Start, Transform, Tree, TreeState,
+    math::Turn,
 };
 use stillpoint_solver::{
     Act, Avoid, CannotBind, Contacts, Corrector, Faded, Grip, Hand, Plant, Root, RunKind, Stack,
@@ -32,8 +33,7 @@ impl Placement {
         let faces_back =
             rig.source.model.declared.as_ref().is_some_and(|declared| declared.faces_back);
         let yaw_deg = self.yaw_deg + if faces_back { 180.0 } else { 0.0 };
-        let (in_metres, yaw) =
-            (rig.space.world_from_model(), DQuat::from_rotation_y(yaw_deg.to_radians()));
+        let (in_metres, yaw) = (rig.space.world_from_model(), DQuat::about_y(yaw_deg.to_radians()));
         Transform {
             translation: self.origin() + in_metres.translation,
             rotation: yaw * in_metres.rotation,
@@ -73,7 +73,8 @@ impl Member {
             );
         }
         let played = self.character.as_ref().unwrap_or(&self.take);
-        let (take, recorded) = self.engine.bind(take, played, actor.placement, warnings)?;
+        let (take, recorded) =
+            self.engine.bind(take.focused_on(&played.roles), played, actor.placement, warnings)?;
 
         let props = self.place_props(&setup.props, actor, &take, warnings);
         let (source, played) = (&self.take.source, self.played());

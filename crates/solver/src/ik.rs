@@ -1,7 +1,7 @@
 use glam::{DQuat, DVec3};
 use stillpoint_motion::{
     Limb, Pose, Side,
-    math::{arc, smoothstep},
+    math::{Turn, arc, smoothstep},
 };
 
 use crate::{CannotBind, Rig};
@@ -9,6 +9,10 @@ use crate::{CannotBind, Rig};
 /// Past this share of its length a limb is nearly straight, and a little more reach swings the
 /// middle joint a long way.
 const SOFT_REACH: f64 = 0.99;
+
+/// The swivel, in radians, over which a slope is measured, and the farthest that it moves an adult's joint.
+const NUDGE: f64 = 0.1;
+pub(crate) const NUDGE_REACH_M: f64 = 0.05;
 
 /// An arm or a leg.
 #[derive(Clone, Copy, Debug)]
@@ -20,14 +24,26 @@ pub(crate) struct TwoBones {
     bends_toward: DVec3,
 }
 
-/// A limb's shape in the world, which can be tried out without touching a pose.
+/// A limb as a pose has it, in the world.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Chain {
     pub(crate) joints: [DVec3; 3],
     /// Where the middle joint would go if the limb bent more.
     pub(crate) bends_toward: DVec3,
-    /// How each bone has turned since the chain was read from its pose.
-    turns: [DQuat; 2],
+    /// From the first joint toward the last.
+    pub(crate) line: DVec3,
+    /// Between those two.
+    pub(crate) span_m: f64,
+    bones_m: [f64; 2],
+}
+
+/// What a chain could become, which can be tried out without touching a pose.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shape {
+    pub(crate) joints: [DVec3; 3],
+    line: DVec3,
+    /// Of the limb as a whole. How each bone bends within it is worked out only if it is written.
+    turn: DQuat,
 }
 
 impl TwoBones {
@@ -52,36 +68,54 @@ impl TwoBones {
         Ok(Self { upper, lower, end, bends_toward: body.joint_from_body(roles[0]) * toward })
     }
 
+    #[inline]
     pub(crate) fn chain(&self, pose: &Pose) -> Chain {
-        Chain {
-            joints: [self.upper, self.lower, self.end].map(|node| pose.position(node)),
-            bends_toward: pose.rotation(self.upper) * self.bends_toward,
-            turns: [DQuat::IDENTITY; 2],
-        }
+        let joints =
+            [pose.position(self.upper), pose.position(self.lower), pose.position(self.end)];
+        Chain::new(joints, pose.rotation(self.upper) * self.bends_toward)
     }
 
-    /// Gives `pose` the shape of a chain that was read from it, and the end joint a rotation.
-    pub(crate) fn write(&self, pose: &mut Pose, chain: &Chain, end_rotation: DQuat) {
-        let [upper, lower] = [self.upper, self.lower].map(|node| pose.rotation(node));
-        pose.set_rotation(self.upper, chain.turns[0] * upper);
-        pose.set_rotation(self.lower, chain.turns[1] * lower);
-        pose.set_rotation(self.end, end_rotation);
+    /// Gives `pose` a shape of the chain that was read from it, and the end joint a rotation.
+    pub(crate) fn write(&self, pose: &mut Pose, shape: &Shape, end_rotation: DQuat) {
+        let aimed = |index: usize, node: usize, next: usize| {
+            let bone = shape.turn * (pose.position(next) - pose.position(node));
+            let bend = arc(bone, shape.joints[index + 1] - shape.joints[index]);
+            (node, bend * shape.turn * pose.rotation(node))
+        };
+        pose.set_chain(&[
+            aimed(0, self.upper, self.lower),
+            aimed(1, self.lower, self.end),
+            (self.end, end_rotation),
+        ]);
     }
 }
 
 impl Chain {
-    pub(crate) fn length(&self) -> f64 {
-        self.joints[0].distance(self.joints[1]) + self.joints[1].distance(self.joints[2])
+    #[inline(always)]
+    fn new(joints: [DVec3; 3], bends_toward: DVec3) -> Self {
+        let [root, middle, end] = joints;
+        let span_m = root.distance(end);
+        Self {
+            joints,
+            bends_toward,
+            line: if span_m > 1e-100 { (end - root) * span_m.recip() } else { DVec3::NEG_Y },
+            span_m,
+            bones_m: [root.distance(middle), middle.distance(end)],
+        }
     }
 
-    /// From the first joint toward the last.
-    pub(crate) fn line(&self) -> DVec3 {
-        (self.joints[2] - self.joints[0]).normalize_or(DVec3::NEG_Y)
+    pub(crate) fn length(&self) -> f64 {
+        self.bones_m[0] + self.bones_m[1]
+    }
+
+    /// As it is.
+    pub(crate) fn shape(&self) -> Shape {
+        Shape { joints: self.joints, line: self.line, turn: DQuat::IDENTITY }
     }
 
     /// How far the limb reaches exactly: never less than it already does.
     pub(crate) fn firm_reach(&self) -> f64 {
-        (SOFT_REACH * self.length()).max(self.joints[0].distance(self.joints[2]))
+        (SOFT_REACH * self.length()).max(self.span_m)
     }
 
     pub(crate) fn moved(self, by: DVec3) -> Self {
@@ -89,16 +123,13 @@ impl Chain {
     }
 
     /// With its end at `target`, or as near as it reaches.
-    pub(crate) fn reaching(self, target: DVec3) -> Self {
+    pub(crate) fn reaching(&self, target: DVec3) -> Shape {
         if target == self.joints[2] {
-            return self;
+            return self.shape();
         }
-        let span = self.soft_span(self.joints[0].distance(target));
-        self.laid_along(
-            target - self.joints[0],
-            span,
-            self.outward(self.split(span).1 - self.out().length()),
-        )
+        let (to_target, out) = (target - self.joints[0], self.out());
+        let span = self.soft_span(to_target.length());
+        self.laid_along(to_target, span, self.outward(out, self.split(span).1 - out.length()))
     }
 
     /// How much farther out the middle joint must go for the end to come near `target`.
@@ -111,24 +142,25 @@ impl Chain {
         }
         let refused = self.refused(target);
         let give = give_m[usize::from(refused > 0.0)];
-        let miss = refused * give / libm::hypot(refused, give).max(1e-12);
+        let miss = refused * give / (refused * refused + give * give).sqrt().max(1e-12);
         self.split(self.soft_span(self.joints[0].distance(target) - miss)).1 - self.out().length()
     }
 
     /// Bent by `bend_m` as far as it is straight, with its end on the line through `target` along `way`.
     ///
     /// The shorter `way` is than 1, the more exactly the limb reaches instead.
-    pub(crate) fn yielding(self, target: DVec3, bend_m: f64, way: DVec3, most_m: f64) -> Self {
+    pub(crate) fn yielding(&self, target: DVec3, bend_m: f64, way: DVec3, most_m: f64) -> Shape {
         if target == self.joints[2] && bend_m == 0.0 {
-            return self;
+            return self.shape();
         }
         let to_target = target - self.joints[0];
-        let (outward, exact) = (self.outward(bend_m), self.soft_span(to_target.length()));
+        let (outward, exact) =
+            (self.outward(self.out(), bend_m), self.soft_span(to_target.length()));
         let span = exact
             + (self.span_for(outward.length()) - exact)
                 * smoothstep(self.stiffness())
                 * way.length();
-        let way = way.normalize_or(self.line());
+        let way = way.normalize_or(self.line);
         let along = to_target.dot(way);
         let slide =
             (along * along + span * span - to_target.length_squared()).max(0.0).sqrt() - along;
@@ -137,90 +169,80 @@ impl Chain {
 
     /// How much of the change of span that `target` asks for the limb would rather not make.
     pub(crate) fn refused(&self, target: DVec3) -> f64 {
-        (self.joints[0].distance(target) - self.joints[0].distance(self.joints[2]))
-            * self.stiffness()
+        (self.joints[0].distance(target) - self.span_m) * self.stiffness()
     }
 
     /// 1 when straight, and 0 when well bent.
     fn stiffness(&self) -> f64 {
-        let span = self.joints[0].distance(self.joints[2]);
-        1.0 - smoothstep((1.0 - span * span / (self.length() * self.length())).max(0.0).sqrt())
+        let share = self.span_m / self.length();
+        1.0 - smoothstep((1.0 - share * share).max(0.0).sqrt())
     }
 
-    fn bones(&self) -> (f64, f64) {
-        (self.joints[0].distance(self.joints[1]), self.joints[1].distance(self.joints[2]))
-    }
-
+    #[inline(always)]
     fn soft_span(&self, wanted: f64) -> f64 {
-        let (upper_m, lower_m) = self.bones();
+        let [upper_m, lower_m] = self.bones_m;
         soften(wanted, self.firm_reach(), upper_m + lower_m)
             .max((upper_m - lower_m).abs())
             .max(1e-9)
     }
 
     /// Where the middle joint lies at `span`: how far along the line, and how far out from it.
+    #[inline(always)]
     fn split(&self, span: f64) -> (f64, f64) {
-        let (upper_m, lower_m) = self.bones();
+        let [upper_m, lower_m] = self.bones_m;
         let along = (span * span + upper_m * upper_m - lower_m * lower_m) / (2.0 * span);
         (along, (upper_m * upper_m - along * along).max(0.0).sqrt())
     }
 
     fn span_for(&self, out: f64) -> f64 {
-        let (upper_m, lower_m) = self.bones();
-        [upper_m, lower_m].iter().map(|bone| (bone * bone - out * out).max(0.0).sqrt()).sum()
+        self.bones_m.iter().map(|bone| (bone * bone - out * out).max(0.0).sqrt()).sum()
     }
 
     /// From the line to the middle joint.
     fn out(&self) -> DVec3 {
-        (self.joints[1] - self.joints[0]).reject_from_normalized(self.line())
+        (self.joints[1] - self.joints[0]).reject_from_normalized(self.line)
     }
 
-    /// The same, with the limb bent `bend_m` farther.
-    fn outward(&self, bend_m: f64) -> DVec3 {
+    /// `out`, with the limb bent `bend_m` farther.
+    #[inline(always)]
+    fn outward(&self, out: DVec3, bend_m: f64) -> DVec3 {
         // A nearly straight limb has no bend plane to speak of, so added bend follows the joint's own.
-        let natural = self.bends_toward.reject_from_normalized(self.line())
-            * 0.15
-            * self.length()
-            * self.stiffness();
-        self.out() + (self.out() + natural).normalize_or_zero() * bend_m
+        let natural = self.bends_toward.reject_from_normalized(self.line)
+            * (0.15 * self.length() * self.stiffness());
+        out + (out + natural).normalize_or_zero() * bend_m
     }
 
-    fn laid_along(self, direction: DVec3, span: f64, outward: DVec3) -> Self {
-        let [root, middle, end] = self.joints;
-        let (line, (along, out)) =
-            (direction.normalize_or(self.line()), self.split(span.max(1e-9)));
-        let swing = arc(self.line(), line);
-        let (new_middle, new_end) =
-            (root + line * along + swing * outward.normalize_or_zero() * out, root + line * span);
-        let turns = [
-            arc(swing * (middle - root), new_middle - root) * swing,
-            arc(swing * (end - middle), new_end - new_middle) * swing,
-        ];
-        self.turned([root, new_middle, new_end], turns)
+    #[inline(always)]
+    fn laid_along(&self, direction: DVec3, span: f64, outward: DVec3) -> Shape {
+        let (root, line) = (self.joints[0], direction.normalize_or(self.line));
+        let ((along, out), turn) = (self.split(span.max(1e-9)), arc(self.line, line));
+        let middle = root + line * along + turn * outward.normalize_or_zero() * out;
+        Shape { joints: [root, middle, root + line * span], line, turn }
     }
+}
 
-    /// With its bend plane turned about [`Self::line`].
+impl Shape {
+    /// With its bend plane turned about the line from its first joint to its last.
+    #[inline]
     pub(crate) fn swivelled(self, angle: f64) -> Self {
         if angle == 0.0 {
             return self;
         }
-        let ([root, middle, end], turn) = (self.joints, DQuat::from_axis_angle(self.line(), angle));
-        self.turned([root, root + turn * (middle - root), end], [turn; 2])
+        let ([root, middle, end], turn) = (self.joints, DQuat::about(self.line, angle));
+        Self { joints: [root, root + turn * (middle - root), end], turn: turn * self.turn, ..self }
     }
 
-    fn turned(self, joints: [DVec3; 3], by: [DQuat; 2]) -> Self {
-        Self {
-            joints,
-            bends_toward: by[0] * self.bends_toward,
-            turns: [by[0] * self.turns[0], by[1] * self.turns[1]],
-        }
-    }
-
-    /// The value of `clearance` here, and how fast swivelling changes it, in metres a radian.
+    /// The value of `clearance` here and, in an overlap, how fast swivelling changes it, in metres a radian.
     pub(crate) fn swivel_slope(self, clearance: impl Fn(&Self) -> f64) -> (f64, f64) {
-        const NUDGE: f64 = 0.1;
-        let change = clearance(&self.swivelled(NUDGE)) - clearance(&self.swivelled(-NUDGE));
-        (clearance(&self), change / (2.0 * NUDGE))
+        let here = clearance(&self);
+        if here >= 0.0 {
+            return (here, 0.0);
+        }
+        (
+            here,
+            (clearance(&self.swivelled(NUDGE)) - clearance(&self.swivelled(-NUDGE)))
+                / (2.0 * NUDGE),
+        )
     }
 }
 
@@ -237,11 +259,7 @@ fn soften(wanted: f64, firm: f64, full: f64) -> f64 {
 #[cfg(test)]
 impl Chain {
     pub(crate) fn hanging() -> Self {
-        Self {
-            joints: [DVec3::Y, DVec3::Y / 2.0, DVec3::ZERO],
-            bends_toward: DVec3::Z,
-            turns: [DQuat::IDENTITY; 2],
-        }
+        Self::new([DVec3::Y, DVec3::Y / 2.0, DVec3::ZERO], DVec3::Z)
     }
 }
 

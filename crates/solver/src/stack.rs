@@ -89,6 +89,7 @@ impl Stack {
             );
             after_each(solved);
         }
+        solved.settle();
     }
 
     pub(crate) fn save(&self, memory: &Memory) -> serde_json::Result<Value> {

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use glam::DVec3;
-use stillpoint_motion::{Clip, Pose, Rate, Retarget, Run, RunState};
+use stillpoint_motion::{Clip, Pose, Rate, Retarget, Roles, Run, RunState};
 
 use crate::{Recording, RunKind};
 
@@ -55,6 +55,13 @@ impl Take {
     /// Played on another character instead, with its travel scaled about `origin`.
     pub fn retargeted(self, retarget: Retarget, character_rest: Pose, origin: DVec3) -> Self {
         Self { character_rest, retarget: Some((retarget, origin)), ..self }
+    }
+
+    /// Quicker on a character that has `roles`, since its fingers and face are placed only once a step.
+    pub fn focused_on(mut self, roles: &Roles) -> Self {
+        self.character_rest
+            .focus_on(roles.iter().filter(|(role, _)| role.is_major()).map(|(_, node)| node));
+        self
     }
 
     /// With frame 0 lying `offset_s` into the clip. It keeps its number of frames.
@@ -162,6 +169,7 @@ impl Take {
                 // Starting from rest keeps the last frame's rounding out of this one.
                 ghost.copy_from(&self.character_rest);
                 retarget.apply(source, *origin, ghost);
+                ghost.settle();
             }
             None => ghost.copy_from(source),
         }

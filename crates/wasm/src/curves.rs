@@ -2,7 +2,7 @@ use glam::dvec2;
 use stillpoint_review as core;
 use wasm_bindgen::prelude::*;
 
-use crate::{review::Review, setup, to_js};
+use crate::{from_js, review::Review, setup, to_js};
 
 /// One curve of a review, with a draft of an edit to it.
 #[wasm_bindgen]
@@ -13,7 +13,7 @@ impl CurveEditor {
     /// `target` is `{clip, joint, property}` or `{corrector}`.
     #[wasm_bindgen(constructor)]
     pub fn open(review: &Review, target: JsValue) -> Result<Self, JsError> {
-        Ok(Self(core::CurveEditor::open(&review.0, &serde_wasm_bindgen::from_value(target)?)?))
+        Ok(Self(core::CurveEditor::open(&review.0, &from_js(target)?)?))
     }
 
     pub fn plot(&self, from_s: f64, to_s: f64) -> Result<JsValue, JsError> {
@@ -38,7 +38,7 @@ impl CurveEditor {
     /// Returns the key to select.
     #[wasm_bindgen(js_name = tryEdit)]
     pub fn try_edit(&mut self, edit: JsValue) -> Result<usize, JsError> {
-        Ok(self.0.try_edit(serde_wasm_bindgen::from_value(edit)?)?)
+        Ok(self.0.try_edit(from_js(edit)?)?)
     }
 
     pub fn revert(&mut self) {

@@ -1,11 +1,14 @@
 //! Flags files cross as JSON text, so that unknown fields and large frames pass through untouched.
 
-use std::collections::BTreeMap;
+use std::{
+    cell::RefCell,
+    collections::{BTreeMap, BTreeSet},
+};
 
 use stillpoint_review::{Edit, FlagsFile, file_name};
 use wasm_bindgen::prelude::*;
 
-use crate::{library::Library, review::Review};
+use crate::{from_js, from_json, library::Library, review::Review};
 
 fn parse(flags: &str) -> Result<FlagsFile, JsError> {
     Ok(FlagsFile::read("the flags", flags.as_bytes())?)
@@ -31,10 +34,21 @@ pub fn read_flags(name: &str, bytes: &[u8], library: &mut Library) -> Result<Str
     Ok(flags.to_json())
 }
 
+/// The path of each input, as a flags file has it.
+#[wasm_bindgen(js_name = pathsInFlags)]
+pub fn paths_in_flags(name: &str, bytes: &[u8]) -> Result<Vec<String>, JsError> {
+    let paths = RefCell::new(BTreeSet::new());
+    FlagsFile::read_json_or_zip(name, bytes)?.0.map_paths(|path| {
+        paths.borrow_mut().insert(path.to_owned());
+        path.into()
+    });
+    Ok(paths.into_inner().into_iter().collect())
+}
+
 /// A flags file that holds one flag, on the live frame.
 #[wasm_bindgen(js_name = flagLiveFrame)]
 pub fn flag_live_frame(review: &Review, new_flag: JsValue) -> Result<String, JsError> {
-    let mut flags = FlagsFile::of_live_frame(&review.0, serde_wasm_bindgen::from_value(new_flag)?)?;
+    let mut flags = FlagsFile::of_live_frame(&review.0, from_js(new_flag)?)?;
     flags.map_paths(|path| file_name(path).into());
     Ok(flags.to_json())
 }
@@ -43,7 +57,7 @@ pub fn flag_live_frame(review: &Review, new_flag: JsValue) -> Result<String, JsE
 #[wasm_bindgen(js_name = editFlags)]
 pub fn edit_flags(flags: &str, edits: &str) -> Result<String, JsError> {
     let mut flags = parse(flags)?;
-    serde_json::from_str::<Vec<Edit>>(edits)?.into_iter().try_for_each(|edit| flags.apply(edit))?;
+    from_json::<Vec<Edit>>(edits)?.into_iter().try_for_each(|edit| flags.apply(edit))?;
     Ok(flags.to_json())
 }
 

@@ -9,9 +9,11 @@ mod flags;
 mod library;
 mod review;
 mod setup;
+#[cfg(feature = "render")]
 mod viewport;
 
-use serde::Serialize;
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::Value;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(start)]
@@ -28,4 +30,13 @@ pub fn compiled_module() -> JsValue {
 /// As `JSON.parse` would give it.
 fn to_js(value: &impl Serialize) -> Result<JsValue, JsError> {
     Ok(value.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
+}
+
+/// All goes by way of a `Value`, because each kind of reader adds its own code for every type to the download.
+fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T, JsError> {
+    Ok(T::deserialize(&serde_wasm_bindgen::from_value::<Value>(value)?)?)
+}
+
+fn from_json<T: DeserializeOwned>(text: &str) -> Result<T, JsError> {
+    Ok(T::deserialize(&serde_json::from_str::<Value>(text)?)?)
 }

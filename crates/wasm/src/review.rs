@@ -1,7 +1,7 @@
 use stillpoint_review as core;
 use wasm_bindgen::prelude::*;
 
-use crate::{library::Library, setup, to_js};
+use crate::{from_json, library::Library, setup, to_js};
 
 #[wasm_bindgen]
 pub struct Review(pub(crate) core::Review);
@@ -12,7 +12,7 @@ impl Review {
     #[wasm_bindgen(constructor)]
     pub fn open(setup: &str, library: &Library, labels: Option<String>) -> Result<Self, JsError> {
         // Labels that hold no number where a pose was unsound are only made again.
-        let labels = labels.and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default();
+        let labels = labels.and_then(|text| from_json(&text).ok()).unwrap_or_default();
         Ok(Self(core::Review::open_labelled(&setup::parse(setup)?, &library.host, &labels)?))
     }
 

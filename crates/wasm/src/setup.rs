@@ -1,7 +1,7 @@
 use stillpoint_review::{Setup, file_name};
 use wasm_bindgen::prelude::*;
 
-use crate::library::Library;
+use crate::{from_js, library::Library};
 
 pub(crate) fn parse(setup: &str) -> Result<Setup, JsError> {
     Ok(Setup::read("the setup", setup.as_bytes())?)
@@ -61,7 +61,7 @@ pub fn with_engine_files(
     names: Vec<String>,
     library: &Library,
 ) -> Result<String, JsError> {
-    let which = serde_wasm_bindgen::from_value(which)?;
+    let which = from_js(which)?;
     Ok(parse(setup)?
         .with_engine_files(which, &library.inputs(&names)?)
         .without_unused_inputs()
@@ -86,7 +86,7 @@ pub fn role_names() -> Vec<String> {
 #[wasm_bindgen(js_name = withSetting)]
 pub fn with_setting(setup: &str, key: &str, value: JsValue) -> Result<String, JsError> {
     let mut setup = parse(setup)?;
-    setup.set(key, serde_wasm_bindgen::from_value(value)?)?;
+    setup.set(key, from_js(value)?)?;
     Ok(setup.to_json())
 }
 

@@ -7,9 +7,12 @@ use stillpoint_review::{
     Camera, Framing, GhostPlace, Overlays, Part, Scenery, SlideCache, Viewpoint,
 };
 use wasm_bindgen::prelude::*;
-use web_sys::{HtmlCanvasElement, js_sys::Function};
+use web_sys::{
+    HtmlCanvasElement,
+    js_sys::{Error, Function, Uint8Array},
+};
 
-use crate::{review::Review, to_js};
+use crate::{from_js, review::Review, to_js};
 
 thread_local! {
     /// wgpu's own callback may hold nothing of JavaScript's.
@@ -28,7 +31,7 @@ struct View {
 
 impl View {
     fn parse(view: JsValue) -> Result<(Self, Orbit), JsError> {
-        let view: Self = serde_wasm_bindgen::from_value(view)?;
+        let view: Self = from_js(view)?;
         let Camera { target_m, yaw_deg, pitch_deg, distance_m, .. } = view.camera;
         Ok((view, Orbit { target_m: target_m.into(), yaw_deg, pitch_deg, distance_m }))
     }
@@ -71,8 +74,17 @@ impl Screen {
     }
 
     /// Returns a warning for each texture that is left out.
-    pub fn dress(&mut self, viewport: &Viewport) -> Vec<String> {
-        self.0.set_cast(viewport.cast.clone())
+    /// `decode` is that of the decoder's module.
+    pub fn dress(&mut self, viewport: &Viewport, decode: &Function) -> Vec<String> {
+        self.0.set_cast(viewport.cast.clone(), |encoded| {
+            let decoded = decode.call1(&JsValue::NULL, &Uint8Array::from(encoded));
+            let mut pixels = Uint8Array::from(
+                decoded.map_err(|error| String::from(Error::from(error).message()))?,
+            )
+            .to_vec();
+            let width = pixels.drain(..4).rev().fold(0, |width, byte| width << 8 | u32::from(byte));
+            Ok((width, pixels))
+        })
     }
 }
 

@@ -1,4 +1,5 @@
 use std::{
+    collections::BTreeSet,
     io::{IsTerminal, Write, stdout},
     num::NonZero,
     path::{Path, PathBuf},
@@ -6,14 +7,16 @@ use std::{
 
 use anyhow::{Result, bail, ensure};
 use indicatif::ProgressBar;
-use stillpoint_review::{FlagsFile, Layer, ScanReport};
+use stillpoint_review::{FlagsFile, Layer, ScanReport, ScanTable};
 
 use super::{Output, Status};
 use crate::{
     disk, flag_store,
     options::ReviewOptions,
-    scanning::{Job, Shard},
+    scanning::{Job, Scanned, Shard},
 };
+
+const JSON_START: &str = "{\"takes\":[";
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -104,27 +107,46 @@ pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
         layer: args.layer,
         shard: args.shard,
         makes_flags: printed == Format::Flags || formats.contains(&Format::Flags),
-        progress: &ProgressBar::no_length(),
+        // Its line would be drawn among the JSON as that comes.
+        progress: &if printed == Format::Json && stdout().is_terminal() {
+            ProgressBar::hidden()
+        } else {
+            ProgressBar::no_length()
+        },
     };
     let threads = rayon::ThreadPoolBuilder::new().num_threads(args.jobs.map_or(0, NonZero::get));
-    let (takes, pieces): (Vec<_>, Vec<_>) =
-        threads.build()?.install(|| job.run(&args.input)).into_iter().unzip();
-    job.progress.finish_and_clear();
-
-    let (report, mut flags) = (ScanReport { takes }, FlagsFile::default());
-    pieces.into_iter().flatten().for_each(|piece| flags.merge(piece));
-    let mut said = std::collections::BTreeSet::new();
-    for take in &report.takes {
+    let (mut report, mut flags) = (ScanReport { takes: Vec::new() }, FlagsFile::default());
+    let (mut said, mut table, mut count) = (BTreeSet::new(), ScanTable::default(), 0);
+    // The two usual outputs need no take kept, so a scan of any size stays in flat memory.
+    let streams = formats.is_empty() && matches!(printed, Format::Table | Format::Json);
+    let receive = |(take, piece): Scanned| {
         let warnings = take.scan.iter().flat_map(|scan| &scan.warnings);
-        warnings
-            .filter(|warning| said.insert(*warning))
-            .for_each(|warning| eprintln!("warning: {warning}"));
+        let warnings = warnings.filter(|&warning| said.insert(warning.clone()));
         // The table has the error too, and a terminal shows both streams.
         let is_shown = printed == Format::Table && stdout().is_terminal();
-        take.error.iter().filter(|_| !is_shown).for_each(|error| eprintln!("error: {error}"));
+        let errors = take.error.iter().filter(|_| !is_shown).map(|error| format!("error: {error}"));
+        for line in warnings.map(|warning| format!("warning: {warning}")).chain(errors) {
+            job.progress.suspend(|| eprintln!("{line}"));
+        }
         out.raise(Status::Failed, take.scan.as_ref().is_some_and(|scan| !scan.passed()));
         out.raise(Status::Unusable, take.error.is_some());
-    }
+        piece.into_iter().for_each(|piece| flags.merge(piece));
+        match printed {
+            _ if !streams => report.takes.push(take),
+            Format::Table => table.push(&take),
+            _ => write!(
+                out.stdout,
+                "{}{}",
+                if count == 0 { JSON_START } else { "," },
+                serde_json::to_string(&take)?
+            )?,
+        }
+        count += 1;
+        Ok(())
+    };
+    threads.build()?.install(|| job.run(&args.input, receive))?;
+    job.progress.finish_and_clear();
+
     for (path, format) in args.output.iter().zip(formats) {
         match format {
             // The file may hold answers to an earlier scan, or a reviewer's own flags.
@@ -137,5 +159,10 @@ pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
             _ => disk::write_result(path, format.text(&report, &flags)?.as_bytes(), &[])?,
         }
     }
-    Ok(out.stdout.write_all(printed.text(&report, &flags)?.as_bytes())?)
+    let rest = match printed {
+        Format::Table if streams => table.finish(),
+        Format::Json if streams && count > 0 => "]}\n".into(),
+        _ => printed.text(&report, &flags)?,
+    };
+    Ok(out.stdout.write_all(rest.as_bytes())?)
 }

@@ -48,7 +48,8 @@ impl Server {
     pub(crate) fn new(listener: TcpListener, desk: Desk) -> Result<Self> {
         ensure!(
             Page::get("index.html").is_some(),
-            "this build of stillpoint has no page in it. Run `./x start` or `./x build` in a clone of the project"
+            "this stillpoint was built without its page, which needs a WebAssembly toolchain. Every other command works. \
+             To get the page, run `./x install` in a clone of the project, or use the binary of a release archive"
         );
         Ok(Self { port: listener.local_addr()?.port(), listener, token: random_hex(16)?, desk })
     }

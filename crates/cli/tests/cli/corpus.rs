@@ -4,7 +4,10 @@ use std::{fs, path::PathBuf};
 
 use glam::{DQuat, DVec3, DVec4};
 use serde_json::{Value, from_value, json};
-use stillpoint_motion::{Limb, Pose, Transform, math::percentile};
+use stillpoint_motion::{
+    Limb, Pose, Transform,
+    math::{Angle, percentile},
+};
 use walkdir::WalkDir;
 
 use crate::{json, json_lines};
@@ -125,7 +128,7 @@ fn sample_matches_the_references() {
                 };
                 for (found, expected) in items(&found["q"]).iter().zip(items(&expected["q"])) {
                     assert!(
-                        rotation(found).angle_between(rotation(expected)).to_degrees() <= degrees,
+                        rotation(found).angle_from(rotation(expected)).to_degrees() <= degrees,
                         "{what}"
                     );
                 }
@@ -247,7 +250,7 @@ fn every_humanoid_take_retargets_onto_every_humanoid_character() {
                 let Some((source, ghost)) = direction("source").zip(direction("ghost")) else {
                     continue;
                 };
-                let degrees = source.angle_between(ghost).to_degrees();
+                let degrees = source.angle_from(ghost).to_degrees();
                 assert!(
                     degrees < 5.0,
                     "{take} on {character}: {} is {degrees} degrees off",

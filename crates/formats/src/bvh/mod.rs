@@ -24,7 +24,7 @@ pub(crate) fn is_in(text: &str) -> bool {
 pub(crate) fn read(text: &str, warnings: &mut Vec<Problem>) -> Result<Model, Problem> {
     let mut words = words::Words::new(after_comments(text));
     let (nodes, channels) = hierarchy::read(&mut words)?;
-    let clip = motion::read(&mut words, &nodes, &channels, warnings)?;
+    let clip = motion::read(&mut words, &nodes, &channels, text.len(), warnings)?;
     let skeleton = Skeleton::new(nodes).map_err(|error| words.problem(error))?;
     Ok(Model {
         skeleton: Arc::new(skeleton),

@@ -1,8 +1,13 @@
 use glam::{DQuat, DVec3};
-use stillpoint_motion::{Clip, Curve, Interpolation, KeyGrid, Node, Property, Rate, Track};
+use stillpoint_motion::{
+    Clip, Curve, Interpolation, KeyGrid, Node, Property, Rate, Track, math::Turn,
+};
 
 use super::{hierarchy::Channel, words::Words};
-use crate::{Problem, text::parse_number};
+use crate::{
+    Problem,
+    text::{parse_number, plain_decimal},
+};
 
 /// The keys of one property of one node, as rows are read.
 struct Keys {
@@ -14,13 +19,18 @@ struct Keys {
 }
 
 impl Keys {
+    fn width(&self) -> usize {
+        if self.property == Property::Rotation { 4 } else { 3 }
+    }
+
     fn push(&mut self, row: &[f64], node: &Node) {
         let given = self.columns.iter().map(|&(column, axis)| (axis, row[column]));
         if self.property == Property::Rotation {
-            let turn = |(axis, degrees): (usize, f64)| {
-                DQuat::from_axis_angle(DVec3::AXES[axis], degrees.to_radians())
+            let turned = |from: DQuat, (axis, degrees): (usize, f64)| match degrees {
+                0.0 => from,
+                _ => from * DQuat::about(DVec3::AXES[axis], degrees.to_radians()),
             };
-            self.values.extend(given.map(turn).product::<DQuat>().to_array());
+            self.values.extend(given.fold(DQuat::IDENTITY, turned).to_array());
         } else {
             // A position channel replaces its axis of OFFSET; it does not add to it.
             let mut vector =
@@ -36,6 +46,7 @@ pub(super) fn read(
     words: &mut Words,
     nodes: &[Node],
     channels: &[Channel],
+    text_bytes: usize,
     warnings: &mut Vec<Problem>,
 ) -> Result<Clip, Problem> {
     words.expect("Frames")?;
@@ -51,6 +62,9 @@ pub(super) fn read(
     })?;
 
     let mut all_keys = group_by_property(channels);
+    // Growing by doubling would waste much on a long take. A value takes two bytes of text or more.
+    let expected = declared.min((text_bytes / (2 * channels.len().max(1))) as u64) as usize;
+    all_keys.iter_mut().for_each(|keys| _ = keys.values.try_reserve_exact(expected * keys.width()));
     let (mut row, mut frames) = (Vec::new(), 0);
     while let Some(line) = words.line() {
         if let Err(cause) = read_row(line, frames, channels.len(), &mut row) {
@@ -84,8 +98,8 @@ pub(super) fn read(
 
     let grid = KeyGrid { rate, start_s: 0.0, step_s, keys: frames };
     let times_s = grid.times_s();
-    let track = |Keys { node, property, values, .. }| {
-        let width = if property == Property::Rotation { 4 } else { 3 };
+    let track = |keys: Keys| {
+        let (width, Keys { node, property, values, .. }) = (keys.width(), keys);
         let curve = Curve::new(times_s.clone(), values, width, Interpolation::Linear).ok()?;
         Some(Track { node, property, curve })
     };
@@ -114,7 +128,24 @@ fn group_by_property(channels: &[Channel]) -> Vec<Keys> {
     groups
 }
 
+/// None at anything but plain decimals between spaces or tabs.
+fn read_plain_row(mut line: &[u8], row: &mut Vec<f64>) -> Option<()> {
+    row.clear();
+    while !line.is_empty() {
+        let (value, rest) = plain_decimal(line)?;
+        row.push(value);
+        line = rest.trim_ascii_start();
+        if !rest.is_empty() && line.len() == rest.len() {
+            return None;
+        }
+    }
+    Some(())
+}
+
 fn read_row(line: &str, frame: usize, width: usize, row: &mut Vec<f64>) -> Result<(), String> {
+    if read_plain_row(line.as_bytes(), row).is_some() && row.len() == width {
+        return Ok(());
+    }
     row.clear();
     for word in line.split_whitespace() {
         row.push(parse_number(word).ok_or_else(|| {

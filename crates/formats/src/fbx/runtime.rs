@@ -38,6 +38,27 @@ maths! {
     ufbx_ceil = ceil(x),
 }
 
+/// The C library's own round differently, so these stand in for them throughout the program.
+#[cfg(ufbx_on_libc)]
+mod in_place_of_libc {
+    maths! {
+        sin = sin(x),
+        cos = cos(x),
+        tan = tan(x),
+        asin = asin(x),
+        acos = acos(x),
+        atan = atan(x),
+        atan2 = atan2(y, x),
+        pow = pow(x, y),
+    }
+
+    /// GCC makes one call of this from a sine and a cosine.
+    #[unsafe(no_mangle)]
+    unsafe extern "C" fn sincos(x: f64, sine: *mut f64, cosine: *mut f64) {
+        unsafe { (*sine, *cosine) = (libm::sin(x), libm::cos(x)) };
+    }
+}
+
 #[unsafe(no_mangle)]
 extern "C" fn ufbx_isnan(x: f64) -> c_int {
     x.is_nan().into()

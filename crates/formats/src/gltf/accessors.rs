@@ -1,4 +1,4 @@
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, fmt::Display, sync::Arc};
 
 use super::{
     document::{Accessor, Document, SparseList},
@@ -86,20 +86,24 @@ impl<'a> Accessors<'a> {
         Ok(accessors)
     }
 
-    fn buffer(&self, index: usize, used_at: &str) -> Result<&[u8], Problem> {
+    fn buffer(&self, index: usize, used_at: impl Display + Copy) -> Result<&[u8], Problem> {
         Ok(match follow(&self.buffers, "buffers", index, used_at)? {
             Buffer::Embedded(bytes) => bytes,
             Buffer::Fetched(bytes) => bytes,
         })
     }
 
-    pub(super) fn view(&self, index: usize, used_at: &str) -> Result<&[u8], Problem> {
+    pub(super) fn view(
+        &self,
+        index: usize,
+        used_at: impl Display + Copy,
+    ) -> Result<&[u8], Problem> {
         if let Some(bytes) = self.unpacked_views.get(&index) {
             return Ok(bytes);
         }
         let view = follow(&self.document.buffer_views, "bufferViews", index, used_at)?;
-        let path = format!("bufferViews[{index}]");
-        let buffer = self.buffer(view.buffer, &path)?;
+        let path = format_args!("bufferViews[{index}]");
+        let buffer = self.buffer(view.buffer, path)?;
         let end = view.byte_offset.saturating_add(view.byte_length);
         buffer.get(view.byte_offset..end).ok_or_else(|| {
             let (index, length) = (view.buffer, buffer.len());
@@ -116,7 +120,7 @@ impl<'a> Accessors<'a> {
     pub(super) fn rows<const WIDTH: usize>(
         &self,
         index: usize,
-        used_at: &str,
+        used_at: impl Display + Copy,
     ) -> Result<Vec<[f64; WIDTH]>, Problem> {
         match self.numbers(index, used_at)? {
             (numbers, width) if width == WIDTH => Ok(numbers.as_chunks().0.to_vec()),
@@ -131,11 +135,11 @@ impl<'a> Accessors<'a> {
     pub(super) fn numbers(
         &self,
         index: usize,
-        used_at: &str,
+        used_at: impl Display + Copy,
     ) -> Result<(Vec<f64>, usize), Problem> {
         let accessor = follow(&self.document.accessors, "accessors", index, used_at)?;
         let &Accessor { byte_offset, component_type, normalized, count, .. } = accessor;
-        let path = format!("accessors[{index}]");
+        let path = format_args!("accessors[{index}]");
         let width = match accessor.shape.as_str() {
             "SCALAR" => 1,
             "VEC2" => 2,
@@ -150,7 +154,7 @@ impl<'a> Accessors<'a> {
                 let numbers = self.unpacked[&index].iter();
                 numbers.map(|&number| run(0).scaled(number)).collect()
             }
-            Some(view) => self.read(run(view), &path)?,
+            Some(view) => self.read(run(view), path)?,
             None if count <= MOST_IMPLIED_VALUES / width => vec![0.0; count * width],
             None => return Err(problem(path, format!("its count of {count} is too large"))),
         };
@@ -163,14 +167,14 @@ impl<'a> Accessors<'a> {
             let component_type = sparse.indices.component_type;
             let places = self.read(
                 Run { component_type, normalized: false, width: 1, ..list(&sparse.indices) },
-                &path,
+                path,
             )?;
             for (&place, element) in
-                places.iter().zip(self.read(list(&sparse.values), &path)?.chunks(width))
+                places.iter().zip(self.read(list(&sparse.values), path)?.chunks(width))
             {
                 let slot = numbers.chunks_exact_mut(width).nth(place as usize);
                 slot.ok_or_else(|| {
-                    problem(&path, format!("sparse index {place} is past its count of {count}"))
+                    problem(path, format!("sparse index {place} is past its count of {count}"))
                 })?
                 .copy_from_slice(element);
             }
@@ -183,7 +187,7 @@ impl<'a> Accessors<'a> {
         }
     }
 
-    fn read(&self, run: Run, path: &str) -> Result<Vec<f64>, Problem> {
+    fn read(&self, run: Run, path: impl Display + Copy) -> Result<Vec<f64>, Problem> {
         type Decode = fn(&[u8]) -> f64;
         let (size, decode): (usize, Decode) = match run.component_type {
             5120 => (1, |b| (b[0] as i8).into()),
@@ -205,6 +209,10 @@ impl<'a> Accessors<'a> {
                 run.count, run.view
             );
             return Err(problem(path, cause));
+        }
+        if run.component_type == 5126 && stride == element_size {
+            let floats = bytes[..run.count * stride].as_chunks().0.iter();
+            return Ok(floats.map(|&float| f32::from_le_bytes(float).into()).collect());
         }
         let elements = bytes.chunks(stride).take(run.count);
         let numbers = elements.flat_map(|element| element[..element_size].chunks(size).map(decode));

@@ -1,4 +1,4 @@
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, fmt::Display, sync::Arc};
 
 use stillpoint_motion::{Clip, Curve, Interpolation, Property, Skeleton, Track};
 
@@ -20,9 +20,9 @@ pub(super) fn clips(
     for (clip_index, animation) in document.animations.iter().enumerate() {
         let mut tracks = Vec::new();
         for (index, channel) in animation.channels.iter().enumerate() {
-            let path = format!("animations[{clip_index}].channels[{index}]");
+            let path = format_args!("animations[{clip_index}].channels[{index}]");
             let Some(node) = channel.target.node else { continue };
-            let morphs = follow(skeleton.nodes(), "nodes", node, &path)?.morph_weights.len();
+            let morphs = follow(skeleton.nodes(), "nodes", node, path)?.morph_weights.len();
             let (property, width) = match channel.target.path.as_str() {
                 "translation" => (Property::Translation, 3),
                 "rotation" => (Property::Rotation, 4),
@@ -30,9 +30,9 @@ pub(super) fn clips(
                 "weights" if morphs > 0 => (Property::MorphWeights, morphs),
                 _ => continue,
             };
-            let sampler = follow(&animation.samplers, "samplers", channel.sampler, &path)?;
-            let path = format!("animations[{clip_index}].samplers[{}]", channel.sampler);
-            tracks.push(Track { node, property, curve: curves.read(sampler, width, &path)? });
+            let sampler = follow(&animation.samplers, "samplers", channel.sampler, path)?;
+            let path = format_args!("animations[{clip_index}].samplers[{}]", channel.sampler);
+            tracks.push(Track { node, property, curve: curves.read(sampler, width, path)? });
         }
         let skipped = animation.channels.len() - tracks.len();
         if skipped > 0 {
@@ -64,7 +64,12 @@ struct Curves<'a> {
 }
 
 impl Curves<'_> {
-    fn read(&mut self, sampler: &Sampler, width: usize, path: &str) -> Result<Curve, Problem> {
+    fn read(
+        &mut self,
+        sampler: &Sampler,
+        width: usize,
+        path: impl Display + Copy,
+    ) -> Result<Curve, Problem> {
         let interpolation = match sampler.interpolation.as_deref() {
             None | Some("LINEAR") => Interpolation::Linear,
             Some("STEP") => Interpolation::Step,

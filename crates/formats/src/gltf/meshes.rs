@@ -52,7 +52,7 @@ pub(super) fn parts(
         let highest =
             primitives.iter().flat_map(|p| &p.influences).map(|i| usize::from(i.joint)).max();
         if let Some((skin, joint)) = skin.as_ref().zip(highest) {
-            follow(&skin.joints, "the skin's joints", joint, &format!("meshes[{mesh}]"))?;
+            follow(&skin.joints, "the skin's joints", joint, format!("meshes[{mesh}]"))?;
         }
         parts.push(Part { node, primitives, skin });
     }

@@ -52,7 +52,7 @@ fn follow<'a, T>(
     list: &'a [T],
     list_name: &str,
     index: usize,
-    path: &str,
+    path: impl ToString,
 ) -> Result<&'a T, Problem> {
     list.get(index).ok_or_else(|| {
         problem(

@@ -4,7 +4,7 @@ use glam::{DQuat, DVec3, dvec3};
 use stillpoint_motion::{
     Role::{self, *},
     Transform,
-    math::{angle_about, arc, frame_from_up_and_left, smoothstep},
+    math::{Turn, angle_about, arc, frame_from_up_and_left, smoothstep},
 };
 
 pub(super) type Joints<T> = [T; 22];
@@ -126,7 +126,7 @@ pub(super) fn locals(frame: &Joints<DVec3>, offsets: &Joints<DVec3>) -> Joints<T
                 let roll = angle_about(upper.normalize_or(DVec3::Y), aimed(middle) * bends, out);
                 // A straight limb shows no bend plane, and one that bends backward is not rolled over.
                 let trust = smoothstep(out.length() / 0.3) * smoothstep(3.0 - roll.abs());
-                DQuat::from_scaled_axis(upper * roll * trust) * aimed(middle)
+                DQuat::about(upper, roll * trust) * aimed(middle)
             }
         };
         Transform {

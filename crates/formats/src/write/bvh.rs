@@ -1,6 +1,6 @@
 use std::f64::consts::{PI, TAU};
 
-use glam::{DAffine3, DQuat, DVec3, EulerRot};
+use glam::{DAffine3, DMat3, DQuat, DVec3};
 use stillpoint_motion::{Pose, Transform};
 
 use super::ClipHeader;
@@ -127,8 +127,19 @@ fn end_site(indent: &str, offset: &str) -> String {
 
 /// The Z, X and Y angles of `rotation` that lie nearest to `before`, so that curves have no flips.
 fn euler_near(rotation: DQuat, before: DVec3) -> DVec3 {
-    let angles = DVec3::from(rotation.normalize().to_euler(EulerRot::ZXY));
+    let angles = zxy_angles(rotation);
     let twins = [angles, DVec3::new(angles.x + PI, PI - angles.y, angles.z + PI)];
     let [first, second] = twins.map(|angles| angles + ((before - angles) / TAU).round() * TAU);
     if first.distance(before) <= second.distance(before) { first } else { second }
+}
+
+fn zxy_angles(rotation: DQuat) -> DVec3 {
+    let DMat3 { x_axis, y_axis, z_axis } = DMat3::from_quat(rotation.normalize());
+    let level = y_axis.truncate().length();
+    let x = libm::atan2(y_axis.z, level);
+    // At a pole the other two turn about one axis, so the first takes it all.
+    match level > 1e-9 {
+        true => DVec3::new(libm::atan2(-y_axis.x, y_axis.y), x, libm::atan2(-x_axis.z, z_axis.z)),
+        false => DVec3::new(libm::atan2(x_axis.y, x_axis.x), x, 0.0),
+    }
 }

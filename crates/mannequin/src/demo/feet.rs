@@ -3,7 +3,7 @@ use std::f64::consts::PI;
 use glam::{DQuat, DVec3, FloatExt};
 use stillpoint_motion::{
     Side,
-    math::{slerp, smoothstep},
+    math::{Angle, Turn, slerp, smoothstep},
 };
 
 use super::{performer::PERFORMER, routine};
@@ -32,7 +32,7 @@ fn footprint(side: Side, cycle: f64) -> (DVec3, DQuat) {
     let under_body_s = (cycle + 0.27 - cycles(side, 0.0)) * CYCLE_S;
     let heading = routine::heading(under_body_s);
     let beside = heading * DVec3::new(0.105 * side.sign(), 0.0, -0.02);
-    (routine::position(under_body_s) + beside, heading * DQuat::from_rotation_y(0.1 * side.sign()))
+    (routine::position(under_body_s) + beside, heading * DQuat::about_y(0.1 * side.sign()))
 }
 
 /// A foot on its footprint: rocked back on its heel if `pitch` is below 0, else up on its ball.
@@ -41,7 +41,7 @@ fn rolled((print, heading): (DVec3, DQuat), pitch: f64) -> FootPose {
         true => DVec3::NEG_Z * 0.25 * PERFORMER.ankle_to_ball,
         false => DVec3::new(0.0, BALL_HEIGHT_M, PERFORMER.ankle_to_ball),
     };
-    let roll = DQuat::from_rotation_x(pitch);
+    let roll = DQuat::about_x(pitch);
     let ankle = print + heading * (pivot + roll * (DVec3::Y * PERFORMER.ankle_height - pivot));
     FootPose { ankle, heading, pitch, toe_bend: pitch.max(0.0) }
 }
@@ -68,13 +68,13 @@ fn walking(side: Side, time_s: f64) -> FootPose {
 
     let swing = (phase - STANCE_SHARE) / (1.0 - STANCE_SHARE);
     let (leaving, arriving) = (rolled(this, push), rolled(next, -0.28 * stride(this, next)));
-    let effort = smoothstep(4.0 * stride(this, next) + this.1.angle_between(next.1));
+    let effort = smoothstep(4.0 * stride(this, next) + this.1.angle_from(next.1));
     let arch = libm::sin(PI * swing);
     // Easing twice over leaves the floor and meets it without a jolt.
     let travel = smoothstep(swing).lerp(smoothstep(smoothstep(swing)), 0.3);
     let heading = slerp(leaving.heading, arriving.heading, smoothstep(swing));
     // On a curve, the straight way to the next footprint runs through the other leg.
-    let berth = heading * DVec3::X * side.sign() * 0.06 * this.1.angle_between(next.1);
+    let berth = heading * DVec3::X * side.sign() * 0.06 * this.1.angle_from(next.1);
     FootPose {
         ankle: leaving.ankle.lerp(arriving.ankle, travel)
             + (berth + DVec3::Y * 0.05 * effort) * arch * arch,

@@ -5,7 +5,7 @@ mod keys;
 mod performer;
 mod routine;
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use glam::DVec3;
 use stillpoint_motion::{
@@ -22,6 +22,12 @@ pub const DEMO_POLE: Capsule = Capsule {
 
 /// A model with one clip and no mesh.
 pub fn demo() -> Model {
+    // Each changed setting opens it again.
+    static DEMO: LazyLock<Model> = LazyLock::new(perform);
+    DEMO.clone()
+}
+
+fn perform() -> Model {
     let (rate, performer) = (Rate::DEFAULT, Performer::new());
     let keys = rate.frames_in(routine::DURATION_S) as usize + 1;
     let grid = KeyGrid { rate, start_s: 0.0, step_s: rate.seconds_at(1), keys };

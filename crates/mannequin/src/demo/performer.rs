@@ -1,9 +1,9 @@
 use std::f64::consts::TAU;
 
-use glam::{DMat3, DQuat, DVec3, EulerRot};
+use glam::{DMat3, DQuat, DVec3};
 use stillpoint_motion::{
     Finger, Limb, Model, Pose, Role, Roles, Side, Transform,
-    math::{arc, horizontal, slerp, smoothstep},
+    math::{Turn, arc, horizontal, slerp, smoothstep},
 };
 
 use super::{
@@ -36,7 +36,7 @@ pub(super) struct Performer {
 
 /// Radians: to the left, forward, and toward the right side.
 fn turn(yaw: f64, pitch: f64, roll: f64) -> DQuat {
-    DQuat::from_euler(EulerRot::YXZ, yaw, pitch, roll)
+    DQuat::about_y(yaw) * DQuat::about_x(pitch) * DQuat::about_z(roll)
 }
 
 /// Peaks `lag` cycles after that side's heel strike, and fades as the performer slows.
@@ -60,9 +60,9 @@ impl Performer {
             self.reach(&mut pose, Limb::Leg, side, foot.ankle, hinge);
             pose.set_rotation(
                 self.node(side.of(Role::LeftFoot)),
-                foot.heading * DQuat::from_rotation_x(foot.pitch),
+                foot.heading * DQuat::about_x(foot.pitch),
             );
-            self.bend(&mut pose, side.of(Role::LeftToes), DQuat::from_rotation_x(-foot.toe_bend));
+            self.bend(&mut pose, side.of(Role::LeftToes), DQuat::about_x(-foot.toe_bend));
             self.swing_arm(&mut pose, side, time_s);
             self.take_pole(&mut pose, side, time_s);
         }
@@ -166,15 +166,15 @@ impl Performer {
 
     fn swing_arm(&self, pose: &mut Pose, side: Side, time_s: f64) {
         let ([upper, lower, hand], keys) = (Limb::Arm.roles(side), &ARMS[side as usize]);
-        let up = |angle: f64| DQuat::from_rotation_z(angle * side.sign());
-        let forward = |angle: f64| DQuat::from_rotation_y(-angle * side.sign());
+        let up = |angle: f64| DQuat::about_z(angle * side.sign());
+        let forward = |angle: f64| DQuat::about_y(-angle * side.sign());
         let raise = keys.raise.radians_at(time_s);
         // Each joint trails the one above it, which is what makes an arm look loose.
         let back = |lag| gait_wave(side, time_s, lag) * (1.0 - smoothstep(raise));
         let drag = keys.raise.radians_at(time_s - 0.22) - raise;
         let shrug = 0.13 * raise * raise * (1.0 - keys.grip.at(time_s)) / 2.0 - 0.08;
         self.bend(pose, side.of(Role::LeftShoulder), up(shrug));
-        let swing = DQuat::from_rotation_x(0.05 + 0.3 * back(0.02));
+        let swing = DQuat::about_x(0.05 + 0.3 * back(0.02));
         self.bend(
             pose,
             upper,
@@ -192,7 +192,7 @@ impl Performer {
             // The fingers point from the shoulder to the pole, and a little up it, with the thumb on top.
             let x = horizontal(-pose.position(shoulder)).normalize() * side.sign();
             let held = DQuat::from_mat3(&DMat3::from_cols(x, DVec3::Y.cross(x), DVec3::Y))
-                * DQuat::from_rotation_y(-0.4 * side.sign());
+                * DQuat::about_y(-0.4 * side.sign());
             // The open hand comes in from behind the pole, and not through it.
             let to_pole = WRIST_TO_POLE.with_x(WRIST_TO_POLE.x * side.sign())
                 - DVec3::Y * 0.35 * (1.0 - grip);
@@ -214,14 +214,14 @@ impl Performer {
                 self.bend(
                     pose,
                     role,
-                    DQuat::from_rotation_z(-side.sign() * (relaxed + (fist - relaxed) * closed)),
+                    DQuat::about_z(-side.sign() * (relaxed + (fist - relaxed) * closed)),
                 );
             }
         }
         self.bend(
             pose,
             Finger::Thumb.roles(side)[0],
-            DQuat::from_rotation_x(0.35 + 0.6 * closed) * DQuat::from_rotation_y(0.3 * side.sign()),
+            DQuat::about_x(0.35 + 0.6 * closed) * DQuat::about_y(0.3 * side.sign()),
         );
     }
 }

@@ -4,6 +4,7 @@
 //! planted left foot (16 s). Let go (19 s), turn about, circle back on the right hand, and bow.
 
 use glam::{DQuat, DVec3};
+use stillpoint_motion::math::Turn;
 
 use super::keys::Keys;
 
@@ -256,11 +257,11 @@ fn bearing(time_s: f64) -> f64 {
 
 /// Over the floor, between the feet.
 pub(super) fn position(time_s: f64) -> DVec3 {
-    DQuat::from_rotation_y(bearing(time_s)) * DVec3::new(-RADIUS.at(time_s), 0.0, ALONG.at(time_s))
+    DQuat::about_y(bearing(time_s)) * DVec3::new(-RADIUS.at(time_s), 0.0, ALONG.at(time_s))
 }
 
 pub(super) fn heading(time_s: f64) -> DQuat {
-    DQuat::from_rotation_y(bearing(time_s) + FACING.radians_at(time_s))
+    DQuat::about_y(bearing(time_s) + FACING.radians_at(time_s))
 }
 
 pub(super) fn speed_mps(time_s: f64) -> f64 {

@@ -1,5 +1,8 @@
 use glam::{DQuat, DVec3};
-use stillpoint_motion::{Body, Limb, Pose, Role, Side, Skin, math::smoothstep};
+use stillpoint_motion::{
+    Body, Limb, Pose, Role, Side, Skin,
+    math::{Turn, smoothstep},
+};
 
 /// Weights by role, which is also the index of a joint in the skin.
 pub(super) type Weights = [f64; Role::ALL.len()];
@@ -19,7 +22,7 @@ impl<'a> Armature<'a> {
                 [(Role::LeftUpperArm, -40.0), (Role::LeftUpperLeg, 8.0), (Role::LeftFoot, -8.0)]
             {
                 if let Some(node) = body.roles().get(side.of(role)) {
-                    let turn = DQuat::from_rotation_z(f64::to_radians(degrees * side.sign()));
+                    let turn = DQuat::about_z(f64::to_radians(degrees * side.sign()));
                     pose.set_rotation(node, turn * pose.rotation(node));
                 }
             }

@@ -1,5 +1,5 @@
 use glam::{DQuat, DVec3, dvec3};
-use stillpoint_motion::{Finger, Limb, Role, Side};
+use stillpoint_motion::{Finger, Limb, Role, Side, math::Turn};
 
 use super::{armature::Armature, clay::Clay};
 use crate::skeleton::finger_points;
@@ -60,8 +60,8 @@ fn rigged_fingers(armature: &Armature, side: Side, wrist: DVec3) -> Option<[[DVe
 fn relaxed(finger: Finger) -> [DVec3; 4] {
     let mut points = finger_points(finger);
     let curl = match finger {
-        Finger::Thumb => DQuat::from_rotation_y(0.18),
-        _ => DQuat::from_rotation_z(-0.2 - 0.03 * f64::from(finger as u8)),
+        Finger::Thumb => DQuat::about_y(0.18),
+        _ => DQuat::about_z(-0.2 - 0.03 * f64::from(finger as u8)),
     };
     for joint in 0..3 {
         let pivot = points[joint];

@@ -8,7 +8,10 @@ use glam::{DQuat, DVec3};
 use super::{Finger, Limb, Role, Roles, Side, stance};
 use crate::{
     Pose,
-    math::{angle_about, arc, frame_from_up_and_left, mean_rotation, nearest_axis, snap_to_axes},
+    math::{
+        Angle, Turn, angle_about, arc, frame_from_up_and_left, mean_rotation, nearest_axis,
+        snap_to_axes,
+    },
 };
 
 /// Rigs with bones along an axis have square frames; a take's mean posture is within this of them.
@@ -124,7 +127,7 @@ impl Evidence<'_> {
         // Far from the rest pose's own sole, the take is more likely on tiptoe or lying down.
         let limit_deg: f64 = if self.from_take { 60.0 } else { 25.0 };
         let level = arc(carried * DVec3::Y, up);
-        match level.angle_between(DQuat::IDENTITY) < limit_deg.to_radians() {
+        match level.angle_from(DQuat::IDENTITY) < limit_deg.to_radians() {
             true => level * carried,
             false => carried,
         }
@@ -133,7 +136,7 @@ impl Evidence<'_> {
 
 /// Turns `frame` about its `axis` until its `marker` points as near to `seen` as it can.
 fn roll(frame: DQuat, axis: DVec3, marker: DVec3, seen: DVec3) -> DQuat {
-    frame * DQuat::from_axis_angle(axis, angle_about(axis, marker, frame.conjugate() * seen))
+    frame * DQuat::about(axis, angle_about(axis, marker, frame.conjugate() * seen))
 }
 
 /// Sets a body frame's up axis on the nearest world axis, and keeps its heading.

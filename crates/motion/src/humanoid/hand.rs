@@ -3,7 +3,10 @@
 use glam::{DAffine3, DQuat, DVec3};
 
 use super::{Body, Finger, HandShape, Role, Side};
-use crate::{Pose, math::arc};
+use crate::{
+    Pose,
+    math::{Turn, arc},
+};
 
 /// A last bone with no joint at its end is taken for this share of the one before.
 const LAST_BONE: f64 = 0.8;
@@ -138,7 +141,7 @@ impl Hand {
             let (pivot, now) =
                 (moved.transform_point3(bone.ends[0]), moved.transform_vector3(way(bone)));
             let from = if bone.joint == 0 { line } else { now.lerp(line, shape.straighten) };
-            let curl = DQuat::from_scaled_axis(axis * curls_deg[bone.joint + skipped].to_radians());
+            let curl = DQuat::about(axis, curls_deg[bone.joint + skipped].to_radians());
             let turn = curl * arc(now, from);
             line = turn * now;
             moved = DAffine3::from_rotation_translation(turn, pivot - turn * pivot) * moved;

@@ -18,6 +18,7 @@ impl Mount {
         Self { node, offset_m: pose.rotation(node).conjugate() * (in_t_pose - pose.position(node)) }
     }
 
+    #[inline(always)]
     fn position(&self, pose: &Pose) -> DVec3 {
         pose.position(self.node) + pose.rotation(self.node) * self.offset_m
     }
@@ -116,22 +117,29 @@ impl Hull {
     }
 
     /// The left and right halves of the torso, then the head.
+    #[inline]
     pub fn trunk(&self, pose: &Pose) -> [Capsule; 3] {
-        self.trunk
-            .map(|(ends, radius_m)| Capsule { ends: ends.map(|end| end.position(pose)), radius_m })
+        let posed = |([low, high], radius_m): &([Mount; 2], f64)| Capsule {
+            ends: [low.position(pose), high.position(pose)],
+            radius_m: *radius_m,
+        };
+        [posed(&self.trunk[0]), posed(&self.trunk[1]), posed(&self.trunk[2])]
     }
 
     /// The upper and lower bone of a limb whose three joints are at `joints`.
+    #[inline]
     pub fn bones(&self, limb: Limb, joints: [DVec3; 3]) -> [Capsule; 2] {
         let [upper_m, lower_m, end_m] = self.radii_m[limb as usize];
         // The round end of a thick forearm would bulge past the wrist, and over what the hand holds.
         let bulge_m = if limb == Limb::Arm { (lower_m - 2.0 * end_m).max(0.0) } else { 0.0 };
+        let end = if bulge_m > 0.0 {
+            joints[2].move_towards(joints[1], 2.0 * bulge_m)
+        } else {
+            joints[2]
+        };
         [
             Capsule { ends: [joints[0], joints[1]], radius_m: upper_m },
-            Capsule {
-                ends: [joints[1], joints[2].move_towards(joints[1], 2.0 * bulge_m)],
-                radius_m: lower_m,
-            },
+            Capsule { ends: [joints[1], end], radius_m: lower_m },
         ]
     }
 
@@ -154,11 +162,12 @@ impl Hull {
     /// How deep any of [`Self::parts`] lies in any of `props`.
     pub fn depth_in(&self, props: &[Capsule], pose: &Pose) -> f64 {
         let depths =
-            |(_, part): (_, Capsule)| props.iter().map(move |prop| -part.gap_to(prop).distance_m);
+            |(_, part): (_, Capsule)| props.iter().map(move |prop| -part.distance_to(prop));
         self.parts(pose).flat_map(depths).fold(0.0, f64::max)
     }
 
     /// A hand or a foot.
+    #[inline]
     pub fn extremity(&self, limb: Limb, side: Side, pose: &Pose) -> Capsule {
         let tip = self.tips[limb as usize][side as usize];
         Capsule {

@@ -1,6 +1,7 @@
 use glam::{DQuat, dvec2};
 
 use super::{Easing::*, *};
+use crate::math::{Angle, Turn};
 
 const EASINGS: [Easing; 6] = [Linear, Hold, Cubic, EaseIn, EaseOut, EaseInOut];
 const ALL_TIME: [f64; 2] = [-100.0, 100.0];
@@ -18,7 +19,7 @@ fn line(points: &[(f64, f64)], easing: Easing) -> Keys {
 /// About Z. Every second key is negated, which is the same rotation.
 fn turns(degrees: &[f64], easing: Easing) -> Keys {
     let key = |(at, degrees): (usize, &f64)| {
-        let turn = DQuat::from_rotation_z(degrees.to_radians()) * [1.0, -1.0][at % 2];
+        let turn = DQuat::about_z(degrees.to_radians()) * [1.0, -1.0][at % 2];
         Key { easing, ..Key::linear(at as f64 - 2.0, turn.to_array().into()) }
     };
     Keys::new(degrees.iter().enumerate().map(key).collect(), 4, true).unwrap()
@@ -112,7 +113,7 @@ fn easing_a_rotation_never_makes_it_whip() {
     }
     keys.edit(KeyEdit::Remove { key: 1 }).unwrap();
     for time in times() {
-        assert!(rotation_at(&keys, time).angle_between(DQuat::IDENTITY) < 30.01f64.to_radians());
+        assert!(rotation_at(&keys, time).angle_from(DQuat::IDENTITY) < 30.01f64.to_radians());
     }
 }
 

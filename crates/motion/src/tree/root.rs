@@ -6,7 +6,11 @@ use glam::{DAffine3, DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
 use super::reel::{Reel, TICKS_A_FRAME, split};
-use crate::{Pose, Property, Track, math::horizontal, posture::Posture};
+use crate::{
+    Pose, Property, Track,
+    math::{Turn, horizontal},
+    posture::Posture,
+};
 
 /// A clip that ends this near to how it began, and never strays far, plays on the spot.
 const CLOSED_M: f64 = 0.01;
@@ -24,7 +28,7 @@ pub(super) struct Planar {
 
 impl Planar {
     fn turn(self) -> DQuat {
-        DQuat::from_rotation_y(self.yaw)
+        DQuat::about_y(self.yaw)
     }
 
     /// `next` is as seen from where this one ends.

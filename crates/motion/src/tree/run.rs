@@ -10,7 +10,7 @@ use super::{
     reel::ticks_in,
     root::{Planar, RootMotion},
 };
-use crate::{Clip, Pose, Rate, posture::Posture};
+use crate::{Clip, Pose, Rate, math::Turn, posture::Posture};
 
 /// A still runs on at the speed that it had, and slows to a stop in about this time.
 const COASTS_S: f64 = 0.1;
@@ -194,7 +194,7 @@ impl Run {
             .root
             .as_ref()
             .map_or(0.0, |root| root.paths[part.reel].at(ticks_in(part.frame)).yaw);
-        DQuat::from_rotation_y(state.root.yaw - own)
+        DQuat::about_y(state.root.yaw - own)
     }
 
     pub fn pose(&self, state: &RunState, pose: &mut Pose) {

@@ -79,7 +79,7 @@ fn first_harm([clean, faulty]: &[Film; 2], review: &Review) -> Option<Sighting> 
             ends: [Role::Hips, Role::Neck].map(|end| film.at(frame, end)),
             radius_m: 0.0,
         };
-        Capsule::ball(film.at(frame, role), 0.0).gap_to(&spine).distance_m
+        Capsule::ball(film.at(frame, role), 0.0).distance_to(&spine)
     };
     let twin_gap = |film: &Film, frame| {
         film.at(frame, Role::LeftLowerLeg).distance(film.at(frame, Role::RightLowerLeg))

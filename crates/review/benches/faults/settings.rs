@@ -127,7 +127,7 @@ fn at_props(reviews: &[Review; 2], film: &Film) -> Option<Sighting> {
             for (role, part) in
                 review.hull().into_iter().flat_map(|hull| hull.parts(&layers.solved))
             {
-                harm[role as usize] = f64::max(harm[role as usize], -part.gap_to(prop).distance_m);
+                harm[role as usize] = f64::max(harm[role as usize], -part.distance_to(prop));
             }
             for side in Side::BOTH {
                 let holds = review
@@ -138,7 +138,7 @@ fn at_props(reviews: &[Review; 2], film: &Film) -> Option<Sighting> {
                     .any(|c| (c.start..=c.end).contains(&frame));
                 let palm = review.body().and_then(|body| body.palm(side)).filter(|_| holds);
                 let gap = palm.map(|palm| {
-                    Capsule::ball(palm.position(&layers.solved), 0.0).gap_to(prop).distance_m
+                    Capsule::ball(palm.position(&layers.solved), 0.0).distance_to(prop)
                 });
                 harm[side.of(Role::LeftHand) as usize] = gap.unwrap_or(0.0).abs();
             }

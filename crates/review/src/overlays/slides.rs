@@ -3,7 +3,10 @@
 use std::collections::BTreeMap;
 
 use glam::{DQuat, DVec3};
-use stillpoint_motion::{Limb, Pose, Side, Tint, math::horizontal};
+use stillpoint_motion::{
+    Limb, Pose, Side, Tint,
+    math::{Turn, horizontal},
+};
 
 use super::marks::Pen;
 use crate::Review;
@@ -79,7 +82,7 @@ impl SlideCache {
                 let is_holding = frame <= contact.end;
                 let corner = |at: u8| {
                     anchor
-                        + DQuat::from_rotation_y(f64::from(at) * std::f64::consts::TAU / 16.0)
+                        + DQuat::about_y(f64::from(at) * std::f64::consts::TAU / 16.0)
                             * DVec3::X
                             * 0.045
                             * size

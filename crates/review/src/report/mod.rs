@@ -13,4 +13,4 @@ pub use inspection::Inspection;
 pub(crate) use pose_line::ByName;
 pub use pose_line::PoseLine;
 pub use samples::{Samples, count_clips, count_frames, sample};
-pub use scans::{ScanReport, ScannedTake};
+pub use scans::{ScanReport, ScanTable, ScannedTake};

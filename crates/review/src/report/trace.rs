@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use glam::DVec3;
-use stillpoint_motion::Pose;
+use stillpoint_motion::{Pose, math::Angle};
 use stillpoint_solver::Recorded;
 
 use crate::Review;
@@ -24,8 +24,8 @@ fn angle_deg(pose: &Pose, node: usize) -> f64 {
             < 2
     });
     match inner.zip(outer.filter(is_bone).max_by(|a, b| a.length().total_cmp(&b.length()))) {
-        Some((inner, outer)) => inner.angle_between(outer),
-        None => pose.locals()[node].rotation.angle_between(skeleton.nodes()[node].rest.rotation),
+        Some((inner, outer)) => inner.angle_from(outer),
+        None => pose.locals()[node].rotation.angle_from(skeleton.nodes()[node].rest.rotation),
     }
     .to_degrees()
 }

@@ -1,6 +1,7 @@
 //! Edits to keys, as the page makes them.
 
 use serde_json::{Value, json};
+use stillpoint_motion::math::Angle;
 use stillpoint_review::{BakeFormat, CurveEditor, Review, Setup};
 
 use crate::{channel, host, open, open_bytes, playback, rigid, setup_of};
@@ -116,7 +117,7 @@ fn opposite_cubic_keys_warn_and_one_switch_takes_the_short_way() {
             rigid::open(&[("rotation", "CUBICSPLINE", &[0.0, 1.0], keys.as_flattened())], changes);
         assert!(review.warnings().iter().any(|warning| warning.contains("opposite hemispheres")));
         let turns = playback(review, |review| review.player().layers().solved.rotation(0));
-        turns.windows(2).map(|pair| pair[0].angle_between(pair[1]).to_degrees()).sum::<f64>()
+        turns.windows(2).map(|pair| pair[0].angle_from(pair[1]).to_degrees()).sum::<f64>()
     };
     assert!((travel_deg(&[]) - 350.0).abs() < 0.5);
     assert!((travel_deg(&[("take.align_rotations", json!(true))]) - 10.0).abs() < 0.1);

@@ -1,7 +1,7 @@
 //! The correctors that deal with props, on the demo's pole.
 
 use serde_json::{Value, json};
-use stillpoint_motion::{Capsule, Side};
+use stillpoint_motion::{Capsule, Side, math::Angle};
 use stillpoint_review::Review;
 
 use crate::{channel, open, playback};
@@ -18,7 +18,7 @@ fn palm_errors(review: &Review) -> (f64, f64) {
     let gap = Capsule::ball(palm.position(&player.layers().solved), 0.0).gap_to(&review.props()[0]);
     let contact = player.contacts().of(stillpoint_motion::Limb::Arm, Side::Left)[0];
     let degrees =
-        (palm.turn(&player.layers().solved) * glam::DVec3::Y).angle_between(gap.away).to_degrees();
+        (palm.turn(&player.layers().solved) * glam::DVec3::Y).angle_from(gap.away).to_degrees();
     if (contact.start..=contact.end).contains(&player.frame()) {
         (gap.distance_m.abs(), degrees)
     } else {

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use serde_json::json;
-use stillpoint_motion::{Limb, Side};
+use stillpoint_motion::{Limb, Side, math::Angle};
 use stillpoint_review::Review;
 
 use crate::{WALK, open, open_bytes, playback};
@@ -136,7 +136,7 @@ fn limbs_keep_their_directions_from_an_a_pose_to_a_t_pose() {
                 .map(|role| layers.ghost.position(review.joint_named(&role.to_string()).unwrap()));
             for bone in 0..2 {
                 assert!(
-                    (source[bone + 1] - source[bone]).angle_between(ghost[bone + 1] - ghost[bone])
+                    (source[bone + 1] - source[bone]).angle_from(ghost[bone + 1] - ghost[bone])
                         < 1e-6
                 );
             }

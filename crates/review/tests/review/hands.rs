@@ -1,7 +1,7 @@
 //! Hand shapes, the hand layer, and the check of the skin.
 
 use serde_json::{Value, json};
-use stillpoint_motion::{HandPose, Side};
+use stillpoint_motion::{HandPose, Side, math::Angle};
 use stillpoint_review::{Check, CheckStatus, File, Input, Layer, Review, SolveOptions};
 
 use crate::{
@@ -170,7 +170,7 @@ fn a_grip_closes_the_hand_by_morph_or_by_bones_and_never_by_both() {
         let frames = playback(review, |review| {
             let pose = &review.player().layers().solved;
             let rest = pose.skeleton().nodes()[finger].rest.rotation;
-            let curl_deg = pose.locals()[finger].rotation.angle_between(rest).to_degrees();
+            let curl_deg = pose.locals()[finger].rotation.angle_from(rest).to_degrees();
             let weight = target.map_or(0.0, |target| pose.morph_weights(part.node)[target]);
             let [closure, by] =
                 ["closure", "by"].map(|name| channel(review, &format!("hand.leftHand.{name}")));

@@ -2,6 +2,7 @@
 
 use glam::{DQuat, DVec3};
 use serde_json::{Value, json};
+use stillpoint_motion::math::{Angle, Turn};
 use stillpoint_review::{File, Input, Review, Role, Setup};
 
 use crate::{WALK, host, open, open_bytes, playback};
@@ -153,7 +154,7 @@ fn vrm(name: &str, turn: DQuat) -> Vec<u8> {
 
 #[test]
 fn each_vrm_gives_its_own_roles_and_ends_up_facing_forward() {
-    let half_turn = DQuat::from_rotation_y(std::f64::consts::PI);
+    let half_turn = DQuat::about_y(std::f64::consts::PI);
     for (name, turn) in
         [("VRM", half_turn), ("VRMC_vrm", DQuat::IDENTITY), ("VRMC_vrm_animation", DQuat::IDENTITY)]
     {
@@ -221,7 +222,7 @@ fn joint_positions_are_kept_and_get_rotations_that_retarget() {
             assert!(
                 limbs
                     .iter()
-                    .all(|&(a, b)| (given[b] - given[a]).angle_between(ghost[b] - ghost[a]) < 0.01)
+                    .all(|&(a, b)| (given[b] - given[a]).angle_from(ghost[b] - ghost[a]) < 0.01)
             );
         }
         let faster = open_bytes("take.npy", &bytes, &[("fps", json!(30))]).unwrap().inspect();
@@ -235,7 +236,7 @@ fn joint_positions_are_kept_and_get_rotations_that_retarget() {
         open_bytes("take.npy", &npy(header, numbers.flat_map(f64::to_le_bytes)), &[]).unwrap()
     };
     for (turn_deg, lift_m) in [(90.0, 0.0), (180.0, 0.0), (0.0, -0.9), (90.0, -0.9)] {
-        let turn = DQuat::from_rotation_x(f64::to_radians(turn_deg));
+        let turn = DQuat::about_x(f64::to_radians(turn_deg));
         let review = moved(&|place| turn * (place + DVec3::Y * lift_m));
         let mut pairs = frames[0].iter().zip(places(&review, "source"));
         assert!(

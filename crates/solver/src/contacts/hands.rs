@@ -28,8 +28,8 @@ pub(super) fn label(
         let (in_source, in_ghost, turns) = &paths[side as usize];
         // A character of other proportions may miss a prop that the performer clearly held.
         let distance = |prop: &Capsule, frame: usize| {
-            let [source, ghost] = [in_source, in_ghost]
-                .map(|path| Capsule::ball(path[frame], 0.0).gap_to(prop).distance_m);
+            let [source, ghost] =
+                [in_source, in_ghost].map(|path| Capsule::ball(path[frame], 0.0).distance_to(prop));
             source.min(ghost)
         };
         let nearest = |frame| {

@@ -6,7 +6,7 @@ use stillpoint_motion::{Capsule, Hull, Limb, Pose, Role, Side};
 use super::clearance;
 use crate::{
     CannotBind, Channel, Corrector, FrameInput, Goals, Rig, Step, Telemetry,
-    ik::{Chain, TwoBones},
+    ik::{Chain, Shape, TwoBones},
     motor::{Limit, closing_rate},
 };
 
@@ -85,16 +85,16 @@ impl Avoid {
     /// A limb's parts as later correctors will leave them, and how firmly its end is pinned.
     fn limb_parts(
         &self,
-        index: usize,
+        (index, chain): (usize, &Chain),
         offsets_m: &[DVec3; 5],
         goals: &Goals,
         pose: &Pose,
     ) -> ([Capsule; 3], f64) {
-        let (limb, side, bones) = self.limbs[index];
-        let (chain, pin) = (bones.chain(pose), goals.pin(limb, side));
+        let (limb, side, _) = self.limbs[index];
+        let pin = goals.pin(limb, side);
         let free = chain.joints[2] + offsets_m[TRUNK] + offsets_m[index];
         let end = pin.map_or(free, |pin| free.lerp(pin.position_m, pin.firmness));
-        let Chain { joints, .. } =
+        let Shape { joints, .. } =
             chain.moved(offsets_m[TRUNK]).reaching(end).swivelled(goals.bend(limb, side));
         let [upper, lower] = self.hull.bones(limb, joints);
         // A hand on its way to a grip is meant to touch the prop.
@@ -105,36 +105,70 @@ impl Avoid {
         ([upper, lower, extremity], pin.map_or(0.0, |pin| pin.firmness))
     }
 
-    /// How far and which way `part` must give, and where along it. `ease` is a share of the margin.
-    fn push(&self, part: &Capsule, prop: &Capsule, ease: f64) -> (DVec3, f64) {
-        let (gap, margin_m) = (part.gap_to(prop), self.settings.margin_m * self.size);
-        let depth_m =
-            (-gap.distance_m).max(0.0) + ease * (margin_m - gap.distance_m).clamp(0.0, margin_m);
-        (gap.away * depth_m, gap.along)
+    /// How far and which way `part` must give, if at all, and where along it. `ease` is a share of the margin.
+    #[inline(always)]
+    fn push(&self, part: &Capsule, prop: &Capsule, ease: f64) -> Option<(DVec3, f64)> {
+        let margin_m = if ease > 0.0 { self.settings.margin_m * self.size } else { 0.0 };
+        let gap = (!part.is_surely_clear_of(prop, margin_m)).then(|| part.gap_to(prop))?;
+        let depth_m = match gap.distance_m < 0.0 {
+            true => ease * margin_m - gap.distance_m,
+            false => ease * (margin_m - gap.distance_m),
+        };
+        (depth_m > 0.0).then(|| (gap.away * depth_m, gap.along))
     }
 
-    fn push_out(
+    /// The offsets that the rounds of pushing come to, from `offsets_m`.
+    fn pushed_out(
         &self,
+        mut offsets_m: [DVec3; 5],
+        goals: &Goals,
+        pose: &Pose,
+        ease: f64,
+    ) -> [DVec3; 5] {
+        let trunk = self.hull.trunk(pose);
+        let chains = self.limbs.each_ref().map(|(.., bones)| bones.chain(pose));
+        for _ in 0..ROUNDS {
+            let before = offsets_m;
+            for prop in &self.props {
+                for part in &trunk {
+                    let pushed = self.push(&part.moved(offsets_m[TRUNK]), prop, ease);
+                    offsets_m[TRUNK] += pushed.unwrap_or_default().0;
+                }
+            }
+            for limb in chains.iter().enumerate() {
+                self.push_limb_out(limb, &mut offsets_m, goals, pose, ease);
+            }
+            if offsets_m == before {
+                break;
+            }
+        }
+        offsets_m
+    }
+
+    fn push_limb_out(
+        &self,
+        limb: (usize, &Chain),
         offsets_m: &mut [DVec3; 5],
         goals: &Goals,
         pose: &Pose,
-        prop: &Capsule,
         ease: f64,
     ) {
-        for part in self.hull.trunk(pose) {
-            offsets_m[TRUNK] += self.push(&part.moved(offsets_m[TRUNK]), prop, ease).0;
-        }
-        for index in 0..self.limbs.len() {
-            let (parts, firmness) = self.limb_parts(index, offsets_m, goals, pose);
+        // It is laid out again only after a prop has moved it.
+        let mut laid = None;
+        for prop in &self.props {
+            let (parts, firmness) =
+                laid.get_or_insert_with(|| self.limb_parts(limb, offsets_m, goals, pose));
+            let (freedom, mut has_moved) = (1.0 - *firmness, false);
             for (bone, part) in parts.iter().enumerate() {
-                let (push, along) = self.push(part, prop, ease * (1.0 - firmness));
+                let Some((push, along)) = self.push(part, prop, ease * freedom) else { continue };
                 // The end of a limb moves what is near it, and the trunk what is near the trunk.
-                let by_end = ((bone as f64 + along) / 2.0).min(1.0);
+                let by_end = if bone < 2 { (bone as f64 + along) / 2.0 } else { 1.0 };
                 // A limb on its way to a pin heeds its offset less and less, so it needs more of it.
-                let freedom = 1.0 - firmness;
-                offsets_m[index] += push * by_end * freedom / (freedom * freedom + 0.002);
-                offsets_m[TRUNK] += push * (1.0 - by_end) * (1.0 - by_end * (1.0 - firmness));
+                offsets_m[limb.0] += push * (by_end * freedom / (freedom * freedom + 0.002));
+                offsets_m[TRUNK] += push * ((1.0 - by_end) * (1.0 - by_end * freedom));
+                has_moved = true;
             }
+            laid.take_if(|_| has_moved);
         }
     }
 }
@@ -173,15 +207,16 @@ impl Corrector for Avoid {
         pose: &Pose,
         dt: Step,
     ) {
+        if self.props.is_empty() {
+            return;
+        }
         let (settings, dt_s) = (&self.settings, dt.seconds());
         let kept = 1.0 - closing_rate(settings.half_life_s, dt_s) * dt_s;
-        let mut wanted = state
+        let relaxed = state
             .offsets_m
             .map(|offset| if offset.length() < 1e-6 { DVec3::ZERO } else { offset * kept });
         let ease = closing_rate(EASE_HALF_LIFE_S, dt_s / ROUNDS as f64) * dt_s / ROUNDS as f64;
-        for prop in (0..ROUNDS).flat_map(|_| &self.props) {
-            self.push_out(&mut wanted, goals, pose, prop, ease);
-        }
+        let wanted = self.pushed_out(relaxed, goals, pose, ease);
         state.limit = Limit::None;
         for (offset, wanted) in state.offsets_m.iter_mut().zip(wanted) {
             let in_range = wanted.clamp_length_max(settings.max_offset_m * self.size);
@@ -219,14 +254,14 @@ impl Corrector for Avoid {
             let chain = bones.chain(pose);
             bones.write(pose, &chain.reaching(chain.joints[2] + offset), pose.rotation(bones.end));
         }
-        let of_limb = |index| {
-            clearance(&self.limb_parts(index, &Default::default(), goals, pose).0, &self.props)
-        };
-        let narrowest_m = (0..self.limbs.len())
-            .map(of_limb)
-            .fold(clearance(&self.hull.trunk(pose), &self.props), f64::min);
+        let mut narrowest_m = clearance(&self.hull.trunk(pose), &self.props, 0.0);
+        for (index, (.., bones)) in self.limbs.iter().enumerate() {
+            let (parts, _) =
+                self.limb_parts((index, &bones.chain(pose)), &Default::default(), goals, pose);
+            narrowest_m = narrowest_m.min(clearance(&parts, &self.props, 0.0));
+        }
         out.report(f64::from(offsets_m != [DVec3::ZERO; 5]));
-        out.report((-narrowest_m).max(0.0) * 1000.0);
+        out.report(narrowest_m.abs() * 1000.0);
         out.report(offsets_m[TRUNK].length() * 1000.0);
         out.report(
             offsets_m[..TRUNK].iter().map(|offset| offset.length()).fold(0.0, f64::max) * 1000.0,

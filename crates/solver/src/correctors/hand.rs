@@ -136,8 +136,9 @@ impl Fingers {
                 );
             }
         }
+        let wanted = &self.forms[to as usize].rotations;
         let turned =
-            |at: usize, rotation| slerp(rotation, self.forms[to as usize].rotations[at], share);
+            |at: usize, own| if share == 1.0 { wanted[at] } else { slerp(own, wanted[at], share) };
         pose.turn_locals(self.hand, &self.bones, turned);
     }
 }

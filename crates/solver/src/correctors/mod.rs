@@ -17,15 +17,16 @@ pub use swivel::{Swivel, SwivelSettings};
 
 use crate::Channel;
 
-/// Telemetry reports this where nothing is near.
-const CLEAR_M: f64 = 1.0;
-
-/// The narrowest gap between any of `parts` and any of `obstacles`.
-fn clearance<'a>(parts: &[Capsule], obstacles: impl IntoIterator<Item = &'a Capsule>) -> f64 {
-    let gaps = obstacles
-        .into_iter()
-        .flat_map(|obstacle| parts.iter().map(|part| part.gap_to(obstacle).distance_m));
-    gaps.fold(CLEAR_M, f64::min)
+/// The narrowest gap between any of `parts` and any of `obstacles`, or `enough_m` if that is less.
+fn clearance(parts: &[Capsule], obstacles: &[Capsule], enough_m: f64) -> f64 {
+    let mut narrowest_m = enough_m;
+    for obstacle in obstacles {
+        for part in parts.iter().filter(|part| !part.is_surely_clear_of(obstacle, enough_m)) {
+            let gap_m = part.distance_to(obstacle);
+            narrowest_m = if gap_m < narrowest_m { gap_m } else { narrowest_m };
+        }
+    }
+    narrowest_m
 }
 
 /// `channels` for the left limb and then for the right, each named after one of its three joints.

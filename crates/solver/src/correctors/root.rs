@@ -79,27 +79,26 @@ impl Root {
     fn shortfall(&self, goals: &Goals, pose: &Pose) -> DVec3 {
         // A straight leg would rather the hips moved than fold or stretch, so it asks first.
         let (mut sum, mut total) = (DVec3::ZERO, 0.0);
-        for &(limb, side, bones) in self.limbs.iter().filter(|(limb, ..)| *limb == Limb::Leg) {
+        let (mut tethers, mut count) = ([(DVec3::ZERO, 0.0, 0.0); 4], 0);
+        for &(limb, side, bones) in &self.limbs {
             let Some(pin) = goals.pin(limb, side) else { continue };
             let chain = bones.chain(pose);
-            sum += chain.line() * chain.refused(pin.position_m) * pin.firmness;
-            total += pin.firmness;
+            let (to_pin, say) = (pin.position_m - chain.joints[0], (2.0 * pin.firmness).min(1.0));
+            tethers[count] = match limb {
+                Limb::Arm => (to_pin - goals.shove_m, chain.length() * (1.0 - ARM_RESERVE), say),
+                Limb::Leg => {
+                    sum += chain.line * chain.refused(pin.position_m) * pin.firmness;
+                    total += pin.firmness;
+                    (to_pin, chain.firm_reach(), say)
+                }
+            };
+            count += 1;
         }
         let mut offset = sum / f64::max(total, 1.0);
         // Serving one limb can strain another; a few rounds settle it.
-        for &(limb, side, bones) in (0..4).flat_map(|_| &self.limbs) {
-            let Some(pin) = goals.pin(limb, side) else { continue };
-            let chain = bones.chain(pose);
-            let reach = if limb == Limb::Arm {
-                chain.length() * (1.0 - ARM_RESERVE)
-            } else {
-                chain.firm_reach()
-            };
-            let needed = pin.position_m
-                - (chain.joints[0]
-                    + offset
-                    + if limb == Limb::Arm { goals.shove_m } else { DVec3::ZERO });
-            offset += (needed - needed.clamp_length_max(reach)) * (2.0 * pin.firmness).min(1.0);
+        for &(to_pin, reach_m, say) in (0..4).flat_map(|_| &tethers[..count]) {
+            let needed = to_pin - offset;
+            offset += (needed - needed.clamp_length_max(reach_m)) * say;
         }
         offset
     }

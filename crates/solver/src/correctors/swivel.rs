@@ -5,7 +5,7 @@ use stillpoint_motion::{Capsule, Hull, Limb, Pose, Side, math::smoothstep};
 use super::{clearance, for_both_sides};
 use crate::{
     CannotBind, Channel, Corrector, FrameInput, Goals, Rig, Step, Telemetry,
-    ik::{Chain, TwoBones},
+    ik::{NUDGE_REACH_M, Shape, TwoBones},
     motor::{Caps, Limit, Motor, closing_rate},
 };
 
@@ -80,14 +80,16 @@ impl Swivel {
     }
 
     /// Only the part of the arm that a swivel moves is held against the torso.
-    fn clearance(&self, arm: &Chain, trunk: &[Capsule; 3]) -> f64 {
+    fn clearance(&self, arm: &Shape, trunk: &[Capsule; 3]) -> f64 {
         let [shoulder, elbow, wrist] = arm.joints;
         let round_elbow =
             self.hull.bones(Limb::Arm, [shoulder.lerp(elbow, 0.75), elbow, elbow.lerp(wrist, 0.5)]);
         // Props get a wider berth, since nothing may sink into them at all.
-        let from_props = clearance(&self.hull.bones(Limb::Arm, arm.joints), &self.props)
-            - self.settings.margin_m * self.size;
-        clearance(&round_elbow, &trunk[..2]).min(from_props)
+        let margin_m = self.settings.margin_m * self.size;
+        let enough_m = margin_m + NUDGE_REACH_M * self.size;
+        let from_props =
+            clearance(&self.hull.bones(Limb::Arm, arm.joints), &self.props, enough_m + margin_m);
+        clearance(&round_elbow, &trunk[..2], enough_m).min(from_props - margin_m)
     }
 }
 
@@ -129,6 +131,7 @@ impl Corrector for Swivel {
             let angle = state.angle.position;
             let (clearance, slope) = arm
                 .chain(pose)
+                .shape()
                 .swivelled(angle)
                 .swivel_slope(|arm| self.clearance(arm, &trunk) / self.size);
             let climb =
@@ -159,11 +162,9 @@ impl Corrector for Swivel {
         for (state, arm) in state.iter().zip(&self.arms) {
             let before = arm.chain(pose);
             // A tightly folded arm has a line that flails, and a swivel about it would too.
-            let unfolded = smoothstep(
-                2.0 * before.joints[0].distance(before.joints[2]) / before.length() - 0.3,
-            );
+            let unfolded = smoothstep(2.0 * before.span_m / before.length() - 0.3);
             let angle = state.angle.position * self.settings.weight * unfolded;
-            let chain = before.swivelled(angle);
+            let chain = before.shape().swivelled(angle);
             if angle != 0.0 {
                 arm.write(pose, &chain, pose.rotation(arm.end));
             }

@@ -3,7 +3,7 @@
 use glam::{DQuat, DVec3};
 use stillpoint_motion::{
     Body, Capsule, Limb, Pose, Role, Side,
-    math::{angle_about, arc, smoothstep},
+    math::{Angle, angle_about, arc, smoothstep},
 };
 
 use super::{Built, Subject};
@@ -14,7 +14,7 @@ pub(super) fn self_penetration<'a>(subject: &'a Subject) -> Built<'a> {
     Ok(Box::new(move |now, out| {
         let [left, right, head] = hull.trunk(now.pose);
         let mut record = |role: Role, part: &Capsule, others: &[Capsule], what| {
-            let depths = others.iter().map(|other| -part.gap_to(other).distance_m);
+            let depths = others.iter().map(|other| -part.distance_to(other));
             out.record_with(role, now.here(), depths.fold(0.0, f64::max), Detail::Words(what));
         };
         // Upper arms and thighs lie against the trunk and each other in any pose.
@@ -83,7 +83,7 @@ impl Range {
         let turn = |role| Some(pose.rotation(body.roles().get(role)?) * body.joint_from_body(role));
         let turn: DQuat = turn(self.base)?.conjugate() * turn(self.joint)?;
         let (bent, across) = (turn * self.bone, self.bone.any_orthonormal_vector());
-        let bend_deg = bent.angle_between(self.bone).to_degrees();
+        let bend_deg = bent.angle_from(self.bone).to_degrees();
         let twist = angle_about(bent, arc(self.bone, bent) * across, turn * across);
         // Twist means little on a joint that is folded back on itself.
         let twist_deg = if bend_deg < 120.0 { twist.abs().to_degrees() } else { 0.0 };

@@ -18,9 +18,14 @@ const SPEED: f64 = 0.25;
 pub(super) fn gauge<'a>(subject: &'a Subject) -> Gauge<'a> {
     let (strides, mut jumps_m) = (subject.strides(), vec![0.0; subject.markers.len()]);
     let last_frame = subject.review.last_frame();
+    let mut steps = vec![[DVec3::ZERO; LONGEST_SPAN]; subject.markers.len()];
     Box::new(move |now, out| {
         for &stride in &strides {
             let known = (now.trails.len() - 1) / stride;
+            for ago in 0..known.min(LONGEST_SPAN) {
+                let places = now.trails[ago * stride].iter().zip(&now.trails[(ago + 1) * stride]);
+                steps.iter_mut().zip(places).for_each(|(own, (to, from))| own[ago] = to - from);
+            }
             // At the take's end there are no more steps to wait for.
             let fewest_after = if now.frame + stride as u64 > last_frame { 0 } else { SIDE };
             let shapes = (fewest_after..=SIDE)
@@ -31,17 +36,16 @@ pub(super) fn gauge<'a>(subject: &'a Subject) -> Gauge<'a> {
                 if before.max(after) < SIDE || width == 1 && before.min(after) == 0 {
                     continue;
                 }
-                for (marker, jump_m) in jumps_m.iter_mut().enumerate() {
-                    let step = |ago: usize| {
-                        now.trails[ago * stride][marker] - now.trails[(ago + 1) * stride][marker]
-                    };
-                    *jump_m = jump(step, before, width, after);
+                for (steps, jump_m) in steps.iter().zip(&mut jumps_m) {
+                    *jump_m = jump(steps, before, width, after);
                 }
                 let frames = match width {
                     1 => [now.ago((after + 1) * stride - 1), now.ago(after * stride)],
                     _ => [now.ago((after + width - 1) * stride), now.ago((after + 1) * stride)],
                 };
-                for (marker, &jump_m) in jumps_m.iter().enumerate() {
+                for (marker, &jump_m) in
+                    jumps_m.iter().enumerate().filter(|(_, jump_m)| **jump_m > 0.0)
+                {
                     out.record(subject.culprit(marker, &jumps_m), frames, jump_m);
                 }
             }
@@ -49,10 +53,23 @@ pub(super) fn gauge<'a>(subject: &'a Subject) -> Gauge<'a> {
     })
 }
 
-/// The size of a jump of `width` steps, with steps `before` and `after` it. `step(0)` is the newest.
-fn jump(step: impl Fn(usize) -> DVec3, before: usize, width: usize, after: usize) -> f64 {
-    let earlier = (before > 0).then(|| [after + width + before - 1, after + width].map(&step));
-    let later = (after > 0).then(|| [after - 1, 0].map(&step));
+/// The size of a jump of `width` steps, with steps `before` and `after` it. The newest is first.
+fn jump(steps: &[DVec3; LONGEST_SPAN], before: usize, width: usize, after: usize) -> f64 {
+    let step = |ago: usize| steps[ago];
+    // No jump is larger than its first or last step's difference from the steps beside them, and
+    // nearly all are ruled out by that alone.
+    if before.min(after) == SIDE {
+        let [a, b, c, d] = [step(after + width + 1), step(after + width), step(after - 1), step(0)];
+        let unsteadiness =
+            UNSTEADINESS * UNSTEADINESS * a.distance_squared(b).max(c.distance_squared(d));
+        if step(after + width - 1).distance_squared(b) <= unsteadiness
+            || step(after).distance_squared(c) <= unsteadiness
+        {
+            return 0.0;
+        }
+    }
+    let earlier = (before > 0).then(|| [after + width + before - 1, after + width].map(step));
+    let later = (after > 0).then(|| [after - 1, 0].map(step));
     // A side that the take does not have is taken to be like the other.
     let mirrored = |side: Option<[DVec3; 2]>| side.map_or([DVec3::ZERO; 2], |[x, y]| [y, x]);
     let ([a, b], [c, d]) =

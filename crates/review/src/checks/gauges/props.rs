@@ -9,7 +9,7 @@ const NO_PROPS: &str = "the setup has no props";
 
 /// To the surface of the nearest prop; below 0 inside it.
 fn gap_m(part: &Capsule, props: &[Capsule]) -> f64 {
-    props.iter().map(|prop| part.gap_to(prop).distance_m).fold(f64::MAX, f64::min)
+    props.iter().map(|prop| part.distance_to(prop)).fold(f64::MAX, f64::min)
 }
 
 /// Whether the part of `role` is one that a prop on `node` is meant to touch: its own, or the next up.

@@ -2,7 +2,7 @@
 //!
 //! Ranges between roles cannot show that: by its roles, such a body copies the source exactly.
 
-use stillpoint_motion::{Body, Limb, Pose, Side};
+use stillpoint_motion::{Body, Limb, Pose, Side, math::Angle};
 
 use super::Gauge;
 use crate::checks::reading::Detail;
@@ -64,13 +64,13 @@ pub(super) fn gauge(body: &Body) -> Gauge<'_> {
                     (0, std::f64::consts::PI, "has the other side's role, and is turned")
                 }
                 Defect::Uneven => {
-                    (1, upper.angle_between(lower), "is at an end of its limb, and bends there")
+                    (1, upper.angle_from(lower), "is at an end of its limb, and bends there")
                 }
                 Defect::HangsFrom(limb, side) => {
                     let holder = bones(body, (limb, side), now.pose)[1];
                     (
                         2,
-                        lower.angle_between(holder),
+                        lower.angle_from(holder),
                         "hangs from another limb, and is wrenched from it",
                     )
                 }

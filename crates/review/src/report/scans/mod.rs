@@ -7,6 +7,7 @@ mod table;
 
 use serde::Serialize;
 
+pub use self::table::ScanTable;
 use crate::{CheckResult, Layer, Metrics, Scan};
 
 #[derive(Debug, Serialize)]
@@ -42,16 +43,17 @@ impl ScannedTake {
 }
 
 impl ScanReport {
-    /// Such as "3 takes: 1 passed, 2 failed, 0 could not be read".
     fn totals(&self) -> String {
-        let count = |status| self.takes.iter().filter(|take| take.status() == status).count();
-        let ([passed, failed, unread], takes) =
-            (["pass", "fail", "error"].map(count), self.takes.len());
-        let plural = if takes == 1 { "" } else { "s" };
-        format!(
-            "{takes} take{plural}: {passed} passed, {failed} failed, {unread} could not be read"
-        )
+        totals(&Vec::from_iter(self.takes.iter().map(ScannedTake::status)))
     }
+}
+
+/// Such as "3 takes: 1 passed, 2 failed, 0 could not be read".
+fn totals(statuses: &[&str]) -> String {
+    let count = |status| statuses.iter().filter(|&&own| own == status).count();
+    let ([passed, failed, unread], takes) = (["pass", "fail", "error"].map(count), statuses.len());
+    let plural = if takes == 1 { "" } else { "s" };
+    format!("{takes} take{plural}: {passed} passed, {failed} failed, {unread} could not be read")
 }
 
 impl CheckResult {

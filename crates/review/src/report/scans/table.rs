@@ -1,22 +1,40 @@
-use super::{ScanReport, ScannedTake};
+use super::{ScanReport, ScannedTake, totals};
 use crate::{CheckStatus, Scan};
 
-impl ScanReport {
-    /// For a terminal. One take gets every check; of many, each gets a line and its worst findings.
-    pub fn to_table(&self) -> String {
-        let mut lines = Vec::new();
-        for take in &self.takes {
-            match &take.scan {
-                Some(scan) if self.takes.len() == 1 => lines.extend(in_full(take, scan)),
-                Some(scan) => {
-                    lines.push(format!("{:6}{}", take.status(), take.title()));
-                    lines.extend(findings(scan, 3));
-                }
-                None => lines.push(format!("error {}", take.error.as_deref().unwrap_or_default())),
+/// For a terminal, a take at a time. One take gets every check; of many, each gets a line and its worst findings.
+#[derive(Default)]
+pub struct ScanTable {
+    first_in_full: Option<Vec<String>>,
+    lines: Vec<String>,
+    statuses: Vec<&'static str>,
+}
+
+impl ScanTable {
+    pub fn push(&mut self, take: &ScannedTake) {
+        let first = take.scan.as_ref().filter(|_| self.statuses.is_empty());
+        self.first_in_full = first.map(|scan| in_full(take, scan));
+        self.statuses.push(take.status());
+        match &take.scan {
+            Some(scan) => {
+                self.lines.push(format!("{:6}{}", take.status(), take.title()));
+                self.lines.extend(findings(scan, 3));
             }
+            None => self.lines.push(format!("error {}", take.error.as_deref().unwrap_or_default())),
         }
-        lines.extend([String::new(), self.totals(), String::new()]);
+    }
+
+    pub fn finish(self) -> String {
+        let mut lines = self.first_in_full.unwrap_or(self.lines);
+        lines.extend([String::new(), totals(&self.statuses), String::new()]);
         lines.join("\n")
+    }
+}
+
+impl ScanReport {
+    pub fn to_table(&self) -> String {
+        let mut table = ScanTable::default();
+        self.takes.iter().for_each(|take| table.push(take));
+        table.finish()
     }
 }
 

@@ -5,7 +5,7 @@ use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 use stillpoint_motion::{
     Capsule, Limb, Palm, Pose, Role, Side,
-    math::{arc, slerp},
+    math::{Angle, arc, slerp},
 };
 
 use self::pin::PropPin;
@@ -15,7 +15,7 @@ use crate::{
     CannotBind, Channel, Contact, Corrector, FrameInput, Goals, Pin, Rig, Step, Telemetry,
     contacts::Surface,
     hold::{Hold, Phase, Timing},
-    ik::{Chain, TwoBones},
+    ik::{Chain, Shape, TwoBones},
     motor::{Caps, Limit, closing_rate},
 };
 
@@ -98,7 +98,7 @@ impl Grip {
     }
 
     /// How far reach and wrist bend would be past their limits with the hand on `pin`, in radians.
-    fn strain(&self, side: Side, pin: PropPin, arm: Chain, bend: f64) -> f64 {
+    fn strain(&self, side: Side, pin: PropPin, arm: &Chain, bend: f64) -> f64 {
         let (palm, turn) = pin.place(&self.props);
         let wrist = palm - turn * self.arms[side as usize].palm.offset_m;
         // A tenth of the arm's length counts as much as a radian.
@@ -112,11 +112,14 @@ impl Grip {
     /// Runs the slip and azimuth motors downhill on the strain.
     fn relieve(&self, side: Side, state: &mut HandState, arm: Chain, bend: f64, dt_s: f64) {
         let strain =
-            |slip_m, azimuth| self.strain(side, state.pin.nudged(slip_m, azimuth), arm, bend);
+            |slip_m, azimuth| self.strain(side, state.pin.nudged(slip_m, azimuth), &arm, bend);
         let urge = strain(0.0, 0.0) * closing_rate(RELIEF_HALF_LIFE_S, dt_s);
         // A slip of a tenth of the arm's length counts as much as a radian, too.
         let slip_unit_m = 0.1 * arm.length();
         let slopes = [(slip_unit_m, 0.0), (0.0, 1.0)].map(|(slip_m, azimuth)| {
+            if urge == 0.0 {
+                return 0.0;
+            }
             (strain(0.05 * slip_m, 0.05 * azimuth) - strain(-0.05 * slip_m, -0.05 * azimuth)) / 0.1
         });
         let [slip, azimuth] = slopes
@@ -147,10 +150,8 @@ impl Grip {
     }
 }
 
-fn wrist_bend(side: Side, arm: &Chain, turn: DQuat) -> f64 {
-    (arm.joints[2] - arm.joints[1])
-        .normalize_or(DVec3::X)
-        .angle_between(turn * DVec3::X * side.sign())
+fn wrist_bend(side: Side, arm: &Shape, turn: DQuat) -> f64 {
+    (arm.joints[2] - arm.joints[1]).angle_from(turn * DVec3::X * side.sign())
 }
 
 impl Corrector for Grip {
@@ -254,9 +255,8 @@ impl Corrector for Grip {
                 let chain = arm.bones.chain(pose).reaching(wrist);
                 arm.bones.write(pose, &chain, arm.palm.rotation_for(turn));
             }
-            let chain = arm.bones.chain(pose).swivelled(goals.bend(Limb::Arm, side));
-            let gap =
-                |prop| Capsule::ball(arm.palm.position(pose), 0.0).gap_to(prop).distance_m.abs();
+            let chain = arm.bones.chain(pose).shape().swivelled(goals.bend(Limb::Arm, side));
+            let gap = |prop| Capsule::ball(arm.palm.position(pose), 0.0).distance_to(prop).abs();
             let held =
                 self.props.get(state.pin.prop as usize).filter(|_| state.hold.phase == Phase::Held);
             let falls_short = is_active && chain.joints[2].distance(wrist) > 0.001;

@@ -1,6 +1,9 @@
 use glam::{DMat3, DQuat, DVec3};
 use serde::{Deserialize, Serialize};
-use stillpoint_motion::{Capsule, Side, math::angle_about};
+use stillpoint_motion::{
+    Capsule, Side,
+    math::{Turn, angle_about},
+};
 
 use crate::motor::Motor;
 
@@ -40,7 +43,7 @@ impl PropPin {
         let fingers = turn * DVec3::X * side.sign();
         let round = out.cross(axis) * if out.cross(axis).dot(fingers) < 0.0 { -1.0 } else { 1.0 };
         let tilt = angle_about(out, round, fingers).clamp(-MOST_TILT, MOST_TILT);
-        let x = DQuat::from_axis_angle(out, tilt) * round * side.sign();
+        let x = DQuat::about(out, tilt) * round * side.sign();
         let turn = DQuat::from_mat3(&DMat3::from_cols(x, out, x.cross(out))).normalize();
         Self { prop: index as u32, along_m: centre.distance(prop.ends[0]), turn, ..Self::default() }
     }
@@ -48,7 +51,7 @@ impl PropPin {
     /// The palm's place on the prop's surface, and the hand's turn.
     pub(super) fn place(&self, props: &[Capsule]) -> (DVec3, DQuat) {
         let prop = &props[self.prop as usize];
-        let turn = DQuat::from_axis_angle(axis_of(prop), self.azimuth.position) * self.turn;
+        let turn = DQuat::about(axis_of(prop), self.azimuth.position) * self.turn;
         let along_m =
             (self.along_m + self.slip_m.position).clamp(0.0, prop.ends[0].distance(prop.ends[1]));
         (prop.ends[0] + axis_of(prop) * along_m + turn * DVec3::Y * prop.radius_m, turn)

@@ -58,7 +58,7 @@ impl Knee {
         };
         let gap = wanted.clamp(-range, range) - before;
         let velocity = gap * closing_rate(REMEDY_HALF_LIFE_S, dt_s);
-        let own = angle_about(ghost.line(), self.pointed, ghost.bends_toward);
+        let own = angle_about(ghost.line, self.pointed, ghost.bends_toward);
         self.limit = Limit::Range.when(wanted.abs() > range);
         if settings.knee_budget {
             self.ration(velocity, gap, own, settings, dt_s);
@@ -91,6 +91,7 @@ impl Knee {
 #[cfg(test)]
 mod tests {
     use glam::DQuat;
+    use stillpoint_motion::math::Turn;
 
     use super::*;
 
@@ -99,8 +100,7 @@ mod tests {
         let (mut leg, settings) = (Chain::hanging(), PlantSettings::default());
         let mut knee = Knee::new(&leg);
         let step = |degrees: &f64| {
-            leg.bends_toward =
-                DQuat::from_axis_angle(leg.line(), degrees.to_radians()) * leg.bends_toward;
+            leg.bends_toward = DQuat::about(leg.line, degrees.to_radians()) * leg.bends_toward;
             knee.advance(&leg, (1.0, 0.0), &settings, 1.0 / 60.0);
             (knee.turned.to_degrees() * 10.0).round() / 10.0
         };

@@ -1,12 +1,15 @@
 //! The geometry of one planted leg: floor clamp, heel lift and soft reach.
 
 use glam::{DQuat, DVec3};
-use stillpoint_motion::{Pose, math::smoothstep};
+use stillpoint_motion::{
+    Pose,
+    math::{Turn, smoothstep},
+};
 
 use super::{LegState, PlantSettings};
 use crate::{
-    foot::Foot,
-    ik::{Chain, TwoBones},
+    foot::{Foot, Tread},
+    ik::{Chain, Shape, TwoBones},
 };
 
 /// How far a foot may miss its place to spare a straight knee. For an adult.
@@ -23,17 +26,32 @@ pub(super) struct Leg {
 
 /// Where a leg goes on one frame.
 pub(super) struct Placement {
-    pub(super) chain: Chain,
+    pub(super) shape: Shape,
     /// Where the ankle is wanted.
     pub(super) ankle: DVec3,
-    /// What the state's `bend_m` should come to.
-    pub(super) bend_m: f64,
-    /// What the state's `roll` should come to.
-    pub(super) wanted_roll: f64,
-    /// What the state's `lift_m` should come to.
-    pub(super) wanted_lift_m: f64,
     /// Of the foot, about its ball.
     pub(super) roll: DQuat,
+}
+
+/// What the motors of a leg's state should come to.
+pub(super) struct Needs {
+    pub(super) bend_m: f64,
+    pub(super) roll: f64,
+    pub(super) lift_m: f64,
+}
+
+/// A leg on one frame, before this corrector.
+pub(super) struct Stance<'a> {
+    leg: &'a Leg,
+    settings: &'a PlantSettings,
+    ghost: &'a Pose,
+    pub(super) chain: Chain,
+    /// The ghost's.
+    pub(super) tread: Tread,
+    /// From the ball to the ankle.
+    lever: DVec3,
+    /// That the foot rolls about.
+    axis: DVec3,
 }
 
 impl Leg {
@@ -53,51 +71,33 @@ impl Leg {
 
     /// How far the floor pushes up a sole that would be at `height_m`.
     fn lift(&self, settings: &PlantSettings, height_m: f64) -> f64 {
+        if height_m >= 0.0 {
+            return 0.0;
+        }
         // The floor takes hold gradually, so that a sinking foot meets no hard stop.
-        let (depth, ease) = ((-height_m).max(0.0), 2.0 * self.foot.cushion_m);
+        let (depth, ease) = (-height_m, 2.0 * self.foot.cushion_m);
         let lift = if depth < ease { depth * depth / (2.0 * ease) } else { depth - ease / 2.0 };
         // A foot far under the floor is meant to be there, as in a swim.
         let most = (settings.max_lift_m * self.size).max(1e-9);
         most * libm::tanh(lift / most) * (1.0 - smoothstep(lift / (4.0 * most) - 0.5))
     }
 
-    pub(super) fn place(
-        &self,
-        settings: &PlantSettings,
-        state: &LegState,
-        ghost: &Pose,
+    pub(super) fn stance<'a>(
+        &'a self,
+        settings: &'a PlantSettings,
+        ghost: &'a Pose,
         pose: &Pose,
-    ) -> Placement {
-        let (chain, ghost_ankle, tread) =
-            (self.bones.chain(pose), ghost.position(self.bones.end), self.foot.tread(ghost));
-        let (flat, firmness) = (
-            self.ankle(settings, state, ghost, chain.joints[2] - ghost_ankle),
-            state.hold.firmness(),
-        );
-
-        let lever = ghost_ankle - self.toes.map_or(tread.ball, |toes| ghost.position(toes));
-        let most_roll = settings.max_roll_deg.to_radians() * tread.on_ball * firmness;
-        let axis = ghost.rotation(self.bones.end) * self.leftward;
-        let roll = DQuat::from_scaled_axis(axis * state.roll.position);
-        let ankle = flat + (roll * lever - lever);
-
-        // A planted foot gives way up and down only, so that it never slides.
-        let steepness = smoothstep(-2.0 * chain.line().y - 0.3);
-        let way = chain.line().lerp(DVec3::NEG_Y * steepness, smoothstep(2.0 * firmness));
-        let give_m = GIVE_M * self.size;
-        let room_m = (tread.lowest() + flat.y - ghost_ankle.y).max(0.0) + self.foot.cushion_m;
-        let down_m = give_m * room_m / libm::hypot(give_m, room_m);
-        let bent = chain.yielding(ankle, state.bend_m.position, way, 3.0 * give_m);
-        Placement {
-            chain: bent.swivelled(state.knee.angle.position * settings.weight),
-            ankle,
-            bend_m: chain.bend_for(ankle, [down_m, give_m]),
-            wanted_roll: self.heel_lift(&chain, flat, axis.cross(lever)).min(most_roll),
-            wanted_lift_m: self.lift(
-                settings,
-                tread.lowest() + flat.y - ghost_ankle.y - state.lift_m.position * settings.weight,
-            ),
-            roll,
+    ) -> Stance<'a> {
+        let tread = self.foot.tread(ghost);
+        let ball = self.toes.map_or(tread.ball, |toes| ghost.position(toes));
+        Stance {
+            leg: self,
+            settings,
+            ghost,
+            chain: self.bones.chain(pose),
+            tread,
+            lever: ghost.position(self.bones.end) - ball,
+            axis: ghost.rotation(self.bones.end) * self.leftward,
         }
     }
 
@@ -108,5 +108,43 @@ impl Leg {
         let gain_m = travel.dot((chain.joints[0] - ankle).normalize_or_zero()).max(0.0);
         let short_m = (chain.joints[0].distance(ankle) - chain.firm_reach()).max(0.0);
         short_m * gain_m / (gain_m * gain_m + 0.003 * self.size * self.size)
+    }
+}
+
+impl Stance<'_> {
+    /// The ankle with the foot flat, the foot's roll, and the ankle after that.
+    fn ankles(&self, state: &LegState) -> (DVec3, DQuat, DVec3) {
+        let carried = self.chain.joints[2] - self.ghost.position(self.leg.bones.end);
+        let flat = self.leg.ankle(self.settings, state, self.ghost, carried);
+        let roll = DQuat::about(self.axis, state.roll.position);
+        (flat, roll, flat + (roll * self.lever - self.lever))
+    }
+
+    pub(super) fn needs(&self, state: &LegState) -> Needs {
+        let (Self { leg, settings, chain, tread, .. }, (flat, _, ankle)) =
+            (self, self.ankles(state));
+        let height_m = tread.lowest() + flat.y - self.ghost.position(leg.bones.end).y;
+        let (give_m, room_m) = (GIVE_M * leg.size, height_m.max(0.0) + leg.foot.cushion_m);
+        let down_m = give_m * room_m / (give_m * give_m + room_m * room_m).sqrt();
+        let most_roll = settings.max_roll_deg.to_radians() * tread.on_ball * state.hold.firmness();
+        Needs {
+            bend_m: chain.bend_for(ankle, [down_m, give_m]),
+            roll: leg.heel_lift(chain, flat, self.axis.cross(self.lever)).min(most_roll),
+            lift_m: leg.lift(settings, height_m - state.lift_m.position * settings.weight),
+        }
+    }
+
+    pub(super) fn place(&self, state: &LegState) -> Placement {
+        let (chain, (_, roll, ankle)) = (&self.chain, self.ankles(state));
+        // A planted foot gives way up and down only, so that it never slides.
+        let steepness = smoothstep(-2.0 * chain.line.y - 0.3);
+        let way =
+            chain.line.lerp(DVec3::NEG_Y * steepness, smoothstep(2.0 * state.hold.firmness()));
+        let bent = chain.yielding(ankle, state.bend_m.position, way, 3.0 * GIVE_M * self.leg.size);
+        Placement {
+            shape: bent.swivelled(state.knee.angle.position * self.settings.weight),
+            ankle,
+            roll,
+        }
     }
 }

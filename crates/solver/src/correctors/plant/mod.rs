@@ -9,7 +9,7 @@ use stillpoint_motion::{Capsule, Hull, Limb, Pose, Role, Side, math::smoothstep}
 pub use self::settings::PlantSettings;
 use self::{
     knee::Knee,
-    leg::{Leg, Placement},
+    leg::{Leg, Needs, Placement, Stance},
 };
 use super::{clearance, for_both_sides};
 use crate::{
@@ -17,7 +17,7 @@ use crate::{
     contacts::Surface,
     foot::{Foot, Tread},
     hold::{Hold, Phase, Timing},
-    ik::{Chain, TwoBones},
+    ik::{NUDGE_REACH_M, Shape, TwoBones},
     motor::{Limit, Motor},
 };
 
@@ -82,8 +82,14 @@ impl Plant {
         Some(contact)
     }
 
-    fn advance_foot(&self, side: Side, state: &mut LegState, input: &FrameInput, dt_s: f64) {
-        let tread = self.legs[side as usize].foot.tread(input.ghost);
+    fn advance_foot(
+        &self,
+        side: Side,
+        state: &mut LegState,
+        tread: Tread,
+        input: &FrameInput,
+        dt_s: f64,
+    ) {
         let contact = self.contact(side, input);
         state.is_dragging = false;
         if state.hold.advance(contact.as_ref(), input.frame, self.timing(input), dt_s)
@@ -104,18 +110,20 @@ impl Plant {
         state.tread = tread;
     }
 
-    fn place(&self, side: Side, state: &LegState, input: &FrameInput, pose: &Pose) -> Placement {
-        self.legs[side as usize].place(&self.settings, state, input.ghost, pose)
+    fn stance<'a>(&'a self, side: Side, input: &FrameInput<'a>, pose: &Pose) -> Stance<'a> {
+        self.legs[side as usize].stance(&self.settings, input.ghost, pose)
     }
 
     /// Of a knee and what is near it, from the props and from the other leg. Thighs meet at the top anyway.
-    fn knee_clearance(&self, chain: &Chain, other: &Chain) -> f64 {
-        let round_knee = |chain: &Chain| {
+    fn knee_clearance(&self, chain: &Shape, other: &Shape) -> f64 {
+        let round_knee = |chain: &Shape| {
             let [hip, knee, ankle] = chain.joints;
             self.hull.bones(Limb::Leg, [hip.lerp(knee, 0.7), knee, ankle])
         };
-        let from_props = clearance(&self.hull.bones(Limb::Leg, chain.joints), &self.props);
-        clearance(&round_knee(chain), &round_knee(other)).min(from_props) / self.size
+        let enough_m = NUDGE_REACH_M * self.size;
+        let from_props =
+            clearance(&self.hull.bones(Limb::Leg, chain.joints), &self.props, enough_m);
+        clearance(&round_knee(chain), &round_knee(other), enough_m).min(from_props) / self.size
     }
 }
 
@@ -142,7 +150,7 @@ impl Corrector for Plant {
 
     fn init(&self, input: &FrameInput) -> Self::State {
         Side::BOTH.map(|side| {
-            let leg = &self.legs[side as usize];
+            let stance = self.stance(side, input, input.ghost);
             let contact = self.contact(side, input);
             let mut state = LegState {
                 hold: Hold::starting(
@@ -151,15 +159,15 @@ impl Corrector for Plant {
                     self.timing(input),
                     input.rate.seconds_at(1),
                 ),
-                knee: Knee::new(&leg.bones.chain(input.ghost)),
+                knee: Knee::new(&stance.chain),
                 bend_m: Motor::default(),
                 roll: Motor::default(),
                 lift_m: Motor::default(),
-                tread: leg.foot.tread(input.ghost),
+                tread: stance.tread,
                 is_dragging: false,
             };
-            state.lift_m.position = self.place(side, &state, input, input.ghost).wanted_lift_m;
-            state.bend_m.position = self.place(side, &state, input, input.ghost).bend_m;
+            state.lift_m.position = stance.needs(&state).lift_m;
+            state.bend_m.position = stance.needs(&state).bend_m;
             state
         })
     }
@@ -194,16 +202,15 @@ impl Corrector for Plant {
         pose: &Pose,
         dt: Step,
     ) {
-        for (side, state) in Side::BOTH.into_iter().zip(&mut *state) {
-            self.advance_foot(side, state, input, dt.seconds());
-            let Placement { bend_m, wanted_roll, wanted_lift_m, .. } =
-                self.place(side, state, input, pose);
-            state.lift_m.follow(wanted_lift_m, LAG_S, dt.seconds());
+        let chains = Side::BOTH.map(|side| {
+            let (stance, state) = (self.stance(side, input, pose), &mut state[side as usize]);
+            self.advance_foot(side, state, stance.tread, input, dt.seconds());
+            let Needs { bend_m, roll, lift_m } = stance.needs(state);
+            state.lift_m.follow(lift_m, LAG_S, dt.seconds());
             state.bend_m.follow(bend_m, self.settings.knee_lag_s, dt.seconds());
-            state.roll.follow(wanted_roll, LAG_S, dt.seconds());
-        }
-        let chains =
-            Side::BOTH.map(|side| self.place(side, &state[side as usize], input, pose).chain);
+            state.roll.follow(roll, LAG_S, dt.seconds());
+            stance.place(state).shape
+        });
         for (index, state) in state.iter_mut().enumerate() {
             let room =
                 chains[index].swivel_slope(|chain| self.knee_clearance(chain, &chains[1 - index]));
@@ -225,8 +232,9 @@ impl Corrector for Plant {
         out: &mut Telemetry,
     ) {
         for ((side, state), leg) in Side::BOTH.into_iter().zip(state).zip(&self.legs) {
-            let (before, Placement { chain, ankle, roll, .. }) =
-                (leg.bones.chain(pose), self.place(side, state, input, pose));
+            let stance = self.stance(side, input, pose);
+            let (before, Placement { shape: chain, ankle, roll }) =
+                (stance.chain, stance.place(state));
             if chain.joints != before.joints && self.settings.weight > 0.0 {
                 let toes = leg.toes.map(|toes| (toes, pose.rotation(toes)));
                 leg.bones.write(pose, &chain, roll * pose.rotation(leg.bones.end));

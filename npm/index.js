@@ -1,0 +1,65 @@
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import * as core from "#core";
+
+core.initSync({ module: readFileSync(new URL("core_bg.wasm", import.meta.url)) });
+
+/**
+ * @typedef {{
+ *   id: string, frame: number | string, end?: number | string | null, joint?: string | null,
+ *   note: string, status: "open" | "resolved", hash?: string | null, [field: string]: unknown,
+ * }} Flag As the flags file has it. A frame above 2^53 - 1 is a decimal string.
+ * @typedef {{id: string, hash: string, reproduced: boolean}} Replay
+ * @typedef {{
+ *   id: string, reproduced: boolean, pose_gap_m: number | null, origin: string, summary: string,
+ *   [evidence: string]: unknown,
+ * }} Explanation As `stillpoint explain --json` gives it.
+ */
+
+/**
+ * @typedef {object} Flags
+ * @property {Flag[]} flags
+ * @property {(id: string) => Replay} replay Plays up to a flag's frame, and gives the hash there.
+ * @property {(id: string) => Explanation} explain Says what is wrong at a flag, and where it comes from.
+ * @property {() => void} close Frees the inputs.
+ */
+
+/** @param {string} path */
+const isFile = (path) => statSync(path, { throwIfNoEntry: false })?.isFile();
+
+/**
+ * Opens a flags file with the inputs that it names, or a zip of both.
+ * @param {string} path
+ * @param {{inputs?: string}} [options] A folder in or below which to find moved inputs, by name.
+ * @returns {Flags}
+ */
+export function openFlags(path, { inputs } = {}) {
+  const [bytes, library] = [readFileSync(path), new core.Library()];
+  const text = core.readFlags(path, bytes, library);
+  const named = core.pathsInFlags(path, bytes).map((input) => resolve(dirname(path), input));
+  const names = new Set(named.map((input) => basename(input)));
+  const moved = inputs
+    ? readdirSync(inputs, { recursive: true, encoding: "utf8" }).map((name) => join(inputs, name))
+    : [];
+  for (const input of [...moved.filter((input) => names.has(basename(input))), ...named])
+    if (isFile(input)) library.add(basename(input), readFileSync(input));
+
+  /** @type {Flag[]} */
+  const flags = JSON.parse(text).flags;
+  return {
+    flags,
+    replay(id) {
+      const review = new core.Review(core.setupOfFlag(text, id), library);
+      try {
+        const flag = /** @type {Flag} */ (flags.find((flag) => flag.id.startsWith(id)));
+        review.seek(BigInt(flag.frame));
+        const hash = review.hash();
+        return { id: flag.id, hash, reproduced: hash === flag.hash };
+      } finally {
+        review.free();
+      }
+    },
+    explain: (id) => JSON.parse(core.explainFlag(text, id, library)).flags[0],
+    close: () => library.free(),
+  };
+}
