@@ -51,10 +51,10 @@ export function openFlags(path, { inputs } = {}) {
     replay(id) {
       const review = new core.Review(core.setupOfFlag(text, id), library);
       try {
-        const flag = /** @type {Flag} */ (flags.find((flag) => flag.id.startsWith(id)));
+        const flag = /** @type {Flag} */ (flags.find((flag) => flag.id === id));
         review.seek(BigInt(flag.frame));
         const hash = review.hash();
-        return { id: flag.id, hash, reproduced: hash === flag.hash };
+        return { id, hash, reproduced: hash === flag.hash };
       } finally {
         review.free();
       }

@@ -134,7 +134,12 @@ async function withModels({ session, files }, models, purpose, signal) {
   if (purpose === "character") return withCharacter(asked, names, library);
   if (purpose !== "any") return withEngineFiles(asked, purpose, names, library);
   const isHumanoid = inspection.is_humanoid;
-  if (models.reduce((sum, { sha256 }) => sum + library.size(sha256), 0) < LARGE_BYTES)
+  // A lone BVH is read at a steady pace, and the page has to read it anyway.
+  const isLoneCapture = names.length === 1 && /\.bvh$/i.test(names[0]);
+  if (
+    isLoneCapture ||
+    models.reduce((sum, { sha256 }) => sum + library.size(sha256), 0) < LARGE_BYTES
+  )
     return withFiles(asked, names, isHumanoid, library);
   return inWorker(
     { kind: "sort", setup: asked, names, isHumanoid },

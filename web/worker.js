@@ -61,7 +61,11 @@ addEventListener("message", async ({ data: { module, files, job } }) => {
   try {
     await init({ module_or_path: module });
     const library = new Library();
-    for (const { name, bytes } of files) library.add(name, bytes);
+    for (const { name, sha256, bytes } of files) {
+      library.addCopy(name, sha256, bytes);
+      // A long job would otherwise hold each file twice.
+      bytes.buffer.transfer?.(0);
+    }
     postMessage({ result: run(job, library) });
   } catch (error) {
     postMessage({ error: messageOf(error) });

@@ -1,6 +1,14 @@
 // Each artefact is installed outside the checkout, and does the main job from there.
 import { execFileSync, spawnSync } from "node:child_process";
-import { copyFileSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { extname, join, resolve } from "node:path";
@@ -13,7 +21,9 @@ const TARGET = resolve(process.env.CARGO_TARGET_DIR ?? "target");
 const PLAIN = Object.fromEntries(
   Object.entries(process.env).flatMap(([name, value]) => {
     const parts = value.split(":").filter((part) => !part.includes(".pixi"));
-    const isOurs = /^(PIXI|CONDA|INIT_CWD|CARGO_TARGET|(CMAKE|DEBUG)_|(C|CPP|CXX|LD)FLAGS)/.test(name);
+    const isOurs = /^(PIXI|CONDA|INIT_CWD|CARGO_TARGET|(CMAKE|DEBUG)_|(C|CPP|CXX|LD)FLAGS)/.test(
+      name,
+    );
     const isTool = /conda-(linux|darwin)|^(llvm-|clang)/.test(value);
     return isOurs || isTool || parts.length === 0 ? [] : [[name, parts.join(":")]];
   }),
@@ -24,7 +34,8 @@ const test = reviewing.extend({
   away: async ({}, use) => {
     const cwd = mkdtempSync(join(tmpdir(), "stillpoint-"));
     copyFileSync(WALK, join(cwd, "walk.bvh"));
-    const run = (program, ...args) => execFileSync(program, args, { cwd, env: PLAIN, encoding: "utf8", stdio: "pipe" });
+    const run = (program, ...args) =>
+      execFileSync(program, args, { cwd, env: PLAIN, encoding: "utf8", stdio: "pipe" });
     await use({ cwd, run, path: (...names) => join(cwd, ...names) });
     rmSync(cwd, { recursive: true });
   },
@@ -32,7 +43,10 @@ const test = reviewing.extend({
 
 function artefact(pattern) {
   const folder = join(TARGET, "package");
-  return join(folder, readdirSync(folder).find((name) => pattern.test(name)));
+  return join(
+    folder,
+    readdirSync(folder).find((name) => pattern.test(name)),
+  );
 }
 
 const hashAt = (frame) => cli("pose", WALK, "--frame", frame).hash;
@@ -57,7 +71,8 @@ test("the archive's binary needs nothing of the build", async ({ away, reviewer 
   away.run("tar", "-xzf", artefact(/\d-(?!site).*\.tar\.gz$/), "--strip-components=1");
   expect(readFileSync(away.path("stillpoint")).includes(process.cwd())).toBe(false);
   expect(away.run("./stillpoint", "--version")).toMatch(/^stillpoint \d+\.\d+\.\d+\n$/);
-  const complete = "source completions/stillpoint.bash; COMP_WORDS=(stillpoint exp); COMP_CWORD=1; _stillpoint stillpoint exp; echo $COMPREPLY";
+  const complete =
+    "source completions/stillpoint.bash; COMP_WORDS=(stillpoint exp); COMP_CWORD=1; _stillpoint stillpoint exp; echo $COMPREPLY";
   expect(away.run("bash", "-c", complete)).toBe("explain\n");
   await reviewAndExplain(away.path("stillpoint"), away, reviewer);
 });
@@ -67,14 +82,25 @@ test("`./x install` puts a binary with its page where it is told", async ({ away
   await reviewAndExplain(away.path("bin/stillpoint"), away, reviewer);
 });
 
-test("the site works from a sub-path of a server that sets no header but the type", async ({ away, page, reviewer }) => {
+test("the site works from a sub-path of a server that sets no header but the type", async ({
+  away,
+  page,
+  reviewer,
+}) => {
   away.run("tar", "-xzf", artefact(/site/), "--strip-components=1");
-  const types = { ".js": "text/javascript", ".css": "text/css", ".html": "text/html", ".wasm": "application/wasm" };
+  const types = {
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".html": "text/html",
+    ".wasm": "application/wasm",
+  };
   const server = createServer(({ url }, response) => {
     const [, name] = url.match(/^\/tools\/review\/([\w.-]*)$/) ?? [];
     const path = away.path(name || "index.html");
     if (name === undefined || !existsSync(path)) return response.writeHead(404).end();
-    response.setHeader("content-type", types[extname(path)] ?? "image/svg+xml").end(readFileSync(path));
+    response
+      .setHeader("content-type", types[extname(path)] ?? "image/svg+xml")
+      .end(readFileSync(path));
   });
   await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
   try {
@@ -95,14 +121,22 @@ test("the npm package's example replays and explains a flag, and passes its type
   writeFileSync(away.path("package.json"), '{ "type": "module" }');
   const npm = (...args) => execFileSync("npm", args, { cwd: away.cwd });
   npm("install", "--offline", "--no-audit", artefact(/\.tgz$/));
-  const [, example] = readFileSync(away.path("node_modules/stillpoint/README.md"), "utf8").match(/```js\n([^`]*)```/);
+  const [, example] = readFileSync(away.path("node_modules/stillpoint/README.md"), "utf8").match(
+    /```js\n([^`]*)```/,
+  );
   writeFileSync(away.path("example.js"), example);
   const [{ origin, summary }] = cli("explain", flags).flags;
   expect(away.run(process.execPath, "example.js")).toBe(`slides true ${origin} ${summary}\n`);
 
   const typeErrors = (source) => {
     writeFileSync(away.path("typed.ts"), source);
-    return String(spawnSync(resolve("node_modules/.bin/tsc"), ["--noEmit", "--strict", "--module", "nodenext", "typed.ts"], { cwd: away.cwd }).stdout);
+    return String(
+      spawnSync(
+        resolve("node_modules/.bin/tsc"),
+        ["--noEmit", "--strict", "--module", "nodenext", "typed.ts"],
+        { cwd: away.cwd },
+      ).stdout,
+    );
   };
   expect(typeErrors(example)).toBe("");
   expect(typeErrors(example.replace(".reproduced", ".repeated"))).toContain("repeated");
@@ -114,23 +148,45 @@ test("the npm package's example replays and explains a flag, and passes its type
   expect(away.run(process.execPath, "example.js")).toContain("slides true");
 });
 
-test("`cargo install --git` gives the same hashes, and `open` says how to get the page", ({ away }) => {
+test("`cargo install --git` gives the same hashes, and `open` says how to get the page", ({
+  away,
+}) => {
   test.setTimeout(1_800_000);
   const hasOwnCargo = spawnSync("cargo", ["--version"], { env: PLAIN }).status === 0;
   // Only the C code is optimised, since it alone is built differently here, and the rest would take ten minutes.
-  const quickly = ["--debug", "--config", "profile.dev.opt-level=0", "--config", "profile.dev.package.ufbx.opt-level=3"];
-  const install = ["install", "--locked", "--git", pathToFileURL(".").href, "stillpoint", "--root", "."];
+  const quickly = [
+    "--debug",
+    "--config",
+    "profile.dev.opt-level=0",
+    "--config",
+    "profile.dev.package.ufbx.opt-level=3",
+  ];
+  const install = [
+    "install",
+    "--locked",
+    "--git",
+    pathToFileURL(".").href,
+    "stillpoint",
+    "--root",
+    ".",
+  ];
   execFileSync("cargo", [...install, ...quickly, "--target-dir", join(TARGET, "installed")], {
     cwd: away.cwd,
     env: hasOwnCargo ? PLAIN : process.env,
     stdio: "pipe",
   });
   const corpus = process.env.STILLPOINT_CORPUS;
-  const real = corpus ? ["fbx/pab_run.fbx", "fbx/kenney_character.fbx"].map((name) => join(corpus, name)) : [];
+  const real = corpus
+    ? ["fbx/pab_run.fbx", "fbx/kenney_character.fbx"].map((name) => join(corpus, name))
+    : [];
   for (const take of [WALK, resolve("crates/formats/tests/inputs/arm.fbx"), ...real]) {
     const last = String(Math.min(9, cli("inspect", take).frames - 1));
-    const { hash } = JSON.parse(away.run("bin/stillpoint", "pose", take, "--frame", last, "--json"));
+    const { hash } = JSON.parse(
+      away.run("bin/stillpoint", "pose", take, "--frame", last, "--json"),
+    );
     expect(hash, take).toBe(cli("pose", take, "--frame", last).hash);
   }
-  expect(() => away.run("bin/stillpoint", "open", "walk.bvh", "--no-browser", "--port", "0")).toThrow(/To get the page, run `.\/x install`/);
+  expect(() =>
+    away.run("bin/stillpoint", "open", "walk.bvh", "--no-browser", "--port", "0"),
+  ).toThrow(/To get the page, run `.\/x install`/);
 });

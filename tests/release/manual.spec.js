@@ -5,27 +5,47 @@ import { dirname, join, resolve } from "node:path";
 import { expect, test } from "@playwright/test";
 import { BINARY, cli, inFolder, start, WALK } from "../browser/reviewer.js";
 
-const PAGES = ["README.md", ...readdirSync("docs").filter((name) => name.endsWith(".md")).map((name) => `docs/${name}`)];
+const PAGES = [
+  "README.md",
+  ...readdirSync("docs")
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => `docs/${name}`),
+];
 /** The test run itself does these, here or in install.spec.js. Benchmarks and fuzzing are no tests. */
-const ELSEWHERE = /^(\.\/x (test|install|package|bench)|cargo install|npm install|tar )|wasm-pack test|cargo fuzz/;
+const ELSEWHERE =
+  /^(\.\/x (test|install|package|bench)|cargo install|npm install|tar )|wasm-pack test|cargo fuzz/;
 
 /** Makes the sample files, and returns the id of the flag in `review.flags.json`. */
 function makeSamples() {
-  for (const name of ["walk.bvh", "takes/walk.bvh", "exports/walk.bvh"]) cpSync(WALK, inFolder(name));
+  for (const name of ["walk.bvh", "takes/walk.bvh", "exports/walk.bvh"])
+    cpSync(WALK, inFolder(name));
   cpSync("flags", inFolder("flags"), { recursive: true });
   symlinkSync(resolve("examples"), inFolder("examples"));
   cli("morph", "solve", "mannequin", "-o", inFolder("hero.glb"));
   cli("inspect", "demo", "--save-setup", inFolder("hero.setup.json"));
   cli("inspect", inFolder("walk.bvh"), "--save-setup", inFolder("tuned.setup.json"));
   execFileSync("node", ["examples/three-recorder/app.js", WALK, inFolder()]);
-  const flag = (file) => cli("flag", "add", inFolder(file), "--input", inFolder("walk.bvh"), "--frame", 50, "--note", "slides");
+  const flag = (file) =>
+    cli(
+      "flag",
+      "add",
+      inFolder(file),
+      "--input",
+      inFolder("walk.bvh"),
+      "--frame",
+      50,
+      "--note",
+      "slides",
+    );
   flag("flags/walk.flags.json");
   return flag("review.flags.json").id;
 }
 
 /** Each command of a page, with the lines that it is shown to print. */
 function commandsOf(page) {
-  const blocks = readFileSync(page, "utf8").replaceAll(/\\\n/g, "").matchAll(/```(sh|console)\n(.*?)\n```/gs);
+  const blocks = readFileSync(page, "utf8")
+    .replaceAll(/\\\n/g, "")
+    .matchAll(/```(sh|console)\n(.*?)\n```/gs);
   return [...blocks].flatMap(([, kind, text]) =>
     (kind === "sh" ? text.split("\n") : text.split(/^\$ /m).slice(1)).map((entry) => {
       const [line, ...shown] = entry.trim().split("\n");
@@ -53,12 +73,23 @@ async function run({ line, shown = [] }, id) {
   }
   const script = `stillpoint() { "${BINARY}" "$@"; }; ${line.replace(" ID", ` ${id}`)}`;
   // An agent says hello and leaves.
-  const params = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "test", version: "1" } };
+  const params = {
+    protocolVersion: "2025-06-18",
+    capabilities: {},
+    clientInfo: { name: "test", version: "1" },
+  };
   const hello = [{ id: 1, method: "initialize", params }, { method: "notifications/initialized" }];
-  const stdin = hello.map((message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`).join("");
-  const { status, stdout, stderr } = spawnSync("sh", ["-c", script], { cwd, input: stdin, encoding: "utf8" });
+  const stdin = hello
+    .map((message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`)
+    .join("");
+  const { status, stdout, stderr } = spawnSync("sh", ["-c", script], {
+    cwd,
+    input: stdin,
+    encoding: "utf8",
+  });
   expect(line.includes(" scan ") ? [0, 1] : [0], `${line}\n${stderr}`).toContain(status);
-  for (const part of shown.flatMap((text) => text.split("..."))) expect(stdout).toContain(part.trim());
+  for (const part of shown.flatMap((text) => text.split("...")))
+    expect(stdout).toContain(part.trim());
 }
 
 for (const page of PAGES) {
@@ -76,13 +107,25 @@ test("every command's help has examples, and they work", async () => {
 });
 
 test("every link in the manual leads to a file, and to a heading in it", () => {
-  const anchor = (heading) => heading.replace(/^#+ /, "").toLowerCase().replace(/[^\w -]/g, "").replaceAll(" ", "-");
+  const anchor = (heading) =>
+    heading
+      .replace(/^#+ /, "")
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-");
   const broken = PAGES.flatMap((page) =>
-    [...readFileSync(page, "utf8").matchAll(/\]\((?!http)([^)#]*)#?([^)]*)\)/g)].flatMap(([link, file, heading]) => {
-      const path = file ? join(dirname(page), file) : page;
-      const headings = () => readFileSync(path, "utf8").match(/^#+ .*/gm).map(anchor);
-      return existsSync(path) && (!heading || headings().includes(heading)) ? [] : [`${page}: ${link}`];
-    }),
+    [...readFileSync(page, "utf8").matchAll(/\]\((?!http)([^)#]*)#?([^)]*)\)/g)].flatMap(
+      ([link, file, heading]) => {
+        const path = file ? join(dirname(page), file) : page;
+        const headings = () =>
+          readFileSync(path, "utf8")
+            .match(/^#+ .*/gm)
+            .map(anchor);
+        return existsSync(path) && (!heading || headings().includes(heading))
+          ? []
+          : [`${page}: ${link}`];
+      },
+    ),
   );
   expect(broken).toEqual([]);
 });

@@ -115,35 +115,9 @@ impl Clip {
 
     /// Writes what the clip drives at `time_s` into `pose`, and leaves the rest as it is.
     pub fn sample(&self, time_s: f64, pose: &mut Pose) {
-        pose.edit(|skeleton, locals, weights| self.write(time_s, skeleton, locals, weights));
-    }
-
-    pub(crate) fn write(
-        &self,
-        time_s: f64,
-        skeleton: &Skeleton,
-        locals: &mut [Transform],
-        morph_weights: &mut [f64],
-    ) {
-        let mut located: Option<(&Arc<[f64]>, Span)> = None;
-        for Track { node, property, curve } in &self.tracks {
-            let span = curve.constant_span().unwrap_or_else(|| match located {
-                Some((times, span)) if Arc::ptr_eq(times, curve.times_s()) => span,
-                _ => located.insert((curve.times_s(), curve.locate(time_s))).1,
-            });
-            let local = &mut locals[*node];
-            match property {
-                Property::Translation => local.translation = curve.vector(span),
-                Property::Rotation => local.rotation = curve.rotation(span),
-                Property::Scale => local.scale = curve.vector(span),
-                Property::MorphWeights => {
-                    let weights = &mut morph_weights[skeleton.morph_range(*node)];
-                    for (lane, weight) in weights.iter_mut().enumerate() {
-                        *weight = curve.number(span, lane);
-                    }
-                }
-            }
-        }
+        pose.edit(|skeleton, locals, weights| {
+            write(self.tracks.iter(), time_s, skeleton, locals, weights)
+        });
     }
 
     /// Each node and time from which a cubic turns the long way, to a key in the other hemisphere.
@@ -172,6 +146,34 @@ impl Clip {
             pose
         };
         (1..=count).map(pose_at).collect()
+    }
+}
+
+pub(crate) fn write<'a>(
+    tracks: impl Iterator<Item = &'a Track>,
+    time_s: f64,
+    skeleton: &Skeleton,
+    locals: &mut [Transform],
+    morph_weights: &mut [f64],
+) {
+    let mut located: Option<(&Arc<[f64]>, Span)> = None;
+    for Track { node, property, curve } in tracks {
+        let span = curve.constant_span().unwrap_or_else(|| match located {
+            Some((times, span)) if Arc::ptr_eq(times, curve.times_s()) => span,
+            _ => located.insert((curve.times_s(), curve.locate(time_s))).1,
+        });
+        let local = &mut locals[*node];
+        match property {
+            Property::Translation => local.translation = curve.vector(span),
+            Property::Rotation => local.rotation = curve.rotation(span),
+            Property::Scale => local.scale = curve.vector(span),
+            Property::MorphWeights => {
+                let weights = &mut morph_weights[skeleton.morph_range(*node)];
+                for (lane, weight) in weights.iter_mut().enumerate() {
+                    *weight = curve.number(span, lane);
+                }
+            }
+        }
     }
 }
 

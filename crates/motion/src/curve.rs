@@ -198,7 +198,16 @@ impl Curve {
         let unit = |&key: &[f64; 4]| unit_rotation(key.into());
         match self.neighbours(span) {
             Some((from, None)) => unit(from),
-            Some((from, Some(to))) => slerp(unit(from), unit(to), span.share),
+            Some((&from, Some(&to))) => {
+                // Keys that are of unit length but for rounding need no more than `slerp` does to its result.
+                let is_unit =
+                    |key: [f64; 4]| (DVec4::from(key).length_squared() - 1.0).abs() < 4e-7;
+                let [from, to] = match is_unit(from) & is_unit(to) && span.share < 1.0 {
+                    true => [DQuat::from_array(from), DQuat::from_array(to)],
+                    false => [unit(&from), unit(&to)],
+                };
+                slerp(from, to, span.share)
+            }
             None => self.cubic_rotation(span),
         }
     }

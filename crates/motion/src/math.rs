@@ -96,9 +96,23 @@ fn far_weights(shares: DVec2, cosine: f64) -> DVec2 {
 /// The least rotation that points `from` along `to`; none where either has no length.
 #[inline]
 pub fn arc(from: DVec3, to: DVec3) -> DQuat {
-    let lengths = (from.length_squared() * to.length_squared()).sqrt();
+    arc_of_lengths(from, to, (from.length_squared() * to.length_squared()).sqrt())
+}
+
+/// As [`arc`], where both are of unit length.
+#[inline]
+pub fn unit_arc(from: DVec3, to: DVec3) -> DQuat {
+    arc_of_lengths(from, to, 1.0)
+}
+
+/// `lengths` is the product of the two.
+#[inline(always)]
+fn arc_of_lengths(from: DVec3, to: DVec3, lengths: f64) -> DQuat {
     let halfway = lengths + from.dot(to);
-    if halfway > 1e-14 * lengths {
+    if halfway > 1e-3 * lengths {
+        // Its length is known, and need not be measured.
+        DQuat::from_vec4(from.cross(to).extend(halfway) * (2.0 * lengths * halfway).sqrt().recip())
+    } else if halfway > 1e-14 * lengths {
         unit_rotation(from.cross(to).extend(halfway))
     } else if lengths.is_normal() {
         DQuat::from_vec4(from.normalize().any_orthonormal_vector().extend(0.0))

@@ -2,8 +2,8 @@ use glam::{DAffine3, DMat3, DQuat, DVec3};
 
 use crate::Transform;
 
-/// Exporters leave a few `f32` roundings between the three numbers of an even scale.
-const EVEN_WITHIN: f64 = 2e-6;
+/// Exporters leave some `f32` roundings between the three numbers of an even scale.
+const EVEN_WITHIN: f64 = 1e-5;
 /// Past this, the squares that solving takes would soon overflow, and a GPU's numbers do.
 const LARGEST_SOUND: f64 = 1e30;
 

@@ -18,6 +18,8 @@ pub struct Pose {
     is_deferred: Arc<[bool]>,
     /// Whether `world` is out of date for those.
     is_unsettled: bool,
+    /// Whether those are never placed at all.
+    is_outline: bool,
 }
 
 impl Pose {
@@ -33,6 +35,7 @@ impl Pose {
             world: vec![world_from_model; nodes.len()],
             is_deferred: vec![false; nodes.len()].into(),
             is_unsettled: false,
+            is_outline: false,
         };
         pose.edit(|_, _, _| {});
         pose
@@ -60,6 +63,16 @@ impl Pose {
             .flat_map(|node| self.skeleton.lineage(node))
             .for_each(|node| is_deferred[node] = false);
         self.is_deferred = is_deferred.into();
+    }
+
+    /// For measuring the body alone: from now on, the places of the nodes that are out of focus are false.
+    pub fn keep_to_focus(&mut self) {
+        self.settle();
+        self.is_outline = true;
+    }
+
+    pub(crate) fn is_in_focus(&self, node: usize) -> bool {
+        !self.is_deferred[node]
     }
 
     /// Places the nodes that are out of focus.
@@ -179,6 +192,9 @@ impl Pose {
     /// Lets `change` write local transforms and morph weights, then places every node.
     pub(crate) fn edit(&mut self, change: impl FnOnce(&Skeleton, &mut [Transform], &mut [f64])) {
         change(&self.skeleton, &mut self.locals, &mut self.morph_weights);
+        if self.is_outline {
+            return self.set_rotations(|_| None);
+        }
         self.is_unsettled = false;
         (0..self.locals.len()).for_each(|index| self.place(self.skeleton.order()[index]));
     }
@@ -189,6 +205,9 @@ impl Pose {
         let mut has_deferred = false;
         for index in 0..self.locals.len() {
             let node = self.skeleton.order()[index];
+            if self.is_outline && self.is_deferred[node] {
+                continue;
+            }
             if let Some(rotation) = rotation_of(node) {
                 self.turn_local(node, rotation);
             }
@@ -264,7 +283,7 @@ impl Pose {
                 self.place(node);
                 continue;
             }
-            self.is_unsettled = true;
+            self.is_unsettled = !self.is_outline;
             if rotations.is_empty() {
                 rest.start = self.skeleton.run_of(node).end;
             }

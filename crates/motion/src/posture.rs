@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Clip, Pose, Transform};
+use crate::{Clip, Pose, Transform, clip};
 
 /// A pose's own numbers without their places in the world, which mixing has no use for.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -40,7 +40,13 @@ impl Posture {
     pub(crate) fn sample(&mut self, clip: &Clip, time_s: f64, rest: &Pose) {
         self.locals.copy_from_slice(rest.locals());
         self.morph_weights.copy_from_slice(rest.all_morph_weights());
-        clip.write(time_s, rest.skeleton(), &mut self.locals, &mut self.morph_weights);
+        clip::write(
+            clip.tracks.iter(),
+            time_s,
+            rest.skeleton(),
+            &mut self.locals,
+            &mut self.morph_weights,
+        );
     }
 
     pub(crate) fn mix_in(&mut self, other: &Self, share: f64) {

@@ -28,7 +28,12 @@ pub struct File {
 impl File {
     pub fn new(path: impl Into<String>, bytes: impl Into<Arc<[u8]>>) -> Self {
         let bytes = bytes.into();
-        Self { path: path.into(), sha256: sha256(&bytes), bytes, loaded: Arc::default() }
+        Self::with_sha256(path.into(), sha256(&bytes), bytes)
+    }
+
+    /// For bytes that have been hashed before. The hash is taken on trust.
+    pub fn with_sha256(path: String, sha256: String, bytes: Arc<[u8]>) -> Self {
+        Self { path, sha256, bytes, loaded: Arc::default() }
     }
 
     pub fn sha256(&self) -> &str {

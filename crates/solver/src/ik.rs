@@ -1,7 +1,7 @@
 use glam::{DQuat, DVec3};
 use stillpoint_motion::{
     Limb, Pose, Side,
-    math::{Turn, arc, smoothstep},
+    math::{Turn, arc, smoothstep, unit_arc},
 };
 
 use crate::{CannotBind, Rig};
@@ -215,7 +215,7 @@ impl Chain {
     #[inline(always)]
     fn laid_along(&self, direction: DVec3, span: f64, outward: DVec3) -> Shape {
         let (root, line) = (self.joints[0], direction.normalize_or(self.line));
-        let ((along, out), turn) = (self.split(span.max(1e-9)), arc(self.line, line));
+        let ((along, out), turn) = (self.split(span.max(1e-9)), unit_arc(self.line, line));
         let middle = root + line * along + turn * outward.normalize_or_zero() * out;
         Shape { joints: [root, middle, root + line * span], line, turn }
     }

@@ -1,13 +1,13 @@
 use std::sync::Arc;
 
 use glam::DVec3;
-use stillpoint_motion::{Clip, Pose, Rate, Retarget, Roles, Run, RunState};
+use stillpoint_motion::{Clip, Pose, Rate, Retarget, Roles, Run, RunState, Sampler};
 
 use crate::{Recording, RunKind};
 
 #[derive(Clone)]
 enum Motion {
-    Clip(Arc<Clip>),
+    Clip(Sampler),
     Run(Box<Run>, RunKind),
 }
 
@@ -31,7 +31,7 @@ impl Take {
     /// Played on its own skeleton, of which `rest` is the rest pose in the world.
     pub fn new(clip: Arc<Clip>, rate: Rate, rest: Pose) -> Self {
         let last_frame = clip.last_frame(rate);
-        Self::with_motion(Motion::Clip(clip), rate, rest, last_frame)
+        Self::with_motion(Motion::Clip(Sampler::new(clip)), rate, rest, last_frame)
     }
 
     /// As [`Self::new`], for a run that was bound to the same `rate` and `rest`.
@@ -59,9 +59,20 @@ impl Take {
 
     /// Quicker on a character that has `roles`, since its fingers and face are placed only once a step.
     pub fn focused_on(mut self, roles: &Roles) -> Self {
-        self.character_rest
-            .focus_on(roles.iter().filter(|(role, _)| role.is_major()).map(|(_, node)| node));
+        self.character_rest.focus_on(major_nodes(roles));
         self
+    }
+
+    /// Quicker still, and true only of trunk, head and limbs. `roles` are the source's.
+    pub(crate) fn in_outline(&self, roles: &Roles) -> Self {
+        let mut outline = self.clone();
+        outline.source_rest.focus_on(major_nodes(roles));
+        outline.source_rest.keep_to_focus();
+        outline.character_rest.keep_to_focus();
+        if let Motion::Clip(sampler) = &mut outline.motion {
+            sampler.keep_to_focus_of(&outline.source_rest);
+        }
+        outline
     }
 
     /// With frame 0 lying `offset_s` into the clip. It keeps its number of frames.
@@ -144,7 +155,11 @@ impl Take {
 
     /// A source pose and a ghost pose for [`Self::pose`] to write into.
     pub(crate) fn rest_poses(&self) -> (Pose, Pose) {
-        (self.source_rest.clone(), self.character_rest.clone())
+        let mut source = self.source_rest.clone();
+        if let Motion::Clip(sampler) = &self.motion {
+            sampler.clip().sample(sampler.clip().start_s(), &mut source);
+        }
+        (source, self.character_rest.clone())
     }
 
     /// A run needs its `state` on that frame.
@@ -156,8 +171,8 @@ impl Take {
         ghost: &mut Pose,
     ) {
         match &self.motion {
-            Motion::Clip(clip) => {
-                clip.sample(clip.time_of(frame, self.rate) + self.offset_s, source)
+            Motion::Clip(sampler) => {
+                sampler.resample(sampler.clip().time_of(frame, self.rate) + self.offset_s, source)
             }
             Motion::Run(run, _) => state.into_iter().for_each(|state| run.pose(state, source)),
         }
@@ -174,4 +189,8 @@ impl Take {
             None => ghost.copy_from(source),
         }
     }
+}
+
+fn major_nodes(roles: &Roles) -> impl Iterator<Item = usize> {
+    roles.iter().filter(|(role, _)| role.is_major()).map(|(_, node)| node)
 }

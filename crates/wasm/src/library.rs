@@ -1,3 +1,4 @@
+use js_sys::Uint8Array;
 use stillpoint_review::{File, Host, Input, MemoryHost};
 use wasm_bindgen::prelude::*;
 
@@ -35,6 +36,12 @@ impl Library {
         sha256
     }
 
+    /// For a copy of a file of another library.
+    #[wasm_bindgen(js_name = addCopy)]
+    pub fn add_copy(&mut self, name: String, sha256: String, bytes: &[u8]) {
+        self.host.add(File::with_sha256(name, sha256, bytes.into()));
+    }
+
     /// Of all that it holds.
     pub fn hashes(&self) -> Vec<String> {
         self.host.files().iter().map(|file| file.sha256().into()).collect()
@@ -62,10 +69,10 @@ impl Library {
         self.host.retain(|file| file.sha256() != sha256);
     }
 
-    pub fn bytes(&self, sha256: String) -> Option<Vec<u8>> {
+    pub fn bytes(&self, sha256: String) -> Option<Uint8Array> {
         let mut input = Input::default();
         input.sha256 = Some(sha256);
-        self.host.read(&input).ok().map(|file| file.bytes.to_vec())
+        self.host.read(&input).ok().map(|file| Uint8Array::from(&file.bytes[..]))
     }
 }
 

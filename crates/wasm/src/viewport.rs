@@ -1,16 +1,14 @@
 use std::cell::RefCell;
 
 use glam::{DVec2, DVec3};
+use js_sys::{Error, Function, Uint8Array};
 use serde::{Deserialize, Serialize};
 use stillpoint_render::{Display, Orbit};
 use stillpoint_review::{
     Camera, Framing, GhostPlace, Overlays, Part, Scenery, SlideCache, Viewpoint,
 };
 use wasm_bindgen::prelude::*;
-use web_sys::{
-    HtmlCanvasElement,
-    js_sys::{Error, Function, Uint8Array},
-};
+use web_sys::HtmlCanvasElement;
 
 use crate::{from_js, review::Review, to_js};
 

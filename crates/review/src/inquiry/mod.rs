@@ -30,12 +30,18 @@ pub(crate) struct Inquiry<'a> {
     trials: RefCell<BTreeMap<origin::Change, Measurements>>,
 }
 
+/// In order. The ghost is left out where it is the source.
+fn distinct_layers(review: &Review) -> impl Iterator<Item = Layer> + use<> {
+    let has_ghost = review.character().is_some() || review.own().engine.ghost.is_some();
+    Layer::ALL.into_iter().filter(move |&layer| layer != Layer::Ghost || has_ghost)
+}
+
 impl<'a> Inquiry<'a> {
     pub(crate) fn new(review: &'a Review) -> Self {
         let subjects = ByLayer::from_fn(|layer| Subject::new(review, layer));
-        let mut meters = Layer::ALL.map(|layer| {
-            (layer, Meter::new(subjects.of(layer)), MetricsMeter::new(subjects.of(layer)))
-        });
+        let meter_of =
+            |layer| (layer, Meter::new(subjects.of(layer)), MetricsMeter::new(subjects.of(layer)));
+        let mut meters = Vec::from_iter(distinct_layers(review).map(meter_of));
         let mut peaks = vec![0.0; review.player().telemetry().count()];
         review.player().replay(0..=review.last_frame(), |frame, layers, telemetry| {
             for (layer, meter, metrics) in &mut meters {
@@ -44,8 +50,13 @@ impl<'a> Inquiry<'a> {
             }
             peaks.iter_mut().zip(telemetry).for_each(|(peak, value)| *peak = value.max(*peak));
         });
-        let finished = meters.map(|(_, meter, metrics)| (meter.finish(), metrics.finish()));
-        let [source, ghost, solved] = finished;
+        let finished = Vec::from_iter(
+            meters.into_iter().map(|(_, meter, metrics)| (meter.finish(), metrics.finish())),
+        );
+        let [source, ghost, solved] = match <[_; 3]>::try_from(finished) {
+            Ok(all) => all,
+            Err(two) => [0, 0, 1].map(|layer| two[layer].clone()),
+        };
         let acts = |name: &&str| {
             let mut channels = review.player().telemetry().zip(&peaks);
             channels.any(|((channel, _), &peak)| {
@@ -67,11 +78,7 @@ impl<'a> Inquiry<'a> {
 
     /// Every pair. Where the ghost is the source, it is left out.
     pub(crate) fn layers_and_checks(&self) -> impl Iterator<Item = (Layer, Check)> {
-        let has_ghost =
-            self.review.character().is_some() || self.review.own().engine.ghost.is_some();
-        let layers =
-            Layer::ALL.into_iter().filter(move |&layer| layer != Layer::Ghost || has_ghost);
-        layers.flat_map(|layer| Check::ALL.map(|check| (layer, check)))
+        distinct_layers(self.review).flat_map(|layer| Check::ALL.map(|check| (layer, check)))
     }
 
     /// Where `check` passes `share` of its limit on `layer`, the worst first.

@@ -157,7 +157,10 @@ fn a_changed_input_is_replayed_and_what_differs_is_told() {
         missing.error.unwrap().contains("take.bvh is missing") && missing.origin == Origin::Unclear
     );
 
-    let older = flags.to_json().replace("\"solver_version\": 1", "\"solver_version\": 0");
+    let older = flags.to_json().replace(
+        &format!("\"solver_version\": {}", stillpoint_review::SOLVER_VERSION),
+        "\"solver_version\": 0",
+    );
     let answer =
         explained(&FlagsFile::read("older", older.as_bytes()).unwrap(), &host_with(&popping()));
     assert!(answer.changes[0].contains("solver version 0"));

@@ -54,6 +54,7 @@ impl Contacts {
         let Ok(character) = rig.body() else { return Self::default() };
         let bodies = [source, character];
         let of_clip = |take: &Take, settings: &ContactSettings| {
+            let take = &take.in_outline(source.roles());
             let mut contacts = Self::default();
             if let Some((footfalls, plan)) = feet::label(take, bodies, settings) {
                 contacts.feet = footfalls;
@@ -75,7 +76,9 @@ impl Contacts {
                 contacts
             }
         };
-        contacts.hands = hands::label(take, bodies, &rig.props, settings).unwrap_or_default();
+        contacts.hands =
+            hands::label(&take.in_outline(source.roles()), bodies, &rig.props, settings)
+                .unwrap_or_default();
         contacts
     }
 

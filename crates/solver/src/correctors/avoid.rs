@@ -127,7 +127,8 @@ impl Avoid {
     ) -> [DVec3; 5] {
         let trunk = self.hull.trunk(pose);
         let chains = self.limbs.each_ref().map(|(.., bones)| bones.chain(pose));
-        for _ in 0..ROUNDS {
+        let mut is_touched = [true; 4];
+        for round in 1..=ROUNDS {
             let before = offsets_m;
             for prop in &self.props {
                 for part in &trunk {
@@ -135,16 +136,20 @@ impl Avoid {
                     offsets_m[TRUNK] += pushed.unwrap_or_default().0;
                 }
             }
-            for limb in chains.iter().enumerate() {
-                self.push_limb_out(limb, &mut offsets_m, goals, pose, ease);
+            // A limb that nothing touches is looked at again only once the trunk has all but settled.
+            for (limb, is_touched) in chains.iter().enumerate().zip(&mut is_touched) {
+                if *is_touched || round == ROUNDS {
+                    *is_touched = self.push_limb_out(limb, &mut offsets_m, goals, pose, ease);
+                }
             }
-            if offsets_m == before {
+            if offsets_m == before && round == 1 {
                 break;
             }
         }
         offsets_m
     }
 
+    /// Returns whether any prop moved it.
     fn push_limb_out(
         &self,
         limb: (usize, &Chain),
@@ -152,9 +157,9 @@ impl Avoid {
         goals: &Goals,
         pose: &Pose,
         ease: f64,
-    ) {
+    ) -> bool {
         // It is laid out again only after a prop has moved it.
-        let mut laid = None;
+        let (mut laid, mut is_touched) = (None, false);
         for prop in &self.props {
             let (parts, firmness) =
                 laid.get_or_insert_with(|| self.limb_parts(limb, offsets_m, goals, pose));
@@ -168,8 +173,9 @@ impl Avoid {
                 offsets_m[TRUNK] += push * ((1.0 - by_end) * (1.0 - by_end * freedom));
                 has_moved = true;
             }
-            laid.take_if(|_| has_moved);
+            is_touched |= laid.take_if(|_| has_moved).is_some();
         }
+        is_touched
     }
 }
 

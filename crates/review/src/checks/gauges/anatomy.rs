@@ -3,7 +3,7 @@
 use glam::{DQuat, DVec3};
 use stillpoint_motion::{
     Body, Capsule, Limb, Pose, Role, Side,
-    math::{Angle, angle_about, arc, smoothstep},
+    math::{Angle, smoothstep},
 };
 
 use super::{Built, Subject};
@@ -82,11 +82,13 @@ impl Range {
     fn excess(&self, body: &Body, pose: &Pose) -> Option<(f64, &'static str)> {
         let turn = |role| Some(pose.rotation(body.roles().get(role)?) * body.joint_from_body(role));
         let turn: DQuat = turn(self.base)?.conjugate() * turn(self.joint)?;
-        let (bent, across) = (turn * self.bone, self.bone.any_orthonormal_vector());
+        let bent = turn * self.bone;
         let bend_deg = bent.angle_from(self.bone).to_degrees();
-        let twist = angle_about(bent, arc(self.bone, bent) * across, turn * across);
         // Twist means little on a joint that is folded back on itself.
-        let twist_deg = if bend_deg < 120.0 { twist.abs().to_degrees() } else { 0.0 };
+        let twist_deg = match bend_deg < 120.0 && self.twist_deg < 180.0 {
+            true => 2.0 * libm::atan2(turn.xyz().dot(self.bone).abs(), turn.w.abs()).to_degrees(),
+            false => 0.0,
+        };
         let backward_deg = self.backward.map_or(0.0, |(way, give_deg)| {
             // Rigs roll a limb's bones in many ways, so a bend to the side counts for nothing.
             let squareness = bent.reject_from(self.bone).normalize_or_zero().dot(way);

@@ -1,5 +1,7 @@
 //! A pop is a step that the steps on either side do not lead up to. Fast motion builds and fades.
 
+use std::{array, collections::VecDeque};
+
 use glam::DVec3;
 
 use super::{Gauge, Subject, off_segment};
@@ -15,17 +17,44 @@ const UNSTEADINESS: f64 = 1.5;
 /// And how much of the steps beside it, since speed hides a jump from the eye.
 const SPEED: f64 = 0.25;
 
+/// A marker's move over one stride.
+#[derive(Clone)]
+struct Step {
+    by_m: DVec3,
+    length_m: f64,
+    /// How far it differs from the step before.
+    change_m: f64,
+}
+
+impl Step {
+    fn new(by_m: DVec3, before: Option<&Self>) -> Self {
+        Self {
+            by_m,
+            length_m: by_m.length(),
+            change_m: before.map_or(0.0, |before| by_m.distance(before.by_m)),
+        }
+    }
+}
+
 pub(super) fn gauge<'a>(subject: &'a Subject) -> Gauge<'a> {
     let (strides, mut jumps_m) = (subject.strides(), vec![0.0; subject.markers.len()]);
     let last_frame = subject.review.last_frame();
-    let mut steps = vec![[DVec3::ZERO; LONGEST_SPAN]; subject.markers.len()];
+    // For each stride, the steps of every marker on recent frames, the newest first.
+    let mut histories = vec![VecDeque::<Vec<Step>>::new(); strides.len()];
     Box::new(move |now, out| {
-        for &stride in &strides {
+        for (&stride, history) in strides.iter().zip(&mut histories) {
+            let Some([from, to]) = now.recent(stride) else { continue };
+            let is_full = history.len() > LONGEST_SPAN * stride;
+            let mut newest = is_full.then(|| history.pop_back()).flatten().unwrap_or_default();
+            let before = history.get(stride - 1);
+            newest.clear();
+            newest.extend((0..to.len()).map(|marker| {
+                Step::new(to[marker] - from[marker], before.map(|steps| &steps[marker]))
+            }));
+            history.push_front(newest);
             let known = (now.trails.len() - 1) / stride;
-            for ago in 0..known.min(LONGEST_SPAN) {
-                let places = now.trails[ago * stride].iter().zip(&now.trails[(ago + 1) * stride]);
-                steps.iter_mut().zip(places).for_each(|(own, (to, from))| own[ago] = to - from);
-            }
+            let steps: [&[Step]; LONGEST_SPAN] =
+                array::from_fn(|ago| history.get(ago * stride).map_or(&[][..], Vec::as_slice));
             // At the take's end there are no more steps to wait for.
             let fewest_after = if now.frame + stride as u64 > last_frame { 0 } else { SIDE };
             let shapes = (fewest_after..=SIDE)
@@ -36,8 +65,12 @@ pub(super) fn gauge<'a>(subject: &'a Subject) -> Gauge<'a> {
                 if before.max(after) < SIDE || width == 1 && before.min(after) == 0 {
                     continue;
                 }
-                for (steps, jump_m) in steps.iter().zip(&mut jumps_m) {
-                    *jump_m = jump(steps, before, width, after);
+                for (marker, jump_m) in jumps_m.iter_mut().enumerate() {
+                    let step = |ago: usize| &steps[ago][marker];
+                    *jump_m = match before.min(after) == SIDE && is_surely_smooth(step, width) {
+                        true => 0.0,
+                        false => jump(|ago| step(ago).by_m, before, width, after),
+                    };
                 }
                 let frames = match width {
                     1 => [now.ago((after + 1) * stride - 1), now.ago(after * stride)],
@@ -53,21 +86,15 @@ pub(super) fn gauge<'a>(subject: &'a Subject) -> Gauge<'a> {
     })
 }
 
-/// The size of a jump of `width` steps, with steps `before` and `after` it. The newest is first.
-fn jump(steps: &[DVec3; LONGEST_SPAN], before: usize, width: usize, after: usize) -> f64 {
-    let step = |ago: usize| steps[ago];
-    // No jump is larger than its first or last step's difference from the steps beside them, and
-    // nearly all are ruled out by that alone.
-    if before.min(after) == SIDE {
-        let [a, b, c, d] = [step(after + width + 1), step(after + width), step(after - 1), step(0)];
-        let unsteadiness =
-            UNSTEADINESS * UNSTEADINESS * a.distance_squared(b).max(c.distance_squared(d));
-        if step(after + width - 1).distance_squared(b) <= unsteadiness
-            || step(after).distance_squared(c) <= unsteadiness
-        {
-            return 0.0;
-        }
-    }
+/// A jump is no larger than the change into it or out of it. That rules out nearly all, at little cost.
+fn is_surely_smooth<'a>(step: impl Fn(usize) -> &'a Step, width: usize) -> bool {
+    let (b, into, c, d) = (step(SIDE + width), step(SIDE + width - 1), step(1), step(0));
+    let allowed_m = UNSTEADINESS * b.change_m.max(d.change_m) + SPEED * b.length_m.min(c.length_m);
+    into.change_m.min(c.change_m) <= allowed_m
+}
+
+/// The size of a jump of `width` steps, with steps `before` and `after` it. `step(0)` is the newest.
+fn jump(step: impl Fn(usize) -> DVec3 + Copy, before: usize, width: usize, after: usize) -> f64 {
     let earlier = (before > 0).then(|| [after + width + before - 1, after + width].map(step));
     let later = (after > 0).then(|| [after - 1, 0].map(step));
     // A side that the take does not have is taken to be like the other.
