@@ -24,7 +24,7 @@ test("variants stand side by side, and a flag returns to its actor @both", async
 
   await page.locator(".label.actor").getByText("actor").click();
   await expect(page.locator(".label.solved")).toHaveText("actor");
-  expect((await reviewer.state()).hash).toBe(flag.hash);
+  await expect.poll(async () => (await reviewer.state()).hash).toBe(flag.hash);
   await page.getByRole("button", { name: /Frame 54/ }).click();
   await expect(page.locator(".label.solved")).toHaveText("raw");
   await reviewer.shows(await reviewer.download("Export zip"));

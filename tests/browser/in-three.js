@@ -4,10 +4,10 @@ import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 
 /** Node cannot decode images, and the poses do not need them. */
 export async function loadInThree(bytes) {
-  const loader = new GLTFLoader().register(() => ({
-    name: "no-textures",
-    loadTexture: async () => null,
-  }));
+  const loader = new GLTFLoader();
+  // The first plug-in to answer has its way, and one of the same name takes a built-in one's place.
+  for (const name of ["no-textures", "EXT_texture_webp"])
+    loader.register(() => ({ name, loadTexture: async () => null }));
   const { scene, animations, parser } = await loader.parseAsync(new Uint8Array(bytes).buffer, "");
   const mixer = new AnimationMixer(scene);
   for (const clip of animations.slice(0, 1))

@@ -41,7 +41,7 @@ impl InputArgs {
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Review options")]
 pub(crate) struct ReviewOptions {
-    /// Retarget the take onto this character
+    /// Retarget the take onto this character, or onto `mannequin`
     #[arg(long, value_name = "FILE")]
     pub(crate) character: Option<PathBuf>,
     /// Review this recording of your own engine's output as the solved layer
@@ -299,7 +299,10 @@ impl ReviewOptions {
 
     fn adjust(&self, mut setup: Setup) -> Result<Setup> {
         self.choose_actor(&mut setup)?;
-        if let Some(path) = &self.character {
+        if self.character.as_deref() == Some(Path::new("mannequin")) {
+            setup = setup.with_character(None);
+            setup.set("character.input", "mannequin".into())?;
+        } else if let Some(path) = &self.character {
             setup = setup.with_character(Some(Input::at(path.to_string_lossy())));
         }
         for (which, path) in self.engine_files() {

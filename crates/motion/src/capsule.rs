@@ -42,12 +42,11 @@ impl Capsule {
     /// A quick test by their bounding boxes. Where it is false, they may still be that far apart.
     #[inline(always)]
     pub fn is_surely_clear_of(&self, other: &Self, gap_m: f64) -> bool {
-        let reach = DVec3::splat(self.radius_m + other.radius_m + gap_m);
-        let lies_past = |[a, b]: [DVec3; 2], [c, d]: [DVec3; 2]| {
-            let (c, d) = (c + reach, d + reach);
-            (a.cmpgt(c) & a.cmpgt(d) & b.cmpgt(c) & b.cmpgt(d)).any()
-        };
-        lies_past(self.ends, other.ends) || lies_past(other.ends, self.ends)
+        // Everything is doubled, which spares halving.
+        let reach = 2.0 * (self.radius_m + other.radius_m + gap_m);
+        let apart = (self.ends[0] + self.ends[1] - (other.ends[0] + other.ends[1])).abs();
+        let free = apart - self.axis().abs() - other.axis().abs();
+        free.y > reach || free.x > reach || free.z > reach
     }
 
     /// Between their surfaces; below 0 where they overlap.

@@ -42,6 +42,13 @@ impl Turn for DQuat {
     }
 }
 
+/// As `rotation * vector`, in fewer steps.
+#[inline(always)]
+pub(crate) fn turned(rotation: DQuat, vector: DVec3) -> DVec3 {
+    let across = 2.0 * rotation.xyz().cross(vector);
+    vector + across * rotation.w + rotation.xyz().cross(across)
+}
+
 /// The angle between two directions or two rotations, in place of glam's.
 pub trait Angle {
     fn angle_from(self, other: Self) -> f64;
@@ -96,18 +103,7 @@ fn far_weights(shares: DVec2, cosine: f64) -> DVec2 {
 /// The least rotation that points `from` along `to`; none where either has no length.
 #[inline]
 pub fn arc(from: DVec3, to: DVec3) -> DQuat {
-    arc_of_lengths(from, to, (from.length_squared() * to.length_squared()).sqrt())
-}
-
-/// As [`arc`], where both are of unit length.
-#[inline]
-pub fn unit_arc(from: DVec3, to: DVec3) -> DQuat {
-    arc_of_lengths(from, to, 1.0)
-}
-
-/// `lengths` is the product of the two.
-#[inline(always)]
-fn arc_of_lengths(from: DVec3, to: DVec3, lengths: f64) -> DQuat {
+    let lengths = (from.length_squared() * to.length_squared()).sqrt();
     let halfway = lengths + from.dot(to);
     if halfway > 1e-3 * lengths {
         // Its length is known, and need not be measured.

@@ -1,6 +1,6 @@
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 
-use crate::Transform;
+use crate::{Transform, math::turned};
 
 /// Exporters leave some `f32` roundings between the three numbers of an even scale.
 const EVEN_WITHIN: f64 = 1e-5;
@@ -35,9 +35,7 @@ impl Placed {
         let (rotation, DVec3 { x, y, z }) = (self.rotation * local.rotation, local.scale);
         match self.axes {
             Axes::Even(scale) if (x - y).abs() + (x - z).abs() <= EVEN_WITHIN * x.abs() => {
-                let (axis, offset) = (self.rotation.xyz(), local.translation * scale);
-                let across = 2.0 * axis.cross(offset);
-                let turned = offset + across * self.rotation.w + axis.cross(across);
+                let turned = turned(self.rotation, local.translation * scale);
                 Self { position: self.position + turned, rotation, axes: Axes::Even(scale * x) }
             }
             _ => {

@@ -2,7 +2,12 @@ use std::{iter::successors, sync::Arc};
 
 use glam::{DAffine3, DQuat, DVec3};
 
-use crate::{Skeleton, Transform, math::unit_rotation, placed::Placed, posture};
+use crate::{
+    Skeleton, Transform,
+    math::{turned, unit_rotation},
+    placed::Placed,
+    posture,
+};
 
 /// A skeleton's local transforms and morph weights, with world transforms kept in step.
 ///
@@ -116,6 +121,12 @@ impl Pose {
         self.read(node, |placed| placed.rotation)
     }
 
+    /// Of a point that rides on `node`, at an offset in metres along its axes.
+    #[inline(always)]
+    pub fn point_on(&self, node: usize, offset_m: DVec3) -> DVec3 {
+        self.read(node, |placed| placed.position + turned(placed.rotation, offset_m))
+    }
+
     #[inline]
     pub fn world_from_node(&self, node: usize) -> DAffine3 {
         self.read(node, Placed::affine)
@@ -123,6 +134,9 @@ impl Pose {
 
     /// The first node whose place or size is not a number, or is too large to work with.
     pub fn unsound_node(&self) -> Option<usize> {
+        if !self.is_unsettled && self.world.iter().all(Placed::is_sound) {
+            return None;
+        }
         self.skeleton.order().iter().copied().find(|&node| !self.read(node, Placed::is_sound))
     }
 
@@ -138,7 +152,7 @@ impl Pose {
         self.set_chain(&[(node, rotation)]);
     }
 
-    /// As [`Self::set_rotation`] for each in turn, in one pass. Each must lie below the one before.
+    /// As [`Self::set_rotation`] for each in turn, in one pass. One that does not lie below the one before is left out.
     pub fn set_chain(&mut self, rotations: &[(usize, DQuat)]) {
         if let Some(&(top, _)) = rotations.first() {
             self.place_subtree(top, rotations);
@@ -223,7 +237,7 @@ impl Pose {
         self.is_unsettled = has_deferred;
     }
 
-    #[inline]
+    #[inline(always)]
     fn read<T>(&self, node: usize, of: impl Fn(&Placed) -> T) -> T {
         match self.is_unsettled && self.is_deferred[node] {
             true => of(&self.worked_out(node)),

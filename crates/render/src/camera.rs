@@ -58,7 +58,7 @@ impl Orbit {
     }
 
     /// The target that makes what is at the present one follow a drag across a picture of `size`.
-    pub fn panned_target(&self, drag: DVec2, size: DVec2) -> DVec3 {
+    fn panned_target(&self, drag: DVec2, size: DVec2) -> DVec3 {
         let metres_a_pixel = 2.0 * Self::half_height(size.x / size.y) * self.distance_m / size.y;
         self.target_m + self.rotation() * DVec3::new(-drag.x, drag.y, 0.0) * metres_a_pixel
     }

@@ -91,7 +91,7 @@ impl Framing {
     }
 
     /// 1.5 m, or more for a character too large for that.
-    pub fn side_offset_m(&self) -> f64 {
+    fn side_offset_m(&self) -> f64 {
         SIDE_OFFSET_M.max(self.size_m * if self.hips.is_some() { 0.75 } else { 1.1 })
     }
 
@@ -125,6 +125,16 @@ impl Framing {
         camera.target_m = (DVec3::from(camera.target_m) + low.midpoint(high)).into();
         camera.distance_m += 1.1 * low.distance(high);
         camera
+    }
+
+    /// As [`Self::camera`], for the page: it is wider than a capture's tile, and shows every actor.
+    pub fn wide_camera(&self, review: &Review, viewpoint: Viewpoint, alone: bool) -> Camera {
+        let mut camera = self.camera(review, viewpoint, alone);
+        if matches!(viewpoint, Viewpoint::Feet | Viewpoint::Hands) {
+            return camera;
+        }
+        camera.distance_m *= if alone { 1.55 } else { 1.0 };
+        self.widened(review, camera)
     }
 
     /// Each other actor's id, and a point over its head on the live frame.

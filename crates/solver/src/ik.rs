@@ -1,7 +1,7 @@
 use glam::{DQuat, DVec3};
 use stillpoint_motion::{
     Limb, Pose, Side,
-    math::{Turn, arc, smoothstep, unit_arc},
+    math::{Turn, arc, smoothstep},
 };
 
 use crate::{CannotBind, Rig};
@@ -42,8 +42,8 @@ pub(crate) struct Chain {
 pub(crate) struct Shape {
     pub(crate) joints: [DVec3; 3],
     line: DVec3,
-    /// Of the limb as a whole. How each bone bends within it is worked out only if it is written.
-    turn: DQuat,
+    /// About that line. The rest of each bone's turn is worked out only if the shape is written.
+    swivel: DQuat,
 }
 
 impl TwoBones {
@@ -68,7 +68,7 @@ impl TwoBones {
         Ok(Self { upper, lower, end, bends_toward: body.joint_from_body(roles[0]) * toward })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn chain(&self, pose: &Pose) -> Chain {
         let joints =
             [pose.position(self.upper), pose.position(self.lower), pose.position(self.end)];
@@ -77,10 +77,12 @@ impl TwoBones {
 
     /// Gives `pose` a shape of the chain that was read from it, and the end joint a rotation.
     pub(crate) fn write(&self, pose: &mut Pose, shape: &Shape, end_rotation: DQuat) {
+        let turn =
+            shape.swivel * arc(pose.position(self.end) - pose.position(self.upper), shape.line);
         let aimed = |index: usize, node: usize, next: usize| {
-            let bone = shape.turn * (pose.position(next) - pose.position(node));
+            let bone = turn * (pose.position(next) - pose.position(node));
             let bend = arc(bone, shape.joints[index + 1] - shape.joints[index]);
-            (node, bend * shape.turn * pose.rotation(node))
+            (node, bend * turn * pose.rotation(node))
         };
         pose.set_chain(&[
             aimed(0, self.upper, self.lower),
@@ -110,7 +112,7 @@ impl Chain {
 
     /// As it is.
     pub(crate) fn shape(&self) -> Shape {
-        Shape { joints: self.joints, line: self.line, turn: DQuat::IDENTITY }
+        Shape { joints: self.joints, line: self.line, swivel: DQuat::IDENTITY }
     }
 
     /// How far the limb reaches exactly: never less than it already does.
@@ -215,9 +217,17 @@ impl Chain {
     #[inline(always)]
     fn laid_along(&self, direction: DVec3, span: f64, outward: DVec3) -> Shape {
         let (root, line) = (self.joints[0], direction.normalize_or(self.line));
-        let ((along, out), turn) = (self.split(span.max(1e-9)), unit_arc(self.line, line));
-        let middle = root + line * along + turn * outward.normalize_or_zero() * out;
-        Shape { joints: [root, middle, root + line * span], line, turn }
+        let (along, out) = self.split(span.max(1e-9));
+        // `outward` is square to the old line, so the least turn to the new one is this reflection.
+        let outward = outward.normalize_or_zero();
+        let (halfway, nearness) = (self.line + line, 1.0 + self.line.dot(line));
+        let carried = if nearness > 1e-9 {
+            outward - halfway * (outward.dot(line) / nearness)
+        } else {
+            outward
+        };
+        let middle = root + line * along + carried * out;
+        Shape { joints: [root, middle, root + line * span], line, swivel: DQuat::IDENTITY }
     }
 }
 
@@ -229,7 +239,11 @@ impl Shape {
             return self;
         }
         let ([root, middle, end], turn) = (self.joints, DQuat::about(self.line, angle));
-        Self { joints: [root, root + turn * (middle - root), end], turn: turn * self.turn, ..self }
+        Self {
+            joints: [root, root + turn * (middle - root), end],
+            swivel: turn * self.swivel,
+            ..self
+        }
     }
 
     /// The value of `clearance` here and, in an overlap, how fast swivelling changes it, in metres a radian.

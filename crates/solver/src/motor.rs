@@ -47,6 +47,9 @@ pub(crate) struct Motor {
 impl Motor {
     /// Follows `target` on a critically damped spring, `lag_s` behind it.
     pub(crate) fn follow(&mut self, target: f64, lag_s: f64, dt_s: f64) {
+        if [target, self.position, self.velocity] == [0.0; 3] {
+            return;
+        }
         let (rate, gap) = (2.0 / lag_s, self.position - target);
         let (decay, drift) = (libm::exp(-rate * dt_s), (self.velocity + rate * gap) * dt_s);
         (self.position, self.velocity) =

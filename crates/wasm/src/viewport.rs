@@ -4,9 +4,7 @@ use glam::{DVec2, DVec3};
 use js_sys::{Error, Function, Uint8Array};
 use serde::{Deserialize, Serialize};
 use stillpoint_render::{Display, Orbit};
-use stillpoint_review::{
-    Camera, Framing, GhostPlace, Overlays, Part, Scenery, SlideCache, Viewpoint,
-};
+use stillpoint_review::{Camera, Framing, GhostPlace, Overlays, Part, Scenery, SlideCache};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
@@ -135,14 +133,7 @@ impl Viewport {
         viewpoint: &str,
         alone: bool,
     ) -> Result<JsValue, JsError> {
-        let viewpoint = viewpoint.parse()?;
-        let mut camera = self.framing.camera(&review.0, viewpoint, alone);
-        if !matches!(viewpoint, Viewpoint::Feet | Viewpoint::Hands) {
-            // A lone figure is framed for a capture's tall tile, and the page is wide.
-            camera.distance_m *= if alone { 1.55 } else { 1.0 };
-            camera = self.framing.widened(&review.0, camera);
-        }
-        to_js(&camera)
+        to_js(&self.framing.wide_camera(&review.0, viewpoint.parse()?, alone))
     }
 
     /// Where `joint` is on `frame`, or with none the middle of the character.

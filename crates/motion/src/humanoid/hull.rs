@@ -20,7 +20,7 @@ impl Mount {
 
     #[inline(always)]
     fn position(&self, pose: &Pose) -> DVec3 {
-        pose.position(self.node) + pose.rotation(self.node) * self.offset_m
+        pose.point_on(self.node, self.offset_m)
     }
 }
 

@@ -21,7 +21,7 @@ pub(super) struct Marker {
 
 impl Marker {
     pub(super) fn position(&self, pose: &Pose) -> DVec3 {
-        pose.position(self.node) + pose.rotation(self.node) * self.offset_m
+        pose.point_on(self.node, self.offset_m)
     }
 }
 

@@ -135,18 +135,20 @@ impl Grip {
     }
 
     /// Swings the collarbone toward a wrist that the arm alone falls short of.
-    fn shrug(&self, arm: &Arm, pose: &mut Pose, wrist: DVec3) {
-        let Some(clavicle) = arm.clavicle else { return };
+    /// Returns the arm as that leaves it.
+    fn shrug(&self, arm: &Arm, pose: &mut Pose, wrist: DVec3) -> Chain {
         let chain = arm.bones.chain(pose);
+        let Some(clavicle) = arm.clavicle else { return chain };
         let needed = wrist - chain.joints[0];
         let short = needed - needed.clamp_length_max(chain.firm_reach());
         let bone = chain.joints[0] - pose.position(clavicle);
-        if short != DVec3::ZERO {
-            let swing = arc(bone, bone + short.clamp_length_max(MOST_SHRUG * bone.length()));
-            let kept = pose.rotation(arm.bones.upper);
-            pose.set_rotation(clavicle, swing * pose.rotation(clavicle));
-            pose.set_rotation(arm.bones.upper, kept);
+        if short == DVec3::ZERO {
+            return chain;
         }
+        let swing = arc(bone, bone + short.clamp_length_max(MOST_SHRUG * bone.length()));
+        let kept = pose.rotation(arm.bones.upper);
+        pose.set_chain(&[(clavicle, swing * pose.rotation(clavicle)), (arm.bones.upper, kept)]);
+        arm.bones.chain(pose)
     }
 }
 
@@ -208,10 +210,14 @@ impl Corrector for Grip {
         dt: Step,
     ) {
         for ((side, state), arm) in Side::BOTH.into_iter().zip(state).zip(&self.arms) {
-            let (coming, was_free) = (self.contact(side, input), state.hold.phase == Phase::Free);
+            // A grip that has begun has its pin already.
+            let begun =
+                input.contact(Limb::Arm, side).filter(|contact| contact.start < input.frame);
+            let coming = if begun.is_some() { None } else { self.contact(side, input) };
+            let was_free = state.hold.phase == Phase::Free;
             state.limit = Limit::None;
             if state.hold.advance(
-                coming.as_ref().map(|(contact, ..)| contact),
+                begun.as_ref().or(coming.as_ref().map(|(contact, ..)| contact)),
                 input.frame,
                 self.timing(),
                 dt.seconds(),
@@ -251,8 +257,7 @@ impl Corrector for Grip {
                 self.wrist(side, state, input, before - input.ghost.position(arm.bones.end));
             let is_active = state.hold.phase != Phase::Free && self.settings.weight > 0.0;
             if is_active {
-                self.shrug(arm, pose, wrist);
-                let chain = arm.bones.chain(pose).reaching(wrist);
+                let chain = self.shrug(arm, pose, wrist).reaching(wrist);
                 arm.bones.write(pose, &chain, arm.palm.rotation_for(turn));
             }
             let chain = arm.bones.chain(pose).shape().swivelled(goals.bend(Limb::Arm, side));

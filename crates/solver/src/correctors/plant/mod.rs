@@ -2,7 +2,7 @@ mod knee;
 mod leg;
 mod settings;
 
-use glam::DVec3;
+use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 use stillpoint_motion::{Capsule, Hull, Limb, Pose, Role, Side, math::smoothstep};
 
@@ -236,7 +236,11 @@ impl Corrector for Plant {
             let (before, Placement { shape: chain, ankle, roll }) =
                 (stance.chain, stance.place(state));
             if chain.joints != before.joints && self.settings.weight > 0.0 {
-                let toes = leg.toes.map(|toes| (toes, pose.rotation(toes)));
+                // Toes stay flat as the heel lifts. Otherwise they have the foot's rotation, which is kept.
+                let toes = leg
+                    .toes
+                    .filter(|_| roll != DQuat::IDENTITY)
+                    .map(|toes| (toes, pose.rotation(toes)));
                 leg.bones.write(pose, &chain, roll * pose.rotation(leg.bones.end));
                 toes.into_iter().for_each(|(toes, flat)| pose.set_rotation(toes, flat));
             }
