@@ -24,7 +24,11 @@ folder=$(cd "$folder" && pwd)
 # Made aside, so that a copy that is running is not written over.
 cp "$built" "$folder/.stillpoint.new"
 # conda's linker points the binary at the libraries in .pixi/, and it must outlive them.
-if [ "$(uname)" = Linux ]; then patchelf --remove-rpath "$folder/.stillpoint.new"; fi
+if [ "$(uname)" = Linux ]; then
+  # Removing the path alone would leave its text behind.
+  patchelf --set-rpath / "$folder/.stillpoint.new"
+  patchelf --remove-rpath "$folder/.stillpoint.new"
+fi
 mv "$folder/.stillpoint.new" "$folder/stillpoint"
 
 echo "Installed $folder/stillpoint"

@@ -21,9 +21,10 @@ const TARGET = resolve(process.env.CARGO_TARGET_DIR ?? "target");
 const PLAIN = Object.fromEntries(
   Object.entries(process.env).flatMap(([name, value]) => {
     const parts = value.split(":").filter((part) => !part.includes(".pixi"));
-    const isOurs = /^(PIXI|CONDA|INIT_CWD|CARGO_TARGET|(CMAKE|DEBUG)_|(C|CPP|CXX|LD)FLAGS)/.test(
-      name,
-    );
+    const isOurs =
+      /^(FORCE_COLOR|PIXI|CONDA|INIT_CWD|CARGO_TARGET|(CMAKE|DEBUG)_|(C|CPP|CXX|LD)FLAGS)/.test(
+        name,
+      );
     const isTool = /conda-(linux|darwin)|^(llvm-|clang)/.test(value);
     return isOurs || isTool || parts.length === 0 ? [] : [[name, parts.join(":")]];
   }),

@@ -7,7 +7,9 @@ use crate::Input;
 
 /// As 64 hex digits.
 pub(crate) fn sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+    // A browser optimises a WebAssembly function only between calls, so one long call would stay slow.
+    let hasher = bytes.chunks(1 << 16).fold(Sha256::new(), Sha256::chain_update);
+    hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// The last part of a path.

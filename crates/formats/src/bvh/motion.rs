@@ -23,6 +23,8 @@ impl Keys {
         if self.property == Property::Rotation { 4 } else { 3 }
     }
 
+    // Out of line, as `read_row` is, because a browser optimises a function only between calls.
+    #[inline(never)]
     fn push(&mut self, row: &[f64], node: &Node) {
         let given = self.columns.iter().map(|&(column, axis)| (axis, row[column]));
         if self.property == Property::Rotation {
@@ -142,6 +144,7 @@ fn read_plain_row(mut line: &[u8], row: &mut Vec<f64>) -> Option<()> {
     Some(())
 }
 
+#[inline(never)]
 fn read_row(line: &str, frame: usize, width: usize, row: &mut Vec<f64>) -> Result<(), String> {
     if read_plain_row(line.as_bytes(), row).is_some() && row.len() == width {
         return Ok(());
