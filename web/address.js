@@ -1,5 +1,5 @@
 // Links to a moment of a review. All of it is after the `#`, which no server sees.
-import { sha256Of } from "#core";
+import { sha256Of } from "./contents.js";
 import { openFiles } from "./opening.js";
 import { bareName } from "./takes.js";
 
@@ -71,10 +71,10 @@ function download(app, urls) {
         throw new Error(
           `${url}: it cannot be fetched (${response?.status ?? "its server must allow other sites to read it"}).`,
         );
-      const bytes = new Uint8Array(await response.arrayBuffer());
+      const blob = await response.blob();
       const address = new URL(url, location.href);
-      app.files.urls[sha256Of(bytes)] = address.href;
-      files.push(new File([bytes], decodeURIComponent(bareName(address.pathname))));
+      app.files.urls[await sha256Of(url, blob)] = address.href;
+      files.push(new File([blob], decodeURIComponent(bareName(address.pathname))));
       progress((index + 1) / urls.length);
     }
     return files;
@@ -100,8 +100,7 @@ export async function followAddress(app) {
   await app.attempt(async () => {
     const [setup, urls] = [fields.get("setup"), fields.getAll("open")];
     if (!setup) return openUrls(app, urls);
-    for (const file of await download(app, urls))
-      app.files.library.add(file.name, new Uint8Array(await file.arrayBuffer()));
+    for (const file of await download(app, urls)) await app.files.add(file.name, file);
     await app.open(await unpack(setup));
     app.checks.judge(null);
   });

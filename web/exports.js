@@ -1,5 +1,14 @@
 // What a reviewer takes away.
-import { flagsAsCsv, flagsAsHtml, flagsAsMarkdown, Review, setupOfFlag, zipFlags } from "#core";
+import {
+  flagsAsCsv,
+  flagsAsHtml,
+  flagsAsMarkdown,
+  Library,
+  Review,
+  setupOfFlag,
+  zipFlags,
+} from "#core";
+import { bytesOf } from "./contents.js";
 
 /** @import { App } from "./app.js" */
 
@@ -21,8 +30,16 @@ export function exportCheckpoint(app) {
 
 /** @param {App} app */
 export async function exportZip(app) {
-  await app.files.recall(Object.values(app.flags.file.setups));
-  const zip = zipFlags(app.flags.text, app.files.library);
+  // The page's own library lacks the bytes of a long capture.
+  const [{ text, file }, library] = [app.flags, new Library()];
+  let zip;
+  try {
+    for (const { name, content } of await app.files.copies(Object.values(file.setups)))
+      library.add(name, await bytesOf(name, content));
+    zip = zipFlags(text, library);
+  } finally {
+    library.free();
+  }
   download(app, zip.bytes, "flags.zip");
   if (zip.missing.length > 0) {
     app.notify({

@@ -1,8 +1,11 @@
 import { delMany, get, keys, set } from "idb-keyval";
 import { Library } from "#core";
+import { addLongCapture, asBlob, bytesOf, isLongCapture } from "./contents.js";
+import { runInWorker } from "./jobs.js";
 import { database } from "./storage.js";
 import { loadDecoder } from "./textures.js";
 
+/** @import { Content } from "./contents.js" */
 /** @import { NamedFile, Setup } from "./types.js" */
 
 /** @param {Setup[]} setups */
@@ -20,25 +23,66 @@ export const asInputs = (files) => ({
 /** The input files: in the core's memory while in use, and in the browser's storage for later. */
 export class Files {
   library = new Library();
-  /** @type {((sha256: string) => Promise<Uint8Array | undefined>) | null} */
+  /** @type {((sha256: string) => Promise<Content | undefined>) | null} */
   fetch = null;
   /** @type {Record<string, string>} Where files were fetched from, by hash. */
   urls = {};
   /** @type {Map<string, Blob>} Those that the storage would not take. */
   #unstored = new Map();
+  /** @type {Map<string, Blob>} The long captures, of which the library has only the takes. */
+  #captures = new Map();
 
   /**
    * @param {string} sha256
-   * @returns {Promise<Uint8Array | undefined>}
+   * @returns {Promise<Content | undefined>}
    */
-  async #bytes(sha256) {
-    const blob = this.#unstored.get(sha256);
+  async #content(sha256) {
     return (
-      this.library.bytes(sha256) ??
-      (blob && new Uint8Array(await blob.arrayBuffer())) ??
-      (await get(`file:${sha256}`, database).catch(() => undefined))?.bytes ??
+      this.#inUse(sha256) ??
+      this.#unstored.get(sha256) ??
+      (await this.#stored(sha256)) ??
       (await this.fetch?.(sha256))
     );
+  }
+
+  /** @param {string} sha256 */
+  #inUse(sha256) {
+    return this.#captures.get(sha256) ?? this.library.bytes(sha256);
+  }
+
+  /**
+   * @param {string} sha256
+   * @returns {Promise<Content | undefined>}
+   */
+  async #stored(sha256) {
+    return (await get(`file:${sha256}`, database).catch(() => undefined))?.bytes;
+  }
+
+  /** @param {string} sha256 */
+  isLongCapture(sha256) {
+    return this.#captures.has(sha256);
+  }
+
+  /**
+   * Puts a file in the library, and gives its SHA-256.
+   * @param {string} name
+   * @param {Content} content
+   * @param {(share: number) => void} [progress] It may throw, to cancel.
+   * @returns {Promise<string>}
+   */
+  async add(name, content, progress) {
+    if (!isLongCapture(name, content)) return this.library.add(name, await bytesOf(name, content));
+    const [blob, stop] = [asBlob(content), new AbortController()];
+    // Hashing takes as long as reading, so the two run side by side.
+    const hashed = runInWorker({ kind: "hash", name, blob }, [], stop.signal);
+    hashed.catch(() => {});
+    try {
+      await addLongCapture(this.library, name, blob, hashed, progress);
+    } finally {
+      stop.abort();
+    }
+    this.#captures.set(await hashed, blob);
+    return hashed;
   }
 
   /**
@@ -49,8 +93,8 @@ export class Files {
     if (inputsOf(setups).length > 0) await loadDecoder();
     for (const { path, sha256 } of inputsOf(setups)) {
       if (!sha256 || this.library.paths(sha256).includes(path)) continue;
-      const bytes = await this.#bytes(sha256);
-      if (bytes) this.library.add(path, bytes);
+      const content = await this.#content(sha256);
+      if (content) await this.add(path, content);
     }
   }
 
@@ -63,8 +107,8 @@ export class Files {
     for (const { path, sha256 = "" } of new Map(
       inputsOf(setups).map((input) => [input.path + input.sha256, input]),
     ).values()) {
-      const bytes = await this.#bytes(sha256);
-      if (bytes) copies.push({ name: path, sha256, bytes });
+      const content = await this.#content(sha256);
+      if (content) copies.push({ name: path, sha256, content });
     }
     return copies;
   }
@@ -73,12 +117,22 @@ export class Files {
    * Keeps a file for later. If the storage refuses it, it throws, and the file lasts as long as the tab.
    * @param {string} name
    * @param {string} sha256
-   * @param {Uint8Array} bytes
+   * @param {Content} bytes
    */
   async hold(name, sha256, bytes) {
-    this.#unstored.set(sha256, new Blob([/** @type {BlobPart} */ (bytes)]));
+    this.#unstored.set(sha256, asBlob(bytes));
     await set(`file:${sha256}`, { name, bytes }, database);
     this.#unstored.delete(sha256);
+    await this.#turnToStored(sha256);
+  }
+
+  /**
+   * A dropped file cannot be read once it changes on disk, but the storage's copy can.
+   * @param {string} sha256
+   */
+  async #turnToStored(sha256) {
+    const stored = this.#captures.has(sha256) && (await this.#stored(sha256));
+    if (stored && this.#captures.has(sha256)) this.#captures.set(sha256, asBlob(stored));
   }
 
   /** @param {Setup[]} setups */
@@ -86,8 +140,8 @@ export class Files {
     const held = new Set(await keys(database).catch(() => []));
     const stored = inputsOf(setups).map(({ path, sha256 = "" }) => {
       const isNew = !held.has(`file:${sha256}`) && !this.#unstored.has(sha256);
-      const bytes = isNew && this.library.bytes(sha256);
-      return bytes && this.hold(path, sha256, bytes);
+      const content = isNew && this.#inUse(sha256);
+      return content ? this.hold(path, sha256, content) : this.#turnToStored(sha256);
     });
     await Promise.all(stored);
   }
@@ -97,8 +151,11 @@ export class Files {
    * @param {Setup} setup
    */
   release(setup) {
-    for (const held of this.library.hashes())
-      if (!setup.inputs?.some(({ sha256 }) => sha256 === held)) this.library.remove(held);
+    for (const held of this.library.hashes()) {
+      if (setup.inputs?.some(({ sha256 }) => sha256 === held)) continue;
+      this.library.remove(held);
+      this.#captures.delete(held);
+    }
   }
 
   /**

@@ -1,5 +1,6 @@
 import { compiledModule } from "#core";
 
+/** @import { Content } from "./contents.js" */
 /** @import { Files } from "./files.js" */
 /** @import { Layer, Setup } from "./types.js" */
 
@@ -9,20 +10,31 @@ import { compiledModule } from "#core";
  *   | {kind: "labels", setup: string, known?: string}
  *   | {kind: "sort", setup: string, names: string[], isHumanoid: boolean}
  *   | {kind: "survey", from: import("./takes.js").Succession, name: string, isOpen: boolean, layer: Layer | null}
- *   | {kind: "explain", flags: string, id: string}} Job
+ *   | {kind: "explain", flags: string, id: string}
+ *   | {kind: "hash", name: string, blob: Blob}} Job
  */
+
+/**
+ * As {@link runInWorker}, with the inputs of `setups`.
+ * @param {Job} job
+ * @param {Files} files
+ * @param {Setup[]} setups
+ * @param {AbortSignal} [signal]
+ * @param {(partial: any) => void} [onPartial]
+ */
+export async function inWorker(job, files, setups, signal, onPartial) {
+  return runInWorker(job, await files.copies(setups), signal, onPartial);
+}
 
 /**
  * Runs `job` in a worker of its own, which ends with it, so that cancelling is instant.
  * @param {Job} job
- * @param {Files} files
- * @param {Setup[]} setups Those whose inputs it needs.
+ * @param {{name: string, sha256: string, content: Content}[]} copies The worker takes them over.
  * @param {AbortSignal} [signal]
  * @param {(partial: any) => void} [onPartial]
  * @returns {Promise<any>}
  */
-export async function inWorker(job, files, setups, signal, onPartial) {
-  const copies = await files.copies(setups);
+export async function runInWorker(job, copies, signal, onPartial) {
   signal?.throwIfAborted();
   const worker = new Worker("worker.js", { type: "module" });
   try {
@@ -34,7 +46,9 @@ export async function inWorker(job, files, setups, signal, onPartial) {
         else if (data.error) reject(new Error(data.error));
         else resolve(data.result);
       };
-      const buffers = copies.map(({ bytes }) => bytes.buffer);
+      const buffers = copies.flatMap(({ content }) =>
+        content instanceof Blob ? [] : content.buffer,
+      );
       worker.postMessage({ module: compiledModule(), files: copies, job }, buffers);
     });
   } finally {

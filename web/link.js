@@ -108,10 +108,10 @@ export class Link {
     const { files } = this.#state;
     const inputs = setups.flatMap((setup) => setup.inputs ?? []);
     const lacking = inputs.filter(({ sha256 }) => !serves(this.#state, sha256));
-    for (const { name, sha256, bytes } of await this.#app.files.copies([{ inputs: lacking }])) {
+    for (const { name, sha256, content } of await this.#app.files.copies([{ inputs: lacking }])) {
       await this.ask(`uploads/${encodeURIComponent(name)}`, {
         method: "POST",
-        body: /** @type {BodyInit} */ (bytes),
+        body: /** @type {BodyInit} */ (content),
       });
       files.push({ name, sha256 });
     }
@@ -196,9 +196,7 @@ export class Link {
       // The server learns of a flag's inputs as it reads the flags, which may be since it was last asked.
       const isServed =
         serves(this.#state, sha256) || serves(await (await this.ask("state.json")).json(), sha256);
-      return isServed
-        ? new Uint8Array(await (await this.ask(`files/${sha256}`)).arrayBuffer())
-        : undefined;
+      return isServed ? await (await this.ask(`files/${sha256}`)).blob() : undefined;
     } catch {
       return undefined;
     }

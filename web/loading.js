@@ -21,7 +21,11 @@ export async function loadReview(asked, files, known, begin) {
   /** @type {Setup} */
   const setup = JSON.parse(asked);
   const isLarge = setup.inputs?.some(({ sha256 = "" }) => library.size(sha256) > LARGE_BYTES);
-  if (!isLarge && countFrames(asked, library) < LONG_FRAMES)
+  // A worker would spend longer on reading a long capture again than the page does on its contacts.
+  const isQuickerHere =
+    setup.actors?.length === 1 &&
+    setup.inputs?.some(({ sha256 = "" }) => files.isLongCapture(sha256));
+  if (!isLarge && (isQuickerHere || countFrames(asked, library) < LONG_FRAMES))
     return new Review(asked, library, known);
   // A setup that was just made names no side files yet.
   const inputs = library

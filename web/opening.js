@@ -5,12 +5,12 @@ import {
   holdsFlags,
   readFlags,
   readSetup,
-  sha256Of,
   withCharacter,
   withEngineFiles,
   withFiles,
 } from "#core";
 import { openCheckpoint, restoreCheckpoint } from "./checkpoints.js";
+import { bytesOf, isLongCapture, sha256Of } from "./contents.js";
 import { asInputs } from "./files.js";
 import { inWorker } from "./jobs.js";
 import { LARGE_BYTES } from "./loading.js";
@@ -18,6 +18,7 @@ import { bareName, inputOf, TAKE } from "./takes.js";
 import { showFlag } from "./visits.js";
 
 /** @import { App } from "./app.js" */
+/** @import { Content } from "./contents.js" */
 /** @import { EngineFile, FlagsFile, NamedFile } from "./types.js" */
 /** @typedef {"any" | "character" | EngineFile} Purpose What files are given as. */
 
@@ -74,20 +75,32 @@ async function sortAndOpen(app, files, purpose, { signal, progress }) {
   /** @type {unknown} */
   let refusal = null;
   for (const [index, file] of files.entries()) {
-    const [{ name }, bytes] = [file, await bytesOf(file)];
-    progress(index / files.length);
+    const { name } = file;
+    checkSize(name, file.size);
+    /** @param {number} share */
+    const within = (share) => progress((index + share) / files.length);
+    /** @param {Content} content */
+    const addModel = async (content) => {
+      const sha256 = await (waiting.has(file)
+        ? sha256Of(name, content)
+        : app.files.add(name, content, within));
+      models.push({ name, sha256 });
+      if (files.length > 1)
+        await app.files.hold(name, sha256, content).catch((error) => {
+          refusal = error;
+        });
+    };
+    if (purpose !== "channels" && isLongCapture(name, file)) {
+      await addModel(file);
+      continue;
+    }
+    const bytes = await bytesOf(name, file);
+    within(0);
     if (purpose === "channels" || CHANNELS.test(name)) channels = library.add(name, bytes) && name;
     else if (holdsFlags(name, bytes)) flagFiles.push(readFlags(name, bytes, library));
     else if (holdsCheckpoint(name, bytes)) checkpoint = { name, bytes };
     else if (/\.json$/i.test(name)) setupFile = { name, bytes };
-    else {
-      const sha256 = waiting.has(file) ? sha256Of(bytes) : library.add(name, bytes);
-      models.push({ name, sha256 });
-      if (files.length > 1)
-        await app.files.hold(name, sha256, bytes).catch((error) => {
-          refusal = error;
-        });
-    }
+    else await addModel(bytes);
   }
 
   if (flagFiles.length > 0) return importFlags(app, flagFiles);
@@ -147,16 +160,6 @@ async function withModels({ session, files }, models, purpose, signal) {
     [session.setup, asInputs(models)],
     signal,
   );
-}
-
-/** @param {File} file */
-async function bytesOf(file) {
-  checkSize(file.name, file.size);
-  try {
-    return new Uint8Array(await file.arrayBuffer());
-  } catch {
-    throw new Error(`${file.name}: it cannot be read.`);
-  }
 }
 
 /**

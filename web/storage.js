@@ -4,7 +4,8 @@ import { createStore } from "idb-keyval";
 /** @typedef {"stillpoint.preferences" | "stillpoint.place" | "stillpoint.queue"} Key */
 
 /**
- * `flags` is the text of a flags file, and each input is `{name, bytes}` under `file:SHA256`.
+ * `flags` is the text of a flags file, and each input is `{name, bytes}` under `file:SHA256`,
+ * where `bytes` is a `Uint8Array` or a `Blob`.
  * `unsent:FILE:TAB` is a list of edits that the server of `stillpoint open` does not have yet.
  * `thumbnail:ID` is a flag's picture, as a data URL.
  */

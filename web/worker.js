@@ -1,5 +1,6 @@
 // Does one long job on its own instance of the core, so that the page stays live.
 import init, { countClips, explainFlag, Library, Review, withFiles } from "#core";
+import { addLongCapture, asBlob, bytesOf, isLongCapture, sha256Of } from "./contents.js";
 import { messageOf } from "./errors.js";
 import { bareName, takeOf, usualLayer, withClip, withNextTake } from "./takes.js";
 
@@ -49,6 +50,7 @@ function survey({ from, name, isOpen, layer }, library) {
  * @param {Library} library
  */
 function run(job, library) {
+  if (job.kind === "hash") return sha256Of(job.name, job.blob);
   if (job.kind === "survey") return survey(job, library);
   if (job.kind === "sort") return withFiles(job.setup, job.names, job.isHumanoid, library);
   if (job.kind === "explain") return JSON.parse(explainFlag(job.flags, job.id, library));
@@ -61,12 +63,17 @@ addEventListener("message", async ({ data: { module, files, job } }) => {
   try {
     await init({ module_or_path: module });
     const library = new Library();
-    for (const { name, sha256, bytes } of files) {
-      library.addCopy(name, sha256, bytes);
-      // A long job would otherwise hold each file twice.
-      bytes.buffer.transfer?.(0);
+    for (const { name, sha256, content } of files) {
+      if (isLongCapture(name, content))
+        await addLongCapture(library, name, asBlob(content), sha256);
+      else {
+        const bytes = await bytesOf(name, content);
+        library.addCopy(name, sha256, bytes);
+        // A long job would otherwise hold each file twice.
+        /** @type {ArrayBuffer} */ (bytes.buffer).transfer?.(0);
+      }
     }
-    postMessage({ result: run(job, library) });
+    postMessage({ result: await run(job, library) });
   } catch (error) {
     postMessage({ error: messageOf(error) });
   }

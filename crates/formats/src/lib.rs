@@ -12,6 +12,7 @@ mod write;
 
 use std::sync::Arc;
 
+pub use bvh::BvhStream;
 pub use channels::{Channels, read_channels};
 pub use error::{Place, Problem};
 pub use limits::check_size;

@@ -1,5 +1,5 @@
 use glam::DVec3;
-use stillpoint_formats::{Loaded, Problem, read};
+use stillpoint_formats::{BvhStream, Loaded, Problem, read};
 use stillpoint_motion::{Pose, Transform};
 
 const ARM: &str = "HIERARCHY
@@ -125,4 +125,37 @@ fn too_many_joints_are_refused_on_their_line() {
     assert!(
         load(deep).unwrap_err().to_string().starts_with("arm.bvh:16386: there are 16385 nodes")
     );
+}
+
+/// The first piece ends within the first row.
+fn stream(bytes: &[u8], piece_bytes: usize) -> Option<Loaded> {
+    let (head, rows) = bytes.split_at(ARM.find("0 0 0").unwrap() + 3);
+    let begun = BvhStream::begin(head, bytes.len())?;
+    rows.chunks(piece_bytes).try_fold(begun, BvhStream::read_on)?.finish("arm.bvh")
+}
+
+#[test]
+fn a_stream_gives_what_the_whole_file_gives_wherever_it_is_cut() {
+    let spelled = [
+        ARM.into(),
+        ARM.trim_end().into(),
+        ARM.replace('\n', "\r"),
+        ARM.replace(" 0\n10", " 0\r\n\r\n1,0e1"),
+        ARM.replace("Frames: 2", "Frames: 9"),
+    ];
+    for text in spelled {
+        for piece_bytes in 1..30 {
+            let streamed = stream(text.as_bytes(), piece_bytes);
+            assert_eq!(format!("{streamed:?}"), format!("{:?}", Some(load(&text).unwrap())));
+        }
+    }
+}
+
+#[test]
+fn a_stream_leaves_faults_to_the_whole_file() {
+    let no_rows = &ARM[..ARM.find("0 0 0").unwrap()];
+    let faulty = [ARM.replace("20", "x"), ARM.replace(" 90 90", ""), format!("{no_rows}     ")];
+    for text in faulty {
+        assert!(stream(text.as_bytes(), 7).is_none(), "{text}");
+    }
 }

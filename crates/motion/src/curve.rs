@@ -1,8 +1,11 @@
-use std::sync::Arc;
+use std::{borrow::Cow, sync::Arc};
 
 use glam::{DQuat, DVec3, DVec4};
 
-use crate::math::{slerp, unit_rotation};
+use crate::{
+    capture::Packed,
+    math::{slerp, unit_rotation},
+};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Interpolation {
@@ -30,6 +33,8 @@ pub struct Curve {
     /// Shared, so that tracks keyed together need only one search.
     times_s: Arc<[f64]>,
     values: Vec<f64>,
+    /// In place of `values`, for a long capture.
+    packed: Option<Arc<Packed>>,
     width: usize,
     interpolation: Interpolation,
     /// Where a cubic curve has been edited: how each key leads to the next.
@@ -71,8 +76,19 @@ impl Curve {
         } else {
             let is_constant = interpolation != Interpolation::Cubic
                 && values[width..] == values[..values.len() - width];
-            Ok(Self { times_s, values, width, interpolation, modes: Vec::new(), is_constant })
+            let (packed, modes) = (None, Vec::new());
+            Ok(Self { times_s, values, packed, width, interpolation, modes, is_constant })
         }
+    }
+
+    pub(crate) fn packed(times_s: Arc<[f64]>, keys: Packed) -> Result<Self, CurveError> {
+        let width = keys.width();
+        if keys.len() != times_s.len() {
+            let [needed, found] = [times_s.len(), keys.len()].map(|keys| keys * width);
+            return Err(CurveError::Count { needed, found });
+        }
+        let bare = Self::new(times_s, Vec::new(), 0, Interpolation::Linear)?;
+        Ok(Self { width, is_constant: keys.is_constant(), packed: Some(keys.into()), ..bare })
     }
 
     /// A cubic curve, with a mode of its own for each key.
@@ -84,9 +100,12 @@ impl Curve {
         self.modes.get(key).copied().unwrap_or(self.interpolation)
     }
 
-    pub(crate) fn value(&self, key: usize) -> &[f64] {
+    pub(crate) fn value(&self, key: usize) -> Cow<'_, [f64]> {
         let slot = if self.interpolation == Interpolation::Cubic { 3 * key + 1 } else { key };
-        &self.values[slot * self.width..][..self.width]
+        match &self.packed {
+            Some(packed) => packed.value(key)[..self.width].to_vec().into(),
+            None => self.values[slot * self.width..][..self.width].into(),
+        }
     }
 
     /// In and out. A curve that is not cubic has none.
@@ -103,7 +122,7 @@ impl Curve {
     }
 
     fn turns_the_long_way(&self, key: usize) -> bool {
-        self.mode(key) == Interpolation::Cubic && dot(self.value(key), self.value(key + 1)) < 0.0
+        self.mode(key) == Interpolation::Cubic && dot(&self.value(key), &self.value(key + 1)) < 0.0
     }
 
     /// For a curve of rotations: the time of each key from which a cubic whips round the long way.
@@ -169,24 +188,27 @@ impl Curve {
     }
 
     /// The keys on both sides of `span`, unless it needs a cubic. On a key, there is no second.
-    #[inline]
+    #[inline(always)]
     fn neighbours<const WIDTH: usize>(
         &self,
         Span { key, share }: Span,
-    ) -> Option<(&[f64; WIDTH], Option<&[f64; WIDTH]>)> {
-        let keys = self.values.as_chunks().0;
+    ) -> Option<([f64; WIDTH], Option<[f64; WIDTH]>)> {
+        let at = |key: usize| match &self.packed {
+            None => self.values.as_chunks().0[key],
+            Some(packed) => packed.value(key).as_chunks().0[0],
+        };
         match self.interpolation {
             Interpolation::Cubic => None,
-            Interpolation::Linear if share > 0.0 => Some((&keys[key], Some(&keys[key + 1]))),
-            _ => Some((&keys[key], None)),
+            Interpolation::Linear if share > 0.0 => Some((at(key), Some(at(key + 1)))),
+            _ => Some((at(key), None)),
         }
     }
 
     #[inline(always)]
     pub(crate) fn vector(&self, span: Span) -> DVec3 {
         match self.neighbours(span) {
-            Some((&from, None)) => from.into(),
-            Some((&from, Some(&to))) => {
+            Some((from, None)) => from.into(),
+            Some((from, Some(to))) => {
                 DVec3::from(from) + (DVec3::from(to) - DVec3::from(from)) * span.share
             }
             None => DVec3::from_array([0, 1, 2].map(|lane| self.number(span, lane))),
@@ -195,16 +217,16 @@ impl Curve {
 
     #[inline]
     pub(crate) fn rotation(&self, span: Span) -> DQuat {
-        let unit = |&key: &[f64; 4]| unit_rotation(key.into());
+        let unit = |key: [f64; 4]| unit_rotation(key.into());
         match self.neighbours(span) {
             Some((from, None)) => unit(from),
-            Some((&from, Some(&to))) => {
+            Some((from, Some(to))) => {
                 // Keys that are of unit length but for rounding need no more than `slerp` does to its result.
                 let is_unit =
                     |key: [f64; 4]| (DVec4::from(key).length_squared() - 1.0).abs() < 4e-7;
                 let [from, to] = match is_unit(from) & is_unit(to) && span.share < 1.0 {
                     true => [DQuat::from_array(from), DQuat::from_array(to)],
-                    false => [unit(&from), unit(&to)],
+                    false => [unit(from), unit(to)],
                 };
                 slerp(from, to, span.share)
             }

@@ -4,6 +4,7 @@
 //! them in a world of metres with Y up.
 
 mod capsule;
+mod capture;
 mod clip;
 mod clip_id;
 mod curve;
@@ -26,6 +27,7 @@ mod transform;
 mod tree;
 
 pub use capsule::{Capsule, Gap};
+pub use capture::{Axes, Capture};
 pub use clip::{Clip, KeyGrid, Property, Track};
 pub use clip_id::ClipId;
 pub use curve::{Curve, CurveError, Interpolation};

@@ -161,10 +161,9 @@ pub(crate) fn snap_to_axes(rotation: DQuat, limit_deg: f64) -> DQuat {
 
 /// The value that `share` of `values` lie below; 0 where there are none.
 pub fn percentile(values: impl Iterator<Item = f64>, share: f64) -> f64 {
-    let mut sorted: Vec<f64> = values.collect();
-    sorted.sort_by(f64::total_cmp);
-    let index = (sorted.len().saturating_sub(1) as f64 * share).round() as usize;
-    sorted.get(index).copied().unwrap_or(0.0)
+    let mut values: Vec<f64> = values.collect();
+    let index = (values.len().saturating_sub(1) as f64 * share).round() as usize;
+    if index < values.len() { *values.select_nth_unstable_by(index, f64::total_cmp).1 } else { 0.0 }
 }
 
 #[cfg(test)]

@@ -61,6 +61,12 @@ impl Retarget {
         self.scale
     }
 
+    /// The source's nodes that turn those in the focus of `target`.
+    pub fn sources_for(&self, target: &Pose) -> impl Iterator<Item = usize> {
+        let drivers = self.drivers.iter().enumerate().filter(|(node, _)| target.is_in_focus(*node));
+        drivers.filter_map(|(_, driver)| driver.map(|(twin, _)| twin))
+    }
+
     /// Poses `target`, which must hold its rest pose, like `source`. Travel scales about `origin`.
     pub fn apply(&self, source: &Pose, origin: DVec3, target: &mut Pose) {
         // Some rigs turn the pelvis with helper joints below the hips, which only the sockets show.

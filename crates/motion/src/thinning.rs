@@ -117,7 +117,8 @@ fn needed_keys(Track { property, curve, .. }: &Track, allowed: f64) -> Vec<usize
         let share = (times_s[key] - times_s[from]) / (times_s[to] - times_s[from]);
         let [from, to, own] = [from, to, key].map(|key| curve.value(key));
         if *property == Property::Rotation {
-            let [from, to, own] = [from, to, own].map(|value| DQuat::from_slice(value).normalize());
+            let [from, to, own] =
+                [from, to, own].map(|value| DQuat::from_slice(&value).normalize());
             return slerp(from, to, share).angle_from(own);
         }
         let misses =
@@ -144,7 +145,7 @@ fn needed_keys(Track { property, curve, .. }: &Track, allowed: f64) -> Vec<usize
 fn errors_m(clip: &Clip, kept: &[Vec<usize>], rest: &Pose, reach_m: &[f64]) -> Vec<f64> {
     let thinned = |(track, kept): (&Track, &Vec<usize>)| {
         let times_s: Arc<[f64]> = kept.iter().map(|&key| track.curve.times_s()[key]).collect();
-        let values = kept.iter().flat_map(|&key| track.curve.value(key)).copied().collect();
+        let values = Vec::from_iter(kept.iter().map(|&key| track.curve.value(key))).concat();
         let curve = Curve::new(times_s, values, track.curve.value(0).len(), Interpolation::Linear);
         Track { curve: curve.expect("some keys of a curve make a curve"), ..*track }
     };

@@ -1,15 +1,30 @@
 use std::sync::{Arc, OnceLock};
 
 use sha2::{Digest, Sha256};
-use stillpoint_formats::Loaded;
+use stillpoint_formats::{BvhStream, Loaded};
 
 use crate::Input;
 
-/// As 64 hex digits.
+/// The SHA-256 that a file is known by, of bytes that come in pieces.
+#[derive(Default)]
+pub struct FileHasher(Sha256);
+
+impl FileHasher {
+    pub fn update(&mut self, bytes: &[u8]) {
+        // A browser optimises a WebAssembly function only between calls, so one long call would stay slow.
+        bytes.chunks(1 << 16).for_each(|chunk| self.0.update(chunk));
+    }
+
+    /// As 64 hex digits.
+    pub fn finish(self) -> String {
+        self.0.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+    }
+}
+
 pub(crate) fn sha256(bytes: &[u8]) -> String {
-    // A browser optimises a WebAssembly function only between calls, so one long call would stay slow.
-    let hasher = bytes.chunks(1 << 16).fold(Sha256::new(), Sha256::chain_update);
-    hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+    let mut hasher = FileHasher::default();
+    hasher.update(bytes);
+    hasher.finish()
 }
 
 /// The last part of a path.
@@ -36,6 +51,16 @@ impl File {
     /// For bytes that have been hashed before. The hash is taken on trust.
     pub fn with_sha256(path: String, sha256: String, bytes: Arc<[u8]>) -> Self {
         Self { path, sha256, bytes, loaded: Arc::default() }
+    }
+
+    /// A take that has been read to its end, unless it must be read whole. It plays, but has no `bytes`.
+    pub fn of_stream(path: String, sha256: String, stream: BvhStream) -> Option<Self> {
+        let loaded = Arc::new(stream.finish(&path)?.into());
+        Some(Self { path, sha256, bytes: Arc::default(), loaded })
+    }
+
+    pub fn is_streamed(&self) -> bool {
+        self.bytes.is_empty() && self.loaded.get().is_some()
     }
 
     pub fn sha256(&self) -> &str {

@@ -36,7 +36,7 @@ pub use compare::{Comparison, Fate, Outcome, Rematch};
 pub use curves::{CurveEditor, CurveTarget, Picked, Plot};
 pub use error::Error;
 pub use explain::{Activity, Answers, Citation, Evidence, Explanation};
-pub use files::{File, Host, MemoryHost, file_name};
+pub use files::{File, FileHasher, Host, MemoryHost, file_name};
 pub use flags::{Camera, Edit, Flag, FlagsFile, NewFlag, Reply, Status, Verdict};
 pub use frame::Frame;
 pub use framing::{Framing, Viewpoint};
@@ -52,7 +52,7 @@ pub use report::{
 pub use review::Review;
 pub use scan::{CheckResult, CheckStatus, Scan};
 pub use setup::{CorrectorName, EngineFile, Input, Setting, Setup};
-pub use stillpoint_formats::check_size;
+pub use stillpoint_formats::{BvhStream, check_size};
 pub use stillpoint_motion::{ClipId, KeyEdit, Part, Role};
 pub use stillpoint_solver::{
     Audit, Contacts, CorrectorCheck, Layers, Player, Replayed, SOLVER_VERSION,

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use glam::DVec3;
-use stillpoint_motion::{Clip, Pose, Rate, Retarget, Roles, Run, RunState, Sampler};
+use stillpoint_motion::{Body, Clip, Pose, Rate, Retarget, Role, Roles, Run, RunState, Sampler};
 
 use crate::{Recording, RunKind};
 
@@ -59,14 +59,18 @@ impl Take {
 
     /// Quicker on a character that has `roles`, since its fingers and face are placed only once a step.
     pub fn focused_on(mut self, roles: &Roles) -> Self {
-        self.character_rest.focus_on(major_nodes(roles));
+        self.character_rest.focus_on(nodes_of(roles, Role::is_major));
         self
     }
 
-    /// Quicker still, and true only of trunk, head and limbs. `roles` are the source's.
-    pub(crate) fn in_outline(&self, roles: &Roles) -> Self {
+    /// Quicker still, and true only of the roles that are `wanted`, which must include both legs.
+    /// `bodies` are the source's and the character's.
+    pub(crate) fn in_outline(&self, bodies: [&Body; 2], wanted: fn(Role) -> bool) -> Self {
         let mut outline = self.clone();
-        outline.source_rest.focus_on(major_nodes(roles));
+        outline.character_rest.focus_on(nodes_of(bodies[1].roles(), wanted));
+        let retargets = self.retarget.iter();
+        let twins = retargets.flat_map(|(own, _)| own.sources_for(&outline.character_rest));
+        outline.source_rest.focus_on(nodes_of(bodies[0].roles(), wanted).chain(twins));
         outline.source_rest.keep_to_focus();
         outline.character_rest.keep_to_focus();
         if let Motion::Clip(sampler) = &mut outline.motion {
@@ -191,6 +195,6 @@ impl Take {
     }
 }
 
-fn major_nodes(roles: &Roles) -> impl Iterator<Item = usize> {
-    roles.iter().filter(|(role, _)| role.is_major()).map(|(_, node)| node)
+fn nodes_of(roles: &Roles, wanted: fn(Role) -> bool) -> impl Iterator<Item = usize> {
+    roles.iter().filter(move |(role, _)| wanted(*role)).map(|(_, node)| node)
 }

@@ -1,5 +1,5 @@
 use js_sys::Uint8Array;
-use stillpoint_review::{File, Host, Input, MemoryHost};
+use stillpoint_review::{BvhStream, File, FileHasher, Host, Input, MemoryHost};
 use wasm_bindgen::prelude::*;
 
 /// Refuses a file that is too large, before it is read.
@@ -9,9 +9,43 @@ pub fn check_size(name: &str, bytes: f64) -> Result<(), JsError> {
         .map_err(|cause| JsError::new(&format!("{name}: {cause}")))
 }
 
-#[wasm_bindgen(js_name = sha256Of)]
-pub fn sha256_of(bytes: &[u8]) -> String {
-    File::new("", bytes).sha256().into()
+/// A file's SHA-256, from its pieces.
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Hasher(FileHasher);
+
+#[wasm_bindgen]
+impl Hasher {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub fn update(&mut self, piece: &[u8]) {
+        self.0.update(piece);
+    }
+
+    /// Frees it.
+    pub fn finish(self) -> String {
+        self.0.finish()
+    }
+}
+
+/// A long BVH, as far as its pieces have been read. Where there is none, the file must be read whole.
+#[wasm_bindgen]
+pub struct Stream(BvhStream);
+
+#[wasm_bindgen]
+impl Stream {
+    pub fn begin(piece: &[u8], file_bytes: usize) -> Option<Self> {
+        BvhStream::begin(piece, file_bytes).map(Self)
+    }
+
+    /// Frees it, and gives the next.
+    #[wasm_bindgen(js_name = readOn)]
+    pub fn read_on(self, piece: &[u8]) -> Option<Self> {
+        self.0.read_on(piece).map(Self)
+    }
 }
 
 /// The files that the page holds.
@@ -40,6 +74,12 @@ impl Library {
     #[wasm_bindgen(js_name = addCopy)]
     pub fn add_copy(&mut self, name: String, sha256: String, bytes: &[u8]) {
         self.host.add(File::with_sha256(name, sha256, bytes.into()));
+    }
+
+    /// Frees `stream`. The library gets its take and none of its bytes, or else this gives false.
+    #[wasm_bindgen(js_name = addStream)]
+    pub fn add_stream(&mut self, name: String, sha256: String, stream: Stream) -> bool {
+        File::of_stream(name, sha256, stream.0).map(|file| self.host.add(file)).is_some()
     }
 
     /// Of all that it holds.
@@ -72,7 +112,8 @@ impl Library {
     pub fn bytes(&self, sha256: String) -> Option<Uint8Array> {
         let mut input = Input::default();
         input.sha256 = Some(sha256);
-        self.host.read(&input).ok().map(|file| Uint8Array::from(&file.bytes[..]))
+        let file = self.host.read(&input).ok().filter(|file| !file.is_streamed())?;
+        Some(Uint8Array::from(&file.bytes[..]))
     }
 }
 

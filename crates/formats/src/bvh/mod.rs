@@ -2,12 +2,15 @@
 
 mod hierarchy;
 mod motion;
+mod stream;
 mod words;
 
 use std::sync::Arc;
 
-use stillpoint_motion::{Model, Skeleton};
+use stillpoint_motion::{Model, Node, Skeleton, SkeletonError};
+pub use stream::BvhStream;
 
+use self::{motion::Motion, words::Words};
 use crate::{Problem, text::numbered_lines};
 
 /// Some tools sign their files above the hierarchy.
@@ -22,13 +25,18 @@ pub(crate) fn is_in(text: &str) -> bool {
 }
 
 pub(crate) fn read(text: &str, warnings: &mut Vec<Problem>) -> Result<Model, Problem> {
-    let mut words = words::Words::new(after_comments(text));
+    let mut words = Words::new(after_comments(text));
     let (nodes, channels) = hierarchy::read(&mut words)?;
-    let clip = motion::read(&mut words, &nodes, &channels, text.len(), warnings)?;
-    let skeleton = Skeleton::new(nodes).map_err(|error| words.problem(error))?;
+    let mut motion = Motion::begin(&mut words, &nodes, &channels, text.len())?;
+    warnings.extend(motion.read_rows(&mut words)?);
+    warnings.extend(motion.check_count(&words)?);
+    model_of(nodes, motion).map_err(|error| words.problem(error))
+}
+
+fn model_of(nodes: Vec<Node>, motion: Motion) -> Result<Model, SkeletonError> {
     Ok(Model {
-        skeleton: Arc::new(skeleton),
-        clips: vec![Arc::new(clip)],
+        skeleton: Arc::new(Skeleton::new(nodes)?),
+        clips: vec![Arc::new(motion.into_clip())],
         parts: Vec::new(),
         declared: None,
     })

@@ -133,7 +133,7 @@ pub(super) struct RootMotion {
 fn leaves_rest(Track { node, property, curve }: &Track, rest: &Pose) -> bool {
     let local = rest.locals()[*node];
     let differs = |key: usize| {
-        let value = curve.value(key);
+        let value = &curve.value(key);
         match property {
             Property::Translation => !DVec3::from_slice(value).abs_diff_eq(local.translation, 1e-6),
             Property::Scale => !DVec3::from_slice(value).abs_diff_eq(local.scale, 1e-5),

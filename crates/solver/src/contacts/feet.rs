@@ -1,7 +1,7 @@
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 use stillpoint_motion::{
-    Body, Rate, Role, Side,
+    Body, Limb, Rate, Role, Side,
     math::{horizontal, percentile},
 };
 
@@ -80,9 +80,13 @@ pub(super) fn label(
 fn trails(take: &Take, bodies: [&Body; 2]) -> Option<([[Trail; 2]; 2], DVec3)> {
     let feet = |body| Some([Foot::of(body, Side::Left)?, Foot::of(body, Side::Right)?]);
     let (feet, hips) = ([feet(bodies[0])?, feet(bodies[1])?], bodies[0].roles().get(Role::Hips)?);
-    let mut trails: [[Trail; 2]; 2] = Default::default();
+    let frames = take.last_frame() as usize + 1;
+    let mut trails = [[(); 2]; 2].map(|feet| feet.map(|()| Trail::with_capacity(frames)));
+    let bears = |role| {
+        role == Role::Hips || Side::BOTH.iter().any(|&side| Limb::Leg.roles(side).contains(&role))
+    };
     let (mut earlier, mut low, mut high) = (None, DVec3::MAX, DVec3::MIN);
-    take.for_each_frame(|source, ghost| {
+    take.in_outline(bodies, bears).for_each_frame(|source, ghost| {
         (low, high) = (low.min(source.position(hips)), high.max(source.position(hips)));
         let treads =
             [feet[0].map(|foot| foot.tread(source)), feet[1].map(|foot| foot.tread(ghost))];

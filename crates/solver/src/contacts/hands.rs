@@ -15,7 +15,7 @@ pub(super) fn label(
     let (source_palms, palms) =
         (palms(bodies[0]).filter(|_| !props.is_empty())?, palms(bodies[1])?);
     let mut paths: [(Vec<DVec3>, Vec<DVec3>, Vec<_>); 2] = Default::default();
-    take.for_each_frame(|source, ghost| {
+    take.in_outline(bodies, Role::is_major).for_each_frame(|source, ghost| {
         for (hand, (in_source, in_ghost, turns)) in paths.iter_mut().enumerate() {
             in_source.push(take.retargeted_point(source_palms[hand].position(source)));
             in_ghost.push(palms[hand].position(ghost));

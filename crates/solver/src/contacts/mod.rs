@@ -12,7 +12,7 @@ pub(crate) use footing::Footing;
 use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 pub use settings::{ContactOverride, ContactSettings};
-use stillpoint_motion::{Body, Limb, Side};
+use stillpoint_motion::{Body, Limb, Role, Side};
 
 use crate::{Rig, Take, glide::Glide};
 
@@ -54,12 +54,12 @@ impl Contacts {
         let Ok(character) = rig.body() else { return Self::default() };
         let bodies = [source, character];
         let of_clip = |take: &Take, settings: &ContactSettings| {
-            let take = &take.in_outline(source.roles());
             let mut contacts = Self::default();
             if let Some((footfalls, plan)) = feet::label(take, bodies, settings) {
                 contacts.feet = footfalls;
                 let budget_m = settings.deviation_budget_m * character.size().min(1.0);
-                rehearsal::settle(&mut contacts, plan, take, rig, budget_m);
+                let outline = take.in_outline(bodies, Role::is_major);
+                rehearsal::settle(&mut contacts, plan, &outline, rig, budget_m);
             }
             contacts
         };
@@ -76,9 +76,7 @@ impl Contacts {
                 contacts
             }
         };
-        contacts.hands =
-            hands::label(&take.in_outline(source.roles()), bodies, &rig.props, settings)
-                .unwrap_or_default();
+        contacts.hands = hands::label(take, bodies, &rig.props, settings).unwrap_or_default();
         contacts
     }
 
