@@ -73,7 +73,13 @@ export async function* hour(folder) {
       percentile(waits, 0.99),
       100,
     );
-    yield within("The same: the tab's peak memory", await peakBytes(browser), 1e9, megabytes);
+    await page.evaluate(() => stillpoint.scan().then(() => {}));
+    yield within(
+      "The same: the tab's peak memory, until its checks have run",
+      await peakBytes(browser),
+      1e9,
+      megabytes,
+    );
   } finally {
     await browser.close();
   }

@@ -84,6 +84,19 @@ export async function sha256Of(name, content) {
 }
 
 /**
+ * A dropped file cannot be read once it changes on disk, and a private window's storage only points to it.
+ * @param {string} name
+ * @param {Content} content
+ * @returns {Promise<Content>}
+ */
+export async function lastingCopy(name, content) {
+  if (!(content instanceof File)) return content;
+  const parts = [];
+  for await (const piece of piecesOf(name, content)) parts.push(asBlob(piece));
+  return new Blob(parts);
+}
+
+/**
  * Adds a long capture to `library`. One with a fault is added whole, so that opening it says where.
  * @param {Library} library
  * @param {string} name

@@ -1,6 +1,6 @@
 import { delMany, get, keys, set } from "idb-keyval";
 import { Library } from "#core";
-import { addLongCapture, asBlob, bytesOf, isLongCapture } from "./contents.js";
+import { addLongCapture, asBlob, bytesOf, isLongCapture, lastingCopy } from "./contents.js";
 import { runInWorker } from "./jobs.js";
 import { database } from "./storage.js";
 import { loadDecoder } from "./textures.js";
@@ -58,9 +58,12 @@ export class Files {
     return (await get(`file:${sha256}`, database).catch(() => undefined))?.bytes;
   }
 
-  /** @param {string} sha256 */
-  isLongCapture(sha256) {
-    return this.#captures.has(sha256);
+  /**
+   * In bytes, or 0 for any file but a long capture in use.
+   * @param {string} sha256
+   */
+  captureSize(sha256) {
+    return this.#captures.get(sha256)?.size ?? 0;
   }
 
   /**
@@ -117,17 +120,20 @@ export class Files {
    * Keeps a file for later. If the storage refuses it, it throws, and the file lasts as long as the tab.
    * @param {string} name
    * @param {string} sha256
-   * @param {Content} bytes
+   * @param {Content} content
    */
-  async hold(name, sha256, bytes) {
-    this.#unstored.set(sha256, asBlob(bytes));
+  async hold(name, sha256, content) {
+    this.#unstored.set(sha256, asBlob(content));
+    const bytes = await lastingCopy(name, content);
+    if (bytes instanceof Blob) this.#unstored.set(sha256, bytes);
+    if (this.#captures.has(sha256)) this.#captures.set(sha256, asBlob(bytes));
     await set(`file:${sha256}`, { name, bytes }, database);
     this.#unstored.delete(sha256);
     await this.#turnToStored(sha256);
   }
 
   /**
-   * A dropped file cannot be read once it changes on disk, but the storage's copy can.
+   * The storage's copy of a long capture takes no memory, and outlasts the file on disk.
    * @param {string} sha256
    */
   async #turnToStored(sha256) {

@@ -8,6 +8,8 @@ import { inWorker } from "./jobs.js";
 /** Below these, a worker would take longer to start than the work takes. */
 export const LARGE_BYTES = 8 << 20;
 const LONG_FRAMES = 5000;
+/** A worker must read a long capture again, and this much of it takes as long as labelling a frame. */
+const BYTES_PER_FRAME = 500;
 
 /**
  * A large file is tried, and a long take's contacts are labelled, in a worker.
@@ -21,11 +23,11 @@ export async function loadReview(asked, files, known, begin) {
   /** @type {Setup} */
   const setup = JSON.parse(asked);
   const isLarge = setup.inputs?.some(({ sha256 = "" }) => library.size(sha256) > LARGE_BYTES);
-  // A worker would spend longer on reading a long capture again than the page does on its contacts.
-  const isQuickerHere =
-    setup.actors?.length === 1 &&
-    setup.inputs?.some(({ sha256 = "" }) => files.isLongCapture(sha256));
-  if (!isLarge && (isQuickerHere || countFrames(asked, library) < LONG_FRAMES))
+  const captureBytes = (setup.inputs ?? []).reduce(
+    (sum, { sha256 = "" }) => sum + files.captureSize(sha256),
+    0,
+  );
+  if (!isLarge && countFrames(asked, library) < LONG_FRAMES + captureBytes / BYTES_PER_FRAME)
     return new Review(asked, library, known);
   // A setup that was just made names no side files yet.
   const inputs = library

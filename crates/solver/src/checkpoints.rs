@@ -1,6 +1,10 @@
 use crate::stack::Memory;
 
-const CLOSEST_INTERVAL: u64 = 32;
+/// A step through a long take costs up to a third more, since its keys are packed and not in the cache.
+/// Its checkpoints stand that much closer, so that a seek takes no longer.
+fn closest_interval(frames: u64) -> u64 {
+    if frames < 1 << 16 { 32 } else { 24 }
+}
 
 /// Copies of the solver's memory at evenly spaced frames, unbroken from the first.
 ///
@@ -17,7 +21,7 @@ impl Checkpoints {
     pub(crate) fn new(first: &Memory, last_frame: u64, budget_bytes: usize) -> Self {
         let (span, most_slots) =
             (last_frame - first.frame, (budget_bytes / first.size_bytes()).max(2));
-        let mut interval = CLOSEST_INTERVAL;
+        let mut interval = closest_interval(span);
         while span / interval >= most_slots as u64 {
             interval *= 2;
         }

@@ -8,7 +8,7 @@ use crate::{
     performer::Performer, solver::hash_of,
 };
 
-/// Enough for a checkpoint every 32 frames of several hours at 120 frames a second.
+/// Enough for a checkpoint every 24 frames of some hours at 120 frames a second.
 const CHECKPOINT_BUDGET_BYTES: usize = 64 << 20;
 
 /// The span that a seek played again: from the checkpoint it restored, to its target.

@@ -65,12 +65,19 @@ pub(super) fn gauge<'a>(subject: &'a Subject) -> Gauge<'a> {
                 if before.max(after) < SIDE || width == 1 && before.min(after) == 0 {
                     continue;
                 }
-                for (marker, jump_m) in jumps_m.iter_mut().enumerate() {
-                    let step = |ago: usize| &steps[ago][marker];
-                    *jump_m = match before.min(after) == SIDE && is_surely_smooth(step, width) {
-                        true => 0.0,
-                        false => jump(|ago| step(ago).by_m, before, width, after),
-                    };
+                let mut has_suspect = false;
+                let mut measure = |marker: usize| {
+                    if !std::mem::replace(&mut has_suspect, true) {
+                        jumps_m.fill(0.0);
+                    }
+                    jumps_m[marker] = jump(|ago| steps[ago][marker].by_m, before, width, after);
+                };
+                match before.min(after) == SIDE {
+                    true => suspects(&steps, width).for_each(&mut measure),
+                    false => (0..to.len()).for_each(&mut measure),
+                }
+                if !has_suspect {
+                    continue;
                 }
                 let frames = match width {
                     1 => [now.ago((after + 1) * stride - 1), now.ago(after * stride)],
@@ -86,11 +93,14 @@ pub(super) fn gauge<'a>(subject: &'a Subject) -> Gauge<'a> {
     })
 }
 
-/// A jump is no larger than the change into it or out of it. That rules out nearly all, at little cost.
-fn is_surely_smooth<'a>(step: impl Fn(usize) -> &'a Step, width: usize) -> bool {
-    let (b, into, c, d) = (step(SIDE + width), step(SIDE + width - 1), step(1), step(0));
-    let allowed_m = UNSTEADINESS * b.change_m.max(d.change_m) + SPEED * b.length_m.min(c.length_m);
-    into.change_m.min(c.change_m) <= allowed_m
+/// The markers that may jump. No jump is larger than the change into it or out of it, which rules out nearly all.
+fn suspects(steps: &[&[Step]], width: usize) -> impl Iterator<Item = usize> {
+    let [b, into, c, d] = [SIDE + width, SIDE + width - 1, 1, 0].map(|ago| steps[ago].iter());
+    b.zip(into).zip(c.zip(d)).enumerate().filter_map(|(marker, ((b, into), (c, d)))| {
+        let allowed_m =
+            UNSTEADINESS * b.change_m.max(d.change_m) + SPEED * b.length_m.min(c.length_m);
+        (into.change_m.min(c.change_m) > allowed_m).then_some(marker)
+    })
 }
 
 /// The size of a jump of `width` steps, with steps `before` and `after` it. `step(0)` is the newest.

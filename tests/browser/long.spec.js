@@ -1,0 +1,40 @@
+// A capture that is too long to hold as text, which the page reads piece by piece.
+import { readFileSync, writeFileSync } from "node:fs";
+import { expect } from "@playwright/test";
+import { asStaticSite, cli, inFolder, test, WALK } from "./reviewer.js";
+
+/** Padded to 34 MB, so that it counts as long and is still quick to solve. */
+function longCapture(name, lastRow = "") {
+  const [head, rows] = readFileSync(WALK, "utf8").split(/Frames: \d+\s+Frame Time: \S+\s+/);
+  const padded = rows.replaceAll("\n", `${" ".repeat(28_000)}\n`).repeat(10);
+  writeFileSync(inFolder(name), `${head}Frames: 1200\nFrame Time: 0.033333\n${padded}${lastRow}`);
+  return inFolder(name);
+}
+
+test("a long capture plays, is checked, kept and exported like any other file", async ({
+  context,
+  page,
+  reviewer,
+}) => {
+  const [dropped, twin] = ["long.bvh", "twin.bvh"].map((name) => longCapture(name));
+  await reviewer.visit(await asStaticSite(context));
+  await reviewer.choose("Open…", dropped);
+  await expect(page).toHaveTitle(/^long.bvh/);
+  await reviewer.seek(1100);
+  await reviewer.shows(twin, "--frame", 1100);
+  const scan = await page.evaluate(() => stillpoint.scan("source"));
+  expect(scan.checks).toEqual(cli("scan", twin, "--layer", "source").takes[0].checks);
+
+  // The next export from the animator's tool takes its place on disk.
+  await reviewer.flag("far in");
+  writeFileSync(dropped, "");
+  const zip = await reviewer.download("Export zip");
+  expect(cli("explain", zip).flags).toMatchObject([{ reproduced: true }]);
+  await reviewer.visit();
+  await reviewer.shows(twin, "--frame", 1100);
+
+  await reviewer.choose("Open…", longCapture("faulty.bvh", "1 x\n1\n"));
+  await expect(page.getByRole("alert")).toContainText(
+    /faulty.bvh:\d+: value 2 of frame 1200 is `x`/,
+  );
+});
