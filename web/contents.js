@@ -86,15 +86,10 @@ export async function sha256Of(name, content) {
 /**
  * A dropped file cannot be read once it changes on disk, and a private window's storage only points to it.
  * @param {string} name
- * @param {Content} content
- * @returns {Promise<Content>}
+ * @param {Blob} blob
  */
-export async function lastingCopy(name, content) {
-  if (!(content instanceof File)) return content;
-  const parts = [];
-  for await (const piece of piecesOf(name, content)) parts.push(asBlob(piece));
-  return new Blob(parts);
-}
+export const lastingCopy = (name, blob) =>
+  new Response(blob.stream()).blob().catch(() => Promise.reject(unreadable(name)));
 
 /**
  * Adds a long capture to `library`. One with a fault is added whole, so that opening it says where.

@@ -1,6 +1,6 @@
 import { delMany, get, keys, set } from "idb-keyval";
 import { Library } from "#core";
-import { addLongCapture, asBlob, bytesOf, isLongCapture, lastingCopy } from "./contents.js";
+import { addLongCapture, asBlob, bytesOf, isLongCapture } from "./contents.js";
 import { runInWorker } from "./jobs.js";
 import { database } from "./storage.js";
 import { loadDecoder } from "./textures.js";
@@ -124,7 +124,11 @@ export class Files {
    */
   async hold(name, sha256, content) {
     this.#unstored.set(sha256, asBlob(content));
-    const bytes = await lastingCopy(name, content);
+    /** @type {Content} */
+    const bytes =
+      content instanceof File
+        ? await runInWorker({ kind: "copy", name, blob: content }, [])
+        : content;
     if (bytes instanceof Blob) this.#unstored.set(sha256, bytes);
     if (this.#captures.has(sha256)) this.#captures.set(sha256, asBlob(bytes));
     await set(`file:${sha256}`, { name, bytes }, database);

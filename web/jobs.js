@@ -11,7 +11,8 @@ import { compiledModule } from "#core";
  *   | {kind: "sort", setup: string, names: string[], isHumanoid: boolean}
  *   | {kind: "survey", from: import("./takes.js").Succession, name: string, isOpen: boolean, layer: Layer | null}
  *   | {kind: "explain", flags: string, id: string}
- *   | {kind: "hash", name: string, blob: Blob}} Job
+ *   | {kind: "hash", name: string, blob: Blob}
+ *   | {kind: "copy", name: string, blob: Blob}} Job
  */
 
 /**

@@ -1,6 +1,13 @@
 // Does one long job on its own instance of the core, so that the page stays live.
 import init, { countClips, explainFlag, Library, Review, withFiles } from "#core";
-import { addLongCapture, asBlob, bytesOf, isLongCapture, sha256Of } from "./contents.js";
+import {
+  addLongCapture,
+  asBlob,
+  bytesOf,
+  isLongCapture,
+  lastingCopy,
+  sha256Of,
+} from "./contents.js";
 import { messageOf } from "./errors.js";
 import { bareName, takeOf, usualLayer, withClip, withNextTake } from "./takes.js";
 
@@ -51,6 +58,7 @@ function survey({ from, name, isOpen, layer }, library) {
  */
 function run(job, library) {
   if (job.kind === "hash") return sha256Of(job.name, job.blob);
+  if (job.kind === "copy") return lastingCopy(job.name, job.blob);
   if (job.kind === "survey") return survey(job, library);
   if (job.kind === "sort") return withFiles(job.setup, job.names, job.isHumanoid, library);
   if (job.kind === "explain") return JSON.parse(explainFlag(job.flags, job.id, library));
