@@ -2,6 +2,7 @@ mod answers;
 mod commands;
 mod corpus;
 mod flags;
+mod hashes;
 mod scan;
 mod staging;
 
