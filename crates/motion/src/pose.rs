@@ -189,7 +189,8 @@ impl Pose {
         }
     }
 
-    pub(crate) fn all_morph_weights(&self) -> &[f64] {
+    #[doc(hidden)]
+    pub fn all_morph_weights(&self) -> &[f64] {
         &self.morph_weights
     }
 

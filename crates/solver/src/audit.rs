@@ -68,7 +68,7 @@ impl Player {
     /// Audits every actor's whole stack, a user's own correctors included. It leaves the player on some other frame.
     pub fn audit(&mut self) -> Result<Audit, HashError> {
         // Straight playback comes first, so that no probe can have disturbed hidden state.
-        let solvers = || self.performers.iter().map(|performer| &performer.solver);
+        let solvers = || self.actors.iter().map(|actor| &actor.solver);
         let mut cursors: Vec<Cursor> = solvers().map(|solver| solver.start_at(0)).collect();
         let (mut hashes, mut probes) = (Vec::new(), Vec::from_iter(solvers().map(|_| Vec::new())));
         for frame in 0..=self.length {
@@ -84,11 +84,11 @@ impl Player {
         }
 
         let (mut frozen, mut checkpoints, mut horizons) = (Vec::new(), Vec::new(), Vec::new());
-        for (performer, probes) in self.performers.iter().zip(&probes) {
-            let (solver, first) = (&performer.solver, frozen.len());
-            let actor = (self.performers.len() > 1).then_some(&performer.name);
+        for (actor, probes) in self.actors.iter().zip(&probes) {
+            let (solver, first) = (&actor.solver, frozen.len());
+            let name = (self.actors.len() > 1).then_some(&actor.name);
             let passing = |corrector| CorrectorCheck {
-                actor: actor.cloned(),
+                actor: name.cloned(),
                 corrector,
                 ok: true,
                 frame: None,
@@ -100,7 +100,7 @@ impl Player {
                 blame(&mut frozen[first..], drifter(solver, probe)?, probe);
                 blame(&mut checkpoints[first..], diverger(solver, probe, steps)?, probe);
             }
-            if std::ptr::eq(performer, self.chosen()) {
+            if std::ptr::eq(actor, self.chosen()) {
                 horizons = REWINDS_S.map(|rewind_s| horizon(solver, probes, rewind_s)).into();
             }
         }

@@ -12,29 +12,46 @@ fn closest_interval(frames: u64) -> u64 {
 pub(crate) struct Checkpoints {
     first_frame: u64,
     interval: u64,
-    slots: Vec<Memory>,
+    /// Each with its size in bytes.
+    slots: Vec<(Memory, usize)>,
     recorded: usize,
+    used_bytes: usize,
+    budget_bytes: usize,
 }
 
 impl Checkpoints {
     /// The interval doubles until the slots up to `last_frame` fit in `budget_bytes`.
     pub(crate) fn new(first: &Memory, last_frame: u64, budget_bytes: usize) -> Self {
-        let (span, most_slots) =
-            (last_frame - first.frame, (budget_bytes / first.size_bytes()).max(2));
+        let (span, size) = (last_frame - first.frame, first.size_bytes());
         let mut interval = closest_interval(span);
-        while span / interval >= most_slots as u64 {
+        while span / interval >= (budget_bytes / size).max(2) as u64 {
             interval *= 2;
         }
-        let slots = (0..=span / interval).map(|_| first.duplicate()).collect();
-        Self { first_frame: first.frame, interval, slots, recorded: 1 }
+        let slots = Vec::from_iter((0..=span / interval).map(|_| (first.duplicate(), size)));
+        let used_bytes = slots.len() * size;
+        Self { first_frame: first.frame, interval, slots, recorded: 1, used_bytes, budget_bytes }
     }
 
     /// Keeps `memory` if its frame is the next one due.
     pub(crate) fn offer(&mut self, memory: &Memory) {
-        if Some(memory.frame) == self.next_due() {
-            self.slots[self.recorded].copy_from(memory);
-            self.recorded += 1;
+        if Some(memory.frame) != self.next_due() {
+            return;
         }
+        let (slot, size) = &mut self.slots[self.recorded];
+        slot.copy_from(memory);
+        self.used_bytes -= std::mem::replace(size, memory.size_bytes());
+        self.used_bytes += *size;
+        self.recorded += 1;
+        // A state on the heap can grow as the take plays.
+        while self.used_bytes > self.budget_bytes && self.slots.len() > 2 {
+            self.drop_every_other();
+        }
+    }
+
+    fn drop_every_other(&mut self) {
+        self.slots = std::mem::take(&mut self.slots).into_iter().step_by(2).collect();
+        self.used_bytes = self.slots.iter().map(|(_, size)| size).sum();
+        (self.interval, self.recorded) = (2 * self.interval, self.recorded.div_ceil(2));
     }
 
     pub(crate) fn forget_after(&mut self, frame: u64) {
@@ -51,6 +68,6 @@ impl Checkpoints {
     /// The last one at or before `frame`, or else the first.
     pub(crate) fn at_or_before(&self, frame: u64) -> &Memory {
         let index = frame.saturating_sub(self.first_frame) / self.interval;
-        &self.slots[index.min(self.recorded as u64 - 1) as usize]
+        &self.slots[index.min(self.recorded as u64 - 1) as usize].0
     }
 }

@@ -14,7 +14,15 @@ pub(crate) const LOOK_AHEAD_S: f64 = 0.5;
 pub trait Corrector {
     type State: Clone + Serialize + DeserializeOwned + 'static;
 
+    /// In a [`Registry`](crate::Registry), the name that it is registered under counts instead.
     fn name(&self) -> &'static str;
+
+    /// The joint, if any, that it moves only to serve the goals of other correctors.
+    ///
+    /// Switching those off stills it too, so a fault of that joint is blamed on it and not on them.
+    fn follower(&self) -> Option<Role> {
+        None
+    }
 
     /// What `apply` reports, in the order of its calls to [`Telemetry::report`].
     fn channels(&self) -> Vec<Channel> {

@@ -4,7 +4,7 @@ use std::any::Any;
 
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
-use stillpoint_motion::Pose;
+use stillpoint_motion::{Pose, Role};
 
 use crate::{Corrector, FrameInput, Goals, HashError, Telemetry, clock::Time, hash::Hasher};
 
@@ -16,6 +16,8 @@ pub(crate) trait AnyState: Any {
     fn save(&self) -> serde_json::Result<Value>;
     fn load(&mut self, saved: &Value) -> serde_json::Result<()>;
     fn hash(&self, hasher: &mut Hasher) -> Result<(), HashError>;
+    /// With about what it holds on the heap.
+    fn size_bytes(&self) -> usize;
 }
 
 impl<State: Clone + Serialize + DeserializeOwned + 'static> AnyState for State {
@@ -39,11 +41,16 @@ impl<State: Clone + Serialize + DeserializeOwned + 'static> AnyState for State {
     fn hash(&self, hasher: &mut Hasher) -> Result<(), HashError> {
         self.serialize(hasher)
     }
+
+    fn size_bytes(&self) -> usize {
+        // Only what has to be dropped can own any heap.
+        size_of::<Self>() + if std::mem::needs_drop::<Self>() { Hasher::weigh(self) } else { 0 }
+    }
 }
 
 /// A [`Corrector`] with its state's type erased.
 pub(crate) trait AnyCorrector {
-    fn name(&self) -> &'static str;
+    fn follower(&self) -> Option<Role>;
     fn init(&self, input: &FrameInput) -> Box<dyn AnyState>;
     fn goals(&self, state: &dyn Any, input: &FrameInput, goals: &mut Goals);
     fn evaluate(
@@ -58,8 +65,8 @@ pub(crate) trait AnyCorrector {
 }
 
 impl<C: Corrector> AnyCorrector for C {
-    fn name(&self) -> &'static str {
-        Corrector::name(self)
+    fn follower(&self) -> Option<Role> {
+        Corrector::follower(self)
     }
 
     fn init(&self, input: &FrameInput) -> Box<dyn AnyState> {

@@ -1,6 +1,6 @@
 use std::cell::RefCell;
 
-use stillpoint_motion::{Curve, Pose};
+use stillpoint_motion::{Curve, Pose, Role};
 
 use crate::{Channel, Corrector, FrameInput, Goals, Step, Telemetry};
 
@@ -29,6 +29,10 @@ impl<C: Corrector> Corrector for Faded<C> {
 
     fn name(&self) -> &'static str {
         self.corrector.name()
+    }
+
+    fn follower(&self) -> Option<Role> {
+        self.corrector.follower()
     }
 
     fn channels(&self) -> Vec<Channel> {

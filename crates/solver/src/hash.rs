@@ -32,9 +32,22 @@ type Fed = Result<(), HashError>;
 #[derive(Default)]
 pub(crate) struct Hasher {
     bytes: Vec<u8>,
+    /// Where there is one, bytes are only counted in it.
+    weight: Option<usize>,
 }
 
+/// What a list or a text costs beside its items: its own three words, and the allocator's two.
+const ALLOCATION_BYTES: usize = 40;
+
 impl Hasher {
+    /// About how many bytes `value` takes, wherever they lie. It allocates nothing.
+    pub(crate) fn weigh(value: &impl Serialize) -> usize {
+        let mut scale = Self { bytes: Vec::new(), weight: Some(0) };
+        // A value that cannot be written is reported by its frame's hash.
+        _ = value.serialize(&mut scale);
+        scale.weight.unwrap_or(0)
+    }
+
     pub(crate) fn pose(&mut self, pose: &Pose) -> Fed {
         for (node, Transform { translation, rotation, scale }) in pose.locals().iter().enumerate() {
             (translation, rotation, scale, pose.position(node), pose.morph_weights(node))
@@ -48,12 +61,20 @@ impl Hasher {
     }
 
     fn feed(&mut self, bytes: &[u8]) -> Fed {
-        self.bytes.extend_from_slice(bytes);
+        match &mut self.weight {
+            Some(weight) => *weight += bytes.len(),
+            None => self.bytes.extend_from_slice(bytes),
+        }
         Ok(())
     }
 
     fn begin(&mut self, tag: u64) -> Result<&mut Self, HashError> {
         self.feed(&tag.to_le_bytes()).map(|()| self)
+    }
+
+    fn begin_list(&mut self, length: usize) -> Result<&mut Self, HashError> {
+        self.weight = self.weight.map(|weight| weight + ALLOCATION_BYTES);
+        self.begin(length as u64)
     }
 }
 
@@ -80,7 +101,7 @@ impl ser::Serializer for &mut Hasher {
     integers!(serialize_u8: u8, serialize_u16: u16, serialize_u32: u32, serialize_u64: u64, serialize_u128: u128);
 
     fn serialize_f64(self, value: f64) -> Fed {
-        if !value.is_finite() {
+        if !value.is_finite() && self.weight.is_none() {
             return Err(HashError(format!("the pose or the solver's state holds {value}")));
         }
         // Adding zero turns -0 into 0.
@@ -104,7 +125,7 @@ impl ser::Serializer for &mut Hasher {
     }
 
     fn serialize_bytes(self, value: &[u8]) -> Fed {
-        self.begin(value.len() as u64)?.feed(value)
+        self.begin_list(value.len())?.feed(value)
     }
 
     fn serialize_none(self) -> Fed {
@@ -142,7 +163,7 @@ impl ser::Serializer for &mut Hasher {
     }
 
     fn serialize_seq(self, length: Option<usize>) -> Result<Self, HashError> {
-        self.begin(length.unwrap_or(0) as u64)
+        self.begin_list(length.unwrap_or(0))
     }
 
     fn serialize_map(self, length: Option<usize>) -> Result<Self, HashError> {

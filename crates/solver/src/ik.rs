@@ -1,6 +1,11 @@
+//! Two-bone inverse kinematics: place a wrist or an ankle, and turn the elbow or the knee about it.
+//!
+//! [`TwoBones::reach`] does the usual job in one call. To try several poses first, read a [`Chain`],
+//! make [`Shape`]s of it, and [write](TwoBones::write) the one that you choose.
+
 use glam::{DQuat, DVec3};
 use stillpoint_motion::{
-    Limb, Pose, Side,
+    Limb, Pose, Side, Skeleton,
     math::{Turn, arc, smoothstep},
 };
 
@@ -14,20 +19,24 @@ const SOFT_REACH: f64 = 0.99;
 const NUDGE: f64 = 0.1;
 pub(crate) const NUDGE_REACH_M: f64 = 0.05;
 
-/// An arm or a leg.
+/// An arm, a leg, or any three joints that hang from one another.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct TwoBones {
-    pub(crate) upper: usize,
-    pub(crate) lower: usize,
-    pub(crate) end: usize,
+pub struct TwoBones {
+    /// The node of the shoulder or the hip.
+    pub upper: usize,
+    /// The node of the elbow or the knee.
+    pub lower: usize,
+    /// The node of the wrist or the ankle.
+    pub end: usize,
     /// Where the middle joint goes when a straight limb bends, along the upper joint's axes.
     bends_toward: DVec3,
 }
 
 /// A limb as a pose has it, in the world.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Chain {
-    pub(crate) joints: [DVec3; 3],
+pub struct Chain {
+    /// Upper, lower and end, in metres.
+    pub joints: [DVec3; 3],
     /// Where the middle joint would go if the limb bent more.
     pub(crate) bends_toward: DVec3,
     /// From the first joint toward the last.
@@ -39,20 +48,43 @@ pub(crate) struct Chain {
 
 /// What a chain could become, which can be tried out without touching a pose.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Shape {
-    pub(crate) joints: [DVec3; 3],
+pub struct Shape {
+    /// Upper, lower and end, in metres.
+    pub joints: [DVec3; 3],
     line: DVec3,
     /// About that line. The rest of each bone's turn is worked out only if the shape is written.
     swivel: DQuat,
 }
 
 impl TwoBones {
+    /// Of any three nodes of `skeleton`, each of which must hang from the one before.
+    ///
+    /// `bends_toward` is where the middle joint goes when a straight limb bends, along the upper joint's axes.
+    pub fn new(
+        skeleton: &Skeleton,
+        nodes: [usize; 3],
+        bends_toward: DVec3,
+    ) -> Result<Self, CannotBind> {
+        let hangs = |pair: &[usize]| {
+            pair[1] < skeleton.nodes().len()
+                && skeleton.lineage(pair[1]).skip(1).any(|up| up == pair[0])
+        };
+        if !nodes.windows(2).all(hangs) {
+            return Err(CannotBind(format!(
+                "nodes {nodes:?} do not each hang from the one before"
+            )));
+        }
+        let [upper, lower, end] = nodes;
+        Ok(Self { upper, lower, end, bends_toward: bends_toward.normalize_or_zero() })
+    }
+
     /// Left, then right.
     pub(crate) fn bind_both(rig: &Rig, limb: Limb) -> Result<[Self; 2], CannotBind> {
         Ok([Self::bind(rig, limb, Side::Left)?, Self::bind(rig, limb, Side::Right)?])
     }
 
-    fn bind(rig: &Rig, limb: Limb, side: Side) -> Result<Self, CannotBind> {
+    /// One arm or leg of a humanoid.
+    pub fn bind(rig: &Rig, limb: Limb, side: Side) -> Result<Self, CannotBind> {
         let (body, roles) = (rig.body()?, limb.roles(side));
         let [upper, lower, end] = [rig.node(roles[0])?, rig.node(roles[1])?, rig.node(roles[2])?];
         for (child, parent, index) in [(lower, upper, 1), (end, lower, 2)] {
@@ -68,15 +100,23 @@ impl TwoBones {
         Ok(Self { upper, lower, end, bends_toward: body.joint_from_body(roles[0]) * toward })
     }
 
+    /// Puts the end joint at `target_m` in the world, or as near as it reaches. It keeps its rotation.
+    pub fn reach(&self, pose: &mut Pose, target_m: DVec3) {
+        if target_m != pose.position(self.end) {
+            self.write(pose, &self.chain(pose).reaching(target_m), pose.rotation(self.end));
+        }
+    }
+
+    /// The limb as `pose` has it.
     #[inline(always)]
-    pub(crate) fn chain(&self, pose: &Pose) -> Chain {
+    pub fn chain(&self, pose: &Pose) -> Chain {
         let joints =
             [pose.position(self.upper), pose.position(self.lower), pose.position(self.end)];
         Chain::new(joints, pose.rotation(self.upper) * self.bends_toward)
     }
 
     /// Gives `pose` a shape of the chain that was read from it, and the end joint a rotation.
-    pub(crate) fn write(&self, pose: &mut Pose, shape: &Shape, end_rotation: DQuat) {
+    pub fn write(&self, pose: &mut Pose, shape: &Shape, end_rotation: DQuat) {
         let turn =
             shape.swivel * arc(pose.position(self.end) - pose.position(self.upper), shape.line);
         let aimed = |index: usize, node: usize, next: usize| {
@@ -106,12 +146,13 @@ impl Chain {
         }
     }
 
-    pub(crate) fn length(&self) -> f64 {
+    /// Of both bones, in metres.
+    pub fn length(&self) -> f64 {
         self.bones_m[0] + self.bones_m[1]
     }
 
     /// As it is.
-    pub(crate) fn shape(&self) -> Shape {
+    pub fn shape(&self) -> Shape {
         Shape { joints: self.joints, line: self.line, swivel: DQuat::IDENTITY }
     }
 
@@ -124,8 +165,8 @@ impl Chain {
         Self { joints: self.joints.map(|joint| joint + by), ..self }
     }
 
-    /// With its end at `target`, or as near as it reaches.
-    pub(crate) fn reaching(&self, target: DVec3) -> Shape {
+    /// With its end at `target`, or as near as it reaches. It never stretches, and never snaps straight.
+    pub fn reaching(&self, target: DVec3) -> Shape {
         if target == self.joints[2] {
             return self.shape();
         }
@@ -232,9 +273,9 @@ impl Chain {
 }
 
 impl Shape {
-    /// With its bend plane turned about the line from its first joint to its last.
+    /// With its bend plane turned by `angle` radians about the line from its first joint to its last.
     #[inline]
-    pub(crate) fn swivelled(self, angle: f64) -> Self {
+    pub fn swivelled(self, angle: f64) -> Self {
         if angle == 0.0 {
             return self;
         }
@@ -281,20 +322,25 @@ impl Chain {
 mod tests {
     use std::sync::Arc;
 
-    use stillpoint_motion::{Node, Skeleton, Transform};
+    use stillpoint_motion::{Node, Transform};
 
     use super::*;
-
-    const LEG: TwoBones = TwoBones { upper: 0, lower: 1, end: 2, bends_toward: DVec3::Z };
 
     fn straight_leg_reaching(target: DVec3) -> Pose {
         let node = |parent, y| Node::new(None, parent, Transform::from_translation(DVec3::Y * y));
         let skeleton =
             Skeleton::new(vec![node(None, 0.0), node(Some(0), -0.5), node(Some(1), -0.4)]);
         let mut pose = Pose::rest(&Arc::new(skeleton.unwrap()), Transform::IDENTITY);
-        let chain = LEG.chain(&pose).reaching(target);
-        LEG.write(&mut pose, &chain, DQuat::IDENTITY);
+        TwoBones::new(pose.skeleton(), [0, 1, 2], DVec3::Z).unwrap().reach(&mut pose, target);
         pose
+    }
+
+    #[test]
+    fn joints_that_are_no_chain_are_refused() {
+        let pose = straight_leg_reaching(DVec3::ZERO);
+        for nodes in [[2, 1, 0], [0, 0, 2], [0, 1, 3], [9, 1, 2]] {
+            assert!(TwoBones::new(pose.skeleton(), nodes, DVec3::Z).is_err());
+        }
     }
 
     #[test]

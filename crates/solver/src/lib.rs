@@ -2,7 +2,11 @@
 //!
 //! A [`Player`] shows a [`Take`] through a [`Stack`] of [`Corrector`]s. However it reaches a frame,
 //! it holds the bits that straight playback from frame 0 gives there.
+//!
+//! To write a corrector, implement [`Corrector`] with the help of [`ik`], [`motor`] and [`math`],
+//! and add it to a [`Registry`].
 
+mod actor;
 mod audit;
 mod checkpoints;
 mod clock;
@@ -15,11 +19,13 @@ mod foot;
 mod glide;
 mod hash;
 mod hold;
-mod ik;
-mod motor;
-mod performer;
+pub mod ik;
+pub mod math;
+pub mod motor;
+mod passes;
 mod player;
 mod recording;
+mod registry;
 mod rig;
 mod saved;
 mod solver;
@@ -28,6 +34,7 @@ mod take;
 mod take_state;
 mod telemetry;
 
+pub use actor::{BoundActor, BoundActor as Act};
 pub use audit::{Audit, CorrectorCheck, Horizon, SeekCheck};
 pub use clock::Step;
 pub use contacts::{Contact, ContactOverride, ContactSettings, Contacts};
@@ -38,13 +45,14 @@ pub use correctors::{
 };
 pub use faded::Faded;
 pub use hash::{Hash, HashError};
-pub use performer::Act;
 pub use player::{Player, Replayed};
 pub use recording::{Recorded, RecordedChannel, Recording};
+pub use registry::{BadSetting, Registration, Registry};
 pub use rig::Rig;
 pub use saved::Restored;
 pub use solver::Layers;
 pub use stack::Stack;
+pub use stillpoint_motion::{Body, Capsule, Hull, Limb, Pose, Role, Side, Skeleton};
 pub use take::Take;
 pub use take_state::RunKind;
 pub use telemetry::{Channel, Telemetry};

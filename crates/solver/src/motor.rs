@@ -1,8 +1,13 @@
+//! Numbers that move smoothly: on a spring, or under caps on speed and acceleration.
+//!
+//! Keep a [`Motor`] in a corrector's state, run it in `advance`, and read its position in `apply`.
+
 use serde::{Deserialize, Serialize};
 
 /// Which cap held a correction back. Telemetry reports it by its place in [`Limit::LABELS`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
-pub(crate) enum Limit {
+#[non_exhaustive]
+pub enum Limit {
     #[default]
     None,
     Acceleration,
@@ -13,8 +18,8 @@ pub(crate) enum Limit {
 }
 
 impl Limit {
-    pub(crate) const LABELS: &[&str] =
-        &["none", "acceleration", "speed", "budget", "range", "reach"];
+    /// For a [`Channel::choice`](crate::Channel::choice) named `limit`, which `explain` reads.
+    pub const LABELS: &[&str] = &["none", "acceleration", "speed", "budget", "range", "reach"];
 
     pub(crate) fn when(self, saturated: bool) -> Self {
         if saturated { self } else { Self::None }
@@ -25,28 +30,38 @@ impl Limit {
         if other > self { other } else { self }
     }
 
-    pub(crate) fn number(self) -> f64 {
+    /// What to report on that channel.
+    pub fn number(self) -> f64 {
         f64::from(self as u8)
     }
 }
 
 /// In any one unit, a second and a second squared.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Caps {
-    pub(crate) speed: f64,
-    pub(crate) acceleration: f64,
+#[non_exhaustive]
+pub struct Caps {
+    pub speed: f64,
+    pub acceleration: f64,
+}
+
+impl Caps {
+    /// A cap below zero counts as zero.
+    pub fn new(speed: f64, acceleration: f64) -> Self {
+        Self { speed: speed.max(0.0), acceleration: acceleration.max(0.0) }
+    }
 }
 
 /// One number that moves under rate caps.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Motor {
-    pub(crate) position: f64,
-    pub(crate) velocity: f64,
+#[non_exhaustive]
+pub struct Motor {
+    pub position: f64,
+    pub velocity: f64,
 }
 
 impl Motor {
-    /// Follows `target` on a critically damped spring, `lag_s` behind it.
-    pub(crate) fn follow(&mut self, target: f64, lag_s: f64, dt_s: f64) {
+    /// Follows `target` on a critically damped spring, `lag_s` behind it, which must be above zero.
+    pub fn follow(&mut self, target: f64, lag_s: f64, dt_s: f64) {
         if [target, self.position, self.velocity] == [0.0; 3] {
             return;
         }
@@ -65,15 +80,12 @@ impl Motor {
     }
 
     /// Runs one step as near to the `wanted` velocity as the caps allow.
-    pub(crate) fn drive(&mut self, wanted: f64, caps: Caps, dt_s: f64) -> Limit {
+    pub fn drive(&mut self, wanted: f64, caps: Caps, dt_s: f64) -> Limit {
         let most = caps.acceleration * dt_s;
         let change = wanted.clamp(-caps.speed, caps.speed) - self.velocity;
         self.velocity += change.clamp(-most, most);
         self.position += self.velocity * dt_s;
-        // Coming fully to rest lets a corrector skip its work.
-        if wanted.abs() < 1e-6 && self.position.abs() < 1e-6 && self.velocity.abs() < 1e-6 {
-            *self = Self::default();
-        }
+        self.settle(wanted);
         Limit::Acceleration
             .when(change.abs() > most)
             .or(Limit::Speed.when(wanted.abs() > caps.speed))
@@ -81,7 +93,7 @@ impl Motor {
 }
 
 /// The rate, a second, at which steps of `dt_s` close half of any gap in `half_life_s`.
-pub(crate) fn closing_rate(half_life_s: f64, dt_s: f64) -> f64 {
+pub fn closing_rate(half_life_s: f64, dt_s: f64) -> f64 {
     (1.0 - libm::exp2(-dt_s / half_life_s)) / dt_s
 }
 

@@ -4,8 +4,8 @@ use serde::Serialize;
 use stillpoint_motion::{Pose, Progress};
 
 use crate::{
-    Act, Channel, Contacts, Corrector, Hash, HashError, Layers, Stack, Take, clock::Time,
-    performer::Performer, solver::hash_of,
+    BoundActor, Channel, Contacts, Corrector, Hash, HashError, Layers, Stack, Take,
+    actor::PlayingActor, clock::Time, solver::hash_of,
 };
 
 /// Enough for a checkpoint every 24 frames of some hours at 120 frames a second.
@@ -22,7 +22,7 @@ pub struct Replayed {
 ///
 /// Stepping, seeking and the hash cover them all. Everything else is of the chosen one.
 pub struct Player {
-    pub(crate) performers: Vec<Performer>,
+    pub(crate) actors: Vec<PlayingActor>,
     chosen: usize,
     /// Above 0 only where it continues from a saved state.
     pub(crate) first_frame: u64,
@@ -31,32 +31,34 @@ pub struct Player {
 }
 
 impl Player {
-    /// There must be an act at `chosen`, and all must have one rate.
-    pub fn new(acts: Vec<Act>, chosen: usize) -> Self {
-        Self::within(CHECKPOINT_BUDGET_BYTES, acts, chosen)
+    /// There must be an actor at `chosen`, and all must have one rate.
+    pub fn new(actors: Vec<BoundActor>, chosen: usize) -> Self {
+        Self::within(CHECKPOINT_BUDGET_BYTES, actors, chosen)
     }
 
-    fn within(budget_bytes: usize, acts: Vec<Act>, chosen: usize) -> Self {
-        let length = acts.iter().map(|act| act.take.last_frame()).max().unwrap_or(0);
-        let each_bytes = budget_bytes / acts.len();
-        let performers = acts.into_iter().map(|act| Performer::new(act, length, each_bytes));
-        Self { performers: performers.collect(), chosen, first_frame: 0, length }
+    fn within(budget_bytes: usize, actors: Vec<BoundActor>, chosen: usize) -> Self {
+        let length = actors.iter().map(|actor| actor.take.last_frame()).max().unwrap_or(0);
+        let each_bytes = budget_bytes / actors.len();
+        let actors = actors.into_iter().map(|actor| PlayingActor::new(actor, length, each_bytes));
+        Self { actors: actors.collect(), chosen, first_frame: 0, length }
     }
 
-    pub(crate) fn chosen(&self) -> &Performer {
-        &self.performers[self.chosen]
+    pub(crate) fn chosen(&self) -> &PlayingActor {
+        &self.actors[self.chosen]
     }
 
     /// Starts again from frame 0, with one more corrector after the others.
+    ///
+    /// It is no part of any setup, so a flag cannot replay it. For that, add it to a [`Registry`](crate::Registry).
     pub fn push(&mut self, corrector: impl Corrector + 'static) {
-        self.performers[self.chosen].solver.stack.push(corrector);
+        self.actors[self.chosen].solver.stack.push(corrector);
         self.start_cold_at(0);
     }
 
     /// The same take and contacts, alone and through other correctors, from frame 0.
     pub fn with_stack(&self, stack: Stack) -> Self {
         let (name, contacts) = (self.chosen().name.clone(), self.contacts().clone());
-        Self::new(vec![Act { name, take: self.take().clone(), contacts, stack }], 0)
+        Self::new(vec![BoundActor { name, take: self.take().clone(), contacts, stack }], 0)
     }
 
     /// Plays `frames` on the side, and leaves the live frame alone.
@@ -74,10 +76,10 @@ impl Player {
 
     /// As [`Self::layers_at`], for any actor.
     pub fn layers_of(&self, actor: usize, frame: u64) -> Layers {
-        let performer = &self.performers[actor];
-        let mut found = performer.live.layers.clone();
+        let actor = &self.actors[actor];
+        let mut found = actor.live.layers.clone();
         if frame != self.frame() && frame <= self.last_frame() {
-            performer.replay(frame..=frame, |at| found.clone_from(&at.layers));
+            actor.replay(frame..=frame, |at| found.clone_from(&at.layers));
         }
         found
     }
@@ -89,11 +91,7 @@ impl Player {
 
     /// The live frame's pose as each of [`Self::correctors`] leaves it.
     pub fn passes(&self) -> Vec<Pose> {
-        let (Performer { solver, live, .. }, mut poses) = (self.chosen(), Vec::new());
-        solver
-            .evaluate_watched(&mut live.duplicate(), Time::Frozen, |pose| poses.push(pose.clone()));
-        poses.resize(self.correctors().count(), live.layers.solved.clone());
-        poses
+        self.chosen().solver.passes(&self.chosen().live)
     }
 
     /// The take on its own skeleton at any frame. For a plain clip, that needs no solving.
@@ -116,8 +114,8 @@ impl Player {
 
     fn start_cold_at(&mut self, frame: u64) {
         self.first_frame = 0;
-        for performer in &mut self.performers {
-            performer.start_from(performer.solver.start_at(frame), self.length);
+        for actor in &mut self.actors {
+            actor.start_from(actor.solver.start_at(frame), self.length);
         }
     }
 
@@ -149,7 +147,7 @@ impl Player {
 
     /// Each actor's take, its contacts, its poses on the live frame, and where its run has got to.
     pub fn actors(&self) -> impl Iterator<Item = (&Take, &Contacts, &Layers, Option<&Progress>)> {
-        self.performers.iter().map(|Performer { solver, live, .. }| {
+        self.actors.iter().map(|PlayingActor { solver, live, .. }| {
             let progress = live.memory.take.as_ref().map(|take| &take.run.progress);
             (&solver.take, &solver.contacts, &live.layers, progress)
         })
@@ -170,10 +168,10 @@ impl Player {
     ///
     /// The contacts that were listed for the whole run are not brought up to date.
     pub fn key_parameter(&mut self, parameter: usize, value: f64) {
-        let (frame, performer) = (self.frame() + 1, &mut self.performers[self.chosen]);
-        if let Some(run) = performer.solver.take.run_mut() {
+        let (frame, actor) = (self.frame() + 1, &mut self.actors[self.chosen]);
+        if let Some(run) = actor.solver.take.run_mut() {
             run.key_parameter(parameter, frame, value);
-            performer.forget_future();
+            actor.forget_future();
         }
     }
 
@@ -184,21 +182,21 @@ impl Player {
 
     /// Over each actor's solved pose and all its state.
     pub fn hash(&self) -> Result<Hash, HashError> {
-        hash_of(self.performers.iter().map(|performer| &performer.live))
+        hash_of(self.actors.iter().map(|actor| &actor.live))
     }
 
     /// Runs exactly one solver step, which allocates nothing. On the last frame it returns false.
     pub fn step(&mut self) -> bool {
         let can_step = self.frame() < self.last_frame();
         if can_step {
-            self.performers.iter_mut().for_each(Performer::step);
+            self.actors.iter_mut().for_each(PlayingActor::step);
         }
         can_step
     }
 
     /// Evaluates this frame again with time frozen. Neither pose nor state can change.
     pub fn evaluate_frozen(&mut self) {
-        for Performer { solver, live, .. } in &mut self.performers {
+        for PlayingActor { solver, live, .. } in &mut self.actors {
             solver.evaluate(live, Time::Frozen);
         }
     }
@@ -208,20 +206,20 @@ impl Player {
     /// A frame past the end is taken as the last.
     pub fn seek(&mut self, frame: u64) -> Replayed {
         let frame = frame.min(self.last_frame());
-        let starts = self.performers.iter_mut().map(|performer| performer.seek(frame));
+        let starts = self.actors.iter_mut().map(|actor| actor.seek(frame));
         Replayed { from: starts.fold(u64::MAX, u64::min), to: self.frame() }
     }
 
     /// The last frame that a seek reaches without first building checkpoints.
     pub fn ready_until(&self) -> u64 {
-        let dues = self.performers.iter().filter_map(|performer| performer.checkpoints.next_due());
+        let dues = self.actors.iter().filter_map(|actor| actor.checkpoints.next_due());
         dues.min().map_or(self.last_frame(), |due| due - 1)
     }
 
     /// Spends about `steps` steps on missing checkpoints, and leaves the live frame alone.
     pub fn build_checkpoints(&mut self, steps: u32) {
-        let each = steps.div_ceil(self.performers.len() as u32);
-        self.performers.iter_mut().for_each(|performer| performer.build_checkpoints(each));
+        let each = steps.div_ceil(self.actors.len() as u32);
+        self.actors.iter_mut().for_each(|actor| actor.build_checkpoints(each));
     }
 }
 
@@ -264,6 +262,47 @@ mod tests {
         }
     }
 
+    /// Keeps 800 bytes more on the heap with each step.
+    struct Hoard;
+
+    impl Corrector for Hoard {
+        type State = Vec<f64>;
+
+        fn name(&self) -> &'static str {
+            "hoard"
+        }
+
+        fn init(&self, _: &FrameInput) -> Vec<f64> {
+            Vec::new()
+        }
+
+        fn advance(&self, state: &mut Vec<f64>, input: &FrameInput, _: &Goals, _: &Pose, _: Step) {
+            state.extend([input.frame as f64; 100]);
+        }
+
+        fn apply(&self, _: &Vec<f64>, _: &FrameInput, _: &Goals, _: &mut Pose, _: &mut Telemetry) {}
+    }
+
+    #[test]
+    fn state_that_grows_on_the_heap_thins_checkpoints_and_changes_no_result() {
+        let [mut roomy, mut tight] = [CHECKPOINT_BUDGET_BYTES, 2 << 20].map(|budget_bytes| {
+            let mut player = player(budget_bytes);
+            player.push(Hoard);
+            player.build_checkpoints(2000);
+            player
+        });
+        // Every 128 frames they would hold 2.9 MB, and every 256 they hold 1.2 MB.
+        assert_eq!([roomy.seek(999).from, tight.seek(999).from], [992, 768]);
+        assert_eq!(tight.hash().unwrap(), roomy.hash().unwrap());
+    }
+
+    #[test]
+    fn a_pass_is_active_when_it_changes_the_pose() {
+        let mut player = player(CHECKPOINT_BUDGET_BYTES);
+        player.push(Hoard);
+        assert_eq!(player.replay_noting_active(10, |_, _| {}), ["drift"]);
+    }
+
     fn player(budget_bytes: usize) -> Player {
         let skeleton = Skeleton::new(vec![Node::new(None, None, Transform::IDENTITY)]).unwrap();
         let grid = KeyGrid { rate: Rate::DEFAULT, start_s: 0.0, step_s: 1.0 / 60.0, keys: 1001 };
@@ -272,8 +311,8 @@ mod tests {
             Take::new(clip, Rate::DEFAULT, Pose::rest(&Arc::new(skeleton), Transform::IDENTITY));
         let mut stack = Stack::default();
         stack.push(Drift);
-        let act = Act { name: String::new(), take, contacts: Contacts::default(), stack };
-        Player::within(budget_bytes, vec![act], 0)
+        let actor = BoundActor { name: String::new(), take, contacts: Contacts::default(), stack };
+        Player::within(budget_bytes, vec![actor], 0)
     }
 
     #[test]

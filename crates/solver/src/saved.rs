@@ -4,8 +4,8 @@ use serde_json::Value;
 
 use crate::{
     Hash, HashError, Player,
+    actor::PlayingActor,
     clock::Time,
-    performer::Performer,
     solver::{Cursor, hash_of},
 };
 
@@ -26,23 +26,20 @@ impl Player {
     pub fn save(&self) -> Result<Vec<Value>, HashError> {
         // JSON would quietly write a NaN as null.
         self.hash()?;
-        let save = |Performer { solver, live, .. }: &Performer| solver.stack.save(&live.memory);
-        self.performers
-            .iter()
-            .map(save)
-            .collect::<Result<_, _>>()
-            .map_err(serde::ser::Error::custom)
+        let save =
+            |PlayingActor { solver, live, .. }: &PlayingActor| solver.stack.save(&live.memory);
+        self.actors.iter().map(save).collect::<Result<_, _>>().map_err(serde::ser::Error::custom)
     }
 
     /// Whether it has anything to play past its last frame: a loop, or a tree.
     pub fn can_continue(&self) -> bool {
-        self.performers.iter().any(|performer| performer.solver.take.is_endless())
+        self.actors.iter().any(|actor| actor.solver.take.is_endless())
     }
 
     /// Reads what [`Self::save`] gave, one state for each actor. An error is an actor's index and a cause.
     pub fn read_saved(&self, frame: u64, states: &[&Value]) -> Result<Restored, (usize, String)> {
-        let read = |(index, performer): (usize, &Performer)| {
-            let (solver, mut cursor) = (&performer.solver, performer.live.duplicate());
+        let read = |(index, actor): (usize, &PlayingActor)| {
+            let (solver, mut cursor) = (&actor.solver, actor.live.duplicate());
             let state = states.get(index).ok_or((index, "it is missing".into()))?;
             solver.stack.load(&mut cursor.memory, state).map_err(|cause| (index, cause))?;
             let fits = match (solver.take.run(), &cursor.memory.take) {
@@ -56,7 +53,7 @@ impl Player {
             solver.evaluate(&mut cursor, Time::Frozen);
             Ok(cursor)
         };
-        let cursors = self.performers.iter().enumerate().map(read).collect::<Result<_, _>>()?;
+        let cursors = self.actors.iter().enumerate().map(read).collect::<Result<_, _>>()?;
         Ok(Restored { frame, cursors })
     }
 
@@ -68,13 +65,13 @@ impl Player {
         let first_frame = if frame >= self.length && self.can_continue() { frame } else { 0 };
         let has_moved = std::mem::replace(&mut self.first_frame, first_frame) != first_frame;
         let last_frame = self.last_frame();
-        for (performer, cursor) in self.performers.iter_mut().zip(cursors) {
+        for (actor, cursor) in self.actors.iter_mut().zip(cursors) {
             if first_frame > 0 {
-                performer.start_from(cursor.duplicate(), last_frame);
+                actor.start_from(cursor.duplicate(), last_frame);
             } else if has_moved {
-                performer.start_from(performer.solver.start_at(0), last_frame);
+                actor.start_from(actor.solver.start_at(0), last_frame);
             }
-            performer.live = cursor;
+            actor.live = cursor;
         }
     }
 }

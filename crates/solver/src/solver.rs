@@ -3,8 +3,11 @@ use std::ops::RangeInclusive;
 use stillpoint_motion::Pose;
 
 use crate::{
-    Channel, Contacts, FrameInput, Hash, HashError, Stack, Step, Take, Telemetry, clock::Time,
-    hash::Hasher, stack::Memory, take_state::TakeState,
+    Channel, Contacts, FrameInput, Hash, HashError, Stack, Step, Take, Telemetry,
+    clock::Time,
+    hash::Hasher,
+    stack::{Memory, Watch},
+    take_state::TakeState,
 };
 
 /// The three poses of one frame. They come out of one call, so none can trail.
@@ -125,6 +128,7 @@ impl Solver {
         &self,
         mut cursor: Cursor,
         frames: RangeInclusive<u64>,
+        mut watch: impl Watch,
         mut visit: impl FnMut(&Cursor),
     ) {
         loop {
@@ -134,18 +138,28 @@ impl Solver {
             if cursor.memory.frame >= *frames.end() {
                 return;
             }
-            self.evaluate(&mut cursor, self.step());
+            self.evaluate_watched(&mut cursor, self.step(), &mut watch);
         }
     }
 
     pub(crate) fn evaluate(&self, cursor: &mut Cursor, time: Time) {
-        self.evaluate_watched(cursor, time, |_| {});
+        self.evaluate_watched(cursor, time, |_, _, _| {});
+    }
+
+    /// The pose as each pass leaves it on the frame of `cursor`.
+    pub(crate) fn passes(&self, cursor: &Cursor) -> Vec<Pose> {
+        let mut poses = Vec::new();
+        self.evaluate_watched(&mut cursor.duplicate(), Time::Frozen, |_, _, pose| {
+            poses.push(pose.clone())
+        });
+        poses.resize(self.stack.names().count(), cursor.layers.solved.clone());
+        poses
     }
 
     /// Evaluates, and gives a hash for each stage: of its state and of the pose that it leaves.
     pub(crate) fn trace(&self, cursor: &mut Cursor, time: Time) -> Result<Vec<Hash>, HashError> {
         let mut poses = Vec::new();
-        self.evaluate_watched(cursor, time, |pose| poses.push(pose.clone()));
+        self.evaluate_watched(cursor, time, |_, _, pose| poses.push(pose.clone()));
         if cursor.memory.take.is_some() {
             poses.insert(0, cursor.layers.ghost.clone());
         }
@@ -157,12 +171,7 @@ impl Solver {
         poses.iter().enumerate().map(hash).collect()
     }
 
-    pub(crate) fn evaluate_watched(
-        &self,
-        cursor: &mut Cursor,
-        time: Time,
-        after_each: impl FnMut(&Pose),
-    ) {
+    pub(crate) fn evaluate_watched(&self, cursor: &mut Cursor, time: Time, watch: impl Watch) {
         let Cursor { memory, layers: Layers { source, ghost, solved }, telemetry } = cursor;
         let (own, correctors) = telemetry.split_at_mut(self.take_channels.len());
         let (rate, advances) = (self.take.rate(), matches!(time, Time::Advance(_)));
@@ -180,6 +189,6 @@ impl Solver {
             return correctors.fill(0.0);
         }
         let input = self.input(memory.frame, memory.take.as_ref(), ghost);
-        self.stack.evaluate(memory, &input, time, solved, correctors, after_each);
+        self.stack.evaluate(memory, &input, time, solved, correctors, watch);
     }
 }

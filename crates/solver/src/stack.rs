@@ -1,6 +1,8 @@
+use std::rc::Rc;
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use stillpoint_motion::Pose;
+use stillpoint_motion::{Pose, Role};
 
 use crate::{
     Channel, Corrector, FrameInput, Goals, HashError, Telemetry,
@@ -13,10 +15,21 @@ use crate::{
 /// Correctors, in the order that they run.
 #[derive(Default)]
 pub struct Stack {
-    /// Each with the number of its channels.
-    correctors: Vec<(Box<dyn AnyCorrector>, usize)>,
+    passes: Vec<Pass>,
+}
+
+#[derive(Clone)]
+struct Pass {
+    name: &'static str,
+    /// A corrector remembers nothing itself, so stacks can share it.
+    corrector: Rc<dyn AnyCorrector>,
     channels: Vec<Channel>,
 }
+
+/// Is given the index of a pass, the ghost, and the pose that the pass leaves.
+pub(crate) trait Watch: FnMut(usize, &Pose, &Pose) {}
+
+impl<F: FnMut(usize, &Pose, &Pose)> Watch for F {}
 
 /// All that the solver remembers after a frame. A checkpoint is a copy of this and nothing else.
 pub(crate) struct Memory {
@@ -37,26 +50,55 @@ struct Saved {
 
 impl Stack {
     pub fn push(&mut self, corrector: impl Corrector + 'static) {
-        let channels = corrector.channels();
-        let count = channels.len();
-        let prefixed = |channel: Channel| Channel {
-            name: format!("{}.{}", corrector.name(), channel.name),
-            ..channel
-        };
-        self.channels.extend(channels.into_iter().map(prefixed));
-        self.correctors.push((Box::new(corrector), count));
+        self.push_as(corrector.name(), corrector);
     }
 
-    pub(crate) fn channels(&self) -> &[Channel] {
-        &self.channels
+    pub(crate) fn push_as(&mut self, name: &'static str, corrector: impl Corrector + 'static) {
+        let prefixed =
+            |channel: Channel| Channel { name: format!("{name}.{}", channel.name), ..channel };
+        let channels = corrector.channels().into_iter().map(prefixed).collect();
+        self.passes.push(Pass { name, corrector: Rc::new(corrector), channels });
+    }
+
+    /// The same passes, but for the one of that name.
+    #[doc(hidden)]
+    pub fn without(&self, name: &str) -> Self {
+        Self { passes: self.passes.iter().filter(|pass| pass.name != name).cloned().collect() }
+    }
+
+    /// The same passes, with each of `others` in the place of its namesake.
+    #[doc(hidden)]
+    pub fn with_replacements(&self, others: &Self) -> Self {
+        let newest = |own: &Pass| others.pass(own.name).unwrap_or(own).clone();
+        Self { passes: self.passes.iter().map(newest).collect() }
+    }
+
+    /// See [`Corrector::follower`].
+    #[doc(hidden)]
+    pub fn follower_of(&self, name: &str) -> Option<Role> {
+        self.pass(name)?.corrector.follower()
+    }
+
+    /// Each pass's name and channels. They are the last of a player's telemetry.
+    #[doc(hidden)]
+    pub fn channels_by_pass(&self) -> impl Iterator<Item = (&'static str, &[Channel])> {
+        self.passes.iter().map(|pass| (pass.name, &pass.channels[..]))
+    }
+
+    fn pass(&self, name: &str) -> Option<&Pass> {
+        self.passes.iter().find(|pass| pass.name == name)
+    }
+
+    pub(crate) fn channels(&self) -> impl Iterator<Item = &Channel> {
+        self.passes.iter().flat_map(|pass| &pass.channels)
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &'static str> {
-        self.correctors.iter().map(|(corrector, _)| corrector.name())
+        self.passes.iter().map(|pass| pass.name)
     }
 
     pub(crate) fn init(&self, input: &FrameInput, take: Option<TakeState>) -> Memory {
-        let states = self.correctors.iter().map(|(corrector, _)| corrector.init(input)).collect();
+        let states = self.passes.iter().map(|pass| pass.corrector.init(input)).collect();
         let mut memory = Memory { frame: input.frame, take, goals: Goals::default(), states };
         self.publish_goals(&mut memory, input);
         memory
@@ -70,16 +112,16 @@ impl Stack {
         time: Time,
         solved: &mut Pose,
         mut telemetry: &mut [f64],
-        mut after_each: impl FnMut(&Pose),
+        mut watch: impl Watch,
     ) {
         if let Time::Advance(_) = time {
             self.publish_goals(memory, input);
         }
         solved.copy_from(input.ghost);
-        for ((corrector, channels), state) in self.correctors.iter().zip(&mut memory.states) {
+        for (index, (pass, state)) in self.passes.iter().zip(&mut memory.states).enumerate() {
             let own;
-            (own, telemetry) = telemetry.split_at_mut(*channels);
-            corrector.evaluate(
+            (own, telemetry) = telemetry.split_at_mut(pass.channels.len());
+            pass.corrector.evaluate(
                 &mut **state,
                 input,
                 &memory.goals,
@@ -87,7 +129,7 @@ impl Stack {
                 solved,
                 &mut Telemetry::new(own),
             );
-            after_each(solved);
+            watch(index, input.ghost, solved);
         }
         solved.settle();
     }
@@ -112,8 +154,8 @@ impl Stack {
 
     fn publish_goals(&self, memory: &mut Memory, input: &FrameInput) {
         memory.goals = Goals::default();
-        for ((corrector, _), state) in self.correctors.iter().zip(&memory.states) {
-            corrector.goals(&**state, input, &mut memory.goals);
+        for (pass, state) in self.passes.iter().zip(&memory.states) {
+            pass.corrector.goals(&**state, input, &mut memory.goals);
         }
     }
 }
@@ -153,7 +195,7 @@ impl Memory {
     }
 
     pub(crate) fn size_bytes(&self) -> usize {
-        let boxed = |state: &dyn AnyState| size_of_val(state) + size_of::<Box<dyn AnyState>>();
+        let boxed = |state: &dyn AnyState| state.size_bytes() + size_of::<Box<dyn AnyState>>();
         size_of::<Self>()
             + self.take.as_ref().map_or(0, |take| take.run.size_bytes())
             + self.states.iter().map(|state| boxed(&**state)).sum::<usize>()

@@ -4,7 +4,7 @@ use super::{Finger, Limb, Role, Roles, Side, limbs_by_name, limbs_by_shape, name
 use crate::{Clip, Model, Pose, Skeleton, Transform, math::percentile};
 
 /// A skeleton, as the guessers see it.
-pub(super) struct Rig<'a> {
+pub(super) struct Clues<'a> {
     pub(super) skeleton: &'a Skeleton,
     pub(super) names: Vec<Name>,
     is_joint: Vec<bool>,
@@ -12,7 +12,7 @@ pub(super) struct Rig<'a> {
     pub(super) carries_skin: Vec<bool>,
 }
 
-impl<'a> Rig<'a> {
+impl<'a> Clues<'a> {
     fn new(model: &'a Model) -> Self {
         let skeleton = &*model.skeleton;
         let name = |node: &crate::Node| Name::parse(node.name.as_deref().unwrap_or_default());
@@ -67,11 +67,11 @@ impl Roles {
         if let Some(roles) = model.declared.as_ref().and_then(|declared| declared.roles.clone()) {
             return roles;
         }
-        let rig = Rig::new(model);
+        let clues = Clues::new(model);
         let rest = Pose::rest(&model.skeleton, Transform::IDENTITY);
         let mut named = Roles::default();
         for (limb, side) in Limb::EACH {
-            limbs_by_name::find(&rig, limb, side, &mut named);
+            limbs_by_name::find(&clues, limb, side, &mut named);
         }
         // A mesh is modelled in its rest pose, but a bare skeleton's can be any heap of bones.
         let survey = if model.has_mesh() { Vec::new() } else { clip.survey(&rest) };
@@ -83,8 +83,8 @@ impl Roles {
             let in_take = percentile(survey.iter().map(upright), 0.75);
             roles.leg_length(&rest) > 0.0 && upright(&rest).max(in_take) > 0.75
         };
-        let by_shape = |pose: &Pose| complete(&rig, limbs_by_shape::find(&rig, pose)?, &rest);
-        complete(&rig, named, &rest)
+        let by_shape = |pose: &Pose| complete(&clues, limbs_by_shape::find(&clues, pose)?, &rest);
+        complete(&clues, named, &rest)
             .or_else(|| by_shape(&rest).filter(|roles| roles.is_standing_pose(&rest)))
             .or_else(|| by_shape(survey.first().unwrap_or(&rest)))
             .filter(stands)
@@ -93,40 +93,40 @@ impl Roles {
 
     /// Whether the bones that bend the torso's skin lie beside those with roles, as in a control rig.
     pub fn leaves_spine_behind(&self, model: &Model) -> bool {
-        let rig = Rig::new(model);
-        let spine: Vec<_> = rig
+        let clues = Clues::new(model);
+        let spine: Vec<_> = clues
             .joints()
-            .filter(|&node| rig.carries_skin[node] && rig.names[node].is(&["spine"]))
+            .filter(|&node| clues.carries_skin[node] && clues.names[node].is(&["spine"]))
             .collect();
         let is_led = |&node: &usize| {
-            self.get(Role::Spine).is_some_and(|base| rig.skeleton.is_within(node, base))
+            self.get(Role::Spine).is_some_and(|base| clues.skeleton.is_within(node, base))
         };
         spine.len() > 1 && !spine.iter().any(is_led)
     }
 }
 
-fn complete(rig: &Rig, mut roles: Roles, rest: &Pose) -> Option<Roles> {
+fn complete(clues: &Clues, mut roles: Roles, rest: &Pose) -> Option<Roles> {
     let fork = |left: Role| {
-        rig.skeleton.common_ancestor(roles.get(left)?, roles.get(Side::Right.of(left))?)
+        clues.skeleton.common_ancestor(roles.get(left)?, roles.get(Side::Right.of(left))?)
     };
     let (leg_fork, arm_fork) = (fork(Role::LeftUpperLeg)?, fork(Role::LeftUpperArm)?);
-    let fork = rig.skeleton.common_ancestor(leg_fork, arm_fork)?;
+    let fork = clues.skeleton.common_ancestor(leg_fork, arm_fork)?;
     // A Biped hangs its thighs from the first spine joint, one below the pelvis.
-    let is_pelvis = |&node: &usize| rig.names[node].is(&["hips", "hip", "pelvis"]);
-    roles.set(Role::Hips, rig.skeleton.lineage(fork).take(2).find(is_pelvis).or(Some(fork)));
-    find_trunk(rig, fork, arm_fork, &mut roles, rest);
+    let is_pelvis = |&node: &usize| clues.names[node].is(&["hips", "hip", "pelvis"]);
+    roles.set(Role::Hips, clues.skeleton.lineage(fork).take(2).find(is_pelvis).or(Some(fork)));
+    find_trunk(clues, fork, arm_fork, &mut roles, rest);
     for side in Side::BOTH {
-        let clavicles = rig.between(arm_fork, roles.get(side.of(Role::LeftUpperArm))?);
+        let clavicles = clues.between(arm_fork, roles.get(side.of(Role::LeftUpperArm))?);
         roles.set(side.of(Role::LeftShoulder), clavicles.first().copied());
-        find_toes(rig, side, &mut roles, rest);
-        find_fingers(rig, side, &mut roles);
+        find_toes(clues, side, &mut roles, rest);
+        find_fingers(clues, side, &mut roles);
     }
     roles.first_missing().is_none().then_some(roles)
 }
 
-fn find_trunk(rig: &Rig, base: usize, arm_fork: usize, roles: &mut Roles, rest: &Pose) {
-    let mut spine = rig.skeleton.path(base, arm_fork);
-    spine.retain(|&node| !rig.names[node].is(&["hips", "pelvis", "neck"]));
+fn find_trunk(clues: &Clues, base: usize, arm_fork: usize, roles: &mut Roles, rest: &Pose) {
+    let mut spine = clues.skeleton.path(base, arm_fork);
+    spine.retain(|&node| !clues.names[node].is(&["hips", "pelvis", "neck"]));
     let chosen = match spine[..] {
         [first, .., last] if spine.len() > 3 => vec![first, spine[(spine.len() - 1) / 2], last],
         _ => spine,
@@ -135,11 +135,11 @@ fn find_trunk(rig: &Rig, base: usize, arm_fork: usize, roles: &mut Roles, rest: 
         roles.set(role, Some(node));
     }
     let top = chosen.last().copied().unwrap_or(base);
-    let named = rig.below(top).find(|&node| rig.names[node].is(&["head"]));
-    let Some(head) = named.or_else(|| unnamed_head(rig, arm_fork, roles, rest)) else { return };
+    let named = clues.below(top).find(|&node| clues.names[node].is(&["head"]));
+    let Some(head) = named.or_else(|| unnamed_head(clues, arm_fork, roles, rest)) else { return };
     roles.set(Role::Head, Some(head));
-    let necks = rig.between(top, head);
-    let named_neck = necks.iter().find(|&&node| rig.names[node].is(&["neck"]));
+    let necks = clues.between(top, head);
+    let named_neck = necks.iter().find(|&&node| clues.names[node].is(&["neck"]));
     roles.set(Role::Neck, named_neck.or(necks.first()).copied());
     let face = [
         (Role::LeftEye, Some(Side::Left), "eye"),
@@ -147,54 +147,54 @@ fn find_trunk(rig: &Rig, base: usize, arm_fork: usize, roles: &mut Roles, rest: 
         (Role::Jaw, None, "jaw"),
     ];
     for (role, side, word) in face {
-        let fits = |&node: &usize| rig.names[node].side == side && rig.names[node].is(&[word]);
-        roles.set(role, rig.below(head).find(fits));
+        let fits = |&node: &usize| clues.names[node].side == side && clues.names[node].is(&[word]);
+        roles.set(role, clues.below(head).find(fits));
     }
 }
 
 /// Where the branch that rises highest between the arms ends or forks, within three joints.
-fn unnamed_head(rig: &Rig, arm_fork: usize, roles: &Roles, rest: &Pose) -> Option<usize> {
+fn unnamed_head(clues: &Clues, arm_fork: usize, roles: &Roles, rest: &Pose) -> Option<usize> {
     let arms = [Role::LeftUpperArm, Role::RightUpperArm].map(|role| roles.get(role));
-    let is_arm = |branch| arms.iter().flatten().any(|&arm| rig.skeleton.is_within(arm, branch));
+    let is_arm = |branch| arms.iter().flatten().any(|&arm| clues.skeleton.is_within(arm, branch));
     let height = |node| rest.position(node).dot(roles.trunk(rest));
     let branches =
-        rig.below(arm_fork).filter(|&n| rig.skeleton.parent(n) == Some(arm_fork) && !is_arm(n));
-    let branches = branches.filter(|&node| rig.names[node].side.is_none());
+        clues.below(arm_fork).filter(|&n| clues.skeleton.parent(n) == Some(arm_fork) && !is_arm(n));
+    let branches = branches.filter(|&node| clues.names[node].side.is_none());
     let neck = branches.max_by(|&a, &b| height(a).total_cmp(&height(b)))?;
     let is_end_site = |node: usize| {
-        rig.skeleton.nodes()[node].name.is_none() && rig.skeleton.children(node).is_empty()
+        clues.skeleton.nodes()[node].name.is_none() && clues.skeleton.children(node).is_empty()
     };
-    let only_child = |&node: &usize| match rig.skeleton.children(node) {
-        &[child] if !is_end_site(child) && !rig.names[child].is_helper => Some(child),
+    let only_child = |&node: &usize| match clues.skeleton.children(node) {
+        &[child] if !is_end_site(child) && !clues.names[child].is_helper => Some(child),
         _ => None,
     };
     std::iter::successors(Some(neck), only_child).take(3).last()
 }
 
-fn find_toes(rig: &Rig, side: Side, roles: &mut Roles, rest: &Pose) {
+fn find_toes(clues: &Clues, side: Side, roles: &mut Roles, rest: &Pose) {
     let Some(foot) = roles.get(side.of(Role::LeftFoot)) else { return };
     let is_joint = |&node: &usize| {
         let unnamed_tip =
-            rig.skeleton.nodes()[node].name.is_none() && rig.skeleton.children(node).is_empty();
-        let is_heel = rig.names[node].is(&["heel"]);
+            clues.skeleton.nodes()[node].name.is_none() && clues.skeleton.children(node).is_empty();
+        let is_heel = clues.names[node].is(&["heel"]);
         !unnamed_tip && !is_heel && rest.position(node) != rest.position(foot)
     };
-    let named = rig.below(foot).find(|&node| rig.names[node].is(&["toe", "toes", "ball"]));
-    roles.set(side.of(Role::LeftToes), named.or_else(|| rig.below(foot).find(is_joint)));
+    let named = clues.below(foot).find(|&node| clues.names[node].is(&["toe", "toes", "ball"]));
+    roles.set(side.of(Role::LeftToes), named.or_else(|| clues.below(foot).find(is_joint)));
 }
 
-fn find_fingers(rig: &Rig, side: Side, roles: &mut Roles) {
+fn find_fingers(clues: &Clues, side: Side, roles: &mut Roles) {
     let Some(hand) = roles.get(side.of(Role::LeftHand)) else { return };
     let words: [&[&str]; 5] = [&["thumb"], &["index"], &["mid"], &["ring"], &["pinky", "little"]];
     // Searching from the little finger gives `RingPinky` to it alone.
     let finger_of = |node: usize| {
-        let word = &rig.names[node].word;
+        let word = &clues.names[node].word;
         let in_palm = ["inhand", "carpal", "palm"].iter().any(|part| word.contains(part));
         let index = words.iter().rposition(|words| words.iter().any(|w| word.contains(w)))?;
         Some(Finger::ALL[index]).filter(|&finger| finger == Finger::Thumb || !in_palm)
     };
     for finger in Finger::ALL {
-        let joints = rig.below(hand).filter(|&node| finger_of(node) == Some(finger));
+        let joints = clues.below(hand).filter(|&node| finger_of(node) == Some(finger));
         for (role, node) in finger.roles(side).into_iter().zip(joints) {
             roles.set(role, Some(node));
         }

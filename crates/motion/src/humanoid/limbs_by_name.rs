@@ -1,6 +1,6 @@
 //! Finds arms and legs from joint names, checked against the hierarchy.
 
-use super::{Limb, Roles, Side, detect::Rig};
+use super::{Limb, Roles, Side, detect::Clues};
 
 struct Words {
     /// Best first: `shoulder` is the upper arm only in a rig that has nothing better.
@@ -22,14 +22,15 @@ const LEG: Words = Words {
 };
 
 /// Fills the roles of one limb, or none of them.
-pub(super) fn find(rig: &Rig, limb: Limb, side: Side, roles: &mut Roles) {
+pub(super) fn find(clues: &Clues, limb: Limb, side: Side, roles: &mut Roles) {
     let words = if limb == Limb::Arm { &ARM } else { &LEG };
     let named = |words: &'static [&'static str]| {
-        rig.joints()
-            .filter(move |&node| rig.names[node].side == Some(side) && rig.names[node].is(words))
+        clues.joints().filter(move |&node| {
+            clues.names[node].side == Some(side) && clues.names[node].is(words)
+        })
     };
     let below =
-        |node: usize, ancestor: usize| node != ancestor && rig.skeleton.is_within(node, ancestor);
+        |node: usize, ancestor: usize| node != ancestor && clues.skeleton.is_within(node, ancestor);
     let upper_for = |lower: usize| {
         let above = |words| named(words).filter(move |&upper| below(lower, upper));
         // A bone in several segments starts at the first; of several vaguer names, the nearest is meant.
@@ -42,13 +43,13 @@ pub(super) fn find(rig: &Rig, limb: Limb, side: Side, roles: &mut Roles) {
         .lower
         .iter()
         .flat_map(|words| named(words))
-        .filter(|&node| !rig.names[node].is(words.upper[0]));
+        .filter(|&node| !clues.names[node].is(words.upper[0]));
     let chains = lowers.filter_map(|lower| {
         Some((upper_for(lower)?, lower, named(words.end).find(|&end| below(end, lower))))
     });
     // A control rig has several chains. The best bends the skin, and reaches its hand or foot.
     let best = chains.min_by_key(|&(_, lower, end)| {
-        (!rig.skeleton.subtree(lower).iter().any(|&node| rig.carries_skin[node]), end.is_none())
+        (!clues.skeleton.subtree(lower).iter().any(|&node| clues.carries_skin[node]), end.is_none())
     });
     let Some((upper, lower, end)) = best else { return };
     // Rigs exported from IK set-ups leave the feet beside the legs.

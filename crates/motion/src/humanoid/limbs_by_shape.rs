@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{Limb, Roles, Side, detect::Rig};
+use super::{Limb, Roles, Side, detect::Clues};
 use crate::Pose;
 
 /// Two branches from one node that are alike enough to be a left and a right limb.
@@ -13,25 +13,25 @@ struct Twins {
 }
 
 /// Fills the roles of all four limbs, or of none.
-pub(super) fn find(rig: &Rig, pose: &Pose) -> Option<Roles> {
-    let chains = longest_chains(rig, pose);
+pub(super) fn find(clues: &Clues, pose: &Pose) -> Option<Roles> {
+    let chains = longest_chains(clues, pose);
     let mut twins: Vec<Twins> =
-        rig.joints().flat_map(|fork| twins_at(rig, &chains, fork)).collect();
+        clues.joints().flat_map(|fork| twins_at(clues, &chains, fork)).collect();
     twins.sort_by(|a, b| b.length.total_cmp(&a.length));
     let on_limb =
-        |node, limbs: &Twins| limbs.chains.iter().any(|c| rig.skeleton.is_within(node, c[0]));
+        |node, limbs: &Twins| limbs.chains.iter().any(|c| clues.skeleton.is_within(node, c[0]));
     // Legs fork nearer the root than arms do, and neither pair hangs from the other.
     let longest = &twins[..twins.len().min(8)];
     let mut pairs = longest.iter().flat_map(|legs| longest.iter().map(move |arms| (legs, arms)));
     let (legs, arms) = pairs.find(|(legs, arms)| {
-        let depth = |twins: &Twins| rig.skeleton.lineage(twins.fork).count();
+        let depth = |twins: &Twins| clues.skeleton.lineage(twins.fork).count();
         depth(arms) > depth(legs) && !on_limb(arms.fork, legs) && arms.length > 0.4 * legs.length
     })?;
 
     let leg_joints = limb_joints(legs, pose);
     let arm_joints = limb_joints(arms, pose);
     let up = pose.position(arms.fork) - pose.position(legs.fork);
-    let leftward = leftward(rig, pose, legs, leg_joints, up);
+    let leftward = leftward(clues, pose, legs, leg_joints, up);
     let mut roles = Roles::default();
     for (limb, mut joints) in [(Limb::Leg, leg_joints), (Limb::Arm, arm_joints)] {
         if (pose.position(joints[0][0]) - pose.position(joints[1][0])).dot(leftward) < 0.0 {
@@ -47,10 +47,10 @@ pub(super) fn find(rig: &Rig, pose: &Pose) -> Option<Roles> {
 }
 
 /// For each node, the length of the longest chain below it and the child that starts that chain.
-fn longest_chains(rig: &Rig, pose: &Pose) -> Vec<(f64, Option<usize>)> {
-    let mut chains = vec![(0.0, None); rig.names.len()];
-    for node in rig.joints().rev() {
-        let Some(parent) = rig.skeleton.parent(node) else { continue };
+fn longest_chains(clues: &Clues, pose: &Pose) -> Vec<(f64, Option<usize>)> {
+    let mut chains = vec![(0.0, None); clues.names.len()];
+    for node in clues.joints().rev() {
+        let Some(parent) = clues.skeleton.parent(node) else { continue };
         let length = chains[node].0 + pose.position(node).distance(pose.position(parent));
         if length > chains[parent].0 {
             chains[parent] = (length, Some(node));
@@ -59,13 +59,13 @@ fn longest_chains(rig: &Rig, pose: &Pose) -> Vec<(f64, Option<usize>)> {
     chains
 }
 
-fn twins_at(rig: &Rig, chains: &[(f64, Option<usize>)], fork: usize) -> Option<Twins> {
+fn twins_at(clues: &Clues, chains: &[(f64, Option<usize>)], fork: usize) -> Option<Twins> {
     let chain = |start| std::iter::successors(Some(start), |&node: &usize| chains[node].1);
-    let children = rig.skeleton.children(fork).iter().copied();
+    let children = clues.skeleton.children(fork).iter().copied();
     let mut limbs: Vec<usize> = children.filter(|&start| chain(start).nth(2).is_some()).collect();
     limbs.sort_by(|&a, &b| chains[b].0.total_cmp(&chains[a].0));
     let alike = |pair: &&[usize]| {
-        let nodes = |start| rig.skeleton.subtree(start).len();
+        let nodes = |start| clues.skeleton.subtree(start).len();
         chains[pair[1]].0 > 0.85 * chains[pair[0]].0 && nodes(pair[0]).abs_diff(nodes(pair[1])) <= 2
     };
     let pair = limbs.windows(2).find(alike)?;
@@ -93,9 +93,9 @@ fn limb_joints(twins: &Twins, pose: &Pose) -> [[usize; 3]; 2] {
 }
 
 /// From names if they give a side, else from where the toes point, else +X.
-fn leftward(rig: &Rig, pose: &Pose, legs: &Twins, joints: [[usize; 3]; 2], up: DVec3) -> DVec3 {
+fn leftward(clues: &Clues, pose: &Pose, legs: &Twins, joints: [[usize; 3]; 2], up: DVec3) -> DVec3 {
     let across = pose.position(joints[0][0]) - pose.position(joints[1][0]);
-    if let Some(side) = rig.names[joints[0][0]].side {
+    if let Some(side) = clues.names[joints[0][0]].side {
         return across * side.sign();
     }
     let toes = legs.chains[0].last().copied().unwrap_or_default();

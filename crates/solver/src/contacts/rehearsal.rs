@@ -6,7 +6,7 @@ use glam::DVec3;
 use stillpoint_motion::{Limb, Role, Side};
 
 use super::{Contacts, anchors::Plan};
-use crate::{Plant, PlantSettings, Rig, Root, RootSettings, Stack, Take, solver::Solver};
+use crate::{Rig, Take, correctors, solver::Solver};
 
 /// So that a long take opens quickly, its start stands for all of it.
 const LONGEST_S: f64 = 60.0;
@@ -47,9 +47,7 @@ pub(super) fn settle(
 
 /// The ghost's legs and the solved ones, on every frame.
 fn play(take: &Take, contacts: &Contacts, rig: &Rig) -> Option<[Vec<Legs>; 2]> {
-    let mut stack = Stack::default();
-    stack.push(Root::bind(&RootSettings::default(), rig).ok()?);
-    stack.push(Plant::bind(&PlantSettings::default(), rig).ok()?);
+    let stack = correctors::for_rehearsal(rig).ok()?;
     let nodes = |side: Side| {
         let [_, knee, ankle] = Limb::Leg.roles(side).map(|role| rig.node(role).ok());
         Some([knee?, ankle?, rig.node(side.of(Role::LeftToes)).ok().or(ankle)?])
@@ -58,11 +56,17 @@ fn play(take: &Take, contacts: &Contacts, rig: &Rig) -> Option<[Vec<Legs>; 2]> {
     let solver = Solver::new(take.clone(), contacts.clone(), stack);
     let mut paths = [Vec::new(), Vec::new()];
     let last_frame = take.last_frame().min(take.rate().frames_in(LONGEST_S));
-    solver.play(solver.start_at(0), 0..=last_frame, |cursor| {
-        for (path, pose) in paths.iter_mut().zip([&cursor.layers.ghost, &cursor.layers.solved]) {
-            path.push(nodes.map(|leg| leg.map(|node| pose.position(node))));
-        }
-    });
+    solver.play(
+        solver.start_at(0),
+        0..=last_frame,
+        |_, _, _| {},
+        |cursor| {
+            for (path, pose) in paths.iter_mut().zip([&cursor.layers.ghost, &cursor.layers.solved])
+            {
+                path.push(nodes.map(|leg| leg.map(|node| pose.position(node))));
+            }
+        },
+    );
     Some(paths)
 }
 

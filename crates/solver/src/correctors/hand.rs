@@ -1,13 +1,14 @@
 use glam::DQuat;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use stillpoint_motion::{
     HandPose, HandShapes, Limb, Pose, Side, Transform,
     math::{slerp, smoothstep},
 };
 
 use super::for_both_sides;
-use crate::{CannotBind, Channel, Corrector, FrameInput, Goals, Rig, Step, Telemetry};
+use crate::{CannotBind, Channel, Contacts, Corrector, FrameInput, Goals, Rig, Step, Telemetry};
 
 /// Shapes the hands, and closes one that grips: by morph targets where the character has them, and else by finger bones.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -152,6 +153,13 @@ impl Hand {
             return Err(CannotBind(Self::NO_MEANS.into()));
         }
         Ok(Self { settings: settings.clone(), sides })
+    }
+
+    /// Most captures have no fingers, which is worth a word only where a hand should close.
+    pub(super) fn is_missed(settings: &Value, contacts: &Contacts, reason: &CannotBind) -> bool {
+        let is_posed = ["left", "right"].iter().any(|&side| settings[side]["blend"] != 0.0);
+        let grips = Side::BOTH.into_iter().any(|side| !contacts.of(Limb::Arm, side).is_empty());
+        reason.0 != Self::NO_MEANS || is_posed || grips
     }
 
     /// Why a humanoid's hands cannot be shaped.

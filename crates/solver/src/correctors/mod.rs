@@ -1,4 +1,4 @@
-//! The built-in correctors. They run in the order root, avoid, plant, grip, swivel, hand.
+//! The built-in correctors.
 
 mod avoid;
 mod grip;
@@ -15,7 +15,27 @@ pub use root::{Root, RootSettings};
 use stillpoint_motion::{Capsule, Limb, Side};
 pub use swivel::{Swivel, SwivelSettings};
 
-use crate::Channel;
+use crate::{CannotBind, Channel, Registration, Rig, Stack};
+
+/// In the order that they run.
+pub(crate) fn built_in() -> Vec<Registration> {
+    vec![
+        Registration::new("root", Root::bind),
+        Registration::new("avoid", Avoid::bind),
+        Registration::new("plant", Plant::bind),
+        Registration::new("grip", Grip::bind),
+        Registration::new("swivel", Swivel::bind),
+        Registration::new("hand", Hand::bind).missed_if(Hand::is_missed),
+    ]
+}
+
+/// Those that act on the feet's contacts, at their defaults.
+pub(crate) fn for_rehearsal(rig: &Rig) -> Result<Stack, CannotBind> {
+    let mut stack = Stack::default();
+    stack.push(Root::bind(&RootSettings::default(), rig)?);
+    stack.push(Plant::bind(&PlantSettings::default(), rig)?);
+    Ok(stack)
+}
 
 /// The narrowest gap between any of `parts` and any of `obstacles`, or `enough_m` if that is less.
 fn clearance(parts: &[Capsule], obstacles: &[Capsule], enough_m: f64) -> f64 {

@@ -130,6 +130,10 @@ impl Corrector for Root {
         "root"
     }
 
+    fn follower(&self) -> Option<Role> {
+        Some(Role::Hips)
+    }
+
     fn channels(&self) -> Vec<Channel> {
         vec![
             Channel::choice("phase", &["at rest", "shifted"]),

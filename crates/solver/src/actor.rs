@@ -5,10 +5,11 @@ use crate::{
     checkpoints::Checkpoints,
     clock::Time,
     solver::{Cursor, Solver},
+    stack::Watch,
 };
 
 /// All that decides one actor's poses.
-pub struct Act {
+pub struct BoundActor {
     /// For reports.
     pub name: String,
     pub take: Take,
@@ -17,7 +18,7 @@ pub struct Act {
 }
 
 /// One actor, on the clock that a player shares among them.
-pub(crate) struct Performer {
+pub(crate) struct PlayingActor {
     pub(crate) name: String,
     pub(crate) solver: Solver,
     pub(crate) checkpoints: Checkpoints,
@@ -27,9 +28,9 @@ pub(crate) struct Performer {
     budget_bytes: usize,
 }
 
-impl Performer {
+impl PlayingActor {
     pub(crate) fn new(
-        Act { name, take, contacts, stack }: Act,
+        BoundActor { name, take, contacts, stack }: BoundActor,
         last_frame: u64,
         budget_bytes: usize,
     ) -> Self {
@@ -63,10 +64,20 @@ impl Performer {
 
     /// Plays `frames` on the side.
     pub(crate) fn replay(&self, frames: RangeInclusive<u64>, visit: impl FnMut(&Cursor)) {
+        self.replay_watched(frames, |_, _, _| {}, visit);
+    }
+
+    /// Also shows `watch` each pass of each frame that is played, from the checkpoint on.
+    pub(crate) fn replay_watched(
+        &self,
+        frames: RangeInclusive<u64>,
+        mut watch: impl Watch,
+        visit: impl FnMut(&Cursor),
+    ) {
         let mut cursor = self.live.duplicate();
         cursor.memory.copy_from(self.checkpoints.at_or_before(*frames.start()));
-        self.solver.evaluate(&mut cursor, Time::Frozen);
-        self.solver.play(cursor, frames, visit);
+        self.solver.evaluate_watched(&mut cursor, Time::Frozen, &mut watch);
+        self.solver.play(cursor, frames, watch, visit);
     }
 
     /// For when what follows the live frame has changed.
