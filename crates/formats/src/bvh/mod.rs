@@ -11,7 +11,17 @@ use stillpoint_motion::{Model, Node, Skeleton, SkeletonError};
 pub use stream::BvhStream;
 
 use self::{motion::Motion, words::Words};
-use crate::{Problem, text::numbered_lines};
+use crate::{Format, Problem, format::Reader, text::numbered_lines, write};
+
+pub(crate) const FORMAT: Format = Format {
+    names: &["BVH"],
+    take_endings: &["bvh"],
+    character_endings: &[],
+    side_endings: &[],
+    has_meshes: false,
+    reader: Reader::Text { is_in, read: |text, _, warnings| read(text, warnings) },
+    writer: Some(write::BVH),
+};
 
 /// Some tools sign their files above the hierarchy.
 fn after_comments(text: &str) -> impl Iterator<Item = (usize, &str)> {
@@ -19,12 +29,12 @@ fn after_comments(text: &str) -> impl Iterator<Item = (usize, &str)> {
         .skip_while(|(_, line)| line.trim().is_empty() || line.trim().starts_with(['#', '/']))
 }
 
-pub(crate) fn is_in(text: &str) -> bool {
+fn is_in(text: &str) -> bool {
     let start = after_comments(text).next().and_then(|(_, line)| line.trim().get(..9));
     start.is_some_and(|word| word.eq_ignore_ascii_case("HIERARCHY"))
 }
 
-pub(crate) fn read(text: &str, warnings: &mut Vec<Problem>) -> Result<Model, Problem> {
+fn read(text: &str, warnings: &mut Vec<Problem>) -> Result<Model, Problem> {
     let mut words = Words::new(after_comments(text));
     let (nodes, channels) = hierarchy::read(&mut words)?;
     let mut motion = Motion::begin(&mut words, &nodes, &channels, text.len())?;

@@ -11,15 +11,26 @@ use glam::{DAffine3, DVec3};
 use stillpoint_motion::{Declared, Model, UpAxis};
 use ufbx::{AllocatorOpts, CoordinateAxis, InheritModeHandling, LoadOpts};
 
-use crate::{Place, Problem, SideFiles, limits};
+use crate::{Format, Place, Problem, SideFiles, format::Reader, limits, text::opening};
 
-pub(crate) fn is_in(bytes: &[u8], text: &str) -> bool {
+pub(crate) const FORMAT: Format = Format {
+    names: &["FBX"],
+    take_endings: &["fbx"],
+    character_endings: &[],
+    side_endings: &["png", "jpg", "jpeg", "webp", "tga"],
+    has_meshes: true,
+    reader: Reader::Bytes { is_in, read },
+    writer: None,
+};
+
+fn is_in(bytes: &[u8]) -> bool {
+    let text = opening(bytes);
     bytes.starts_with(b"Kaydara FBX")
         || text.starts_with("; FBX")
         || text.starts_with("FBXHeaderExtension")
 }
 
-pub(crate) fn read(
+fn read(
     bytes: &[u8],
     side_files: &mut SideFiles,
     warnings: &mut Vec<Problem>,

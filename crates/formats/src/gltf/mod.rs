@@ -17,9 +17,32 @@ use std::sync::Arc;
 use stillpoint_motion::Model;
 
 use self::{accessors::Accessors, document::Document};
-use crate::{Place, Problem, SideFiles};
+use crate::{Format, Place, Problem, SideFiles, format::Reader, write};
 
-pub(crate) fn read_binary(
+pub(crate) const FORMAT: Format = Format {
+    names: &["glTF"],
+    take_endings: &["gltf"],
+    character_endings: &[],
+    side_endings: &["bin", "png", "jpg", "jpeg", "webp", "ktx2"],
+    has_meshes: true,
+    reader: Reader::Text {
+        is_in: |text| text.trim_start().starts_with('{'),
+        read: |json, side_files, warnings| read(json, None, side_files, warnings),
+    },
+    writer: None,
+};
+
+pub(crate) const BINARY: Format = Format {
+    names: &["GLB", "VRM"],
+    take_endings: &["glb", "vrma"],
+    character_endings: &["vrm"],
+    side_endings: &[],
+    has_meshes: true,
+    reader: Reader::Bytes { is_in: |bytes| bytes.starts_with(b"glTF"), read: read_binary },
+    writer: Some(write::GLB),
+};
+
+fn read_binary(
     bytes: &[u8],
     side_files: &mut SideFiles,
     warnings: &mut Vec<Problem>,
@@ -28,7 +51,7 @@ pub(crate) fn read_binary(
     read(crate::decode_text(json).trim_end_matches('\0'), binary, side_files, warnings)
 }
 
-pub(crate) fn read(
+fn read(
     json: &str,
     binary: Option<&[u8]>,
     side_files: &mut SideFiles,

@@ -1,8 +1,8 @@
 //! NumPy's `.npy` container: a header that is a Python dictionary, and then the numbers.
 
-use crate::{Place, Problem};
+use half::f16;
 
-pub(crate) const MAGIC: &[u8] = b"\x93NUMPY";
+use crate::{Place, Problem};
 
 pub(super) struct Array {
     pub(super) shape: Vec<usize>,
@@ -18,16 +18,6 @@ pub(super) fn problem(cause: impl ToString) -> Problem {
 fn field<'a>(header: &'a str, key: &str) -> Result<&'a str, Problem> {
     let value = header.split_once(key).and_then(|(_, rest)| rest.split_once(':'));
     value.map(|(_, value)| value.trim_start()).ok_or_else(|| problem(format!("it has no `{key}`")))
-}
-
-fn half(bits: u16) -> f64 {
-    let (exponent, fraction) = (i32::from(bits >> 10 & 31), f64::from(bits & 1023));
-    let size = match exponent {
-        0 => libm::ldexp(fraction, -24),
-        31 => f64::NAN,
-        _ => libm::ldexp(1024.0 + fraction, exponent - 25),
-    };
-    if bits >> 15 == 1 { -size } else { size }
 }
 
 /// `check` may refuse the shape before any number is read.
@@ -47,7 +37,7 @@ pub(super) fn read(
 
     let kind = field(&header, "descr")?.split(['\'', '"']).nth(1).unwrap_or_default();
     let (size, decode): (usize, fn(&[u8]) -> f64) = match kind {
-        "<f2" => (2, |b| half(u16::from_le_bytes([b[0], b[1]]))),
+        "<f2" => (2, |b| f16::from_le_bytes([b[0], b[1]]).into()),
         "<f4" => (4, |b| f32::from_le_bytes([b[0], b[1], b[2], b[3]]).into()),
         ">f4" => (4, |b| f32::from_be_bytes([b[0], b[1], b[2], b[3]]).into()),
         "<f8" => (8, |b| f64::from_le_bytes(std::array::from_fn(|at| b[at]))),
@@ -98,15 +88,4 @@ pub(super) fn read(
     };
     let numbers = (0..count).map(|index| decode(&data[stored_at(index) * size..])).collect();
     Ok(Array { shape, numbers })
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn decodes_half_floats() {
-        assert_eq!(
-            [0x3c00, 0xc100, 0x7bff, 1].map(super::half),
-            [1.0, -2.5, 65504.0, 1.0 / 16_777_216.0]
-        );
-    }
 }

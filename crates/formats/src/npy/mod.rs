@@ -1,6 +1,6 @@
 //! Joint positions as motion-generation models write them: `[frames, 22, 3]`, in HumanML3D's order.
 
-pub(crate) mod array;
+mod array;
 mod fit;
 
 use std::sync::Arc;
@@ -12,7 +12,20 @@ use stillpoint_motion::{
 };
 
 use self::fit::{JOINTS, Joints};
-use crate::{Place, Problem};
+use crate::{Format, Place, Problem, format::Reader};
+
+pub(crate) const FORMAT: Format = Format {
+    names: &["NumPy"],
+    take_endings: &["npy"],
+    character_endings: &[],
+    side_endings: &[],
+    has_meshes: false,
+    reader: Reader::Bytes {
+        is_in: |bytes| bytes.starts_with(b"\x93NUMPY"),
+        read: |bytes, _, warnings| read(bytes, warnings),
+    },
+    writer: None,
+};
 
 /// HumanML3D's. The file itself has no rate.
 const FRAME_TIME_S: f64 = 0.05;
@@ -30,7 +43,7 @@ fn check_shape(shape: &[usize]) -> Result<(), String> {
     Err(format!("its shape is {shape:?}, and joint positions are [frames, 22, 3].{hint}"))
 }
 
-pub(crate) fn read(bytes: &[u8], warnings: &mut Vec<Problem>) -> Result<Model, Problem> {
+fn read(bytes: &[u8], warnings: &mut Vec<Problem>) -> Result<Model, Problem> {
     let array = array::read(bytes, check_shape)?;
     if let Some(at) = array.numbers.iter().position(|number| number.is_nan() || number.abs() > 1e12)
     {

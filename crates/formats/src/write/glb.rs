@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use stillpoint_motion::{Clip, Curve, Interpolation, Part, Pose, Property, Track, Transform};
 
 use super::{
-    ClipHeader,
+    Baking, ClipHeader,
     document::{Document, items},
     meshes,
 };
@@ -35,8 +35,7 @@ fn properties(pose: &Pose, node: usize) -> [Vec<f32>; 4] {
 impl<'a> GlbWriter<'a> {
     /// Whether `bytes`, which have been read as a model, are a glTF or a GLB.
     pub fn can_extend(bytes: &[u8]) -> bool {
-        bytes.starts_with(b"glTF")
-            || crate::decode_text(&bytes[..bytes.len().min(256)]).trim_start().starts_with('{')
+        bytes.starts_with(b"glTF") || crate::text::opening(bytes).starts_with('{')
     }
 
     /// Into the character's own glTF or GLB, which keeps its materials, skins and all else but clips.
@@ -56,6 +55,21 @@ impl<'a> GlbWriter<'a> {
     pub fn with_parts(header: ClipHeader<'a>, parts: &[Part]) -> Self {
         let document = meshes::document(header.rest.skeleton(), parts);
         Self { has_morphs: false, ..Self::new(header, document) }
+    }
+
+    /// With every pose of `baking` pushed.
+    #[doc(hidden)]
+    pub fn of(
+        Baking { header, own_file, parts, side_files, play, .. }: Baking<'a>,
+    ) -> Result<Self, Problem> {
+        let mut writer = match own_file.filter(|(_, bytes)| Self::can_extend(bytes)) {
+            Some((file, bytes)) => {
+                Self::into_file(header, file, bytes, &mut |uri| side_files(uri))?
+            }
+            None => Self::with_parts(header, &parts()),
+        };
+        play(&mut |pose| writer.push(pose));
+        Ok(writer)
     }
 
     fn new(header: ClipHeader<'a>, document: Document) -> Self {
