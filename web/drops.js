@@ -1,11 +1,10 @@
 // Takes files and folders that are dragged onto the page.
+import { isUseful, knownFormats } from "./formats.js";
 import { openFiles } from "./opening.js";
 
 /** @import { App } from "./app.js" */
 /** @import { Purpose } from "./opening.js" */
 
-/** A folder holds much else, such as licences and the artist's own files. */
-const USEFUL = /\.(bvh|fbx|glb|gltf|vrma?|npy|bin|png|jpe?g|webp|tga)$/i;
 const MOST_FILES = 5000;
 
 /** @param {App} app */
@@ -40,8 +39,7 @@ export function acceptDrops(app) {
     });
     app.attempt(async () => {
       const files = (await Promise.all(found)).flat();
-      if (files.length === 0)
-        throw new Error("That folder holds no BVH, FBX, glTF, VRM or NPY file.");
+      if (files.length === 0) throw new Error(`That folder holds no ${knownFormats().names} file.`);
       await openFiles(app, files, purpose);
     });
   });
@@ -65,7 +63,7 @@ async function filesIn(folder) {
         throw new Error(
           `${folder.name}: it holds over ${MOST_FILES} files. Drop a smaller folder.`,
         );
-    } else if (USEFUL.test(entry.name)) {
+    } else if (isUseful(entry.name)) {
       const file = await new Promise((resolve, reject) =>
         /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject),
       );

@@ -113,10 +113,10 @@ export function exportVideo(app) {
 /**
  * The solved motion, a key a frame.
  * @param {App} app
- * @param {"glb" | "bvh"} format
+ * @param {string} format A writer's ending.
  */
 export function exportSolved(app, format) {
-  download(app, app.session.review.bake(format === "bvh"), `solved.${format}`);
+  download(app, app.session.review.bake(`solved.${format}`), `solved.${format}`);
 }
 
 /**

@@ -12,9 +12,10 @@ import {
 import { openCheckpoint, restoreCheckpoint } from "./checkpoints.js";
 import { bytesOf, isLongCapture, sha256Of } from "./contents.js";
 import { asInputs } from "./files.js";
+import { isTake, mayHaveMesh } from "./formats.js";
 import { inWorker } from "./jobs.js";
 import { LARGE_BYTES } from "./loading.js";
-import { bareName, inputOf, TAKE } from "./takes.js";
+import { bareName, inputOf } from "./takes.js";
 import { showFlag } from "./visits.js";
 
 /** @import { App } from "./app.js" */
@@ -23,7 +24,6 @@ import { showFlag } from "./visits.js";
 /** @typedef {"any" | "character" | EngineFile} Purpose What files are given as. */
 
 const CHANNELS = /\.(csv|tsv|jsonl|ndjson)$/i;
-const MAY_HAVE_MESH = /\.(fbx|glb|gltf|vrm)$/i;
 /** Of more takes than this, only a few are read at once. */
 const FEW = 4;
 
@@ -50,10 +50,8 @@ export async function openFiles(app, files, purpose = "any") {
  * @param {File[]} files
  */
 function deferrable(files) {
-  const takes = files.filter(({ name }) => TAKE.test(name));
-  const bodies = takes
-    .filter(({ name }) => MAY_HAVE_MESH.test(name))
-    .sort((a, b) => b.size - a.size);
+  const takes = files.filter(({ name }) => isTake(name));
+  const bodies = takes.filter(({ name }) => mayHaveMesh(name)).sort((a, b) => b.size - a.size);
   return new Set(takes.slice(FEW).filter((file) => !bodies.slice(0, FEW).includes(file)));
 }
 
@@ -124,7 +122,7 @@ async function sortAndOpen(app, files, purpose, { signal, progress }) {
   const { character } = app.session.inspection;
   if (
     purpose === "any" &&
-    models.filter(({ name }) => TAKE.test(name) && bareName(name) !== character?.name).length > 1
+    models.filter(({ name }) => isTake(name) && bareName(name) !== character?.name).length > 1
   ) {
     app.queue.fill(models);
     app.tab = "Takes";

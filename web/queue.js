@@ -1,10 +1,11 @@
 import { isCancellation, isPanic, messageOf } from "./errors.js";
 import { asInputs } from "./files.js";
 import { now } from "./flag-edits.js";
+import { isTake, mayHaveSideFiles } from "./formats.js";
 import { inWorker } from "./jobs.js";
 import { hasWords } from "./search.js";
 import { recall, recallLatest, remember } from "./storage.js";
-import { bareName, TAKE, takeOf, withClip, withFilesOf, withNextTake } from "./takes.js";
+import { bareName, takeOf, withClip, withFilesOf, withNextTake } from "./takes.js";
 
 /** @import { App, Session } from "./app.js" */
 /** @import { Decision, NamedFile, Surveyed } from "./types.js" */
@@ -107,7 +108,7 @@ export class Queue {
     const isCharacter = ({ name, sha256 }) =>
       bareName(name) === inspection.character?.name &&
       !this.#kept.surveys[sha256]?.some(({ duration }) => duration);
-    const takes = this.files.filter((file) => TAKE.test(file.name) && !isCharacter(file));
+    const takes = this.files.filter((file) => isTake(file.name) && !isCharacter(file));
     const { name, sha256 } = takeOf(setup);
     return !sha256 || takes.some((file) => this.#isOpen(file))
       ? takes
@@ -171,8 +172,8 @@ export class Queue {
    */
   #needs(file) {
     const folder = file.name.slice(0, file.name.lastIndexOf("/") + 1);
-    const sides = /\.(gltf|fbx)$/i.test(file.name)
-      ? this.files.filter(({ name }) => name.startsWith(folder) && !TAKE.test(name))
+    const sides = mayHaveSideFiles(file.name)
+      ? this.files.filter(({ name }) => name.startsWith(folder) && !isTake(name))
       : [];
     const { session, link } = this.#app;
     const files = [...(link?.folder ? link.launch.inputs : []), ...sides, file];

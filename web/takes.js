@@ -4,8 +4,6 @@ import { withCharacter, withFiles, withSetting } from "#core";
 /** @import { Library } from "#core" */
 /** @import { Actor, Inspection, Layer, Setup } from "./types.js" */
 
-export const TAKE = /\.(bvh|fbx|glb|gltf|vrma|npy)$/i;
-
 /** @param {string} path */
 export const bareName = (path) => path.slice(path.lastIndexOf("/") + 1);
 

@@ -1,6 +1,8 @@
 fn main() {
-    // The page is embedded from here, so a rebuilt page needs a rebuilt binary.
-    println!("cargo::rerun-if-changed=../../dist");
+    // An optimised binary has the page inside it. Any other reads it when it is asked for.
+    if std::env::var_os("CARGO_CFG_DEBUG_ASSERTIONS").is_none() {
+        println!("cargo::rerun-if-changed=../../dist");
+    }
 
     // Lets the tests that need real files report as ignored where there are none.
     println!("cargo::rustc-check-cfg=cfg(corpus)");

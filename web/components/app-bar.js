@@ -2,6 +2,7 @@ import { html, nothing } from "lit";
 import { demoSetup, withCharacter } from "#core";
 import { chooseActor } from "../actors.js";
 import { copyLink } from "../address.js";
+import { knownFormats } from "../formats.js";
 import { openFiles } from "../opening.js";
 import { withClip } from "../takes.js";
 import { treeOf } from "../tree-edits.js";
@@ -44,7 +45,7 @@ class AppBar extends Panel {
         ${against ? html`against <b>${against.name}</b>` : nothing}
       </p>
       ${this.#clipChooser()}
-      <span class="hint"><span>Drop a BVH, FBX, glTF, VRM or NPY anywhere.</span> <span>Files stay on this machine.</span></span>
+      <span class="hint"><span>Drop a ${knownFormats().names} file anywhere.</span> <span>Files stay on this machine.</span></span>
       ${this.#way("undo", "Undo", "Ctrl+Z")} ${this.#way("redo", "Redo", "Ctrl+Shift+Z")}
       ${hasLatest ? html`<button class="quiet" title="What the command line opened, as its files now are" @click=${() => app.attempt(() => app.link?.openLatest({ keepPlace: true }))}>Latest</button>` : nothing}
       <button class="quiet" title="To this frame, camera and setup" @click=${() => app.attempt(() => copyLink(app))}>Copy link</button>

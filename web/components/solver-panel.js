@@ -1,5 +1,6 @@
 import { html, nothing } from "lit";
 import { exportSolved } from "../exports.js";
+import { knownFormats } from "../formats.js";
 import { checkbox, settingField } from "./controls.js";
 import { Panel } from "./panel.js";
 
@@ -60,8 +61,7 @@ class SolverPanel extends Panel {
       ${channels ? html`<section class="corrector"><sp-telemetry .app=${app} corrector="recorded"></sp-telemetry></section>` : nothing}
       <details><summary>Contact labelling</summary>${fields("contacts.")}</details>
       <div class="row">
-        <button title="The solved motion, with the character" @click=${() => app.attempt(() => exportSolved(app, "glb"))}>Bake GLB</button>
-        <button title="The solved motion on its skeleton" @click=${() => app.attempt(() => exportSolved(app, "bvh"))}>Bake BVH</button>
+        ${knownFormats().writers.map(({ ending, holds }) => html`<button title=${holds} @click=${() => app.attempt(() => exportSolved(app, ending))}>Bake ${ending.toUpperCase()}</button>`)}
       </div>
     `;
   }

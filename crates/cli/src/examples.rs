@@ -28,6 +28,7 @@ flag list review.flags.json
 flag reply review.flags.json --flag ID --text 'it is in the source'
 flag resolve review.flags.json --flag ID
 flag export review.flags.json -o notes.md
+schema setup > setup.schema.json
 completions bash > stillpoint.bash";
 
 /// Gives each subcommand of `command`, which is reached by the words in `path`, its examples.

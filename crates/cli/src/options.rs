@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 use stillpoint_review::{
-    Checkpoint, EngineFile, Error, File, Flag, FlagsFile, Input, Layer, Review, SOLVER_VERSION,
-    Setup,
+    Checkpoint, EngineFile, Error, File, Flag, FlagsFile, Input, Layer, Registry, Review,
+    SOLVER_VERSION, Setup,
 };
 
 use crate::{
@@ -86,6 +86,8 @@ pub(crate) struct ReviewOptions {
     /// The flag whose setup is meant, where INPUT is a flags file
     #[arg(long, value_name = "ID")]
     pub(crate) flag: Option<String>,
+    #[arg(skip)]
+    pub(crate) registry: Registry,
 }
 
 pub(crate) fn finite(text: &str) -> Result<f64, &'static str> {
@@ -157,7 +159,7 @@ impl ReviewOptions {
             |change: &&String| change.starts_with("checks.") || change.starts_with("correctors.");
         let set = self.set.iter().filter(is_for_any).cloned().collect();
         Self { set, off: self.off.clone(), fps: self.fps.clone(), ..Self::default() }
-            .adjust(Setup::default())?;
+            .adjust(Setup::new(&self.registry))?;
         self.settings().map(drop)
     }
 
@@ -192,7 +194,7 @@ impl ReviewOptions {
         if let Some(path) = &self.save_setup {
             let is_other = |file: File| {
                 !file.bytes.is_empty()
-                    && Setup::read("", &file.bytes).is_err()
+                    && Setup::read_with(&self.registry, "", &file.bytes).is_err()
                     && !file.path.ends_with(".setup.json")
             };
             ensure!(
@@ -209,7 +211,7 @@ impl ReviewOptions {
     }
 
     fn settings(&self) -> Result<Option<Setup>> {
-        self.setup.as_deref().map(|path| read_setup(path, &disk::read_file(path)?)).transpose()
+        self.setup.as_deref().map(|path| self.read_setup(path, &disk::read_file(path)?)).transpose()
     }
 
     /// INPUT with the settings of `--setup`, and no other option.
@@ -218,7 +220,7 @@ impl ReviewOptions {
         // Settings that lack the actor are for whichever is chosen.
         settings.iter_mut().for_each(|settings| _ = self.choose_actor(settings));
         let mut request = Request {
-            setup: Setup::default(),
+            setup: Setup::new(&self.registry),
             disk,
             flags: None,
             checkpoint: None,
@@ -230,20 +232,22 @@ impl ReviewOptions {
             return Ok(request);
         }
         if input == Path::new("demo") {
-            return Ok(Request { setup: settings.unwrap_or_default().with_demo(), ..request });
+            return Ok(Request { setup: settings.unwrap_or(request.setup).with_demo(), ..request });
         }
         let file = disk::read_file(input)?;
         if FlagsFile::is_zip(&file.bytes) || FlagsFile::is_json_in(&file.path, &file.bytes) {
-            let flags = flag_store::parse(input, &file, &mut request.disk)?;
+            let flags =
+                flag_store::parse(input, &file, &mut request.disk)?.with_registry(&self.registry);
             let flag = self.chosen_flag(input, &flags, several)?;
             request.setup = flags.setup_of(&flag)?;
             request.flags = Some((flags, flag));
         } else if Checkpoint::is_in(&file.path, &file.bytes) {
-            let mut checkpoint = Checkpoint::read(&file.path, &file.bytes)?;
+            let mut checkpoint =
+                Checkpoint::read(&file.path, &file.bytes)?.with_registry(&self.registry);
             checkpoint.map_paths(|path| disk::from_json_file(input, path));
             (request.setup, request.checkpoint) = (checkpoint.setup()?, Some(checkpoint));
         } else if input.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json")) {
-            request.setup = read_setup(input, &file)?;
+            request.setup = self.read_setup(input, &file)?;
             ensure!(
                 request.setup.names_a_take(),
                 "{}: inputs: it names no file. Give it to a take with --setup",
@@ -254,7 +258,7 @@ impl ReviewOptions {
             let is_bare = settings.is_none() && self.character.is_none() && self.against.is_none();
             let (layer, motion) =
                 (if is_bare { Layer::Source } else { Layer::Solved }, Input::of(&file));
-            let setup = settings.unwrap_or_default().with_take(motion.clone());
+            let setup = settings.unwrap_or(request.setup).with_take(motion.clone());
             request.disk.held.add(file);
             return Ok(Request { setup, layer, motion: Some(motion), ..request });
         }
@@ -326,10 +330,15 @@ impl ReviewOptions {
         self.off.iter().try_for_each(|corrector| setup.switch_off(corrector))?;
         Ok(setup)
     }
-}
 
-fn read_setup(path: &Path, file: &File) -> Result<Setup> {
-    let mut setup = Setup::read(&file.path, &file.bytes)?;
-    setup.map_paths(|input| disk::from_json_file(path, input));
-    Ok(setup)
+    fn read_setup(&self, path: &Path, file: &File) -> Result<Setup> {
+        let mut setup = Setup::read_with(&self.registry, &file.path, &file.bytes)?;
+        setup.map_paths(|input| disk::from_json_file(path, input));
+        Ok(setup)
+    }
+
+    /// A flags file or a zip of one, with paths from the working folder. `disk` then finds its inputs.
+    pub(crate) fn read_flags(&self, path: &Path, disk: &mut Disk) -> Result<FlagsFile> {
+        Ok(flag_store::read(path, disk)?.with_registry(&self.registry))
+    }
 }

@@ -15,7 +15,7 @@ pub(crate) struct ResumeArgs {
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
     #[command(flatten)]
-    input: InputArgs,
+    pub(crate) input: InputArgs,
 }
 
 impl ResumeArgs {

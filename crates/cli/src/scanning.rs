@@ -10,12 +10,14 @@ use std::{
 use anyhow::{Result, anyhow};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
-use stillpoint_review::{FlagsFile, Layer, Review, ScannedTake, count_clips};
+use stillpoint_review::{
+    FlagsFile, Format, Layer, Review, count_clips,
+    diagnosis::{Scan, ScannedTake},
+    has_ending,
+};
 use walkdir::WalkDir;
 
 use crate::options::{Request, ReviewOptions, SeveralSetups};
-
-pub(crate) const MOTION_ENDINGS: [&str; 7] = ["bvh", "fbx", "glb", "gltf", "npy", "vrm", "vrma"];
 
 /// One of several even parts of a scan.
 #[derive(Clone, Copy)]
@@ -60,12 +62,7 @@ pub(crate) fn files_under(folder: &Path, endings: &[&str]) -> Vec<(PathBuf, Resu
         .sort_by_file_name()
         .into_iter()
         .filter_entry(is_shown);
-    let is_wanted = |path: &Path| {
-        path.is_file()
-            && endings
-                .iter()
-                .any(|known| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(known)))
-    };
+    let is_wanted = |path: &Path| path.is_file() && has_ending(&path.to_string_lossy(), endings);
     entries
         .filter_map(|entry| match entry {
             Ok(entry) => is_wanted(entry.path()).then(|| (entry.into_path(), Ok(()))),
@@ -76,13 +73,13 @@ pub(crate) fn files_under(folder: &Path, endings: &[&str]) -> Vec<(PathBuf, Resu
 
 /// Each of `inputs`, with a folder's motion files in its place.
 pub(crate) fn files_in(inputs: &[PathBuf]) -> Vec<(PathBuf, Result<()>)> {
+    let endings = Format::model_endings();
     let of_input = |input: &PathBuf| {
         if !input.is_dir() {
             return vec![(input.clone(), Ok(()))];
         }
-        let found = files_under(input, &MOTION_ENDINGS);
-        let none =
-            || anyhow!("{}: it holds no .{} file", input.display(), MOTION_ENDINGS.join(", ."));
+        let found = files_under(input, &endings);
+        let none = || anyhow!("{}: it holds no .{} file", input.display(), endings.join(", ."));
         if found.is_empty() { vec![(input.clone(), Err(none()))] } else { found }
     };
     inputs.iter().flat_map(of_input).collect()
@@ -144,16 +141,12 @@ impl Job<'_> {
         clip.into_iter().try_for_each(|clip| setup.set("take.clip", clip.into()))?;
         let mut review = Review::open(&setup, &request.disk)?;
         self.options.save_setup_of(&review)?;
-        let scan = review.scan(self.layer.unwrap_or(request.layer));
-        let flags = self.makes_flags.then(|| FlagsFile::of_scan(&mut review, &scan)).transpose()?;
-        Ok((
-            ScannedTake { input: path.to_string_lossy().into(), scan: Some(scan), error: None },
-            flags,
-        ))
+        let scan = Scan::of(&review, self.layer.unwrap_or(request.layer));
+        let flags = self.makes_flags.then(|| scan.to_flags(&mut review)).transpose()?;
+        Ok((ScannedTake::new(path.to_string_lossy().into(), Ok(scan)), flags))
     }
 }
 
 fn failure(path: &Path, error: &anyhow::Error) -> Scanned {
-    let error = Some(format!("{error:#}"));
-    (ScannedTake { input: path.to_string_lossy().into(), scan: None, error }, None)
+    (ScannedTake::new(path.to_string_lossy().into(), Err(format!("{error:#}"))), None)
 }

@@ -3,7 +3,7 @@
 use stillpoint_review::{Checkpoint, file_name};
 use wasm_bindgen::prelude::*;
 
-use crate::review::Review;
+use crate::{registry, review::Review};
 
 #[wasm_bindgen(js_name = holdsCheckpoint)]
 pub fn holds_checkpoint(name: &str, bytes: &[u8]) -> bool {
@@ -12,7 +12,7 @@ pub fn holds_checkpoint(name: &str, bytes: &[u8]) -> bool {
 
 #[wasm_bindgen(js_name = setupOfCheckpoint)]
 pub fn setup_of_checkpoint(name: &str, bytes: &[u8]) -> Result<String, JsError> {
-    let mut setup = Checkpoint::read(name, bytes)?.setup()?;
+    let mut setup = Checkpoint::read(name, bytes)?.with_registry(&registry()).setup()?;
     setup.map_paths(|path| file_name(path).into());
     Ok(setup.to_json())
 }

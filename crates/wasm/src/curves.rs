@@ -13,7 +13,7 @@ impl CurveEditor {
     /// `target` is `{clip, joint, property}` or `{corrector}`.
     #[wasm_bindgen(constructor)]
     pub fn open(review: &Review, target: JsValue) -> Result<Self, JsError> {
-        Ok(Self(core::CurveEditor::open(&review.0, &from_js(target)?)?))
+        Ok(Self(core::CurveEditor::new(&review.0, &from_js(target)?)?))
     }
 
     pub fn plot(&self, from_s: f64, to_s: f64) -> Result<JsValue, JsError> {

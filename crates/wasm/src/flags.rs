@@ -5,13 +5,13 @@ use std::{
     collections::{BTreeMap, BTreeSet},
 };
 
-use stillpoint_review::{Edit, FlagsFile, file_name};
+use stillpoint_review::{Edit, FlagsFile, diagnosis::Answers, file_name};
 use wasm_bindgen::prelude::*;
 
-use crate::{from_js, from_json, library::Library, review::Review};
+use crate::{from_js, from_json, library::Library, registry, review::Review};
 
 fn parse(flags: &str) -> Result<FlagsFile, JsError> {
-    Ok(FlagsFile::read("the flags", flags.as_bytes())?)
+    Ok(FlagsFile::read("the flags", flags.as_bytes())?.with_registry(&registry()))
 }
 
 #[wasm_bindgen(js_name = noFlags)]
@@ -64,7 +64,7 @@ pub fn edit_flags(flags: &str, edits: &str) -> Result<String, JsError> {
 /// As `stillpoint explain --json` prints it.
 #[wasm_bindgen(js_name = explainFlag)]
 pub fn explain_flag(flags: &str, id: &str, library: &Library) -> Result<String, JsError> {
-    Ok(serde_json::to_string(&parse(flags)?.explain(Some(id), &library.host)?)?)
+    Ok(serde_json::to_string(&Answers::of(&parse(flags)?, Some(id), &library.host)?)?)
 }
 
 #[wasm_bindgen(js_name = flagsAsCsv)]

@@ -6,6 +6,7 @@
 mod checkpoint;
 mod curves;
 mod flags;
+mod formats;
 mod library;
 mod review;
 mod setup;
@@ -14,7 +15,13 @@ mod viewport;
 
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
+use stillpoint_review::Registry;
 use wasm_bindgen::prelude::*;
+
+/// The correctors of the page and of the npm package. A team adds its own here.
+fn registry() -> Registry {
+    Registry::default()
+}
 
 #[wasm_bindgen(start)]
 fn start() {

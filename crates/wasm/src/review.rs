@@ -1,4 +1,7 @@
-use stillpoint_review as core;
+use stillpoint_review::{
+    self as core, Format,
+    diagnosis::{Finding, Scan},
+};
 use wasm_bindgen::prelude::*;
 
 use crate::{from_json, library::Library, setup, to_js};
@@ -112,19 +115,19 @@ impl Review {
         self.0.trace(first..=last, stride.into(), joint.as_deref()).into_flattened()
     }
 
-    /// The solved motion as a BVH, or else as a GLB.
-    pub fn bake(&self, as_bvh: bool) -> Result<Vec<u8>, JsError> {
-        Ok(self.0.bake(if as_bvh { core::BakeFormat::Bvh } else { core::BakeFormat::Glb })?)
+    /// The solved motion, in the format that a file's `name` ends in.
+    pub fn bake(&self, name: &str) -> Result<Vec<u8>, JsError> {
+        Ok(self.0.bake_as(Format::writer_of(name).map_err(|cause| JsError::new(&cause))?)?)
     }
 
     /// As a take of `stillpoint scan --json`.
     pub fn scan(&self, layer: &str) -> Result<String, JsError> {
-        Ok(serde_json::to_string(&self.0.scan(layer.parse().map_err(JsError::new)?))?)
+        Ok(serde_json::to_string(&Scan::of(&self.0, layer.parse().map_err(JsError::new)?))?)
     }
 
     /// As a flags file records them.
     pub fn findings(&self) -> Result<String, JsError> {
-        Ok(serde_json::to_string(&self.0.findings())?)
+        Ok(serde_json::to_string(&Finding::all_of(&self.0))?)
     }
 
     pub fn step(&mut self) -> bool {

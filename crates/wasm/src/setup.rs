@@ -1,21 +1,21 @@
 use stillpoint_review::{Setup, file_name};
 use wasm_bindgen::prelude::*;
 
-use crate::{from_js, library::Library};
+use crate::{from_js, library::Library, registry};
 
 pub(crate) fn parse(setup: &str) -> Result<Setup, JsError> {
-    Ok(Setup::read("the setup", setup.as_bytes())?)
+    Ok(Setup::read_with(&registry(), "the setup", setup.as_bytes())?)
 }
 
 #[wasm_bindgen(js_name = demoSetup)]
 pub fn demo_setup() -> String {
-    Setup::demo().to_json()
+    Setup::new(&registry()).with_demo().to_json()
 }
 
 /// Reads a setup file. One that names no input lends its settings to `current`.
 #[wasm_bindgen(js_name = readSetup)]
 pub fn read_setup(name: &str, bytes: &[u8], current: &str) -> Result<String, JsError> {
-    let mut read = Setup::read(name, bytes)?;
+    let mut read = Setup::read_with(&registry(), name, bytes)?;
     read.map_paths(|path| file_name(path).into());
     if read.names_a_take() {
         return Ok(read.to_json());

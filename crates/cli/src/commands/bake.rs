@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use serde_json::json;
-use stillpoint_review::{BakeFormat, Reduction};
+use stillpoint_review::{Format, Reduction};
 
 use super::Output;
 use crate::{
@@ -12,31 +12,26 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The .glb or .bvh to write
-    #[arg(short, long, value_name = "OUT")]
+    #[arg(short, long, value_name = "OUT", help = format!("The {} to write", Format::written_endings()))]
     output: PathBuf,
     /// Fit fewer keys to a GLB, keeping every joint and the skin within this many millimetres
     #[arg(long, value_name = "MM", value_parser = finite, allow_negative_numbers = true)]
     reduce: Option<f64>,
     #[command(flatten)]
-    input: InputArgs,
+    pub(crate) input: InputArgs,
 }
 
 pub(crate) fn run(Args { output, reduce, input }: &Args, out: &mut Output) -> Result<()> {
-    let format = match output.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("glb") => BakeFormat::Glb,
-        Some("bvh") => BakeFormat::Bvh,
-        _ => bail!("{}: the name must end in .glb or .bvh", output.display()),
-    };
+    let writer = Format::writer_of(&output.to_string_lossy()).map_err(anyhow::Error::msg)?;
     ensure!(reduce.is_none_or(|mm| mm >= 0.0), "--reduce: the error cannot be below 0 mm");
     ensure!(
-        reduce.is_none() || format == BakeFormat::Glb,
+        reduce.is_none() || writer.ending == "glb",
         "--reduce: a BVH has a row for every frame, so only a .glb can have fewer keys"
     );
     let review = input.open()?;
     let (bytes, reduction) = match reduce {
         Some(mm) => review.bake_reduced(mm / 1000.0).map(|(bytes, saved)| (bytes, Some(saved)))?,
-        None => (review.bake(format)?, None),
+        None => (review.bake_as(writer)?, None),
     };
     disk::write_result(output, &bytes, review.files())?;
     let (frames, name) = (review.last_frame() + 1, output.to_string_lossy());

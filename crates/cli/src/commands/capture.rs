@@ -35,7 +35,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "WxH", value_parser = size)]
     size: Option<[u32; 2]>,
     #[command(flatten)]
-    input: InputArgs,
+    pub(crate) input: InputArgs,
 }
 
 fn size(text: &str) -> Result<[u32; 2], &'static str> {

@@ -25,7 +25,7 @@ pub(crate) struct Save {
     #[arg(long, value_name = "N")]
     renumber: Option<u64>,
     #[command(flatten)]
-    input: ResumeArgs,
+    pub(crate) input: ResumeArgs,
 }
 
 pub(crate) fn run(Command::Save(args): &Command, out: &mut Output) -> Result<()> {

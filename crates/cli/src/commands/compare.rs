@@ -4,13 +4,10 @@ use std::{
 };
 
 use anyhow::Result;
-use stillpoint_review::{Comparison, Rematch};
+use stillpoint_review::{Rematch, diagnosis::Comparison};
 
 use super::{Output, Status, one_line};
-use crate::{
-    flag_store,
-    options::{ReviewOptions, SeveralSetups},
-};
+use crate::options::{ReviewOptions, SeveralSetups};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -19,21 +16,22 @@ pub(crate) struct Args {
     /// A new export of the take, which gets the flags' own settings; or a *.setup.json or `demo`
     input: PathBuf,
     #[command(flatten)]
-    options: ReviewOptions,
+    pub(crate) options: ReviewOptions,
 }
 
 pub(crate) fn run(Args { flags, input, options }: &Args, out: &mut Output) -> Result<()> {
     let mut request = options.read(input, SeveralSetups::Refuse)?;
-    let flags = flag_store::read(flags, &mut request.disk)?;
+    let flags = options.read_flags(flags, &mut request.disk)?;
     let rematch = request.motion.as_ref().map_or(Rematch::Setup(&request.setup), Rematch::Export);
     let adjust = |setup| options.adjust_stored(setup);
-    let comparison = flags.compare(options.flag.as_deref(), &rematch, &adjust, &request.disk)?;
+    let comparison =
+        Comparison::of(&flags, options.flag.as_deref(), &rematch, &adjust, &request.disk)?;
     out.raise(Status::Failed, comparison.regression);
     out.print(&comparison, for_people)
 }
 
 fn for_people(comparison: &Comparison, out: &mut dyn Write) -> io::Result<()> {
-    let Comparison { regression, fixed, remaining, new, skipped } = comparison;
+    let Comparison { regression, fixed, remaining, new, skipped, .. } = comparison;
     for outcome in fixed.iter().chain(remaining).chain(new) {
         let what = outcome.id.as_ref().map_or("finding".into(), |id| format!("flag {id}"));
         let mark = if outcome.regression { '!' } else { ' ' };

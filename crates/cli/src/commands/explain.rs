@@ -4,25 +4,25 @@ use std::{
 };
 
 use anyhow::Result;
-use stillpoint_review::{Answers, Evidence, Explanation};
+use stillpoint_review::diagnosis::{Answers, Evidence, Explanation};
 
 use super::{Output, Status, one_line};
-use crate::{flag_store, options::ReviewOptions};
+use crate::options::ReviewOptions;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// A *.flags.json, or a zip of flags. --set and --off show each flag before and after
     flags: PathBuf,
     #[command(flatten)]
-    options: ReviewOptions,
+    pub(crate) options: ReviewOptions,
 }
 
 pub(crate) fn run(Args { flags, options }: &Args, out: &mut Output) -> Result<()> {
     let mut disk = options.disk()?;
-    let (flags, id) = (flag_store::read(flags, &mut disk)?, options.flag.as_deref());
+    let (flags, id) = (options.read_flags(flags, &mut disk)?, options.flag.as_deref());
     let answers = match options.changes_setup() {
-        true => flags.explain_change(id, &|setup| options.adjust_stored(setup), &disk)?,
-        false => flags.explain(id, &disk)?,
+        true => Answers::of_change(&flags, id, &|setup| options.adjust_stored(setup), &disk)?,
+        false => Answers::of(&flags, id, &disk)?,
     };
     let errors = answers.flags.iter().filter_map(|flag| Some((&flag.id, flag.error.as_ref()?)));
     for (id, error) in errors {

@@ -6,7 +6,7 @@ use std::{
 use anyhow::{Result, bail};
 use serde::Serialize;
 use serde_json::json;
-use stillpoint_review::{Flag, FlagsFile, Frame, NewFlag};
+use stillpoint_review::{Flag, FlagsFile, Frame, NewFlag, Registry};
 
 use super::{Output, one_line};
 use crate::{
@@ -65,6 +65,8 @@ pub(crate) struct ExportArgs {
     /// Where to find inputs that have moved, by their SHA-256
     #[arg(long, value_name = "DIR")]
     inputs: Vec<PathBuf>,
+    #[arg(skip)]
+    pub(crate) registry: Registry,
 }
 
 #[derive(clap::Args)]
@@ -89,7 +91,7 @@ pub(crate) struct AddArgs {
     #[arg(long, value_name = "NAME")]
     author: Option<String>,
     #[command(flatten)]
-    options: ReviewOptions,
+    pub(crate) options: ReviewOptions,
 }
 
 pub(crate) fn run(command: Command, out: &mut Output) -> Result<()> {
@@ -145,9 +147,12 @@ fn answer(
     })
 }
 
-fn export(ExportArgs { flags: path, output, inputs }: ExportArgs, out: &mut Output) -> Result<()> {
+fn export(
+    ExportArgs { flags: path, output, inputs, registry }: ExportArgs,
+    out: &mut Output,
+) -> Result<()> {
     let mut disk = disk::Disk { search: inputs, ..Default::default() };
-    let flags = flag_store::read(&path, &mut disk)?;
+    let flags = flag_store::read(&path, &mut disk)?.with_registry(&registry);
     let text = match output.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("md") => flags.to_markdown(),
         Some("csv") => flags.to_csv(),

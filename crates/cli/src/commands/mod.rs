@@ -12,6 +12,7 @@ pub(crate) mod open;
 pub(crate) mod pose;
 pub(crate) mod sample;
 pub(crate) mod scan;
+pub(crate) mod schema;
 pub(crate) mod telemetry;
 
 use std::io::{self, BufWriter, Stdout, Write};

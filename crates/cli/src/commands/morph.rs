@@ -35,7 +35,7 @@ pub(crate) struct Solve {
     #[arg(long, value_name = "N", default_value_t = SolveOptions::default().most_iterations)]
     max_iterations: usize,
     #[command(flatten)]
-    input: InputArgs,
+    pub(crate) input: InputArgs,
 }
 
 pub(crate) fn run(command: &Command, out: &mut Output) -> Result<()> {

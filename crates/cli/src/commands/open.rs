@@ -9,7 +9,7 @@ use serde_json::json;
 use super::Output;
 use crate::{
     options::{INPUT_HELP, InputArgs, ReviewOptions},
-    server::{Desk, Server},
+    server::{ServedReview, Server},
 };
 
 /// A browser keeps its storage apart by port, so the same one is used whenever it is free.
@@ -29,19 +29,19 @@ pub(crate) struct Args {
     #[arg(long)]
     no_browser: bool,
     #[command(flatten)]
-    options: ReviewOptions,
+    pub(crate) options: ReviewOptions,
 }
 
 pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
     let input = InputArgs { input: args.input.clone(), options: args.options.clone() };
-    let desk = Desk::open(input, args.flags.clone())?;
-    let saved_to = desk.flags_path().display().to_string();
+    let served = ServedReview::open(input, args.flags.clone())?;
+    let saved_to = served.flags_path().display().to_string();
     let bind = |port| {
         TcpListener::bind((Ipv4Addr::LOCALHOST, port))
             .with_context(|| format!("port {port} cannot be used"))
     };
     let listener = args.port.map_or_else(|| bind(USUAL_PORT).or_else(|_| bind(0)), bind)?;
-    let server = Server::new(listener, desk)?;
+    let server = Server::new(listener, served)?;
     let url = server.url();
     out.print(&json!({ "url": url }), |_, out| writeln!(out, "{url}"))?;
     out.flush()?;

@@ -21,7 +21,7 @@ pub(crate) struct Args {
     #[arg(long)]
     all_joints: bool,
     #[command(flatten)]
-    input: ResumeArgs,
+    pub(crate) input: ResumeArgs,
 }
 
 pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {

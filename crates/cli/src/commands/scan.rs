@@ -7,7 +7,10 @@ use std::{
 
 use anyhow::{Result, bail, ensure};
 use indicatif::ProgressBar;
-use stillpoint_review::{FlagsFile, Layer, ScanReport, ScanTable};
+use stillpoint_review::{
+    FlagsFile, Layer,
+    diagnosis::{ScanReport, ScanTable},
+};
 
 use super::{Output, Status};
 use crate::{
@@ -42,7 +45,7 @@ pub(crate) struct Args {
     #[arg(short, long, value_name = "OUT")]
     output: Vec<PathBuf>,
     #[command(flatten)]
-    options: ReviewOptions,
+    pub(crate) options: ReviewOptions,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -115,7 +118,7 @@ pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
         },
     };
     let threads = rayon::ThreadPoolBuilder::new().num_threads(args.jobs.map_or(0, NonZero::get));
-    let (mut report, mut flags) = (ScanReport { takes: Vec::new() }, FlagsFile::default());
+    let (mut report, mut flags) = (ScanReport::default(), FlagsFile::default());
     let (mut said, mut table, mut count) = (BTreeSet::new(), ScanTable::default(), 0);
     // The two usual outputs need no take kept, so a scan of any size stays in flat memory.
     let streams = formats.is_empty() && matches!(printed, Format::Table | Format::Json);

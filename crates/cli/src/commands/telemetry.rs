@@ -21,7 +21,7 @@ pub(crate) struct Args {
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
     #[command(flatten)]
-    input: ResumeArgs,
+    pub(crate) input: ResumeArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]

@@ -24,7 +24,7 @@ pub(super) struct Explain {
 pub(super) struct Changes {
     /// Settings by key, such as {"correctors.plant.weight": 0.5}.
     pub(super) set: BTreeMap<String, Value>,
-    /// Correctors to switch off: root, avoid, plant, grip, swivel, hand, or all.
+    /// Correctors to switch off: CORRECTORS, or all.
     pub(super) off: Vec<String>,
 }
 

@@ -5,13 +5,16 @@ use std::{fs, path::PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use serde_json::{Value, json};
-use stillpoint_review::{Explanation, Flag, FlagsFile, Review, Status};
+use stillpoint_review::{
+    Flag, FlagsFile, Review, Status,
+    diagnosis::{self, Answers, CheckResult, Explanation},
+};
 
 use super::{Args, requests::*};
 use crate::{
     commands::frames::Frames,
     disk::Disk,
-    flag_store::{self, Answer},
+    flag_store::Answer,
     options::{ReviewOptions, SeveralSetups},
     pictures::{Photographer, Shot, spread},
 };
@@ -21,7 +24,7 @@ const MOST_FINDINGS: usize = 15;
 /// On each side of a flag.
 const TELEMETRY_FRAMES: u64 = 20;
 
-struct Book {
+struct OpenedFlags {
     path: PathBuf,
     flags: FlagsFile,
     disk: Disk,
@@ -29,7 +32,7 @@ struct Book {
 
 impl Args {
     /// Each flags file as it is now, or only the one that holds the flag `id`.
-    fn books(&self, id: Option<&str>) -> Result<Vec<Book>> {
+    fn flags_files(&self, id: Option<&str>) -> Result<Vec<OpenedFlags>> {
         let mut paths = match fs::read_dir(&self.flags) {
             Ok(entries) => entries
                 .flatten()
@@ -41,11 +44,12 @@ impl Args {
         };
         paths.sort();
         let read = |path: PathBuf| {
-            let mut disk = self.options(&Changes::default()).disk()?;
-            Ok(Book { flags: flag_store::read(&path, &mut disk)?, path, disk })
+            let options = self.options(&Changes::default());
+            let mut disk = options.disk()?;
+            Ok(OpenedFlags { flags: options.read_flags(&path, &mut disk)?, path, disk })
         };
         let Some(id) = id else { return paths.into_iter().map(read).collect() };
-        let holder = paths.into_iter().flat_map(read).find(|book| book.flags.flag(id).is_ok());
+        let holder = paths.into_iter().flat_map(read).find(|file| file.flags.flag(id).is_ok());
         let missing = || {
             format!("{}: there is no flag `{id}`. list_flags gives the ids", self.flags.display())
         };
@@ -58,6 +62,7 @@ impl Args {
             set,
             off: off.clone(),
             inputs: self.inputs.clone(),
+            registry: self.registry.clone(),
             ..ReviewOptions::default()
         }
     }
@@ -75,7 +80,7 @@ impl Args {
         );
         let input = match &take.input {
             Some(input) => input.clone(),
-            None => self.books(take.id.as_deref())?.remove(0).path,
+            None => self.flags_files(take.id.as_deref())?.remove(0).path,
         };
         let request = options.resolve(&input, SeveralSetups::Refuse)?;
         Ok((options.open(&request)?, request.flags.map(|(_, flag)| flag), request.layer))
@@ -96,7 +101,7 @@ fn lines(items: &[impl ToString]) -> Vec<String> {
 
 pub(super) fn list_flags(args: &Args, request: &ListFlags) -> Result<Value> {
     let mut listed = Vec::new();
-    for Book { flags, .. } in args.books(None)? {
+    for OpenedFlags { flags, .. } in args.flags_files(None)? {
         for flag in flags
             .flags()
             .iter()
@@ -135,10 +140,10 @@ fn brief(flag: &Explanation, in_full: bool) -> Value {
     }))
 }
 
-/// The books to answer from. Where no flag is named, resolved flags are left out.
-fn open_books(args: &Args, id: Option<&str>) -> Result<Vec<Book>> {
-    let mut books = args.books(id)?;
-    for Book { flags, .. } in books.iter_mut().filter(|_| id.is_none()) {
+/// The files to answer from. Where no flag is named, resolved flags are left out.
+fn unresolved_flags(args: &Args, id: Option<&str>) -> Result<Vec<OpenedFlags>> {
+    let mut files = args.flags_files(id)?;
+    for OpenedFlags { flags, .. } in files.iter_mut().filter(|_| id.is_none()) {
         let resolved = flags.flags().iter().filter(|flag| flag.status == Status::Resolved);
         resolved
             .map(|flag| flag.id.clone())
@@ -146,13 +151,13 @@ fn open_books(args: &Args, id: Option<&str>) -> Result<Vec<Book>> {
             .iter()
             .for_each(|id| flags.remove(id));
     }
-    Ok(books)
+    Ok(files)
 }
 
 pub(super) fn explain(args: &Args, Explain { id }: &Explain) -> Result<Value> {
     let mut flags = Vec::new();
-    for book in open_books(args, id.as_deref())? {
-        let answers = book.flags.explain(id.as_deref(), &book.disk)?;
+    for file in unresolved_flags(args, id.as_deref())? {
+        let answers = Answers::of(&file.flags, id.as_deref(), &file.disk)?;
         flags.extend(answers.flags.iter().map(|flag| brief(flag, id.is_some())));
     }
     Ok(json!({ "flags": flags }))
@@ -162,11 +167,11 @@ pub(super) fn try_settings(
     args: &Args,
     TrySettings { id, changes }: &TrySettings,
 ) -> Result<Value> {
-    let (options, books) = (args.options(changes), open_books(args, id.as_deref())?);
+    let (options, files) = (args.options(changes), unresolved_flags(args, id.as_deref())?);
     if !options.changes_setup() {
-        let flag = books
+        let flag = files
             .iter()
-            .flat_map(|book| book.flags.flags())
+            .flat_map(|file| file.flags.flags())
             .find(|flag| id.as_ref().is_none_or(|id| *id == flag.id));
         let take = Take {
             id: flag.map(|flag| flag.id.clone()),
@@ -179,11 +184,12 @@ pub(super) fn try_settings(
         return Ok(Value::Object(settings.map(|setting| (setting.key, setting.value)).collect()));
     }
     let (mut flags, mut new) = (Vec::new(), Vec::new());
-    for book in books {
-        let answers = book.flags.explain_change(
+    for file in files {
+        let answers = Answers::of_change(
+            &file.flags,
             id.as_deref(),
             &|setup| options.adjust_stored(setup),
-            &book.disk,
+            &file.disk,
         )?;
         flags.extend(answers.flags.iter().map(|flag| brief(flag, false)));
         new.extend(lines(&answers.new_findings.unwrap_or_default()));
@@ -195,8 +201,8 @@ pub(super) fn try_settings(
 
 pub(super) fn scan(args: &Args, request: &Scan) -> Result<Value> {
     let (review, _, layer) = args.open(&request.take)?;
-    let scan = review.scan(request.layer.unwrap_or(layer));
-    let worst = |check: &stillpoint_review::CheckResult| {
+    let scan = diagnosis::Scan::of(&review, request.layer.unwrap_or(layer));
+    let worst = |check: &CheckResult| {
         let [value, limit] =
             [(*check.worst.of(scan.layer))?, check.limit?].map(|value| check.id.show(value));
         Some((check.id.to_string(), json!(format!("{value}, limit {limit}"))))
@@ -287,6 +293,6 @@ pub(super) fn answer(
     resolved: Option<bool>,
 ) -> Result<Value> {
     let answer = Answer { text, author: author.or(Some("agent".into())), resolved };
-    let flag = answer.give(&args.books(Some(id))?[0].path, id)?;
+    let flag = answer.give(&args.flags_files(Some(id))?[0].path, id)?;
     Ok(json!({ "id": flag.id, "status": flag.status, "replies": flag.replies.len() }))
 }

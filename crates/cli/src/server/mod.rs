@@ -1,7 +1,8 @@
 //! Serves the page, one review's files and its flags, on loopback.
 
-mod desk;
-mod shelf;
+mod page;
+mod served_review;
+mod take_folder;
 mod watch;
 
 use std::{
@@ -9,7 +10,7 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow};
 use axum::{
     Json, Router,
     body::Bytes,
@@ -22,36 +23,27 @@ use axum::{
 use serde_json::Value;
 use stillpoint_review::Edit;
 
-pub(crate) use self::desk::Desk;
+pub(crate) use self::served_review::ServedReview;
 use crate::flag_store::random_hex;
 
 /// The largest input that the page may hand over.
 const MOST_BYTES: usize = 1 << 30;
-
-#[derive(rust_embed::Embed)]
-#[folder = "../../dist"]
-#[allow_missing = true]
-struct Page;
 
 pub(crate) struct Server {
     listener: TcpListener,
     port: u16,
     /// Other users of this machine, and other sites in the browser, cannot guess it.
     token: String,
-    desk: Desk,
+    served: ServedReview,
 }
 
-type Shared = Arc<Mutex<Desk>>;
+type Shared = Arc<Mutex<ServedReview>>;
 type Served<T> = Result<T, (StatusCode, String)>;
 
 impl Server {
-    pub(crate) fn new(listener: TcpListener, desk: Desk) -> Result<Self> {
-        ensure!(
-            Page::get("index.html").is_some(),
-            "this stillpoint was built without its page, which needs a WebAssembly toolchain. Every other command works. \
-             To get the page, run `./x install` in a clone of the project, or use the binary of a release archive"
-        );
-        Ok(Self { port: listener.local_addr()?.port(), listener, token: random_hex(16)?, desk })
+    pub(crate) fn new(listener: TcpListener, served: ServedReview) -> Result<Self> {
+        page::check()?;
+        Ok(Self { port: listener.local_addr()?.port(), listener, token: random_hex(16)?, served })
     }
 
     pub(crate) fn url(&self) -> String {
@@ -59,7 +51,7 @@ impl Server {
     }
 
     pub(crate) fn run(self) -> Result<()> {
-        let Self { listener, token, desk, .. } = self;
+        let Self { listener, token, served, .. } = self;
         let review = Router::new()
             .route("/state.json", get(state))
             .route("/flags.json", get(flags))
@@ -67,7 +59,7 @@ impl Server {
             .route("/files/{sha256}", get(input))
             .route("/uploads/{name}", post(upload))
             .layer(DefaultBodyLimit::max(MOST_BYTES))
-            .with_state(Arc::new(Mutex::new(desk)));
+            .with_state(Arc::new(Mutex::new(served)));
         let router = Router::new()
             .nest(&format!("/review/{token}"), review)
             .fallback(get(page))
@@ -106,34 +98,38 @@ async fn guard(request: Request, next: Next) -> Response {
 
 /// Runs `work` off the thread that serves, since it may wait for the disk or for a lock.
 async fn at<T: Send + 'static>(
-    desk: Shared,
-    work: impl FnOnce(&mut Desk) -> Result<T> + Send + 'static,
+    served: Shared,
+    work: impl FnOnce(&mut ServedReview) -> Result<T> + Send + 'static,
 ) -> Served<T> {
     let done = tokio::task::spawn_blocking(move || {
-        work(&mut *desk.lock().map_err(|error| anyhow!("{error}"))?)
+        work(&mut *served.lock().map_err(|error| anyhow!("{error}"))?)
     });
     let result = done.await.unwrap_or_else(|error| Err(error.into()));
     result.map_err(|error| (StatusCode::CONFLICT, format!("{error:#}")))
 }
 
-async fn state(State(desk): State<Shared>) -> Served<Json<Value>> {
-    at(desk, |desk| Ok(Json(desk.state()))).await
+async fn state(State(served): State<Shared>) -> Served<Json<Value>> {
+    at(served, |served| Ok(Json(served.state()))).await
 }
 
-async fn flags(State(desk): State<Shared>) -> Served<String> {
-    at(desk, Desk::flags).await
+async fn flags(State(served): State<Shared>) -> Served<String> {
+    at(served, ServedReview::flags).await
 }
 
-async fn edit(State(desk): State<Shared>, Json(edits): Json<Vec<Edit>>) -> Served<String> {
-    at(desk, |desk| desk.edit(edits)).await
+async fn edit(State(served): State<Shared>, Json(edits): Json<Vec<Edit>>) -> Served<String> {
+    at(served, |served| served.edit(edits)).await
 }
 
-async fn upload(State(desk): State<Shared>, Path(name): Path<String>, bytes: Bytes) -> Served<()> {
-    at(desk, move |desk| desk.keep_upload(&name, &bytes)).await
+async fn upload(
+    State(served): State<Shared>,
+    Path(name): Path<String>,
+    bytes: Bytes,
+) -> Served<()> {
+    at(served, move |served| served.keep_upload(&name, &bytes)).await
 }
 
-async fn input(State(desk): State<Shared>, Path(sha256): Path<String>) -> Served<Bytes> {
-    let bytes = at(desk, move |desk| Ok(desk.file(&sha256).map(|file| file.bytes))).await?;
+async fn input(State(served): State<Shared>, Path(sha256): Path<String>) -> Served<Bytes> {
+    let bytes = at(served, move |served| Ok(served.file(&sha256).map(|file| file.bytes))).await?;
     bytes
         .map(Bytes::from_owner)
         .ok_or((StatusCode::NOT_FOUND, "The review has no such file.".into()))
@@ -149,7 +145,7 @@ async fn page(State(token): State<String>, uri: Uri) -> Served<Response> {
             "Use the whole address that `stillpoint open` printed last.".into(),
         ));
     }
-    let file = Page::iter().find(|known| known == name).and_then(|known| Page::get(&known));
-    let file = file.ok_or((StatusCode::NOT_FOUND, String::new()))?;
-    Ok(([(header::CONTENT_TYPE, file.metadata.mimetype())], file.data).into_response())
+    let file = page::file(name).ok_or((StatusCode::NOT_FOUND, String::new()))?;
+    let kind = mime_guess::from_path(name).first_or_octet_stream();
+    Ok(([(header::CONTENT_TYPE, kind.as_ref())], file).into_response())
 }

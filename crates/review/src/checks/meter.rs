@@ -7,10 +7,11 @@ use stillpoint_mesh::StretchReport;
 use stillpoint_solver::Layers;
 
 use super::{
-    Check, Joint, Reading, Subject,
-    gauges::{self, Gauge, Moment},
+    Reading, Subject,
+    gauge::{self, Gauge, Moment},
     reading::Detail,
 };
+use crate::document::{CheckId, Joint};
 
 /// Readings under this share of their limit count toward the worst value, and are not kept.
 const NOTABLE: f64 = 0.4;
@@ -25,27 +26,27 @@ pub(crate) struct Measured {
     /// The worst share of the limit in each of even spans of the take.
     pub(crate) profile: Vec<f32>,
     pub(crate) readings: Vec<Reading>,
-    /// Only of `mesh-stretch`.
+    /// Only of a check of the skin.
     pub(crate) stretch: Option<StretchReport>,
 }
 
 /// For each check: what it measured on one layer, or why it does not apply.
 #[derive(Clone, Debug)]
-pub(crate) struct Measurements([Result<Measured, &'static str>; Check::ALL.len()]);
+pub(crate) struct Measurements(Vec<Result<Measured, &'static str>>);
 
 impl Measurements {
-    pub(crate) fn of(&self, check: Check) -> Result<&Measured, &'static str> {
-        self.0[check as usize].as_ref().map_err(|reason| *reason)
+    pub(crate) fn of(&self, check: CheckId) -> Result<&Measured, &'static str> {
+        self.0[check.index()].as_ref().map_err(|reason| *reason)
     }
 
-    pub(crate) fn readings(&self, check: Check) -> &[Reading] {
+    pub(crate) fn readings(&self, check: CheckId) -> &[Reading] {
         self.of(check).map_or(&[], |measured| &measured.readings)
     }
 }
 
 /// Takes a gauge's readings.
 pub(super) struct Recorder<'a> {
-    check: Check,
+    check: CheckId,
     frames: u64,
     measured: &'a mut Measured,
 }
@@ -99,7 +100,7 @@ impl Recorder<'_> {
 
 pub(crate) struct Meter<'a> {
     subject: &'a Subject<'a>,
-    gauges: Vec<(Check, Gauge<'a>)>,
+    gauges: Vec<(CheckId, Gauge<'a>)>,
     /// The markers' places on recent frames, the newest first.
     trails: VecDeque<Vec<DVec3>>,
     trail_frames: usize,
@@ -108,16 +109,12 @@ pub(crate) struct Meter<'a> {
 
 impl<'a> Meter<'a> {
     pub(crate) fn new(subject: &'a Subject<'a>) -> Self {
-        let (limits, mut gauges) = (&subject.review.setup().checks, Vec::new());
-        let spans = PROFILE_SPANS.min(subject.review.last_frame() + 1) as usize;
-        let measurements = Measurements(Check::ALL.map(|check| {
-            let limit = limits.of(check).ok_or(match check {
-                Check::MeshStretch => {
-                    "it runs on request: give --mesh-stretch, or set checks.mesh-stretch.enabled"
-                }
-                _ => "it is switched off in the setup",
-            })?;
-            gauges.push((check, gauges::for_check(check, subject)?));
+        let (limits, mut gauges) = (subject.limits, Vec::new());
+        let spans = PROFILE_SPANS.min(subject.last_frame + 1) as usize;
+        let measurements = CheckId::all().map(|check| {
+            let is_off = check.about().on_request.unwrap_or("it is switched off in the setup");
+            let limit = limits.of(check).ok_or(is_off)?;
+            gauges.push((check, gauge::for_check(check, subject)?));
             let limit = limit * check.scale(subject.size);
             Ok(Measured {
                 limit,
@@ -126,8 +123,9 @@ impl<'a> Meter<'a> {
                 readings: Vec::new(),
                 stretch: None,
             })
-        }));
-        let trail_frames = gauges::longest_memory(subject);
+        });
+        let measurements = Measurements(measurements.collect());
+        let trail_frames = gauge::longest_memory(subject);
         Self { subject, gauges, trails: VecDeque::new(), trail_frames, measurements }
     }
 
@@ -144,9 +142,9 @@ impl<'a> Meter<'a> {
         self.trails.push_front(places);
 
         let moment = Moment { frame, pose, ghost: &layers.ghost, trails: &self.trails };
-        let frames = subject.review.last_frame() + 1;
+        let frames = subject.last_frame + 1;
         for (check, gauge) in &mut self.gauges {
-            if let Ok(measured) = &mut self.measurements.0[*check as usize] {
+            if let Ok(measured) = &mut self.measurements.0[check.index()] {
                 gauge(&moment, &mut Recorder { check: *check, frames, measured });
             }
         }

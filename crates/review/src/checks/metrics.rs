@@ -104,7 +104,7 @@ impl<'a> MetricsMeter<'a> {
             mean_jerk_mps3: (jerks > 0.0).then(|| self.jerk_sum / jerks * fps * fps * fps),
             mean_penetration_m: self.penetration_sum_m / frames,
             mean_float_m: self.float_sum_m / frames,
-            floor_m: self.subject.review.own().take.space.floor_m,
+            floor_m: self.subject.take_floor_m,
         }
     }
 }

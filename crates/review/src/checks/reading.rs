@@ -1,9 +1,9 @@
-use super::{Check, Joint};
+use crate::document::{CheckId, Joint};
 
 /// What a check measured on one joint, over a few frames.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Reading {
-    pub(crate) check: Check,
+    pub(crate) check: CheckId,
     pub(crate) joint: Joint,
     pub(crate) start: u64,
     /// Included.
@@ -91,20 +91,6 @@ impl Reading {
             Detail::Words(words) => words,
             Detail::None => "",
         };
-        match self.check {
-            Check::FootSkate => format!("slides {amount} while it bears weight"),
-            Check::GroundPenetration => format!("sinks {amount} under the floor"),
-            Check::Hover => format!("hangs {amount} above the floor"),
-            Check::GripGap => format!("misses its prop by {amount}"),
-            Check::PropPenetration => format!("is {amount} inside a prop"),
-            Check::SelfPenetration => format!("is {amount} inside the {words}"),
-            Check::Pop => format!("jumps {amount}"),
-            Check::Jitter => format!("reverses {count} times"),
-            Check::RootLurch => format!("lurches at {amount}"),
-            Check::JointLimit => format!("{words} {amount} past the human range"),
-            Check::Deviation => format!("is moved {amount} from the ghost's"),
-            Check::LoopSeam => format!("jumps {amount} when the loop starts again"),
-            Check::MeshStretch => format!("an edge of the skin stretches to {amount} its length"),
-        }
+        (self.check.definition().fault)(&amount, words)
     }
 }

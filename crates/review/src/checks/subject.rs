@@ -1,10 +1,14 @@
 //! One layer's figure, as the checks see it.
 
 use glam::{DVec3, dvec3};
+use stillpoint_mesh::Surface;
 use stillpoint_motion::{Body, Capsule, Hull, Limb, Pose, Rate, Role, Side};
+use stillpoint_solver::Contacts;
 
-use super::{Joint, Layer};
-use crate::{Review, cast::Rig};
+use crate::{
+    document::{Joint, Layer, Limits},
+    session::{Carried, LoadedRig, Session},
+};
 
 const ADULT_HEIGHT_M: f64 = 1.75;
 
@@ -25,10 +29,21 @@ impl Marker {
     }
 }
 
+/// A character's meshes, which are welded only for a check that asks.
+pub(super) trait Skin {
+    fn welded(&self) -> &Surface;
+}
+
+impl Skin for Session {
+    fn welded(&self) -> &Surface {
+        self.surface()
+    }
+}
+
+/// All that a check knows beside the frames.
 pub(crate) struct Subject<'a> {
-    pub(super) review: &'a Review,
     pub(crate) layer: Layer,
-    pub(super) rig: &'a Rig,
+    pub(super) rig: &'a LoadedRig,
     /// 1 for an adult.
     pub(crate) size: f64,
     pub(super) rate: Rate,
@@ -38,19 +53,34 @@ pub(crate) struct Subject<'a> {
     pub(super) markers: Vec<Marker>,
     pub(super) hull: Option<Hull>,
     pub(super) props: Vec<Capsule>,
+    /// The props that its joints carry.
+    pub(super) carried: &'a [Carried],
+    pub(super) contacts: &'a Contacts,
+    /// The source of a retarget has none.
+    pub(super) skin: Option<&'a dyn Skin>,
+    pub(super) limits: &'a Limits,
+    pub(super) last_frame: u64,
+    /// Whether a tree or playback settings play it, seams and all.
+    pub(super) is_played_through: bool,
+    /// The height of the floor in the take's file.
+    pub(super) take_floor_m: f64,
+    /// Frames from one of the file's keys to the next.
+    key_stride: usize,
     /// The character's legs over this figure's.
     scale: f64,
 }
 
 impl<'a> Subject<'a> {
-    pub(crate) fn new(review: &'a Review, layer: Layer) -> Self {
-        let is_source = layer == Layer::Source && review.character().is_some();
+    pub(super) const NO_PROPS: &'static str = "the setup has no props";
+
+    pub(crate) fn new(session: &'a Session, layer: Layer) -> Self {
+        let is_source = layer == Layer::Source && session.character().is_some();
         let (rig, scale) = if is_source {
-            (&review.own().take, review.retarget_scale())
+            (&session.actor().take, session.retarget_scale())
         } else {
-            (review.played(), 1.0)
+            (session.played(), 1.0)
         };
-        let origin = review.setup().actor().placement.origin();
+        let origin = session.setup().actor().placement.origin();
         let unscaled = |prop: &Capsule| Capsule {
             ends: prop.ends.map(|end| origin + (end - origin) / scale),
             ..*prop
@@ -58,19 +88,32 @@ impl<'a> Subject<'a> {
         let own_hull = |body| Hull::fit(body, &rig.source.model.parts);
         let size = size_of(rig);
         Self {
-            review,
             layer,
             rig,
             size,
-            rate: review.rate,
-            first_frame: first_true_frame(review)
-                .max(review.own().engine.first_frame(review.rate))
-                .min(review.last_frame()),
+            rate: session.rate,
+            first_frame: session
+                .first_true_frame()
+                .max(session.actor().recordings.first_frame(session.rate))
+                .min(session.last_frame()),
             markers: markers_of(rig, size),
-            hull: if is_source { rig.body.as_ref().map(own_hull) } else { review.hull().cloned() },
-            props: review.props().iter().map(unscaled).collect(),
+            hull: if is_source { rig.body.as_ref().map(own_hull) } else { session.hull().cloned() },
+            props: session.props().iter().map(unscaled).collect(),
+            carried: if is_source { &[] } else { &session.actor().carried },
+            contacts: session.player().contacts(),
+            skin: (!is_source).then_some(session),
+            limits: &session.setup().checks,
+            last_frame: session.last_frame(),
+            is_played_through: session.player().take().run().is_some(),
+            take_floor_m: session.actor().take.space.floor_m,
+            key_stride: session.key_stride(),
             scale,
         }
+    }
+
+    /// From `part` to the surface of the nearest prop that stands still; below 0 inside it.
+    pub(super) fn gap_to_props_m(&self, part: &Capsule) -> f64 {
+        self.props.iter().map(|prop| part.distance_to(prop)).fold(f64::MAX, f64::min)
     }
 
     pub(super) fn body(&self) -> Result<(&Body, &Hull), &'static str> {
@@ -78,7 +121,7 @@ impl<'a> Subject<'a> {
     }
 
     pub(super) fn floor_velocity_mps(&self, frame: u64) -> DVec3 {
-        self.review.player().contacts().floor_velocity_mps(frame) / self.scale
+        self.contacts.floor_velocity_mps(frame) / self.scale
     }
 
     /// At least one.
@@ -89,14 +132,14 @@ impl<'a> Subject<'a> {
     /// The steps, in frames, at which a fault of one frame may show: the solver's own, the file's
     /// keys, and the thirtieth of a second that the eye sees as one instant.
     pub(super) fn strides(&self) -> Vec<usize> {
-        let mut strides = vec![1, key_stride(self.review), self.frames_in(1.0 / 30.0)];
+        let mut strides = vec![1, self.key_stride, self.frames_in(1.0 / 30.0)];
         strides.sort_unstable();
         strides.dedup();
         strides
     }
 
     pub(super) fn is_in_contact(&self, limb: Limb, side: Side, frame: u64) -> bool {
-        let contacts = self.review.player().contacts().of(limb, side);
+        let contacts = self.contacts.of(limb, side);
         let next = contacts.get(contacts.partition_point(|contact| contact.end < frame));
         next.is_some_and(|contact| contact.start <= frame)
     }
@@ -111,13 +154,7 @@ impl<'a> Subject<'a> {
     }
 }
 
-/// Frames from one of the file's keys to the next, where it is keyed evenly.
-fn key_stride(review: &Review) -> usize {
-    let stride = review.own().clip.key_rate().map_or(1.0, |keys| keys.convert(1, review.rate));
-    (stride - 0.01).ceil().clamp(1.0, 1000.0) as usize
-}
-
-fn size_of(rig: &Rig) -> f64 {
+fn size_of(rig: &LoadedRig) -> f64 {
     let size = match &rig.body {
         Some(body) => body.bulk(),
         None => {
@@ -130,7 +167,7 @@ fn size_of(rig: &Rig) -> f64 {
     if size.is_normal() { size } else { 1.0 }
 }
 
-fn markers_of(rig: &Rig, size: f64) -> Vec<Marker> {
+fn markers_of(rig: &LoadedRig, size: f64) -> Vec<Marker> {
     let marker = |node, offset_m, mover| Marker { node, offset_m, mover, hinge: None };
     let Some(body) = &rig.body else {
         let axes = [DVec3::ZERO, DVec3::X, DVec3::Y].map(|axis| axis * 0.15 * size);
@@ -167,22 +204,4 @@ fn markers_of(rig: &Rig, size: f64) -> Vec<Marker> {
         Some(marker(roles.get(role)?, body.joint_from_body(role) * offset * size, role.into()))
     });
     placed.iter().map(at_joint).chain(tips).collect()
-}
-
-/// Converters often put a T-pose on the first key, which is no part of the motion.
-pub(super) fn first_true_frame(review: &Review) -> u64 {
-    let (stride, Some(body)) = (key_stride(review) as u64, &review.own().take.body) else {
-        return 0;
-    };
-    if review.last_frame() < 4 * stride {
-        return 0;
-    }
-    let [first, second, third] = [0, 1, 2].map(|key| review.player().source_at(key * stride));
-    let mean_move = |from: &Pose, to: &Pose| {
-        let moves = from.positions().zip(to.positions()).map(|(from, to)| from.distance(to));
-        moves.sum::<f64>() / from.locals().len() as f64
-    };
-    let jump_m = mean_move(&first, &second);
-    let is_apart = jump_m > 0.08 * body.size() && jump_m > 4.0 * mean_move(&second, &third);
-    if is_apart { stride } else { 0 }
 }

@@ -2,21 +2,22 @@
 
 use stillpoint_motion::Skeleton;
 
-use super::{Check, Measurements, Reading, Subject, reading::Detail};
+use super::{Measurements, Reading, Subject, definition::Extent, reading::Detail};
+use crate::document::CheckId;
 
 /// Readings of one joint that are closer in time than this are one fault.
 const MERGE_GAP_S: f64 = 0.25;
 
 impl Measurements {
     /// The windows in which `check` passes `share` of its limit, the worst first.
-    pub(crate) fn windows(&self, check: Check, share: f64, subject: &Subject) -> Vec<Reading> {
+    pub(crate) fn windows(&self, check: CheckId, share: f64, subject: &Subject) -> Vec<Reading> {
         self.windows_within(check, share, [0, u64::MAX], subject)
     }
 
     /// The same, of the readings that touch frames `first` to `last`.
     pub(crate) fn windows_within(
         &self,
-        check: Check,
+        check: CheckId,
         share: f64,
         [first, last]: [u64; 2],
         subject: &Subject,
@@ -24,8 +25,8 @@ impl Measurements {
         let counts =
             |reading: &&Reading| reading.ratio() > share && reading.frames_from(first, last) == 0;
         let mut over: Vec<Reading> = self.readings(check).iter().filter(counts).copied().collect();
-        // It is the whole body that hovers, whichever joint is lowest.
-        let place = |reading: &Reading| (check != Check::Hover).then_some(reading.joint);
+        let place =
+            |reading: &Reading| (check.traits().extent != Extent::Body).then_some(reading.joint);
         over.sort_by_key(|reading| (place(reading), reading.start));
         let (mut windows, gap) = (Vec::<Reading>::new(), subject.rate.frames_in(MERGE_GAP_S));
         for reading in over {
@@ -36,7 +37,7 @@ impl Measurements {
                 _ => windows.push(reading),
             }
         }
-        if check.is_carried() {
+        if check.traits().is_carried {
             windows = under_their_carriers(windows, &subject.rig.source.model.skeleton);
         }
         windows.sort_by(|a, b| b.severity.total_cmp(&a.severity));

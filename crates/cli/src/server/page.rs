@@ -1,0 +1,49 @@
+//! The page's own files: those of the folder that `STILLPOINT_PAGE` names, or else those built in.
+
+use std::{borrow::Cow, env, fs, path::PathBuf};
+
+use anyhow::{Result, bail};
+use stillpoint_review::{Registry, Review};
+
+#[derive(rust_embed::Embed)]
+#[folder = "../../dist"]
+#[allow_missing = true]
+struct BuiltIn;
+
+fn own_folder() -> Option<PathBuf> {
+    env::var_os("STILLPOINT_PAGE").filter(|folder| !folder.is_empty()).map(PathBuf::from)
+}
+
+/// Only a name that the page's folder lists is looked up, so no request can name another path.
+pub(super) fn file(name: &str) -> Option<Cow<'static, [u8]>> {
+    let Some(folder) = own_folder() else {
+        return Some(BuiltIn::get(&BuiltIn::iter().find(|known| known == name)?)?.data);
+    };
+    let entry = folder.read_dir().ok()?.flatten().find(|entry| entry.file_name() == name)?;
+    fs::read(entry.path()).ok().map(Cow::Owned)
+}
+
+/// Refuses to serve where there is no page.
+pub(super) fn check() -> Result<()> {
+    match (file("index.html"), own_folder()) {
+        (Some(_), _) => Ok(()),
+        (None, Some(folder)) => bail!("STILLPOINT_PAGE: {} has no index.html", folder.display()),
+        (None, None) => bail!(
+            "this stillpoint was built without its page, which needs a WebAssembly toolchain. Every other command works. \
+             To get the page, run `./x install` in a clone of the project, or use the binary of a release archive"
+        ),
+    }
+}
+
+/// Refuses a review that the built-in page cannot play, since it would show other frames.
+pub(super) fn check_correctors(review: &Review) -> Result<()> {
+    let built_in = Registry::default();
+    let is_added = |name: &&str| built_in.names().all(|own| own != *name);
+    match review.setup().enabled_correctors().find(is_added) {
+        Some(name) if own_folder().is_none() => bail!(
+            "the page runs its own solver, which lacks `{name}`. Set STILLPOINT_PAGE to a page that is built with it \
+             (see \"In the page\" in docs/correctors.md), or give --off {name}"
+        ),
+        _ => Ok(()),
+    }
+}

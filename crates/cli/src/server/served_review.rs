@@ -1,0 +1,262 @@
+//! What `open` serves: the review as its files now are, and the flags file.
+
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+};
+
+use anyhow::Result;
+use serde_json::{Value, json};
+use stillpoint_review::{Edit, File, FlagsFile, Host, Input, MemoryHost, Review, file_name};
+
+use super::{
+    take_folder::TakeFolder,
+    watch::{Watch, stamp},
+};
+use crate::{
+    disk, flag_store,
+    options::{InputArgs, Request, SeveralSetups},
+    scanning::files_in,
+};
+
+pub(crate) struct ServedReview {
+    args: InputArgs,
+    flags_path: PathBuf,
+    /// What the page is to open. It is given names and hashes, and learns nothing of the folders.
+    launch: Value,
+    /// Why the files, as they now are, cannot be opened.
+    error: Option<String>,
+    watch: Watch,
+    /// With the folder, all that the page may fetch.
+    files: MemoryHost,
+    takes: TakeFolder,
+    /// The hashes of flagged inputs that have been looked for.
+    sought: BTreeSet<String>,
+}
+
+impl ServedReview {
+    pub(crate) fn open(mut args: InputArgs, flags_path: Option<PathBuf>) -> Result<Self> {
+        let mut name = file_name(&args.input.to_string_lossy()).to_owned();
+        let mut takes = TakeFolder::default();
+        if args.input.is_dir() {
+            name = format!("{}.folder", file_name(&args.input.canonicalize()?.to_string_lossy()));
+            takes = TakeFolder::of(&args.input);
+            args.input = first_take(&args)?;
+        }
+        let request = args.options.resolve(&args.input, SeveralSetups::UseFirst)?;
+        let review = args.options.open(&request)?;
+        super::page::check_correctors(&review)?;
+        let is_flags_json = request.flags.is_some() && flag_store::read_own(&args.input).is_ok();
+        let stem = [".setup.json", ".checkpoint.json", ".flags.zip"]
+            .iter()
+            .find_map(|ending| name.strip_suffix(ending));
+        let stem = stem.or(name.rsplit_once('.').map(|(stem, _)| stem)).unwrap_or(&name);
+        let usual = if is_flags_json {
+            args.input.clone()
+        } else {
+            format!("flags/{stem}.flags.json").into()
+        };
+        let mut served = Self {
+            flags_path: flags_path.unwrap_or(usual),
+            launch: Value::Null,
+            error: None,
+            watch: Watch::default(),
+            files: request.disk.held.clone(),
+            takes,
+            sought: BTreeSet::new(),
+            args,
+        };
+        // Flags that came from elsewhere, as in a zip, join the file that is being written.
+        if let Some((flags, _)) =
+            request.flags.clone().filter(|_| served.flags_path != served.args.input)
+        {
+            served.gather(flags.inputs(), &request.disk);
+            served.change(|served, held| {
+                held.merge_new(served.located(flags, held)?);
+                Ok(())
+            })?;
+        }
+        served.flags()?;
+        served.adopt(request, &review);
+        Ok(served)
+    }
+
+    pub(crate) fn flags_path(&self) -> &Path {
+        &self.flags_path
+    }
+
+    fn adopt(
+        &mut self,
+        Request { mut setup, flags, layer, checkpoint, .. }: Request,
+        review: &Review,
+    ) {
+        // A flag's setup never changes, and nor may its inputs.
+        if flags.is_none() && checkpoint.is_none() {
+            let given = [Some(&self.args.input), self.args.options.setup.as_ref()];
+            given.into_iter().flatten().for_each(|path| self.watch.add(path));
+            review.files().iter().for_each(|file| self.watch.add(Path::new(&file.path)));
+        }
+        review.files().iter().for_each(|file| self.files.add(file.clone()));
+        setup.identify_inputs(review.files());
+        setup.map_paths(|path| file_name(path).into());
+        self.launch = json!({
+            "setup": setup.to_json(),
+            "inputs": review.files().iter().map(describe).collect::<Vec<_>>(),
+            "layer": layer,
+            "flag": flags.map(|(_, flag)| flag.id),
+            "checkpoint": checkpoint.map(|mut checkpoint| {
+                checkpoint.map_paths(|path| file_name(path).into());
+                checkpoint.to_json()
+            }),
+        });
+    }
+
+    fn reload(&mut self) -> Result<()> {
+        let mut request = self.args.options.resolve(&self.args.input, SeveralSetups::UseFirst)?;
+        request.setup = request.setup.following_paths();
+        let review = Review::open(&request.setup, &request.disk)?;
+        // Of all the earlier exports, only those that were flagged are of any more use.
+        let flagged = flag_store::read_own(&self.flags_path).unwrap_or_default().inputs();
+        let is_needed = |file: &&File| flagged.iter().any(|input| file.satisfies(input));
+        self.files = self.files.files().iter().filter(is_needed).cloned().collect();
+        self.adopt(request, &review);
+        // A flagged take that has just been overwritten exists only here.
+        let is_lost = |file: &&File| {
+            !disk::read_file(Path::new(&file.path)).is_ok_and(|now| now.sha256() == file.sha256())
+        };
+        self.files
+            .files()
+            .iter()
+            .filter(is_needed)
+            .filter(is_lost)
+            .try_for_each(|file| self.store(file).map(drop))
+    }
+
+    /// The page asks for this every so often, and so learns of every change.
+    pub(super) fn state(&mut self) -> Value {
+        if self.watch.has_changed() {
+            self.error = self.reload().err().map(|error| format!("{error:#}"));
+        }
+        let whole_path = std::path::absolute(&self.flags_path).unwrap_or_default();
+        json!({
+            "launch": self.launch,
+            "error": self.error,
+            "files": self.files.files().iter().map(describe).collect::<Vec<_>>(),
+            "folder": self.takes.list(),
+            "flags": {
+                "name": file_name(&self.flags_path.to_string_lossy()),
+                "key": File::new("", whole_path.as_os_str().as_encoded_bytes()).sha256(),
+                "stamp": stamp(&self.flags_path),
+            },
+        })
+    }
+
+    pub(super) fn file(&self, sha256: &str) -> Option<File> {
+        let held = self.files.files().iter().find(|file| file.sha256() == sha256);
+        held.cloned().or_else(|| self.takes.file(sha256))
+    }
+
+    /// The flags file, for the page.
+    pub(super) fn flags(&mut self) -> Result<String> {
+        let (mut flags, mut disk) =
+            (flag_store::read_own(&self.flags_path)?, self.args.options.disk()?);
+        disk.search.push(flag_store::inputs_folder(&self.flags_path));
+        flags.map_paths(|path| disk::from_json_file(&self.flags_path, path));
+        self.gather(flags.inputs(), &disk);
+        flags.map_paths(|path| file_name(path).into());
+        Ok(flags.to_json())
+    }
+
+    fn gather(&mut self, inputs: Vec<Input>, host: &dyn Host) {
+        for input in inputs {
+            let is_new = input
+                .sha256
+                .clone()
+                .is_some_and(|hash| self.sought.insert(hash.clone()) && self.file(&hash).is_none());
+            is_new
+                .then(|| host.read(&input).ok())
+                .flatten()
+                .into_iter()
+                .for_each(|file| self.files.add(file));
+        }
+    }
+
+    /// Returns the flags file as it then is.
+    pub(super) fn edit(&mut self, edits: Vec<Edit>) -> Result<String> {
+        self.change(|served, held| {
+            edits.into_iter().try_for_each(|edit| match edit {
+                Edit::Add { flags } => {
+                    let added = served
+                        .located(FlagsFile::read("the page's flags", flags.as_bytes())?, held)?;
+                    held.merge(added);
+                    Ok(())
+                }
+                other => Ok(held.apply(other)?),
+            })
+        })?;
+        self.flags()
+    }
+
+    fn change(&self, change: impl FnOnce(&Self, &mut FlagsFile) -> Result<()>) -> Result<()> {
+        flag_store::edit(&self.flags_path, |held| change(self, held)).map(drop)
+    }
+
+    /// `flags` with paths from the flags file. An input that is only in memory is written beside it.
+    fn located(&self, mut flags: FlagsFile, held: &FlagsFile) -> Result<FlagsFile> {
+        let (known, mut failure) = (held.inputs(), Ok(()));
+        // The page may name only its own files, and no path on this machine.
+        flags.map_paths(|path| file_name(path).into());
+        flags.locate_inputs(|sha256| {
+            let Some(file) = self.file(sha256) else {
+                return Some(
+                    known
+                        .iter()
+                        .find(|input| input.sha256.as_deref() == Some(sha256))?
+                        .path
+                        .clone(),
+                );
+            };
+            let path = if Path::new(&file.path).is_file() {
+                Ok(file.path.clone().into())
+            } else {
+                self.store(&file)
+            };
+            let path: PathBuf = path.map_err(|error| failure = Err(error)).ok()?;
+            Some(disk::for_json_file(&self.flags_path, &path.to_string_lossy()))
+        });
+        failure.map(|()| flags)
+    }
+
+    fn store(&self, file: &File) -> Result<PathBuf> {
+        let name = file.name().replace(|letter: char| letter.is_control() || letter == ':', "_");
+        let name = if name.trim_matches('.').is_empty() { "input" } else { &name };
+        let path =
+            flag_store::inputs_folder(&self.flags_path).join(&file.sha256()[..12]).join(name);
+        disk::write_result(&path, &file.bytes, &[])?;
+        Ok(path)
+    }
+
+    /// Keeps a file that was dropped on the page and flagged there, so that the flag can be replayed.
+    pub(super) fn keep_upload(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
+        let mut file = File::new(name, bytes);
+        file.path = self.store(&file)?.to_string_lossy().into();
+        self.files.add(file);
+        Ok(())
+    }
+}
+
+/// The first of a folder's takes that can be opened. The others' errors wait until they are chosen.
+fn first_take(InputArgs { input, options }: &InputArgs) -> Result<PathBuf> {
+    let mut tries = files_in(std::slice::from_ref(input)).into_iter().map(|(path, listed)| {
+        listed?;
+        let request = options.resolve(&path, SeveralSetups::UseFirst)?;
+        Review::open(&request.setup, &request.disk)?;
+        Ok(path)
+    });
+    let first = tries.next().unwrap_or_else(|| Ok(input.clone()));
+    first.or_else(|error| tries.find(Result::is_ok).unwrap_or(Err(error)))
+}
+
+fn describe(file: &File) -> Value {
+    json!({ "name": file.name(), "sha256": file.sha256() })
+}

@@ -1,0 +1,36 @@
+//! A body that the solver moves far from its ghost.
+
+use super::{About, Built, Definition, Extent, Subject, Traits, Unit};
+use crate::document::Layer;
+
+pub(super) const CHECK: Definition = Definition {
+    about: About {
+        id: "deviation",
+        unit: Unit::Metres,
+        limit: 0.18,
+        meaning: "How far the solver may move a joint from the ghost's, in metres.",
+        on_request: None,
+    },
+    gauge,
+    fault: |amount, _| format!("is moved {amount} from the ghost's"),
+    note_words: "deviat stray",
+    traits: Traits { extent: Extent::WorstJoint, is_carried: true, ..Traits::USUAL },
+};
+
+fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
+    if subject.layer != Layer::Solved {
+        return Err("it is measured on the solved layer, against the ghost");
+    }
+    let mut gaps_m = vec![0.0; subject.markers.len()];
+    Ok(Box::new(move |now, out| {
+        for ((gap_m, marker), place) in gaps_m.iter_mut().zip(&subject.markers).zip(&now.trails[0])
+        {
+            *gap_m = place.distance(marker.position(now.ghost));
+        }
+        // The worst alone is enough, and a long take deviates a little everywhere.
+        let worst = (0..gaps_m.len()).max_by(|&a, &b| gaps_m[a].total_cmp(&gaps_m[b])).unwrap_or(0);
+        let is_whole_body = gaps_m[0] > 0.7 * gaps_m[worst];
+        let joint = subject.culprit(if is_whole_body { 0 } else { worst }, &gaps_m);
+        out.record(joint, now.here(), gaps_m[worst]);
+    }))
+}

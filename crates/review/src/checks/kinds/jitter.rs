@@ -1,0 +1,143 @@
+//! Jitter is a run of reversals: of a marker's swing about its path, or of a bend plane's turning.
+
+use std::collections::VecDeque;
+
+use glam::DVec3;
+use stillpoint_motion::{Body, Limb, Pose, Role, Side, math::angle_about};
+
+use super::{About, Built, Definition, Detail, Gauge, Subject, Traits, Unit};
+use crate::checks::reading::Swings;
+
+pub(super) const CHECK: Definition = Definition {
+    about: About {
+        id: "jitter",
+        unit: Unit::Reversals,
+        limit: 4.0,
+        meaning: "How many times a joint or a bend plane may reverse in a third of a second.",
+        on_request: None,
+    },
+    gauge,
+    fault: |amount, _| format!("has {amount}"),
+    note_words: "jitter shak shiver trembl vibrat wobbl flicker buzz nois",
+    traits: Traits::SUDDEN,
+};
+
+const WINDOW_S: f64 = 1.0 / 3.0;
+/// A slow take needs this many frames to hold enough reversals.
+const SHORTEST_WINDOW: usize = 6;
+/// Smaller swings cannot be seen on an adult.
+const LEAST_SWING_M: f64 = 0.007;
+/// Nor can swings under this share of the way that a marker travels in a thirtieth of a second.
+const SHARE_OF_TRAVEL: f64 = 0.09;
+const LEAST_TURN_DEG: f64 = 4.5;
+
+/// The reversals of one signal within the window.
+#[derive(Clone, Default)]
+struct Reversals {
+    /// The last swing that was large enough to count.
+    heading: DVec3,
+    headed_on: u64,
+    /// The frame of each, and the largest swing that followed it.
+    recent: VecDeque<(u64, f64)>,
+}
+
+impl Reversals {
+    /// Whether `swing` reverses the signal.
+    fn note(&mut self, frame: u64, swing: DVec3, least: f64, window: u64) -> bool {
+        let size = swing.length();
+        if size < least {
+            return false;
+        }
+        let is_reversal =
+            swing.dot(self.heading) < -0.2 * size && frame - self.headed_on <= window / 2;
+        (self.heading, self.headed_on) = (swing / size, frame);
+        match self.recent.back_mut() {
+            _ if is_reversal => self.recent.push_back((frame, size)),
+            Some((_, largest)) => *largest = largest.max(size),
+            None => {}
+        }
+        self.recent.retain(|&(then, _)| frame - then < window);
+        is_reversal
+    }
+
+    /// Their frames, their number, and their swings.
+    fn summary(&self, frame: u64, least: f64) -> ([u64; 2], f64, Swings) {
+        let range =
+            |[low, high]: [f64; 2], &(_, size): &(u64, f64)| [low.min(size), high.max(size)];
+        let first = self.recent.front().map_or(frame, |&(first, _)| first);
+        let mean =
+            self.recent.iter().map(|&(_, size)| size).sum::<f64>() / self.recent.len() as f64;
+        let swings = Swings {
+            range: self.recent.iter().fold([f64::MAX, 0.0], range),
+            strength: mean / least,
+        };
+        ([first.saturating_sub(1), frame], self.recent.len() as f64, swings)
+    }
+}
+
+fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
+    let (mut markers, mut planes) = (of_markers(subject), of_bend_planes(subject));
+    Ok(Box::new(move |now, out| {
+        markers(now, out);
+        planes(now, out);
+    }))
+}
+
+fn window(subject: &Subject) -> u64 {
+    subject.frames_in(WINDOW_S).max(SHORTEST_WINDOW) as u64
+}
+
+fn of_markers<'a>(subject: &'a Subject) -> Gauge<'a> {
+    let (count, strides, window) = (subject.markers.len(), subject.strides(), window(subject));
+    let mut signals = vec![vec![Reversals::default(); count]; strides.len()];
+    let mut swings_m = vec![0.0; count];
+    let least_m = LEAST_SWING_M * subject.size;
+    Box::new(move |now, out| {
+        for (&stride, signals) in strides.iter().zip(&mut signals) {
+            let Some([before, then, after]) = now.recent(stride) else { continue };
+            let swing = |marker: usize| then[marker] - before[marker].midpoint(after[marker]);
+            swings_m
+                .iter_mut()
+                .enumerate()
+                .for_each(|(marker, size)| *size = swing(marker).length());
+            let (frame, thirtieths) =
+                (now.ago(stride), 60.0 * subject.rate.seconds_at(stride as u64));
+            for (marker, signal) in signals.iter_mut().enumerate() {
+                let travel_m = before[marker].distance(after[marker]) / thirtieths;
+                if signal.note(frame, swing(marker), least_m + SHARE_OF_TRAVEL * travel_m, window) {
+                    let (frames, reversals, swings) = signal.summary(frame, least_m);
+                    let detail = Detail::Shakes(swings);
+                    out.record_with(subject.culprit(marker, &swings_m), frames, reversals, detail);
+                }
+            }
+        }
+    })
+}
+
+/// A limb's line, and where its middle joint would go if it bent.
+fn bend_plane(body: &Body, (limb, side): (Limb, Side), pose: &Pose) -> Option<(DVec3, DVec3)> {
+    let role: Role = limb.roles(side)[0];
+    let upper = body.roles().get(role)?;
+    let line = (body.limb_end(limb, side, pose) - pose.position(upper)).try_normalize()?;
+    let toward = if limb == Limb::Leg { DVec3::Z } else { DVec3::NEG_Z };
+    // The upper bone's direction takes over where the limb is folded and the line passes near `toward`.
+    let along = if limb == Limb::Leg { DVec3::NEG_Y } else { DVec3::X * side.sign() };
+    Some((line, pose.rotation(upper) * body.joint_from_body(role) * (toward + along * 0.5)))
+}
+
+fn of_bend_planes<'a>(subject: &'a Subject) -> Gauge<'a> {
+    let window = window(subject);
+    let mut limbs = Limb::EACH.map(|limb| (limb, None, Reversals::default()));
+    Box::new(move |now, out| {
+        let Some(body) = &subject.rig.body else { return };
+        for (limb, pointed, signal) in &mut limbs {
+            let Some((line, points)) = bend_plane(body, *limb, now.pose) else { continue };
+            let turn_deg = angle_about(line, pointed.replace(points).unwrap_or(points), points);
+            if signal.note(now.frame, DVec3::X * turn_deg.to_degrees(), LEAST_TURN_DEG, window) {
+                let (frames, reversals, swings) = signal.summary(now.frame, LEAST_TURN_DEG);
+                let detail = Detail::Turns(swings);
+                out.record_with(limb.0.roles(limb.1)[1], frames, reversals, detail);
+            }
+        }
+    })
+}

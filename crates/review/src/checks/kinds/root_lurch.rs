@@ -1,0 +1,33 @@
+//! A body that is shoved over the floor.
+
+use stillpoint_motion::{Role, math::horizontal};
+
+use super::{About, Built, Definition, Subject, Traits, Unit};
+
+pub(super) const CHECK: Definition = Definition {
+    about: About {
+        id: "root-lurch",
+        unit: Unit::MetresPerSecondSquared,
+        limit: 20.0,
+        meaning: "How hard the hips may accelerate over the floor, in m/s².",
+        on_request: None,
+    },
+    gauge,
+    fault: |amount, _| format!("lurches at {amount}"),
+    note_words: "lurch jerk shove jolt",
+    traits: Traits { needs_motion: true, absence: "smooth", ..Traits::USUAL },
+};
+
+/// Over less than this, a capture's noise would pass for acceleration.
+const LURCH_STRIDE_S: f64 = 1.0 / 15.0;
+
+fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
+    subject.body()?;
+    let stride = subject.frames_in(LURCH_STRIDE_S);
+    let stride_s = subject.rate.seconds_at(stride as u64);
+    Ok(Box::new(move |now, out| {
+        let Some([before, then, after]) = now.recent(stride) else { return };
+        let swerve_m = horizontal(before[0] - 2.0 * then[0] + after[0]).length();
+        out.record(Role::Hips, [now.ago(stride); 2], swerve_m / (stride_s * stride_s));
+    }))
+}

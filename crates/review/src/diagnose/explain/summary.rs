@@ -1,0 +1,128 @@
+//! An explanation in one sentence.
+
+use stillpoint_motion::{Clip, Role, Roles};
+use stillpoint_solver::Recorded;
+
+use super::Citation;
+use crate::{
+    checks::Reading,
+    diagnose::{Blame, Experiment, Inquiry, Meaning},
+    document::{Finding, Layer, Origin},
+    session::Session,
+};
+
+/// With a check this near its limit, something may well be there to see.
+const TOO_NEAR_TO_DISMISS: f64 = 0.85;
+
+impl Inquiry<'_> {
+    /// `rival` is a fault of another origin that is as likely to be the one meant.
+    pub(super) fn summary(
+        &self,
+        finding: &Finding,
+        fault: &Reading,
+        blame: &Blame,
+        rival: Option<&Finding>,
+        channels: &[Citation],
+    ) -> String {
+        let cure = |result: &str| {
+            let those = blame.experiments.iter().filter(|experiment| experiment.result() == result);
+            let changes: Vec<_> = those.map(Experiment::in_words).collect();
+            (!changes.is_empty()).then(|| format!("{result} with {}", changes.join(" or ")))
+        };
+        let source = match self.echo_on(Layer::Source, fault) {
+            Some(echo) => format!("the source has {}", fault.check.show(echo.value)),
+            None => format!("the source is {}", fault.check.traits().absence),
+        };
+        let fate =
+            if finding.hidden { "the solver hides it" } else { "it reaches the solved pose" };
+        let mut clauses = vec![finding.summary.clone()];
+        match blame.origin {
+            Origin::Source => clauses.extend(["it is in the source".into(), fate.into()]),
+            Origin::Retarget if fault.check.traits().is_of_skin => clauses.extend([
+                "it is in the ghost, so the character's own weights or morphs make it".into(),
+                fate.into(),
+            ]),
+            Origin::Retarget => {
+                clauses.extend([
+                    "it is in the ghost, so the retarget makes it".into(),
+                    fate.into(),
+                    source,
+                ]);
+            }
+            Origin::Solver(Recorded::NAME) => {
+                clauses.extend([
+                    "it is in the recording and not in its ghost, so that engine's solver makes it"
+                        .into(),
+                    source,
+                ]);
+                let cited: Vec<_> = channels
+                    .iter()
+                    .filter(|cited| cited.stands_out)
+                    .take(3)
+                    .map(Citation::to_string)
+                    .collect();
+                clauses.extend((!channels.is_empty()).then(|| match cited.is_empty() {
+                    true => "none of its channels stands out there".into(),
+                    false => format!("there {}", cited.join(", ")),
+                }));
+            }
+            _ => {
+                let cure = cure("gone").or_else(|| cure("mostly gone"));
+                clauses.extend([
+                    cure.unwrap_or("the solver makes it, but no one corrector does".into()),
+                    source,
+                ]);
+            }
+        }
+        if blame.origin == Origin::Retarget && !fault.check.traits().is_of_skin {
+            clauses.extend(remapped_roles(self.session));
+        }
+        clauses.extend(rival.map(|rival| {
+            format!(
+                "but the flag may as well mean {} ({}, against {})",
+                rival.summary, rival.origin, blame.origin
+            )
+        }));
+        clauses.join("; ")
+    }
+}
+
+/// A likely cause of a bad retarget: roles that the setup gives otherwise than they are guessed.
+fn remapped_roles(session: &Session) -> Option<String> {
+    let character = session.character().filter(|_| session.actor().recordings.ghost.is_none())?;
+    let guessed = Roles::detect(&character.source.model, &Clip::REST);
+    let differs = |role: &Role| {
+        guessed.get(*role).is_some_and(|node| Some(node) != character.roles.get(*role))
+    };
+    let roles: Vec<String> = Role::ALL
+        .into_iter()
+        .filter(|role| role.is_major())
+        .filter(differs)
+        .map(|role| role.to_string())
+        .collect();
+    (!roles.is_empty()).then(|| {
+        format!(
+            "the character's {} would be guessed otherwise than the setup has it",
+            roles.join(", ")
+        )
+    })
+}
+
+/// Where no check is over its limit. `near` is what came close.
+pub(super) fn without_fault(
+    meaning: &Meaning,
+    [first, last]: [u64; 2],
+    near: &[Finding],
+) -> (Origin, String) {
+    let at = meaning.joint.map(|joint| format!(" at the {}", joint.in_words())).unwrap_or_default();
+    let clean = format!("no check is over its limit{at} in frames {first}-{last}");
+    let Some(nearest) = meaning.rank(near).first().map(|&(index, _)| &near[index]) else {
+        return (Origin::None, clean);
+    };
+    let is_doubtful = meaning.joint.is_some() && nearest.severity > TOO_NEAR_TO_DISMISS;
+    let Finding { check, layer, limit, summary, .. } = nearest;
+    (
+        if is_doubtful { Origin::Unclear } else { Origin::None },
+        format!("{clean}; nearest is {check} ({layer}, limit {}): {summary}", check.show(*limit)),
+    )
+}

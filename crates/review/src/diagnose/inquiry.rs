@@ -1,0 +1,99 @@
+//! A whole take measured on all three layers, and the experiments that trace a fault to its origin.
+
+use std::{cell::RefCell, collections::BTreeMap};
+
+use super::origin;
+use crate::{
+    checks::{Measurements, Meter, Metrics, MetricsMeter, Reading, Subject},
+    document::{ByLayer, CheckId, Layer},
+    session::Session,
+};
+
+/// The same fault shows within this time on another layer, or under other settings.
+const SAME_MOMENT_S: f64 = 0.1;
+
+pub(crate) struct Inquiry<'a> {
+    pub(crate) session: &'a Session,
+    pub(crate) subjects: ByLayer<Subject<'a>>,
+    pub(crate) measured: ByLayer<Measurements>,
+    pub(crate) metrics: ByLayer<Metrics>,
+    /// The passes that change the pose on some frame.
+    pub(super) active: Vec<&'static str>,
+    /// The solved layer under each change that has been tried.
+    pub(super) trials: RefCell<BTreeMap<origin::Change, Measurements>>,
+}
+
+/// In order. The ghost is left out where it is the source.
+fn distinct_layers(session: &Session) -> impl Iterator<Item = Layer> + use<> {
+    let has_ghost = session.character().is_some() || session.actor().recordings.ghost.is_some();
+    Layer::ALL.into_iter().filter(move |&layer| layer != Layer::Ghost || has_ghost)
+}
+
+impl<'a> Inquiry<'a> {
+    pub(crate) fn new(session: &'a Session) -> Self {
+        let subjects = ByLayer::from_fn(|layer| Subject::new(session, layer));
+        let meter_of =
+            |layer| (layer, Meter::new(subjects.of(layer)), MetricsMeter::new(subjects.of(layer)));
+        let mut meters = Vec::from_iter(distinct_layers(session).map(meter_of));
+        let active =
+            session.player().replay_noting_active(session.last_frame(), |frame, layers| {
+                for (layer, meter, metrics) in &mut meters {
+                    meter.read(frame, layers);
+                    metrics.read(frame, layer.of(layers));
+                }
+            });
+        let finished = Vec::from_iter(
+            meters.into_iter().map(|(_, meter, metrics)| (meter.finish(), metrics.finish())),
+        );
+        let [source, ghost, solved] = match <[_; 3]>::try_from(finished) {
+            Ok(all) => all,
+            Err(two) => [0, 0, 1].map(|layer| two[layer].clone()),
+        };
+        Self {
+            session,
+            measured: ByLayer { source: source.0, ghost: ghost.0, solved: solved.0 },
+            metrics: ByLayer { source: source.1, ghost: ghost.1, solved: solved.1 },
+            active,
+            trials: RefCell::default(),
+            subjects,
+        }
+    }
+
+    /// Every pair. Where the ghost is the source, it is left out.
+    pub(crate) fn layers_and_checks(&self) -> impl Iterator<Item = (Layer, CheckId)> {
+        distinct_layers(self.session)
+            .flat_map(|layer| CheckId::all().map(move |check| (layer, check)))
+    }
+
+    /// Where `check` passes `share` of its limit on `layer`, the worst first.
+    pub(crate) fn windows(&self, layer: Layer, check: CheckId, share: f64) -> Vec<Reading> {
+        self.measured.of(layer).windows(check, share, self.subjects.of(layer))
+    }
+
+    /// The readings in `measurements` that could be of the same fault as `fault`.
+    pub(super) fn echoes<'m>(
+        &self,
+        measurements: &'m Measurements,
+        fault: &Reading,
+    ) -> impl Iterator<Item = &'m Reading> {
+        let slack = self.session.rate.frames_in(SAME_MOMENT_S);
+        measurements.readings(fault.check).iter().filter(move |reading| {
+            reading.frames_from(fault.start, fault.end) <= slack
+                && fault.check.is_same_place(reading.joint, fault.joint, self.session.skeleton())
+        })
+    }
+
+    /// The worst of them.
+    pub(super) fn echo<'m>(
+        &self,
+        measurements: &'m Measurements,
+        fault: &Reading,
+    ) -> Option<&'m Reading> {
+        self.echoes(measurements, fault).max_by(|a, b| a.severity.total_cmp(&b.severity))
+    }
+
+    /// The same fault on `layer`, where it comes near the limit there.
+    pub(crate) fn echo_on(&self, layer: Layer, fault: &Reading) -> Option<&Reading> {
+        self.echo(self.measured.of(layer), fault)
+    }
+}

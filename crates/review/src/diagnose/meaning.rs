@@ -1,0 +1,169 @@
+//! Works out which fault a flag means, from its frame, its joint and the words of its note.
+
+use stillpoint_motion::{Limb, Rate, Side, Skeleton};
+
+use crate::document::{CheckId, Finding, Flag, Joint, Layer, Origin};
+
+/// People flag late, so the window reaches farther back than ahead.
+const BEFORE_S: f64 = 0.5;
+const AFTER_S: f64 = 0.35;
+
+/// The words that name a part of the body, which is a limb or else the head.
+const PART_WORDS: [(Option<Limb>, &str); 3] = [
+    (Some(Limb::Leg), "leg thigh knee shin ankle foot feet heel toe"),
+    (Some(Limb::Arm), "arm shoulder elbow forearm wrist hand"),
+    (None, "head neck"),
+];
+
+/// What a flag says about the fault that it means.
+pub(crate) struct Meaning<'a> {
+    rate: Rate,
+    skeleton: &'a Skeleton,
+    /// The first and last frame that was flagged.
+    frames: [u64; 2],
+    pub(crate) joint: Option<Joint>,
+    words: Vec<String>,
+}
+
+impl<'a> Meaning<'a> {
+    /// `rate` is that of the flag's own setup, and `skeleton` the character's.
+    pub(crate) fn of(flag: &Flag, rate: Rate, skeleton: &'a Skeleton) -> Self {
+        let words = flag.note.split(|letter: char| !letter.is_alphabetic()).map(str::to_lowercase);
+        Self {
+            rate,
+            skeleton,
+            frames: [flag.frame.0, flag.end.unwrap_or(flag.frame).0.max(flag.frame.0)],
+            joint: flag.joint.as_deref().and_then(Joint::from_name),
+            words: words.collect(),
+        }
+    }
+
+    pub(crate) fn names(&self, check: CheckId) -> bool {
+        self.says(check.definition().note_words)
+    }
+
+    /// The first and last frame that the flag may be about.
+    pub(crate) fn window(&self) -> [u64; 2] {
+        let [before, after] = [BEFORE_S, AFTER_S].map(|reach_s| self.rate.frames_in(reach_s));
+        [self.frames[0].saturating_sub(before), self.frames[1].saturating_add(after)]
+    }
+
+    /// The indices of the `findings` that may be meant, each with a score, the likeliest first.
+    pub(crate) fn rank(&self, findings: &[Finding]) -> Vec<(usize, f64)> {
+        let score = |(index, finding): (usize, &Finding)| {
+            let fit = self.by_time(finding) * self.by_joint(finding) * self.by_words(finding);
+            (fit > 0.0).then(|| (index, fit * self.salience(finding, findings)))
+        };
+        let mut ranked: Vec<_> = findings.iter().enumerate().filter_map(score).collect();
+        ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+        ranked
+    }
+
+    fn says(&self, starts: &str) -> bool {
+        starts.split(' ').any(|start| self.words.iter().any(|word| word.starts_with(start)))
+    }
+
+    fn names_part(&self, part: Option<Limb>) -> bool {
+        let names = PART_WORDS
+            .iter()
+            .filter(|(own, _)| *own == part)
+            .flat_map(|(_, names)| names.split(' '));
+        names
+            .into_iter()
+            .any(|name| self.words.iter().any(|word| word.trim_end_matches('s') == name))
+    }
+
+    fn names_side(&self, side: Side) -> bool {
+        self.words.iter().any(|word| word == if side == Side::Left { "left" } else { "right" })
+    }
+
+    /// Whether the flag is on the twin of the limb that has `finding`.
+    pub(crate) fn is_on_other_side(&self, finding: &Finding) -> bool {
+        let Some((limb, side)) = finding.joint().and_then(Joint::limb) else { return false };
+        let other = if side == Side::Left { Side::Right } else { Side::Left };
+        !finding.check.is_of_both(limb) && self.joint.and_then(Joint::limb) == Some((limb, other))
+    }
+
+    fn by_time(&self, finding: &Finding) -> f64 {
+        let ([first, last], [start, end]) = (self.window(), [finding.start.0, finding.end.0]);
+        let apart = start.saturating_sub(self.frames[1]).max(self.frames[0].saturating_sub(end));
+        match end >= first && start <= last {
+            true => 1.0 - 0.8 * self.rate.seconds_at(apart),
+            // A loop's seam is at its first frame as much as at its last.
+            false => f64::from(finding.check.traits().is_at_seam && first == 0),
+        }
+    }
+
+    fn by_joint(&self, finding: &Finding) -> f64 {
+        let Some((named, found)) = self.joint.zip(finding.joint()) else { return 1.0 };
+        match (named.limb(), found.limb()) {
+            _ if named == found => 1.0,
+            (Some(a), Some(b)) if a == b => 0.9,
+            _ if found.carries(named, self.skeleton) => 0.8,
+            // The wrong side is an easy slip, and hips that sink or slide show in the feet.
+            _ if self.is_on_other_side(finding) => 0.15,
+            (Some(a), Some(b)) if a.0 == b.0 => 0.35,
+            _ if named.carries(found, self.skeleton) => 0.5,
+            // A joint with no role on a humanoid could be anywhere.
+            _ if matches!((named, found), (Joint::Node(_), Joint::Role(_))) => 0.5,
+            _ => 0.0,
+        }
+    }
+
+    fn by_words(&self, finding: &Finding) -> f64 {
+        if finding.is_put_right() && !self.says(&finding.layer.to_string()) {
+            return 0.0;
+        }
+        let names_it = self.names(finding.check);
+        let limb = finding.joint().and_then(Joint::limb);
+        let names_limb = limb.is_some_and(|(limb, _)| self.names_part(Some(limb)));
+        let names_a_part = PART_WORDS.iter().any(|&(part, _)| self.names_part(part));
+        if self.joint.is_none() && limb.is_some() && names_a_part && !names_limb {
+            return 0.0;
+        }
+        let names_side = limb.is_some_and(|(_, side)| self.names_side(side));
+        [(names_it, 4.0), (names_limb, 1.5), (names_side, 1.2)]
+            .into_iter()
+            .filter_map(|(is_said, factor)| is_said.then_some(factor))
+            .product()
+    }
+
+    /// How likely it is to be what made someone stop at this moment.
+    fn salience(&self, finding: &Finding, all: &[Finding]) -> f64 {
+        let overlaps = |other: &Finding| other.start <= finding.end && finding.start <= other.end;
+        let prior = match finding.origin {
+            // Whoever has changed a setting is looking for what that did.
+            _ if finding.tuned => 3.0,
+            Origin::Source => self.rarity(finding, all),
+            // A fault that is handed on upsets what comes after it in other ways too.
+            _ if all.iter().any(|other| overlaps(other) && is_cause_of(other, finding)) => 0.4,
+            Origin::Retarget => 1.5,
+            _ => 1.0,
+        };
+        let seen = if finding.hidden { 0.7 } else { finding.check.traits().salience };
+        (0.4 + libm::log(finding.severity.max(1.0))) * prior * seen
+    }
+
+    /// What a take does for seconds on end is not what makes someone flag one moment of it.
+    fn rarity(&self, finding: &Finding, all: &[Finding]) -> f64 {
+        let is_alike = |other: &&Finding| {
+            (other.check, other.layer) == (finding.check, Layer::Source)
+                && other.severity > 0.7 * finding.severity
+        };
+        let seconds = |other: &Finding| {
+            self.rate.seconds_at(other.end.0.saturating_sub(other.start.0)).max(0.3)
+        };
+        (1.0 / all.iter().filter(is_alike).map(seconds).sum::<f64>()).clamp(0.3, 1.0)
+    }
+}
+
+fn is_cause_of(earlier: &Finding, later: &Finding) -> bool {
+    let is_sudden = |finding: &Finding| finding.check.traits().is_sudden;
+    let comes_first = match later.origin {
+        Origin::Retarget => {
+            earlier.origin == Origin::Source && is_sudden(earlier) && is_sudden(later)
+        }
+        _ => matches!(earlier.origin, Origin::Source | Origin::Retarget),
+    };
+    comes_first && !earlier.is_put_right() && earlier.severity > 1.5f64.max(0.3 * later.severity)
+}

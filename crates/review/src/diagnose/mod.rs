@@ -1,0 +1,19 @@
+//! What is wrong with a take, and where it comes from: scans, origins, explanations and comparisons.
+
+mod compare;
+mod explain;
+mod findings;
+mod inquiry;
+mod meaning;
+mod origin;
+mod scan;
+mod scan_flags;
+
+pub use self::{
+    compare::{Comparison, Fate, Outcome, Rematch},
+    explain::{Activity, Answers, Citation, Evidence, Explanation},
+    origin::Experiment,
+    scan::{CheckResult, CheckStatus, Scan},
+};
+pub(crate) use self::{findings::findings, scan::scan, scan_flags::flags_of_scan};
+use self::{inquiry::Inquiry, meaning::Meaning, origin::Blame};

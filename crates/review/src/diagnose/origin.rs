@@ -1,0 +1,169 @@
+//! Finds where a fault comes from: by comparing layers, and by replaying with one thing changed.
+
+use std::fmt;
+
+use serde::Serialize;
+use stillpoint_solver::{Player, Recorded};
+
+use super::Inquiry;
+use crate::{
+    checks::{Meter, Reading},
+    document::{Joint, Layer, Origin},
+};
+
+/// A layer that has this share of a fault is where it comes from.
+const INHERITED: f64 = 0.5;
+/// Less will do where the fault is about at the limit on that layer too.
+const INHERITED_WHEN_OVER: f64 = 0.3;
+/// A change that leaves no more than this share of a fault has removed it.
+const REMOVED: f64 = 0.6;
+/// So has one that leaves this share of all its excess over the limit, where there is much of that.
+const BULK_REMOVED: f64 = 0.3;
+const CLEARLY_OVER: f64 = 2.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(tag = "change", content = "corrector", rename_all = "lowercase")]
+pub(crate) enum Change {
+    Off(&'static str),
+    /// Its settings are put back to their defaults.
+    Defaults(&'static str),
+}
+
+/// A replay with one corrector changed.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Experiment {
+    #[serde(flatten)]
+    pub(crate) change: Change,
+    /// What the check then reads there. None is far under the limit.
+    pub value: Option<f64>,
+    /// Whether most of the fault goes.
+    pub gone: bool,
+    /// Whether what is left is within the limit.
+    pub passes: bool,
+}
+
+impl Experiment {
+    pub(crate) fn result(&self) -> &'static str {
+        match (self.gone, self.passes) {
+            (true, true) => "gone",
+            (true, false) => "mostly gone",
+            (false, _) => "stays",
+        }
+    }
+
+    /// Such as "`plant` off".
+    pub(crate) fn in_words(&self) -> String {
+        match self.change {
+            Change::Off(name) => format!("`{name}` off"),
+            Change::Defaults(name) => format!("`{name}` at its defaults"),
+        }
+    }
+}
+
+impl fmt::Display for Experiment {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}: {}", self.in_words(), self.result())
+    }
+}
+
+pub(crate) struct Blame {
+    pub(crate) origin: Origin,
+    pub(crate) experiments: Vec<Experiment>,
+    /// Whether the defaults of the corrector that is to blame remove the fault.
+    pub(crate) is_tuned: bool,
+}
+
+impl Inquiry<'_> {
+    /// Whether `fault`, of a later layer, is already there on `layer`.
+    fn is_inherited_from(&self, layer: Layer, fault: &Reading) -> bool {
+        self.echo_on(layer, fault).is_some_and(|echo| {
+            let share = if echo.ratio() > 0.85 { INHERITED_WHEN_OVER } else { INHERITED };
+            echo.severity >= share * fault.severity
+        })
+    }
+
+    fn is_doubled_by_retarget(&self, fault: &Reading) -> bool {
+        let [source, ghost] = [Layer::Source, Layer::Ghost]
+            .map(|layer| self.echo_on(layer, fault).map_or(0.0, |echo| echo.severity));
+        source < INHERITED * ghost
+    }
+
+    /// Of a `fault` that was read on `layer`.
+    pub(crate) fn trace(&self, layer: Layer, fault: &Reading) -> Blame {
+        // A retarget that doubles a fault of the source has made one of its own.
+        let in_source = layer == Layer::Source
+            || self.is_inherited_from(Layer::Source, fault) && !self.is_doubled_by_retarget(fault);
+        let inherited = match in_source {
+            true => Some(Origin::Source),
+            false => (layer == Layer::Ghost || self.is_inherited_from(Layer::Ghost, fault))
+                .then_some(Origin::Retarget),
+        };
+        let mut experiments = Vec::new();
+        if inherited.is_none() {
+            let off = |name| {
+                self.experiment(Change::Off(name), fault, || self.session.player_without(name))
+            };
+            experiments.extend(self.active.iter().copied().map(off));
+        }
+        let needed = cures(&experiments);
+        // A corrector that is set so that it lets through what it is there to remove is at fault too.
+        let offs = experiments.len();
+        let is_ours = self.session.actor().recordings.against.is_none();
+        if is_ours && layer == Layer::Solved && (!in_source || fault.check.traits().is_of_props) {
+            let setup = self.session.setup();
+            experiments.extend(setup.actor().correctors.tuned(&setup.registry).into_iter().map(
+                |own| {
+                    self.experiment(Change::Defaults(own.name), fault, || {
+                        self.session.player_with_defaults(own)
+                    })
+                },
+            ));
+        }
+        let mistuned = cures(&experiments[offs..]);
+        // One that only answers the goals of another is stilled when that is switched off, too.
+        let follows = |name| {
+            self.session.player().stack().follower_of(name).map(Joint::Role) == Some(fault.joint)
+        };
+        let origin = match (&mistuned[..], &needed[..]) {
+            ([name], _) | (_, [name]) => Origin::Solver(name),
+            (_, [name, _] | [_, name]) if follows(name) => Origin::Solver(name),
+            _ => inherited.unwrap_or(if is_ours {
+                Origin::Unclear
+            } else {
+                Origin::Solver(Recorded::NAME)
+            }),
+        };
+        Blame { origin, experiments, is_tuned: mistuned.len() == 1 }
+    }
+
+    fn experiment(&self, change: Change, fault: &Reading, play: impl Fn() -> Player) -> Experiment {
+        let mut trials = self.trials.borrow_mut();
+        let measurements = trials.entry(change).or_insert_with(|| {
+            let (player, mut meter) = (play(), Meter::new(&self.subjects.solved));
+            player.replay(0..=player.last_frame(), |frame, layers, _| meter.read(frame, layers));
+            meter.finish()
+        });
+        let echo = self.echo(measurements, fault);
+        // A long fault is as good as gone where a moment of it remains.
+        let bulk = |measurements| -> f64 {
+            self.echoes(measurements, fault).map(|echo| (echo.severity - 1.0).max(0.0)).sum()
+        };
+        let gone = echo.is_none_or(|echo| echo.severity <= REMOVED * fault.severity)
+            || bulk(measurements) <= BULK_REMOVED * bulk(&self.measured.solved)
+                && fault.ratio() > CLEARLY_OVER;
+        Experiment {
+            change,
+            value: echo.map(|echo| echo.value),
+            gone,
+            passes: echo.is_none_or(|echo| echo.ratio() <= 1.0),
+        }
+    }
+}
+
+/// The correctors whose change removed the fault.
+fn cures(experiments: &[Experiment]) -> Vec<&'static str> {
+    let name = |experiment: &Experiment| match experiment.change {
+        Change::Off(name) | Change::Defaults(name) => name,
+    };
+    experiments.iter().filter(|experiment| experiment.gone).map(name).collect()
+}

@@ -1,0 +1,125 @@
+//! Every check on one take, as it is reported.
+
+use serde::Serialize;
+use stillpoint_mesh::StretchReport;
+
+use super::Inquiry;
+use crate::{
+    checks::Metrics,
+    document::{ByLayer, CheckId, Finding, Frame, Layer, setup::TakeKind},
+    session::Session,
+};
+
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Scan {
+    /// The index of the clip that was scanned. None for a tree.
+    pub clip: Option<usize>,
+    pub clip_name: Option<String>,
+    pub fps: f64,
+    pub frames: Frame,
+    /// The first frame that was measured. It is above 0 where the take starts with a reference pose.
+    pub first_frame: Frame,
+    /// The layer that is judged.
+    pub layer: Layer,
+    /// Of that layer.
+    pub metrics: Metrics,
+    pub checks: Vec<CheckResult>,
+    /// Of that layer, or of the ghost where the source has no skin. Only where that check ran.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mesh_stretch: Option<StretchReport>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum CheckStatus {
+    Pass,
+    Fail,
+    NotApplicable,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct CheckResult {
+    pub id: CheckId,
+    /// On the judged layer.
+    pub status: CheckStatus,
+    /// Why it is not applicable.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<&'static str>,
+    pub unit: &'static str,
+    /// Scaled to the body of the judged layer.
+    pub limit: Option<f64>,
+    /// None for a layer that it does not apply to.
+    pub worst: ByLayer<Option<f64>>,
+    /// Each layer's limit less its worst value: below 0 where it is over.
+    pub margin: ByLayer<Option<f64>>,
+    /// The worst first.
+    pub findings: Vec<Finding>,
+    /// For each layer, the worst share of the limit in each of even spans of the take.
+    #[serde(skip)]
+    pub(crate) profiles: ByLayer<Vec<f32>>,
+}
+
+impl Scan {
+    /// Of all checks, the worst first.
+    pub fn ranked_findings(&self) -> Vec<&Finding> {
+        let mut findings: Vec<_> = self.checks.iter().flat_map(|check| &check.findings).collect();
+        findings.sort_by(|a, b| b.severity.total_cmp(&a.severity));
+        findings
+    }
+
+    pub fn passed(&self) -> bool {
+        self.checks.iter().all(|check| check.status != CheckStatus::Fail)
+    }
+}
+
+pub(crate) fn scan(session: &Session, layer: Layer) -> Scan {
+    Inquiry::new(session).scan(layer)
+}
+
+impl Inquiry<'_> {
+    fn scan(&self, layer: Layer) -> Scan {
+        let session = self.session;
+        let is_clip = session.setup().actor().take.kind == TakeKind::Clip;
+        Scan {
+            clip: session.clip_index().filter(|_| is_clip),
+            clip_name: session.actor().clip.name.clone().filter(|_| is_clip),
+            fps: session.rate.fps(),
+            frames: Frame(session.last_frame() + 1),
+            first_frame: Frame(self.subjects.source.first_frame),
+            layer,
+            metrics: self.metrics.of(layer).clone(),
+            checks: CheckId::all().map(|check| self.result(check, layer)).collect(),
+            mesh_stretch: [layer, Layer::Ghost].into_iter().find_map(|layer| {
+                CheckId::all()
+                    .find_map(|check| self.measured.of(layer).of(check).ok()?.stretch.clone())
+            }),
+            warnings: session.warnings.clone(),
+        }
+    }
+
+    fn result(&self, check: CheckId, layer: Layer) -> CheckResult {
+        let measured = |layer| self.measured.of(layer).of(check);
+        let finding = |fault| self.finding(layer, &fault);
+        let findings: Vec<_> = self.windows(layer, check, 1.0).into_iter().map(finding).collect();
+        CheckResult {
+            id: check,
+            status: match measured(layer) {
+                Err(_) => CheckStatus::NotApplicable,
+                Ok(_) if findings.is_empty() => CheckStatus::Pass,
+                Ok(_) => CheckStatus::Fail,
+            },
+            reason: measured(layer).err(),
+            unit: check.unit(),
+            limit: measured(layer).ok().map(|measured| measured.limit),
+            worst: ByLayer::from_fn(|layer| measured(layer).ok().map(|measured| measured.worst)),
+            margin: ByLayer::from_fn(|layer| measured(layer).ok().map(|m| m.limit - m.worst)),
+            findings,
+            profiles: ByLayer::from_fn(|layer| {
+                measured(layer).map_or(Vec::new(), |m| m.profile.clone())
+            }),
+        }
+    }
+}

@@ -1,0 +1,155 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+use super::Snapshot;
+use crate::document::{Camera, Frame, Overlays};
+
+/// A reviewer's note on a frame, with all that is needed to see that frame again.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Flag {
+    /// Random.
+    pub id: String,
+    /// A key of `setups`.
+    pub setup: String,
+    #[serde(default)]
+    pub actor: Option<String>,
+    pub frame: Frame,
+    /// The last frame that is meant.
+    #[serde(default)]
+    pub end: Option<Frame>,
+    #[serde(default)]
+    pub seconds: Option<f64>,
+    /// The nearest frame at the rate that the file was keyed at, counted from 0.
+    #[serde(default)]
+    pub source_frame: Option<Frame>,
+    /// That frame as HH:MM:SS:FF, with no frames dropped.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub timecode: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub clip_name: Option<String>,
+    /// A role, or `node:INDEX` of the character.
+    #[serde(default)]
+    pub joint: Option<String>,
+    #[serde(default)]
+    pub note: String,
+    #[serde(default)]
+    pub author: Option<String>,
+    /// As in RFC 3339.
+    #[serde(default)]
+    pub created: Option<String>,
+    #[serde(default)]
+    pub status: Status,
+    #[serde(default)]
+    pub camera: Option<Camera>,
+    /// What the page was showing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub overlays: Option<Overlays>,
+    /// Strokes over the camera's picture. The largest centred 1.55:1 frame spans Y from -1 at its top to 1.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub drawing: Vec<Vec<[f64; 2]>>,
+    /// Of the solved pose and all the solver's state at `frame`.
+    #[serde(default)]
+    pub hash: Option<String>,
+    /// Given only where it is not the file's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub solver_version: Option<u32>,
+    /// As the reviewer saw them: `source`, `ghost` and `solved` positions by joint, and `telemetry`.
+    #[serde(default)]
+    pub evidence: Value,
+    /// Each has `author`, `created` and `text`.
+    #[serde(default)]
+    pub replies: Vec<Value>,
+    #[serde(flatten)]
+    unknown: Map<String, Value>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    #[default]
+    Open,
+    Resolved,
+}
+
+impl std::fmt::Display for Status {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.serialize(out)
+    }
+}
+
+/// What a reviewer says of the live frame. The host supplies the random id and the time.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct NewFlag {
+    pub id: String,
+    pub created: Option<String>,
+    pub note: String,
+    pub author: Option<String>,
+    pub end: Option<Frame>,
+    pub joint: Option<String>,
+    pub camera: Option<Camera>,
+    pub overlays: Option<Overlays>,
+}
+
+impl Flag {
+    /// Such as `12`, or `12..20` for a range.
+    pub fn frames(&self) -> String {
+        match self.end.filter(|&end| end != self.frame) {
+            Some(end) => format!("{}..{end}", self.frame),
+            None => self.frame.to_string(),
+        }
+    }
+
+    /// With what the reviewer said, on `frame` of the setup with the key `setup`, and no evidence yet.
+    pub(crate) fn new(new: NewFlag, setup: String, frame: Frame) -> Self {
+        Self {
+            id: new.id,
+            setup,
+            actor: None,
+            frame,
+            end: new.end.or(Some(frame)),
+            seconds: None,
+            source_frame: None,
+            timecode: None,
+            clip_name: None,
+            joint: new.joint,
+            note: new.note,
+            author: new.author,
+            created: new.created,
+            status: Status::Open,
+            camera: new.camera,
+            overlays: new.overlays,
+            drawing: Vec::new(),
+            hash: None,
+            solver_version: None,
+            evidence: Value::Null,
+            replies: Vec::new(),
+            unknown: Map::new(),
+        }
+    }
+
+    /// Its `evidence`, read.
+    pub(crate) fn snapshot(&self) -> Snapshot {
+        Snapshot::read(&self.evidence)
+    }
+
+    /// Becomes `newer`, but keeps the replies, unknown fields and differing note that it had.
+    pub(super) fn update(&mut self, newer: Self) {
+        let older = std::mem::replace(self, newer);
+        let note = (older.note != self.note && !older.note.is_empty()).then(
+            || json!({ "author": older.author, "text": format!("Earlier note: {}", older.note) }),
+        );
+        for reply in older.replies.into_iter().chain(note) {
+            if !self.replies.contains(&reply) {
+                self.replies.push(reply);
+            }
+        }
+        if self.drawing.is_empty() {
+            self.drawing = older.drawing;
+        }
+        for (key, value) in older.unknown {
+            self.unknown.entry(key).or_insert(value);
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! What is stored and sent: setups, flags, findings and checkpoints, and edits to them. Data only.
+
+mod by_name;
+mod check;
+mod checkpoint;
+mod error;
+mod files;
+mod finding;
+mod flags;
+mod frame;
+mod joint;
+pub(crate) mod json;
+mod layer;
+mod limits;
+pub(crate) mod setup;
+mod view;
+
+pub(crate) use self::{
+    by_name::{ByName, PerLayer},
+    check::{About, CheckList, Unit},
+    checkpoint::SavedActor,
+    error::{BadValue, Failure, suggest},
+    files::sha256,
+    flags::Snapshot,
+    joint::Joint,
+    limits::Limits,
+};
+pub use self::{
+    check::CheckId,
+    checkpoint::{Checkpoint, PlaybackState},
+    error::Error,
+    files::{File, FileHasher, Host, MemoryHost, file_name},
+    finding::{Finding, Origin},
+    flags::{Edit, Flag, FlagsFile, NewFlag, Reply, Status, Verdict},
+    frame::Frame,
+    layer::{ByLayer, Layer},
+    setup::{EngineFile, Input, Setting, Setup},
+    view::{Camera, GhostPlace, Overlays},
+};

@@ -1,0 +1,162 @@
+use std::collections::BTreeMap;
+
+use glam::DVec3;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use stillpoint_motion::{Role, Tree, UpAxis};
+use stillpoint_solver::ContactSettings;
+
+use super::{ChannelsFile, Correctors, Playback, Recording, TrackEdit, Weights};
+
+/// A take, the character that plays it, and its solver.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[schemars(rename = "Actor")]
+pub(crate) struct ActorSetup {
+    pub(crate) id: String,
+    /// With none, the take's own mesh, or else the mannequin fitted to the take's skeleton.
+    pub(crate) character: Option<Character>,
+    pub(crate) take: Take,
+    /// With none, the clip plays once through. A tree takes no notice of it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) playback: Option<Playback>,
+    pub(crate) placement: Placement,
+    /// Of the take's skeleton.
+    pub(crate) roles: RoleMap,
+    pub(crate) contacts: ContactSettings,
+    pub(crate) correctors: Correctors,
+    /// Keys over time that scale what a corrector does, from 0 to 1.
+    #[serde(skip_serializing_if = "Weights::is_empty")]
+    pub(crate) weights: Weights,
+    /// Another engine's output. It is the solved layer, and `correctors` do not run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) against: Option<Recording>,
+    /// That engine's output with its correctors off. It is the ghost.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) ghost: Option<Recording>,
+    /// That engine's telemetry, as CSV or JSON Lines.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) channels: Option<ChannelsFile>,
+}
+
+impl Default for ActorSetup {
+    fn default() -> Self {
+        Self {
+            id: "actor".into(),
+            character: None,
+            take: Take::default(),
+            playback: None,
+            placement: Placement::default(),
+            roles: RoleMap::new(),
+            contacts: ContactSettings::default(),
+            correctors: Correctors::default(),
+            weights: Weights::default(),
+            against: None,
+            ghost: None,
+            channels: None,
+        }
+    }
+}
+
+/// A role that is left out is guessed; one that is `null` is left unfilled.
+pub(crate) type RoleMap = BTreeMap<Role, Option<IndexOrName>>;
+
+/// An index from 0, or a name that only one item has. A stored setup holds indices.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected an index from 0, or a name")]
+pub(crate) enum IndexOrName {
+    Index(usize),
+    Name(String),
+}
+
+/// An index into `inputs`, or something built in.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(
+    rename_all = "lowercase",
+    expecting = "expected an index into `inputs`, \"demo\" or \"mannequin\""
+)]
+#[schemars(rename = "Origin")]
+pub(crate) enum ModelRef {
+    Demo,
+    Mannequin,
+    #[serde(untagged)]
+    Input(usize),
+}
+
+impl Default for ModelRef {
+    fn default() -> Self {
+        Self::Input(0)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, expecting = "an object such as {\"input\": 0, \"clip\": 0}")]
+pub(crate) struct Take {
+    pub(crate) kind: TakeKind,
+    pub(crate) input: ModelRef,
+    /// By default the first that has any length. A file with no clip stands in its rest pose.
+    pub(crate) clip: Option<IndexOrName>,
+    pub(crate) space: SpaceSetup,
+    /// It plays where `kind` is `tree`, which giving it alone implies.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) tree: Option<Tree>,
+    /// How long a tree or a playback is reviewed for. A tree's is 20 s by default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(range(min = 0, max = 100000))]
+    pub(crate) duration_s: Option<f64>,
+    /// Edits to the file's keys.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) curves: Vec<TrackEdit>,
+    /// Whether cubic rotation keys in opposite hemispheres are joined by the short way.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) align_rotations: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum TakeKind {
+    #[default]
+    Clip,
+    Tree,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, expecting = "an object such as {\"input\": 1}")]
+pub(crate) struct Character {
+    /// By default the last input that is no side file.
+    pub(crate) input: Option<ModelRef>,
+    pub(crate) space: SpaceSetup,
+    pub(crate) roles: RoleMap,
+}
+
+/// How a file's coordinates become metres with Y up and the floor at 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct SpaceSetup {
+    /// The length of one of the file's units.
+    #[schemars(range(min = 1e-9, max = 1e9))]
+    pub(crate) metres_per_unit: Option<f64>,
+    /// The file's axis that points up.
+    pub(crate) up: Option<UpAxis>,
+    /// The height of the floor in the file.
+    #[schemars(range(min = -1e15, max = 1e15))]
+    pub(crate) floor_m: Option<f64>,
+}
+
+/// Where the take's origin lies on the floor.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Placement {
+    #[schemars(range(min = -1e9, max = 1e9))]
+    pub(crate) x_m: f64,
+    #[schemars(range(min = -1e9, max = 1e9))]
+    pub(crate) z_m: f64,
+    /// To the left, seen from above.
+    pub(crate) yaw_deg: f64,
+}
+
+impl Placement {
+    pub(crate) fn origin(self) -> DVec3 {
+        DVec3::new(self.x_m, 0.0, self.z_m)
+    }
+}

@@ -1,0 +1,212 @@
+//! Changes to a setup, as the command line's options and the page's controls make them.
+
+use stillpoint_mannequin::DEMO_POLE;
+
+use super::{ActorSetup, Character, Input, ModelRef, Prop, PropSpace, Setup, SideFile, Take};
+use crate::document::{Error, Failure, File, file_name};
+
+impl Setup {
+    /// The built-in routine on the built-in mannequin.
+    pub fn demo() -> Self {
+        Self::default().with_demo()
+    }
+
+    /// These settings, for the built-in routine.
+    pub fn with_demo(mut self) -> Self {
+        self.forget_other_take(ModelRef::Demo, None);
+        if self.props.is_empty() {
+            let [from, to] = DEMO_POLE.ends.map(Into::into);
+            self.props.push(Prop {
+                from,
+                to,
+                radius_m: DEMO_POLE.radius_m,
+                space: PropSpace::Take,
+                joint: None,
+                actor: None,
+            });
+        }
+        self.actor_mut().take.input = ModelRef::Demo;
+        let has_none = |origin| matches!(origin, ModelRef::Input(at) if at >= self.inputs.len());
+        for actor in &mut self.actors {
+            if has_none(actor.take.input) || actor.take.input == ModelRef::Demo {
+                actor.take.input = ModelRef::Demo;
+                let mannequin =
+                    Character { input: Some(ModelRef::Mannequin), ..Character::default() };
+                actor.character.get_or_insert(mannequin);
+            }
+        }
+        self
+    }
+
+    /// These settings, for the take in `input`.
+    pub fn with_take(mut self, input: Input) -> Self {
+        let origin = ModelRef::Input(self.inputs.len());
+        self.forget_other_take(origin, input.sha256.as_deref());
+        self.name_default_characters();
+        self.inputs.push(input);
+        self.actor_mut().take.input = origin;
+        self
+    }
+
+    /// The same in all else, on a newer file of the recording of that name, or else of the take.
+    pub(crate) fn with_export(mut self, input: &Input) -> Self {
+        let has_name = |&origin: &ModelRef| self.name_of(origin) == file_name(&input.path);
+        let take = self.actor().take.input;
+        let ModelRef::Input(index) =
+            [take].into_iter().chain(self.engine_inputs()).find(has_name).unwrap_or(take)
+        else {
+            return self.with_take(input.clone());
+        };
+        for (own, held) in self.inputs.iter_mut().enumerate() {
+            if own == index {
+                *held = input.clone();
+            } else if held.side_file.as_ref().is_some_and(|side| side.of == index) {
+                held.sha256 = None;
+            }
+        }
+        self
+    }
+
+    /// Without the inputs that earlier takes and characters left behind.
+    pub fn without_unused_inputs(mut self) -> Self {
+        let (old, default) = (self.inputs.clone(), self.default_character());
+        let mut kept: Vec<usize> = Vec::new();
+        let mut keep = |index: &mut usize| {
+            if !kept.contains(index) {
+                kept.push(*index);
+            }
+            *index = kept.iter().take_while(|&old| old != index).count();
+        };
+        for ActorSetup { take, character, against, ghost, channels, .. } in &mut self.actors {
+            let character =
+                character.as_mut().map(|own| own.input.get_or_insert(default.unwrap_or_default()));
+            for origin in [&mut take.input].into_iter().chain(character) {
+                if let ModelRef::Input(index) = origin {
+                    keep(index);
+                }
+            }
+            against.iter_mut().chain(ghost).for_each(|recording| keep(&mut recording.input));
+            channels.iter_mut().for_each(|channels| keep(&mut channels.input));
+        }
+        let sides = old.iter().filter_map(|input| {
+            let side = input.side_file.clone()?;
+            let of = kept.iter().position(|&old| old == side.of)?;
+            Some(Input { side_file: Some(SideFile { of, ..side }), ..input.clone() })
+        });
+        self.inputs =
+            kept.iter().map_while(|&index| old.get(index).cloned()).chain(sides).collect();
+        self
+    }
+
+    /// With roles, units, up axes and floors left to be guessed again.
+    pub(crate) fn without_guesses(mut self) -> Self {
+        for actor in &mut self.actors {
+            (actor.roles, actor.take.space) = Default::default();
+            if let Some(character) = &mut actor.character {
+                (character.roles, character.space) = Default::default();
+            }
+            for recording in actor.against.iter_mut().chain(&mut actor.ghost) {
+                (recording.roles, recording.space) = Default::default();
+            }
+        }
+        self
+    }
+
+    /// With whatever is at each input's path, and not only the bytes that it was saved with.
+    pub fn following_paths(mut self) -> Self {
+        self.inputs.iter_mut().for_each(|input| input.sha256 = None);
+        self
+    }
+
+    /// Played by the character in `input`, or with none by the take's own body.
+    pub fn with_character(mut self, input: Option<Input>) -> Self {
+        let origin = ModelRef::Input(self.inputs.len());
+        self.name_default_characters();
+        self.actor_mut().character =
+            input.is_some().then(|| Character { input: Some(origin), ..Character::default() });
+        self.inputs.extend(input);
+        self
+    }
+
+    /// Takes the rate, props, limits, contact settings, correctors and playback or tree of `other`, and keeps its own inputs.
+    pub fn adopt_settings(&mut self, other: &Self) {
+        self.fps = other.fps.or(self.fps);
+        if !other.props.is_empty() {
+            self.props = other.props.clone();
+        }
+        self.registry.widen_to(&other.registry);
+        let loops = self.checks.loops;
+        self.checks = other.checks.clone();
+        self.checks.loops = loops.or(other.checks.loops);
+        let (own, other) = (self.actor_mut(), other.actor().clone());
+        (own.contacts, own.correctors, own.weights) =
+            (other.contacts, other.correctors, other.weights);
+        own.playback = other.playback.or(own.playback.take());
+        own.take.duration_s = other.take.duration_s.or(own.take.duration_s);
+        own.take.align_rotations |= other.take.align_rotations;
+        if other.take.tree.is_some() {
+            (own.take.kind, own.take.tree) = (other.take.kind, other.take.tree);
+        }
+    }
+
+    /// Ties each input that has no hash to the one of `files` at its path.
+    pub fn identify_inputs(&mut self, files: &[File]) {
+        for input in self.inputs.iter_mut().filter(|input| input.sha256.is_none()) {
+            input.sha256 =
+                files.iter().find(|file| file.path == input.path).map(|file| file.sha256().into());
+        }
+    }
+
+    pub(crate) fn default_character(&self) -> Option<ModelRef> {
+        let models = self.inputs.iter().enumerate().filter(|(_, input)| input.side_file.is_none());
+        let mut origins = models.map(|(index, _)| ModelRef::Input(index));
+        origins.rfind(|origin| self.engine_inputs().all(|recorded| recorded != *origin))
+    }
+
+    /// Spells out each character that would mean another file once an input is added.
+    pub(super) fn name_default_characters(&mut self) {
+        let default = self.default_character();
+        for character in self.actors.iter_mut().filter_map(|actor| actor.character.as_mut()) {
+            character.input = character.input.or(default);
+        }
+    }
+
+    /// Drops what holds only for one take's file, if this setup is tied to another than the new one.
+    fn forget_other_take(&mut self, new: ModelRef, new_sha256: Option<&str>) {
+        let is_other = match self.actor().take.input {
+            ModelRef::Input(index) => {
+                let tied_to = self.inputs.get(index).and_then(|input| input.sha256.as_deref());
+                tied_to.is_some() && tied_to != new_sha256
+            }
+            built_in => built_in != new,
+        };
+        let actor = self.actor_mut();
+        if is_other {
+            actor.character.take_if(|character| character.input == Some(ModelRef::Mannequin));
+            actor.take = Take::default();
+            actor.roles.clear();
+            (actor.against, actor.ghost, actor.channels) = Default::default();
+            actor.contacts.overrides.clear();
+            (actor.playback, actor.weights) = Default::default();
+            self.checks.loops = None;
+            if self.actors.len() == 1 {
+                self.fps = None;
+                self.props.retain(|prop| prop.space == PropSpace::World || prop.joint.is_some());
+            }
+        }
+    }
+
+    /// Switches off one corrector, or `all`.
+    pub fn switch_off(&mut self, corrector: &str) -> Result<(), Error> {
+        let registry = self.registry.clone();
+        if corrector != "all" && registry.get(corrector).is_none() {
+            return Err(
+                Failure::no_such("corrector", corrector, registry.names().chain(["all"])).into()
+            );
+        }
+        for name in registry.names().filter(|&name| corrector == "all" || corrector == name) {
+            self.actor_mut().correctors.switch_off(name);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,81 @@
+//! What another engine recorded: its output, its output with correctors off, and its telemetry.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{IndexOrName, Input, ModelRef, RoleMap, Setup, SpaceSetup};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, expecting = "an object such as {\"input\": 1}")]
+pub(crate) struct Recording {
+    /// An index into `inputs`.
+    pub(crate) input: usize,
+    /// By default the first that has any length.
+    pub(crate) clip: Option<IndexOrName>,
+    /// How far into the recording the take starts. The ghost's is added to that of `against`.
+    #[schemars(range(min = -1000000, max = 1000000))]
+    pub(crate) offset_s: f64,
+    /// A recording of the take's own skeleton shares its space and roles, unless it is given others.
+    pub(crate) space: SpaceSetup,
+    pub(crate) roles: RoleMap,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, expecting = "an object such as {\"input\": 2}")]
+pub(crate) struct ChannelsFile {
+    /// An index into `inputs`.
+    pub(crate) input: usize,
+    /// The time in this file at which the recording starts.
+    #[schemars(range(min = -1e12, max = 1e12))]
+    pub(crate) offset_s: f64,
+}
+
+/// One of the files that another engine can record.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum EngineFile {
+    /// Its output, which becomes the solved layer.
+    Against,
+    /// Its output with its correctors off.
+    Ghost,
+    /// Its telemetry.
+    Channels,
+}
+
+impl Setup {
+    /// With `input` as that file, or with none without it. A newer recording keeps the older one's offset.
+    pub fn with_engine_file(mut self, which: EngineFile, input: Option<Input>) -> Self {
+        self.name_default_characters();
+        let index = input.is_some().then_some(self.inputs.len());
+        self.inputs.extend(input);
+        let actor = self.actor_mut();
+        let newer = |older: &Option<Recording>| {
+            let offset_s = older.as_ref().map_or(0.0, |older| older.offset_s);
+            index.map(|input| Recording { input, offset_s, ..Recording::default() })
+        };
+        match which {
+            EngineFile::Against => {
+                // Telemetry belongs to one run.
+                actor.channels.take_if(|_| actor.against.is_some());
+                actor.ghost.take_if(|_| index.is_none());
+                actor.against = newer(&actor.against);
+            }
+            EngineFile::Ghost => actor.ghost = newer(&actor.ghost),
+            EngineFile::Channels => {
+                actor.channels = index.map(|input| ChannelsFile { input, offset_s: 0.0 })
+            }
+        }
+        self
+    }
+
+    pub(crate) fn has_recording(&self, name: &str) -> bool {
+        self.engine_inputs().any(|origin| self.name_of(origin) == name)
+    }
+
+    /// The inputs that another engine recorded.
+    pub(super) fn engine_inputs(&self) -> impl Iterator<Item = ModelRef> {
+        let actor = self.actor();
+        let motions = actor.against.iter().chain(&actor.ghost).map(|recording| recording.input);
+        motions.chain(actor.channels.iter().map(|channels| channels.input)).map(ModelRef::Input)
+    }
+}

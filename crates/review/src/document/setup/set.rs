@@ -1,0 +1,94 @@
+//! Changes one value of a setup, by its dotted path.
+
+use serde_json::{Value, json};
+use stillpoint_formats::{Place, Problem};
+
+use super::{Setup, schema::Unknown};
+use crate::document::{Error, Failure, json};
+
+impl Setup {
+    /// Sets the value at `key`: a dotted path into the setup, or into its chosen actor.
+    pub fn set(&mut self, key: &str, value: Value) -> Result<(), Error> {
+        let refusal = |cause: &str| Failure::CannotSet { key: key.into(), cause: cause.into() };
+        if key == "actor" {
+            return self.choose(value.as_str().ok_or_else(|| refusal("expected an actor's id"))?);
+        }
+        let (mut setup, chosen) = (json::to_value(self), self.chosen());
+        let first = key.split('.').next().unwrap_or(key);
+        if ["against", "ghost", "channels"].contains(&first)
+            && first != key
+            && setup["actors"][chosen].get(first).is_none()
+            && !key.ends_with(".input")
+        {
+            return Err(refusal(&format!("no file is given with --{first}")).into());
+        }
+        let mut slot =
+            if setup.get(first).is_some() { &mut setup } else { &mut setup["actors"][chosen] };
+        for part in key.split('.') {
+            slot = within(slot, part)
+                .ok_or_else(|| refusal(&format!("there is no `{part}` there")))?;
+        }
+        *slot = value;
+        follow_up(&mut setup, chosen, key, self.actor_id());
+        *self =
+            Self::from_value(&self.registry, "", "", &setup, Unknown::Refuse).map_err(|error| {
+                match error {
+                    Failure::InFile(Problem { place: Place::Path(path), cause, .. }) => {
+                        // Where a whole tree or list was set, the place within it is the news.
+                        match path.split_once(key).map(|(_, within)| within.trim_start_matches('.'))
+                        {
+                            None | Some("") => refusal(&cause),
+                            Some(within) => refusal(&format!("{within}: {cause}")),
+                        }
+                    }
+                    other => other,
+                }
+            })?;
+        Ok(())
+    }
+}
+
+/// Makes the entry if it is lacking. One past the end of a list adds to it.
+fn within<'a>(value: &'a mut Value, part: &str) -> Option<&'a mut Value> {
+    if value.is_null() {
+        *value = json!({});
+    }
+    match value {
+        Value::Object(map) => Some(map.entry(part).or_insert(Value::Null)),
+        Value::Array(list) => {
+            let index: usize = part.parse().ok()?;
+            list.extend((index == list.len()).then_some(Value::Null));
+            list.get_mut(index)
+        }
+        _ => None,
+    }
+}
+
+/// Brings into line what depends on `key`, which has just been set.
+fn follow_up(setup: &mut Value, chosen: usize, key: &str, old_id: &str) {
+    let actor = &mut setup["actors"][chosen];
+    match key {
+        "take.clip" => {
+            actor["take"]["kind"] = json!("clip");
+            if let Some(playback) = actor.get_mut("playback").and_then(Value::as_object_mut) {
+                playback.retain(|key, _| key != "clip" && key != "time");
+            }
+        }
+        "take.tree" => {
+            let has_tree = !actor["take"]["tree"].is_null();
+            actor["take"]["kind"] = json!(if has_tree { "tree" } else { "clip" });
+        }
+        "id" => {
+            let id = actor["id"].clone();
+            let props = setup["props"].as_array_mut().into_iter().flatten();
+            props
+                .filter(|prop| prop["actor"] == old_id)
+                .for_each(|prop| prop["actor"] = id.clone());
+            setup["actor"] = id;
+        }
+        _ => {}
+    }
+    if key.starts_with("playback") || ["take.clip", "take.tree", "take.kind"].contains(&key) {
+        setup["checks"]["loops"] = Value::Null;
+    }
+}

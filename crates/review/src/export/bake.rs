@@ -1,0 +1,98 @@
+//! Takes the solved motion away as a file.
+
+use std::cell::Cell;
+
+use glam::DVec3;
+use serde::Serialize;
+use stillpoint_formats::{Baking, ClipHeader, GlbWriter, Problem, Writer};
+use stillpoint_motion::{Pose, Thinning, Transform};
+
+use crate::{
+    document::{
+        Failure,
+        setup::{ModelRef, TakeKind},
+    },
+    session::Session,
+};
+
+/// What fitting fewer keys saved.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Reduction {
+    pub keys_before: usize,
+    pub keys_after: usize,
+    pub bytes_before: usize,
+    pub bytes_after: usize,
+    /// The farthest that a joint or the skin can be from the solved motion, on any frame.
+    pub worst_error_mm: f64,
+}
+
+/// The solved motion of straight playback, one key a frame. The live frame is left alone.
+pub(crate) fn bake(session: &Session, writer: Writer) -> Result<Vec<u8>, Failure> {
+    baked(session, writer.write)
+}
+
+/// As a GLB with only the keys that keep every joint and the skin within `tolerance_m`.
+pub(crate) fn bake_reduced(
+    session: &Session,
+    tolerance_m: f64,
+) -> Result<(Vec<u8>, Reduction), Failure> {
+    baked(session, |baking| {
+        let (rest, writer) = (baking.header.rest, GlbWriter::of(baking)?);
+        let (clip, bytes_before) = (writer.clip(), writer.clone().finish().len());
+        let Thinning { kept, worst_error_m } =
+            Thinning::within(tolerance_m, &clip, rest, &session.parts());
+        let bytes = writer.finish_with(&kept);
+        let reduction = Reduction {
+            keys_before: clip.tracks.len() * (session.last_frame() as usize + 1),
+            keys_after: kept.iter().map(Vec::len).sum(),
+            bytes_before,
+            bytes_after: bytes.len(),
+            worst_error_mm: 1000.0 * worst_error_m,
+        };
+        Ok((bytes, reduction))
+    })
+}
+
+/// What `write` makes of the take, unless a frame of it cannot be evaluated.
+fn baked<T>(
+    session: &Session,
+    write: impl FnOnce(Baking) -> Result<T, Problem>,
+) -> Result<T, Failure> {
+    session.check_is_replayable("baked")?;
+    let (actor, asked, rig) = (session.actor(), session.setup().actor(), session.played());
+    let (rest, unsound) = (asked.placement.rest_pose(rig), Cell::new(None));
+    let play = |visit: &mut dyn FnMut(&Pose)| {
+        session.player().replay(0..=session.last_frame(), |frame, layers, _| {
+            let node = layers.solved.unsound_node();
+            unsound.set(unsound.get().or(node.map(|node| (frame, node))));
+            // The file is thrown away, but its writer must still be given sound numbers.
+            visit(if node.is_some() { &rest } else { &layers.solved });
+        });
+    };
+    let centimetres = Transform { scale: DVec3::splat(0.01), ..Transform::IDENTITY };
+    let (joints, world_from_file) =
+        match session.character().is_none() && rig.source.model.declared.is_none() {
+            true => ((0..rest.locals().len()).collect(), rig.space.world_from_model()),
+            false => (rig.figure_joints(), centimetres),
+        };
+    let input = match rig.source.origin {
+        ModelRef::Input(input) if rig.source.model.has_mesh() => Some(input),
+        _ => None,
+    };
+    let clip_name = actor.clip.name.as_deref().filter(|_| asked.take.kind == TakeKind::Clip);
+    let written = write(Baking {
+        header: ClipHeader {
+            name: clip_name.unwrap_or(&actor.take.source.name),
+            rate: session.rate,
+            rest: &rest,
+            world_from_model: asked.placement.world_from_model(rig),
+        },
+        joints,
+        world_from_file,
+        own_file: input.map(|input| (rig.source.name.as_str(), &session.files()[input].bytes[..])),
+        side_files: Box::new(|uri| session.side_file(input.unwrap_or_default(), uri)),
+        parts: Box::new(|| session.parts()),
+        play: Box::new(play),
+    })?;
+    unsound.get().map_or(Ok(written), |(frame, node)| Err(actor.unsound(rig, frame, node)))
+}

@@ -1,0 +1,13 @@
+//! What there is to see of a session: cameras, overlays and plots. None of it changes a pose.
+
+mod curve_editor;
+mod framing;
+mod overlays;
+mod trace;
+
+pub(crate) use self::trace::trace;
+pub use self::{
+    curve_editor::{CurveChoice, CurveEditor, Picked, Plot},
+    framing::{Framing, Viewpoint},
+    overlays::{Scenery, SlideCache},
+};

@@ -1,0 +1,121 @@
+//! What a reviewer can lay over the picture. None of it changes a pose.
+
+mod marks;
+mod slides;
+
+use glam::{DAffine3, DVec3};
+use stillpoint_motion::{Figure, Lineup, Pose, Tint};
+use stillpoint_solver::Layers;
+
+use self::marks::Pen;
+pub use self::slides::SlideCache;
+use crate::{
+    checks::GAP_LIMIT_M,
+    document::{GhostPlace, Overlays},
+    scene::Framing,
+    session::Session,
+};
+
+const GHOST_VEIL: Tint = [25, 70, 170, 128];
+/// How far from the live frame each onion skin is.
+const ONION: [(f64, Tint); 4] = [
+    (-0.2, [190, 60, 30, 64]),
+    (-0.1, [190, 60, 30, 64]),
+    (0.1, [30, 160, 110, 64]),
+    (0.2, [30, 160, 110, 64]),
+];
+
+/// All that one picture shows.
+pub struct Scenery {
+    pub layers: Layers,
+    /// Words, and the points that they are about.
+    pub labels: Vec<(DVec3, String)>,
+    others: Vec<Pose>,
+    stretch: Option<Vec<Vec<Vec<f32>>>>,
+    overlays: Overlays,
+    onion: Vec<(Pose, Tint)>,
+    pen: Pen,
+}
+
+impl Scenery {
+    /// Of `frame`, for a camera that is `distance_m` off.
+    pub(crate) fn of(
+        session: &Session,
+        framing: &Framing,
+        overlays: &Overlays,
+        frame: u64,
+        distance_m: f64,
+        slides: &mut SlideCache,
+    ) -> Self {
+        let player = session.player();
+        let is_live = frame == player.frame();
+        let mut layers = player.layers_at(frame);
+        if let Some(pass) =
+            player.correctors().position(|name| is_live && Some(name) == overlays.pass.as_deref())
+        {
+            layers.solved = player.passes().swap_remove(pass);
+        }
+        let skin = |(seconds, tint): (f64, Tint)| {
+            let other = frame.checked_add_signed((seconds * session.rate.fps()).round() as i64)?;
+            (overlays.onion && session.check_frame(other).is_ok())
+                .then(|| (player.layers_at(other).solved, tint))
+        };
+        let selected = overlays.selected.as_ref().and_then(|joint| session.joint_named(joint).ok());
+        let (mut pen, mut labels) = (Pen::seen_from(distance_m), Vec::new());
+        if overlays.trails {
+            pen.trails(session, frame, selected, overlays.ghost != GhostPlace::Hidden);
+        }
+        if overlays.markers {
+            labels.extend(slides.draw(session, frame, &mut pen));
+        }
+        if overlays.capsules {
+            pen.capsules(session, &layers.solved);
+        }
+        if overlays.axes {
+            labels.extend(pen.axes(session, framing, &layers.solved, selected));
+        }
+        selected.into_iter().for_each(|node| pen.bones_of(framing, &layers.solved, node));
+        let stretch = overlays.stretch.then(|| session.surface()).filter(|skin| !skin.is_empty());
+        let gap_m = GAP_LIMIT_M * session.body().map_or(1.0, |body| body.bulk());
+        Self {
+            stretch: stretch.map(|skin| skin.heat(&skin.posed(&layers.solved), gap_m)),
+            layers,
+            labels,
+            others: session.others_at(frame),
+            overlays: overlays.clone(),
+            onion: ONION.into_iter().filter_map(skin).collect(),
+            pen,
+        }
+    }
+
+    /// The side figures stand along the viewer's `right`.
+    pub(crate) fn lineup_in<'a>(
+        &'a self,
+        session: &'a Session,
+        framing: &'a Framing,
+        right: DVec3,
+    ) -> Lineup<'a> {
+        let Overlays { ghost, source, heat, .. } = self.overlays;
+        let onion = self.onion.iter().map(|(pose, tint)| (pose, *tint));
+        let veils = (ghost == GhostPlace::Over)
+            .then_some((&self.layers.ghost, GHOST_VEIL))
+            .into_iter()
+            .chain(onion);
+        Lineup {
+            veils: veils
+                .map(|(pose, tint)| (Figure { pose, shown_from_world: DAffine3::IDENTITY }, tint))
+                .collect(),
+            heat_against: heat.then_some(&self.layers.ghost),
+            stretch: self.stretch.as_deref(),
+            marks: self.pen.marks.clone(),
+            ..framing.lineup_in(
+                session,
+                &self.layers,
+                &self.others,
+                right,
+                source,
+                ghost == GhostPlace::Beside,
+            )
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! One actor of a review: its files loaded, and all that its setup left open settled.
+
+use std::sync::Arc;
+
+use stillpoint_motion::{Clip, Part, Pose, Rate};
+
+use super::{Carried, Clips, LoadedModel, LoadedRig, Loader, Recordings};
+use crate::document::{
+    BadValue, Failure, Setup,
+    setup::{ActorSetup, IndexOrName, Playback, TakeKind},
+};
+
+pub(crate) struct Actor {
+    pub(crate) take: LoadedRig,
+    /// Only where the take is retargeted.
+    pub(crate) character: Option<LoadedRig>,
+    pub(crate) recordings: Recordings,
+    pub(crate) clips: Clips,
+    /// The one that plays. Under a tree, the one that roles and units were guessed from.
+    pub(crate) clip: Arc<Clip>,
+    /// None for the rest pose.
+    pub(crate) clip_index: Option<usize>,
+    /// What its correctors are bound to.
+    pub(crate) stage: stillpoint_solver::Rig,
+    /// The place in the setup of each of the stage's props.
+    pub(crate) prop_indices: Vec<usize>,
+    pub(crate) carried: Vec<Carried>,
+    /// How many passes its setup gave it. Any more were pushed onto the player.
+    pub(super) bound_passes: usize,
+}
+
+impl Actor {
+    /// Writes every guess back into `actor`. Its stage is empty until it is bound.
+    pub(crate) fn load(
+        asked: &Setup,
+        actor: &mut ActorSetup,
+        loader: &mut Loader,
+    ) -> Result<Self, Failure> {
+        let source = loader.load(actor.take.input)?;
+        let clip_index = choose_clip(&source, actor)?;
+        actor.take.input = source.origin;
+        let unedited = source.clips_at(asked.fps);
+        let of =
+            |clips: &[Arc<Clip>]| clip_index.map_or(Arc::new(Clip::REST), |at| clips[at].clone());
+        // Guessing from the file's own keys keeps an edit from moving the floor.
+        let own = of(&unedited);
+        let clips = Clips::new(
+            unedited,
+            &source.model.skeleton,
+            &actor.take.curves,
+            actor.take.align_rotations,
+        )
+        .map_err(|bad| source.error_at(actor, bad))?;
+        let take = LoadedRig::settle(source, &own, &mut actor.roles, &mut actor.take.space)?;
+        let character = cast_character(asked, actor, loader)?;
+        let recordings = Recordings::load(actor, &take, &own, asked.fps, loader)?;
+        // A recording of another body is shown on that body, and the take is retargeted to it.
+        let recorded = recordings.against.as_ref().map(|recording| &recording.rig);
+        let character =
+            character.or_else(|| recorded.filter(|rig| !rig.has_skeleton_of(&take)).cloned());
+        Ok(Self {
+            clip: of(&clips.edited),
+            stage: stillpoint_solver::Rig::new(None, &[], Vec::new()),
+            prop_indices: Vec::new(),
+            carried: Vec::new(),
+            bound_passes: 0,
+            take,
+            character,
+            recordings,
+            clips,
+            clip_index,
+        })
+    }
+
+    /// The rate that shows every frame of its files.
+    pub(crate) fn own_rate(&self) -> Rate {
+        self.recordings.rate_for(self.clip.grid.map_or(Rate::DEFAULT, |grid| grid.rate))
+    }
+
+    /// The rig that the ghost and solved poses are of.
+    pub(crate) fn played(&self) -> &LoadedRig {
+        self.character.as_ref().unwrap_or(&self.take)
+    }
+
+    /// For a `frame` on which `node` of one of its rigs is nowhere.
+    pub(crate) fn unsound(&self, rig: &LoadedRig, frame: u64, node: usize) -> Failure {
+        let name = rig.source.model.skeleton.nodes()[node].name.clone();
+        let joint = name.unwrap_or_else(|| rig.joint_name(node));
+        Failure::UnsoundPose { frame, joint }.of(&self.take.source.name)
+    }
+
+    /// Its meshes. A mannequin is generated here, which takes a moment.
+    pub(crate) fn parts(&self, ghost: &Pose) -> Vec<Part> {
+        match (&self.played().source.model, &self.played().body) {
+            (model, _) if model.has_mesh() => model.parts.clone(),
+            (_, Some(body)) => vec![stillpoint_mannequin::figure(body)],
+            (_, None) => vec![stillpoint_mannequin::sticks(ghost)],
+        }
+    }
+
+    /// Whether one's [`Self::parts`] will do for the other.
+    pub(crate) fn has_body_of(&self, other: &Self) -> bool {
+        let key = |actor: &Self| {
+            let LoadedRig { source, roles, space, .. } = actor.played();
+            let clip = actor.clip_index.filter(|_| actor.character.is_none());
+            (source.origin, Vec::from_iter(roles.iter()), *space, clip)
+        };
+        key(self) == key(other)
+    }
+}
+
+/// The index of the clip that `actor` plays, which is then spelled out in it.
+fn choose_clip(source: &LoadedModel, actor: &mut ActorSetup) -> Result<Option<usize>, Failure> {
+    let (clips, is_tree) = (&source.model.clips, actor.take.kind == TakeKind::Tree);
+    if is_tree && actor.take.clip.is_none() {
+        let first = actor
+            .take
+            .tree
+            .iter()
+            .flat_map(|tree| &tree.states)
+            .flat_map(|state| state.clips())
+            .next();
+        actor.take.clip = first.filter(|id| id.0 < clips.len()).map(|id| IndexOrName::Index(id.0));
+    }
+    let index = match actor.playback.as_ref().filter(|_| !is_tree) {
+        Some(Playback { clip: Some(None), .. }) => return Ok(None),
+        Some(Playback { clip: Some(Some(id)), .. }) => {
+            id.among(clips)
+                .map_err(|cause| source.error_at(actor, BadValue::new("playback.clip", cause)))?;
+            Some(id.0)
+        }
+        _ => source.clip(actor.take.clip.as_ref())?.0,
+    };
+    actor.take.clip = index.map(IndexOrName::Index);
+    if let Some(playback) = actor.playback.as_mut().filter(|_| !is_tree) {
+        playback.clip = Some(index.map(stillpoint_motion::ClipId));
+    }
+    Ok(index)
+}
+
+/// Loads the actor's character, unless it has none or it is the take's own file.
+fn cast_character(
+    asked: &Setup,
+    actor: &mut ActorSetup,
+    loader: &mut Loader,
+) -> Result<Option<LoadedRig>, Failure> {
+    let Some(character) = &mut actor.character else { return Ok(None) };
+    let source = loader.load(character.input.or(asked.default_character()).unwrap_or_default())?;
+    if source.origin == actor.take.input {
+        actor.character = None;
+        return Ok(None);
+    }
+    character.input = Some(source.origin);
+    // A bare skeleton may need its motion to show how it stands.
+    let clip = if source.model.has_mesh() { Arc::new(Clip::REST) } else { source.clip(None)?.1 };
+    LoadedRig::settle(source, &clip, &mut character.roles, &mut character.space).map(Some)
+}

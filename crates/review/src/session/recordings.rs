@@ -1,0 +1,176 @@
+//! Puts what another engine recorded on the take's clock and on the character.
+
+use std::sync::Arc;
+
+use stillpoint_motion::{Clip, Rate, Retarget};
+use stillpoint_solver::{Recorded, RecordedChannel, Recording, Take};
+
+use super::{LoadedRig, Loader};
+use crate::document::{
+    Failure,
+    setup::{ActorSetup, IndexOrName, ModelRef, Placement, SpaceSetup},
+};
+
+/// A recording, loaded.
+pub(crate) struct LoadedRecording {
+    pub(crate) rig: LoadedRig,
+    clip: Arc<Clip>,
+    offset_s: f64,
+}
+
+#[derive(Default)]
+pub(crate) struct Recordings {
+    pub(crate) against: Option<LoadedRecording>,
+    pub(crate) ghost: Option<LoadedRecording>,
+    /// The name of the file that the channels came from.
+    pub(crate) channels_name: Option<String>,
+    channels: Vec<RecordedChannel>,
+}
+
+impl LoadedRecording {
+    /// `kin` are the rigs whose space and roles it shares, where it has their skeleton.
+    fn load(
+        asked: &mut crate::document::setup::Recording,
+        kin: &[&LoadedRig],
+        rate: Option<Rate>,
+        loader: &mut Loader,
+    ) -> Result<Self, Failure> {
+        let source = loader.load(ModelRef::Input(asked.input))?;
+        let (index, clip) = source.clip_at(asked.clip.as_ref(), rate)?;
+        if clip.duration_s() == 0.0 {
+            return Err(Failure::StillRecording.of(&source.name));
+        }
+        if let ModelRef::Input(input) = source.origin {
+            (asked.input, asked.clip) = (input, index.map(IndexOrName::Index));
+        }
+        let (mut roles, mut space) = (asked.roles.clone(), asked.space);
+        let mut rig = LoadedRig::settle(source, &clip, &mut roles, &mut space)?;
+        let is_free = asked.roles.is_empty() && asked.space == SpaceSetup::default();
+        match kin.iter().find(|kin| is_free && kin.has_skeleton_of(&rig)) {
+            Some(&kin) => rig = LoadedRig { source: rig.source, ..kin.clone() },
+            None => (asked.roles, asked.space) = (roles, space),
+        }
+        Ok(Self { rig, clip, offset_s: asked.offset_s })
+    }
+
+    /// Ends `take` where this recording ends, if that is sooner.
+    fn play(
+        &self,
+        take: Take,
+        played: &LoadedRig,
+        placement: Placement,
+        warnings: &mut Vec<String>,
+    ) -> Result<(Take, Recording), Failure> {
+        let (name, rate) = (&self.rig.source.name, take.rate());
+        let mut own = Take::new(self.clip.clone(), rate, placement.rest_pose(&self.rig))
+            .starting_at(self.offset_s);
+        if !self.rig.has_skeleton_of(played) {
+            let retarget = Retarget::new(self.rig.humanoid()?, played.humanoid()?);
+            own = own.retargeted(retarget, placement.rest_pose(played), placement.origin());
+        }
+        let (duration_s, end_s) = (self.clip.duration_s(), rate.seconds_at(take.last_frame()));
+        if self.offset_s >= duration_s || self.offset_s < -end_s {
+            let offset_s = self.offset_s;
+            return Err(Failure::RecordingMissesTake { duration_s, offset_s }.of(name));
+        }
+        let last = rate.frames_in(duration_s - self.offset_s);
+        if last + 1 < take.last_frame() {
+            warnings.push(format!(
+                "{name}: it ends on frame {last} of the take's {}, and so does the review",
+                take.last_frame()
+            ));
+        }
+        Ok((take.ending_by(last), Recording::new(own)))
+    }
+}
+
+impl Recordings {
+    /// Loads what `actor` names, and writes every guess back into it. `rate` is the one asked for.
+    pub(crate) fn load(
+        actor: &mut ActorSetup,
+        take: &LoadedRig,
+        take_clip: &Clip,
+        rate: Option<Rate>,
+        loader: &mut Loader,
+    ) -> Result<Self, Failure> {
+        let mut recordings = Self::default();
+        if let Some(asked) = &mut actor.against {
+            recordings.against = Some(LoadedRecording::load(asked, &[take], rate, loader)?);
+        }
+        if let Some(asked) = &mut actor.ghost {
+            let against = recordings
+                .against
+                .as_ref()
+                .ok_or_else(|| Failure::GhostWithoutOutput.of(&take.source.name))?;
+            let ghost = LoadedRecording::load(asked, &[&against.rig, take], rate, loader)?;
+            recordings.ghost =
+                Some(LoadedRecording { offset_s: ghost.offset_s + against.offset_s, ..ghost });
+        }
+        if let Some(asked) = &mut actor.channels {
+            let file;
+            (asked.input, file) = loader.fetch(asked.input)?;
+            let read = stillpoint_formats::read_channels(&file.path, &file.bytes)?;
+            loader.warnings.extend(read.warnings.iter().map(ToString::to_string));
+            let (clip, offset_s) = recordings
+                .against
+                .as_ref()
+                .map_or((take_clip, 0.0), |recording| (&recording.clip, recording.offset_s));
+            let fps = if read.counts_frames {
+                clip.key_rate().or(rate).unwrap_or(Rate::DEFAULT).fps()
+            } else {
+                1.0
+            };
+            let on_clock = |(name, mut samples): (String, Vec<(f64, f64)>)| {
+                samples
+                    .iter_mut()
+                    .for_each(|(time, _)| *time = *time / fps - asked.offset_s - offset_s);
+                RecordedChannel { name, samples }
+            };
+            recordings.channels = read.columns.into_iter().map(on_clock).collect();
+            let samples = || recordings.channels.iter().flat_map(|channel| &channel.samples);
+            let within = samples()
+                .filter(|(time_s, _)| (0.0..=take_clip.duration_s()).contains(time_s))
+                .count();
+            if 20 * within < samples().count() {
+                loader.warnings.push(format!("{}: hardly any of its rows falls within the take. Set channels.offset_s to the time at which the recording starts. If its clock is in milliseconds, name that column time_ms", file.name()));
+            }
+            recordings.channels_name = Some(file.name().into());
+        }
+        Ok(recordings)
+    }
+
+    /// At least `own`, and fast enough to show every frame that was recorded.
+    pub(crate) fn rate_for(&self, own: Rate) -> Rate {
+        let recorded = self.against.as_ref().and_then(|recording| recording.clip.key_rate());
+        recorded.filter(|rate| rate.fps() > own.fps()).unwrap_or(own)
+    }
+
+    /// The first frame that every recording has.
+    pub(crate) fn first_frame(&self, rate: Rate) -> u64 {
+        let frames = |recording: &LoadedRecording| {
+            (-recording.offset_s * rate.fps() - 1e-6).ceil().max(0.0) as u64
+        };
+        self.against.iter().chain(&self.ghost).map(frames).max().unwrap_or(0)
+    }
+
+    /// `take` with the recorded ghost, and the corrector that shows the rest.
+    pub(crate) fn bind(
+        &mut self,
+        mut take: Take,
+        played: &LoadedRig,
+        placement: Placement,
+        warnings: &mut Vec<String>,
+    ) -> Result<(Take, Option<Recorded>), Failure> {
+        if let Some(recording) = &self.ghost {
+            let (cut, ghost) = recording.play(take, played, placement, warnings)?;
+            take = cut.with_ghost(ghost);
+        }
+        let mut recorded = Recorded { motion: None, channels: std::mem::take(&mut self.channels) };
+        if let Some(recording) = &self.against {
+            let motion;
+            (take, motion) = recording.play(take, played, placement, warnings)?;
+            recorded.motion = Some(motion);
+        }
+        Ok((take, (recorded.motion.is_some() || !recorded.channels.is_empty()).then_some(recorded)))
+    }
+}

@@ -1,0 +1,105 @@
+use stillpoint_motion::{Body, Clip, Node, Role, Roles, Space};
+
+use super::LoadedModel;
+use crate::document::{
+    Failure,
+    setup::{IndexOrName, RoleMap, SpaceSetup},
+    suggest,
+};
+
+/// Bones that differ by less than this share of the longest are the same bones.
+const SAME_BONE: f64 = 0.02;
+
+/// A model with its roles and space settled.
+#[derive(Clone)]
+pub(crate) struct LoadedRig {
+    pub(crate) source: LoadedModel,
+    pub(crate) roles: Roles,
+    pub(crate) space: Space,
+    /// Only for a humanoid.
+    pub(crate) body: Option<Body>,
+}
+
+impl LoadedRig {
+    /// Guesses what `roles` and `space` leave open, and writes every value back into them.
+    pub(crate) fn settle(
+        source: LoadedModel,
+        clip: &Clip,
+        role_map: &mut RoleMap,
+        given: &mut SpaceSetup,
+    ) -> Result<Self, Failure> {
+        let (model, roles) = (&source.model, source.roles(clip, role_map)?);
+        *role_map = Role::ALL
+            .into_iter()
+            .map(|role| (role, roles.get(role).map(IndexOrName::Index)))
+            .collect();
+        let mut space = Space {
+            metres_per_unit: *given
+                .metres_per_unit
+                .get_or_insert_with(|| Space::guess_unit(model, clip, &roles)),
+            up: *given.up.get_or_insert_with(|| Space::guess_up(model, clip, &roles)),
+            floor_m: 0.0,
+        };
+        let body = Body::measure(model, clip, &roles, space);
+        space.floor_m =
+            *given.floor_m.get_or_insert_with(|| space.guess_floor(model, clip, body.as_ref()));
+        Ok(Self { source, roles, space, body })
+    }
+
+    /// The body, which retargeting cannot do without.
+    pub(crate) fn humanoid(&self) -> Result<&Body, Failure> {
+        self.body.as_ref().ok_or_else(|| {
+            self.roles
+                .first_missing()
+                .map_or(Failure::NoLegs, Failure::MissingRole)
+                .of(&self.source.name)
+        })
+    }
+
+    /// By its role, or as `node:INDEX` where it has none.
+    pub(crate) fn joint_name(&self, node: usize) -> String {
+        self.roles.role_of(node).map_or_else(|| format!("node:{node}"), |role| role.to_string())
+    }
+
+    pub(crate) fn joint_named(&self, name: &str) -> Result<usize, Failure> {
+        let by_index = name.strip_prefix("node:").and_then(|index| index.parse().ok());
+        let node = by_index.or_else(|| self.roles.get(Role::from_name(name)?));
+        let count = self.source.model.skeleton.nodes().len();
+        node.filter(|&node| node < count).ok_or_else(|| {
+            let roles: Vec<String> = self.roles.iter().map(|(role, _)| role.to_string()).collect();
+            let hint =
+                match roles.is_empty() || by_index.is_some() || Role::from_name(name).is_some() {
+                    true => format!("Give node:0 to node:{}.", count - 1),
+                    false => suggest(name, roles.iter().map(String::as_str)),
+                };
+            Failure::NoSuchName { what: "joint", name: name.into(), hint }.of(&self.source.name)
+        })
+    }
+
+    /// Whether a pose of one is a pose of the other.
+    pub(crate) fn has_skeleton_of(&self, other: &Self) -> bool {
+        let [own, other] = [self, other].map(|rig| rig.source.model.skeleton.nodes());
+        let bone = |node: &Node| node.parent.map(|_| node.rest.translation).unwrap_or_default();
+        let slack = SAME_BONE * own.iter().map(|node| bone(node).length()).fold(0.0, f64::max);
+        let is_same = |(a, b): (&Node, &Node)| {
+            (&a.name, a.parent, a.morph_weights.len()) == (&b.name, b.parent, b.morph_weights.len())
+                && bone(a).distance(bone(b)) <= slack
+        };
+        own.len() == other.len() && own.iter().zip(other).all(is_same)
+    }
+
+    /// No roots on the floor, controls or meshes.
+    pub(crate) fn figure_joints(&self) -> Vec<usize> {
+        let model = &self.source.model;
+        let skins = model.parts.iter().filter_map(|part| part.skin.as_deref());
+        let skinned: Vec<usize> =
+            skins.flat_map(|skin| skin.joints.iter().map(|&(node, _)| node)).collect();
+        let hips = self.roles.get(Role::Hips);
+        let in_body = |node| hips.is_none_or(|hips| model.skeleton.is_within(node, hips));
+        let is_joint = |&node: &usize| {
+            self.roles.role_of(node).is_some()
+                || in_body(node) && (skinned.is_empty() || skinned.contains(&node))
+        };
+        (0..model.skeleton.nodes().len()).filter(is_joint).collect()
+    }
+}

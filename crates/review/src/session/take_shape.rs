@@ -1,0 +1,72 @@
+//! What a take shows of how it was made: its keys, a reference pose at its start, and whether it loops.
+
+use glam::DVec3;
+use stillpoint_motion::{Pose, Role, math::horizontal};
+
+use super::Session;
+
+/// A take whose ends are nearer than this share of its widest move is taken for a loop.
+const LOOP_GAP: f64 = 0.12;
+/// Unless its joints are farther apart than this on average, for an adult.
+const WIDEST_LOOP_GAP_M: f64 = 0.035;
+/// A longer take that ends as it began does so by chance, or by standing still.
+const LONGEST_GUESSED_LOOP_S: f64 = 8.0;
+
+impl Session {
+    /// Frames from one of the file's keys to the next, where it is keyed evenly.
+    pub(crate) fn key_stride(&self) -> usize {
+        let stride = self.actor().clip.key_rate().map_or(1.0, |keys| keys.convert(1, self.rate));
+        (stride - 0.01).ceil().clamp(1.0, 1000.0) as usize
+    }
+
+    /// Converters often put a T-pose on the first key, which is no part of the motion.
+    pub(crate) fn first_true_frame(&self) -> u64 {
+        let (stride, Some(body)) = (self.key_stride() as u64, &self.actor().take.body) else {
+            return 0;
+        };
+        if self.last_frame() < 4 * stride {
+            return 0;
+        }
+        let [first, second, third] = [0, 1, 2].map(|key| self.player().source_at(key * stride));
+        let mean_move = |from: &Pose, to: &Pose| {
+            let moves = from.positions().zip(to.positions()).map(|(from, to)| from.distance(to));
+            moves.sum::<f64>() / from.locals().len() as f64
+        };
+        let jump_m = mean_move(&first, &second);
+        let is_apart = jump_m > 0.08 * body.size() && jump_m > 4.0 * mean_move(&second, &third);
+        if is_apart { stride } else { 0 }
+    }
+
+    /// By its name, or because it ends about as it starts.
+    pub(super) fn seems_to_loop(&self) -> bool {
+        if self.player().take().run().is_some() {
+            return false;
+        }
+        let first_frame = self.first_true_frame();
+        let size = self.actor().take.body.as_ref().map_or(1.0, |body| body.bulk());
+        let name = self
+            .actor()
+            .clip
+            .name
+            .as_deref()
+            .unwrap_or(&self.actor().take.source.name)
+            .to_lowercase();
+        let frames = self.last_frame() - first_frame;
+        if name.contains("loop") || name.replace("bicycle", "").contains("cycle") {
+            return true;
+        }
+        let root = self.actor().take.roles.get(Role::Hips);
+        let in_place = |pose: &Pose| -> Vec<DVec3> {
+            let under = root.map_or(DVec3::ZERO, |root| horizontal(pose.position(root)));
+            pose.positions().map(|place| place - under).collect()
+        };
+        let first = in_place(&self.player().source_at(first_frame));
+        let gap = |eighths: u64| {
+            let places = in_place(&self.player().source_at(first_frame + frames * eighths / 8));
+            places.iter().zip(&first).map(|(place, start)| place.distance(*start)).sum::<f64>()
+        };
+        self.rate.seconds_at(frames) <= LONGEST_GUESSED_LOOP_S
+            && gap(8) < WIDEST_LOOP_GAP_M * size * first.len() as f64
+            && gap(8) < LOOP_GAP * (1..8).map(gap).fold(0.0, f64::max)
+    }
+}
