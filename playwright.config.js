@@ -19,19 +19,32 @@ export const launchOptions = (backend) => ({
   args: backend === "WebGPU" ? [...QUIET, ...WEBGPU] : QUIET,
 });
 
+// Tags in a test's title:
+// @release  a slow proof, which only `./x test release` runs
+// @pixels   looks at the picture. Without this or @both, the page under test draws nothing
+// @both     looks at the picture, and `./x test release` runs it on WebGPU too
+// @smoke    runs on both back ends every day, and on the packaged page
+const project = (name, backend, tests) => ({
+  name,
+  metadata: { backend },
+  use: { launchOptions: launchOptions(backend) },
+  ...tests,
+});
+
 export default defineConfig({
-  testDir: "tests/browser",
+  testDir: "tests",
+  testMatch: "*.spec.js",
   outputDir: "target/browser-tests",
-  // Drawing is done in software, and one page keeps two cores busy.
-  workers: 1,
+  workers: 2,
   timeout: 180_000,
   expect: { timeout: 20_000 },
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
   use: { viewport: { width: 1024, height: 640 }, screenshot: "only-on-failure" },
   projects: [
-    { name: "WebGL2", use: { launchOptions: launchOptions("WebGL2") } },
-    { name: "WebGPU", use: { launchOptions: launchOptions("WebGPU") }, grep: /@both/ },
-    { name: "release", use: { launchOptions: launchOptions("WebGL2") }, testDir: "tests/release" },
+    project("everyday", "WebGL2", { grepInvert: /@release/ }),
+    project("everyday-WebGPU", "WebGPU", { grep: /@smoke/ }),
+    project("release", "WebGL2", { grep: /@release|@smoke/ }),
+    project("release-WebGPU", "WebGPU", { grep: /@both/ }),
   ],
 });

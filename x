@@ -3,9 +3,9 @@
 set -eu
 
 case "${1:-}" in
-  start | test | build | bench | package | install | screenshot) ;;
+  start | page | test | build | bench | package | install | screenshot) ;;
   *)
-    echo "usage: ./x start [INPUT] [options] | test | build | bench [speed | quality] | package | install [FOLDER] | screenshot" >&2
+    echo "usage: ./x start [INPUT] [options] | page | test [release] | build | bench [speed | quality] | package | install [FOLDER] | screenshot" >&2
     exit 2
     ;;
 esac
@@ -38,7 +38,8 @@ fi
 if [ "$1" = start ]; then
   shift
   # The build talks on stderr, so that the first line on stdout is the address.
-  pixi run --manifest-path "$manifest" build >&2
-  exec "${CARGO_TARGET_DIR:-$root/target}/release/stillpoint" open "$@"
+  pixi run --manifest-path "$manifest" preview >&2
+  export STILLPOINT_PAGE="$root/target/site"
+  exec "${CARGO_TARGET_DIR:-$root/target}/debug/stillpoint" open "$@"
 fi
 exec pixi run --manifest-path "$manifest" "$@"

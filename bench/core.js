@@ -1,8 +1,10 @@
 // The page's own WebAssembly module against three.js, in Node.
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { BVHLoader } from "three/addons/loaders/BVHLoader.js";
-import * as core from "../dist/stillpoint-wasm.js";
 import { loadInThree } from "../tests/browser/in-three.js";
+import { PAGE } from "../tests/browser/reviewer.js";
 import {
   duration,
   faster,
@@ -15,7 +17,8 @@ import {
 } from "./measure.js";
 import { threeRig } from "./three-rig.js";
 
-core.initSync({ module: readFileSync("dist/stillpoint-wasm_bg.wasm") });
+const core = await import(pathToFileURL(join(PAGE, "stillpoint-wasm.js")).href);
+core.initSync({ module: readFileSync(join(PAGE, "stillpoint-wasm_bg.wasm")) });
 
 const CLIP = "Dance Charleston";
 const HANDS = ["leftHand", "rightHand"];

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { chromium } from "@playwright/test";
 import { launchOptions } from "../playwright.config.js";
-import { asStaticSite, Reviewer } from "../tests/browser/reviewer.js";
+import { asStaticSite, PAGE, Reviewer } from "../tests/browser/reviewer.js";
 import { longTake, megabytes, percentile, timed, within } from "./measure.js";
 
 /** Visits the static site, and lists what it asks for until its first frame. */
@@ -23,7 +23,7 @@ async function visit() {
 export async function* download() {
   const { browser, asked } = await visit();
   await browser.close();
-  const sizes = asked.map((name) => gzipSync(readFileSync(join("dist", name))).length);
+  const sizes = asked.map((name) => gzipSync(readFileSync(join(PAGE, name))).length);
   const total = sizes.reduce((sum, size) => sum + size);
   yield within("Download before the demo's first frame, gzipped", total, 2e6, megabytes);
 }

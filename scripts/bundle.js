@@ -1,4 +1,5 @@
 // Trunk's hook: bundles web/ beside the WebAssembly module that Trunk has built.
+import { readdirSync, rmSync } from "node:fs";
 import "./install-packages.js";
 
 const { build } = await import("esbuild");
@@ -7,12 +8,17 @@ const outdir = process.env.TRUNK_STAGING_DIR ?? "dist";
 const minify = process.env.TRUNK_PROFILE === "release";
 const MODULES = { "#core": "./stillpoint-wasm.js", "#decoder": "./stillpoint-decoder.js" };
 
+// Shared chunks are named by their content, so an earlier bundle's would pile up.
+for (const name of readdirSync(outdir).filter((name) => name.startsWith("chunk-")))
+  rmSync(`${outdir}/${name}`);
+
 await build({
   entryPoints: { main: "web/main.js", worker: "web/worker.js", style: "web/styles/index.css" },
   outdir,
   bundle: true,
   // The video encoder is fetched only when it is used.
   splitting: true,
+  chunkNames: "chunk-[hash]",
   format: "esm",
   minify,
   plugins: [

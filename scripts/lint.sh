@@ -1,5 +1,5 @@
 #!/bin/sh
-# Formatting, lints and types. `tsc` reads the bindings in dist/, so the page must be built first.
+# Formatting, lints and types. `tsc` reads the bindings in target/site/, so the page must be built first.
 set -eux
 
 cargo fmt --all --check

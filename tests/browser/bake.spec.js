@@ -30,7 +30,7 @@ const CASES = {
 };
 
 for (const [name, args] of Object.entries(CASES)) {
-  test(`${name} bakes to a valid GLB that three.js plays as \`pose\` reports`, async () => {
+  test(`${name} bakes to a valid GLB that three.js plays as \`pose\` reports @release`, async () => {
     const output = test.info().outputPath("baked.glb");
     const { frames } = cli("bake", ...args(), "-o", output);
     const bytes = readFileSync(output);

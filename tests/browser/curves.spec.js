@@ -76,7 +76,7 @@ test("a double click inserts a key, Delete removes it, and a corrector's weight 
   await reviewer.shows(WALK, "--frame", 110);
 });
 
-test("a pose that cannot be evaluated keeps the last picture, says why, and recovers", async ({
+test("a pose that cannot be evaluated keeps the last picture, says why, and recovers @pixels", async ({
   reviewer,
   serve,
   page,

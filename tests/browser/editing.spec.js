@@ -134,7 +134,7 @@ test("flags have ranges, pictures, authors, replies and a filter, and each edit 
   await expect.poll(() => reviewer.flags()).toMatchObject(made);
 });
 
-test("a link brings someone else to the same file, setup, frame and camera", async ({
+test("a link brings someone else to the same file, setup, frame and camera @pixels", async ({
   browser,
   context,
   page,

@@ -4,7 +4,7 @@ import { basename, dirname, join } from "node:path";
 import { expect } from "@playwright/test";
 import { cli, corpus, inFolder, REED, test, WALK } from "./reviewer.js";
 
-test("every file of the corpus opens, with the command's hash", async ({
+test("every file of the corpus opens, with the command's hash @release", async ({
   page,
   reviewer,
   serve,

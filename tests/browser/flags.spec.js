@@ -4,7 +4,7 @@ import { expect } from "@playwright/test";
 import { difference } from "./pixels.js";
 import { asStaticSite, cli, REED, Reviewer, test, WALK } from "./reviewer.js";
 
-test("a flag restores its own setup, frame, camera and joint", async ({
+test("a flag restores its own setup, frame, camera and joint @pixels", async ({
   page,
   reviewer,
   serve,

@@ -36,7 +36,7 @@ const BODIES = {
 };
 
 for (const [name, body] of Object.entries(BODIES)) {
-  test(`eight shapes on ${name} pass their gates, in a valid file that three.js shapes alike`, async () => {
+  test(`eight shapes on ${name} pass their gates, in a valid file that three.js shapes alike @release`, async () => {
     const output = inFolder("shaped.glb");
     const { shapes } = cli("morph", "solve", await body(), "-o", output);
     expect(shapes).toHaveLength(8);
@@ -120,7 +120,7 @@ test("H cycles the hands' poses under the hand camera, and each hand blends @bot
   await reviewer.shows(...args, ...LEFT_FIST, "--frame", 50);
 });
 
-test("the page measures the skin on request, and goes to its worst edge under a heat map", async ({
+test("the page measures the skin on request, and goes to its worst edge under a heat map @pixels", async ({
   page,
   reviewer,
   serve,

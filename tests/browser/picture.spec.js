@@ -3,7 +3,7 @@ import { launchOptions } from "../../playwright.config.js";
 import { difference, patch } from "./pixels.js";
 import { cli, corpus, REED, Reviewer, test, WALK } from "./reviewer.js";
 
-test("hiding the ghost or the source changes the picture and no hash", async ({
+test("hiding the ghost or the source changes the picture and no hash @pixels", async ({
   page,
   reviewer,
   serve,
@@ -22,7 +22,7 @@ test("hiding the ghost or the source changes the picture and no hash", async ({
   expect((await reviewer.state()).hash).toBe(hash);
 });
 
-test("a take 100 km from the origin draws as it does on the origin @both", async ({
+test("a take 100 km from the origin draws as it does on the origin @both @release", async ({
   reviewer,
   serve,
 }) => {
@@ -43,7 +43,11 @@ test("a take 100 km from the origin draws as it does on the origin @both", async
   expect(difference(far[0], far[1])).toBeGreaterThan(0.005);
 });
 
-test("WebGPU and WebGL2 give the same picture", async ({ page, reviewer, serve }) => {
+test("WebGPU and WebGL2 give the same picture @pixels @release", async ({
+  page,
+  reviewer,
+  serve,
+}) => {
   const url = await serve("demo");
   const browser = await chromium.launch(launchOptions("WebGPU"));
   const other = new Reviewer(await browser.newPage({ viewport: page.viewportSize() }));
@@ -80,13 +84,13 @@ test("a rig that is no humanoid plays, morphs and takes flags @both", async ({
   );
 });
 
-test("base-colour textures are drawn @both", async ({ page, reviewer, serve }) => {
+test("base-colour textures are drawn @both @smoke", async ({ page, reviewer, serve }) => {
   await reviewer.visit(await serve(corpus("gltf/khronos/Fox-separate/Fox.gltf")));
   await page.keyboard.press("s");
   expect(patch(await reviewer.picture(), "orange").count).toBeGreaterThan(400);
 });
 
-test("the camera orbits, pans, zooms and follows", async ({ page, reviewer, serve }) => {
+test("the camera orbits, pans, zooms and follows @pixels", async ({ page, reviewer, serve }) => {
   await reviewer.visit(await serve(WALK));
   const figure = async () => patch(await reviewer.picture(), "cream");
   const drag = async (x, button) => {

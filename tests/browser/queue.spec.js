@@ -49,7 +49,7 @@ test("`open FOLDER` ranks its takes, keeps verdicts, and resumes where it was le
   ]);
 });
 
-test("a drop of 200 takes can be searched at once, and survives a reload", async ({
+test("a drop of 200 takes can be searched at once, and survives a reload @release", async ({
   page,
   reviewer,
   serve,

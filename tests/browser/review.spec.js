@@ -34,12 +34,13 @@ const CASES = [
     files: () => [corpus("bvh/cmu_05_20_dance.bvh"), corpus("gltf/characters/m2m-female.glb")],
     colour: "magenta",
     fps: 120,
+    tags: "@both @release",
   },
-  { name: "a walk on the mannequin", files: () => [WALK], colour: "cream", fps: 30 },
+  { name: "a walk on the mannequin", files: () => [WALK], colour: "cream", fps: 30, tags: "@both" },
 ];
 
-for (const { name, files, colour, fps } of CASES) {
-  test(`${name} is reviewed, flagged, exported and found again @both`, async ({
+for (const { name, files, colour, fps, tags } of CASES) {
+  test(`${name} is reviewed, flagged, exported and found again ${tags}`, async ({
     page,
     reviewer,
     serve,
@@ -51,7 +52,7 @@ for (const { name, files, colour, fps } of CASES) {
     await page.clock.install();
     await page.exposeFunction("advanceTime", (ms) => page.clock.runFor(ms));
     await reviewer.visit(await serve("demo"));
-    await expect(page.locator(".backend")).toHaveText(info.project.name);
+    await expect(page.locator(".backend")).toHaveText(info.project.metadata.backend);
     await reviewer.choose("Open…", files());
 
     const start = await reviewer.picture();

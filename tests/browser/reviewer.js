@@ -10,6 +10,9 @@ export const BINARY =
   process.env.STILLPOINT_BINARY ??
   resolve(process.env.CARGO_TARGET_DIR ?? "target", "release/stillpoint");
 
+/** The folder of the page under test. */
+export const PAGE = resolve(process.env.STILLPOINT_PAGE ?? "dist");
+
 export const WALK = resolve("flags/inputs/skating-walk.bvh");
 export const REED = ["reed.gltf", "reed.bin"].map((name) => resolve("flags/inputs", name));
 
@@ -52,7 +55,7 @@ export async function asStaticSite(context) {
     const name = new URL(route.request().url()).pathname.slice(1) || "index.html";
     const path = name.startsWith("takes/")
       ? resolve("flags/inputs", name.slice(6))
-      : resolve("dist", name);
+      : join(PAGE, name);
     return route.fulfill(existsSync(path) ? { path } : { status: 404 });
   });
   return "http://localhost/";
@@ -61,6 +64,15 @@ export async function asStaticSite(context) {
 export async function middleOf(locator) {
   const { x, y, width, height } = await locator.boundingBox();
   return [x + width / 2, y + height / 2];
+}
+
+const looksAtPixels = () => base.info().tags.some((tag) => ["@pixels", "@both"].includes(tag));
+
+/** Runs in the page. Drawing in software is most of a test's time, and all else goes on as usual. */
+function skipDrawing() {
+  const gl = WebGL2RenderingContext.prototype;
+  for (const name of Object.getOwnPropertyNames(gl))
+    if (/^(draw(Arrays|Elements)|clear(Buffer|$)|blitFramebuffer)/.test(name)) gl[name] = () => {};
 }
 
 /** Uses a page as a person or a script would. */
@@ -171,6 +183,7 @@ export class Reviewer {
 
   /** The canvas alone, without the labels and controls over it. */
   async picture() {
+    expect(looksAtPixels(), "a test that looks at the picture is tagged @pixels").toBe(true);
     const style = "sp-stage > :not(canvas) { visibility: hidden }";
     return PNG.sync.read(
       await this.page.screenshot({ style, clip: await this.page.locator("canvas").boundingBox() }),
@@ -179,6 +192,11 @@ export class Reviewer {
 }
 
 export const test = base.extend({
+  context: async ({ context }, use) => {
+    if (!looksAtPixels()) await context.addInitScript(skipDrawing);
+    await use(context);
+  },
+
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
   serve: async ({}, use) => {
     const servers = [];

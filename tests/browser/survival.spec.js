@@ -9,7 +9,7 @@ const notesIn = (path) => JSON.parse(readFileSync(path, "utf8")).flags.map(({ no
 
 test.beforeEach(({ page }) => page.addInitScript(installProbes));
 
-test("a lost device is rebuilt at the same frame and camera, twice over @both", async ({
+test("a lost device is rebuilt at the same frame and camera, twice over @both @release", async ({
   page,
   reviewer,
   serve,
@@ -24,13 +24,13 @@ test("a lost device is rebuilt at the same frame and camera, twice over @both", 
     await old.waitForElementState("hidden");
     await expect.poll(async () => difference(before, await reviewer.picture())).toBe(0);
   }
-  await expect(page.locator(".backend")).toHaveText(info.project.name);
+  await expect(page.locator(".backend")).toHaveText(info.project.metadata.backend);
   await reviewer.drag([300, 250], [80, 0]);
   expect(difference(before, await reviewer.picture())).toBeGreaterThan(0.01);
   await reviewer.shows(WALK, "--frame", 70);
 });
 
-test("50 files in turn leave no more memory or GPU resources than the first few @both", async ({
+test("50 files in turn leave no more memory or GPU resources than the first few @both @release", async ({
   page,
   reviewer,
   serve,

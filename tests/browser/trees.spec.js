@@ -61,7 +61,7 @@ test("an idle, walk and jog tree is built in the page, flagged in mid-crossfade,
 
   const replay = spawnSync(
     "sh",
-    "scripts/with-tools.sh wasm-pack test --mode no-install --node tests --test node -- --nocapture".split(
+    "scripts/with-tools.sh wasm-pack test --mode no-install --node tests --profile preview --package stillpoint-wasm --package stillpoint-replay --test node -- --nocapture".split(
       " ",
     ),
     { env: { ...process.env, STILLPOINT_FLAGS: zip }, encoding: "utf8" },

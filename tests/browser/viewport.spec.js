@@ -11,7 +11,7 @@ const STATUES = [
 ];
 
 for (const { name, input, frame, colour } of STATUES)
-  test(`${name} looks like the static mesh that three.js makes of its pose @both`, async ({
+  test(`${name} looks like the static mesh that three.js makes of its pose @both @release`, async ({
     reviewer,
     serve,
   }) => {
@@ -73,7 +73,7 @@ test("each overlay and each pass changes the picture, and no hash @both", async 
   await reviewer.shows(WALK, "--frame", 62);
 });
 
-test("the keys give seven cameras, the feet's follows, and a click selects a limb", async ({
+test("the keys give seven cameras, the feet's follows, and a click selects a limb @pixels", async ({
   page,
   reviewer,
   serve,
@@ -104,7 +104,7 @@ test("the keys give seven cameras, the feet's follows, and a click selects a lim
   await expect(page.locator(".label.selected")).toHaveCount(0);
 });
 
-test("a drawing is saved with its flag, comes back with it, and is in the report", async ({
+test("a drawing is saved with its flag, comes back with it, and is in the report @pixels", async ({
   page,
   reviewer,
   serve,

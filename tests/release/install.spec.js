@@ -68,7 +68,7 @@ async function reviewAndExplain(binary, { cwd, run }, reviewer) {
   }
 }
 
-test("the archive's binary needs nothing of the build", async ({ away, reviewer }) => {
+test("the archive's binary needs nothing of the build @release", async ({ away, reviewer }) => {
   away.run("tar", "-xzf", artefact(/\d-(?!site).*\.tar\.gz$/), "--strip-components=1");
   expect(readFileSync(away.path("stillpoint")).includes(process.cwd())).toBe(false);
   expect(away.run("./stillpoint", "--version")).toMatch(/^stillpoint \d+\.\d+\.\d+\n$/);
@@ -78,12 +78,15 @@ test("the archive's binary needs nothing of the build", async ({ away, reviewer 
   await reviewAndExplain(away.path("stillpoint"), away, reviewer);
 });
 
-test("`./x install` puts a binary with its page where it is told", async ({ away, reviewer }) => {
+test("`./x install` puts a binary with its page where it is told @release", async ({
+  away,
+  reviewer,
+}) => {
   expect(away.run(resolve("x"), "install", "bin")).toContain("Add that folder to your PATH");
   await reviewAndExplain(away.path("bin/stillpoint"), away, reviewer);
 });
 
-test("the site works from a sub-path of a server that sets no header but the type", async ({
+test("the site works from a sub-path of a server that sets no header but the type @release", async ({
   away,
   page,
   reviewer,
@@ -116,7 +119,9 @@ test("the site works from a sub-path of a server that sets no header but the typ
   }
 });
 
-test("the npm package's example replays and explains a flag, and passes its types", ({ away }) => {
+test("the npm package's example replays and explains a flag, and passes its types @release", ({
+  away,
+}) => {
   const flags = away.path("review.flags.json");
   cli("flag", "add", flags, "--input", away.path("walk.bvh"), "--frame", 50, "--note", "slides");
   writeFileSync(away.path("package.json"), '{ "type": "module" }');
@@ -149,7 +154,7 @@ test("the npm package's example replays and explains a flag, and passes its type
   expect(away.run(process.execPath, "example.js")).toContain("slides true");
 });
 
-test("`cargo install --git` gives the same hashes, and `open` says how to get the page", ({
+test("`cargo install --git` gives the same hashes, and `open` says how to get the page @release", ({
   away,
 }) => {
   test.setTimeout(1_800_000);

@@ -95,18 +95,18 @@ async function run({ line, shown = [] }, id) {
 for (const page of PAGES) {
   const commands = commandsOf(page).filter(({ line }) => !ELSEWHERE.test(line));
   if (commands.length > 0)
-    test(`the commands in ${page} work`, async () => {
+    test(`the commands in ${page} work @release`, async () => {
       const id = makeSamples();
       for (const command of commands) await run(command, id);
     });
 }
 
-test("every command's help has examples, and they work", async () => {
+test("every command's help has examples, and they work @release", async () => {
   const id = makeSamples();
   for (const line of new Set(examplesOf())) await run({ line }, id);
 });
 
-test("every link in the manual leads to a file, and to a heading in it", () => {
+test("every link in the manual leads to a file, and to a heading in it @release", () => {
   const anchor = (heading) =>
     heading
       .replace(/^#+ /, "")

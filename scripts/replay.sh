@@ -1,5 +1,6 @@
 #!/bin/sh
 # Replays flags in Node and in headless Chrome: those in flags/, or those that STILLPOINT_FLAGS names.
+# With `corpus`, it replays flags that the packaged binary makes on real files.
 set -eu
 
 target="${CARGO_TARGET_DIR:-$PWD/target}"
@@ -8,13 +9,17 @@ cat >"$WASM_BINDGEN_TEST_WEBDRIVER_JSON" <<JSON
 { "goog:chromeOptions": { "binary": "$STILLPOINT_CHROMIUM", "args": ["disable-background-networking", "disable-component-update"] } }
 JSON
 
+# With the page's profile and features, the crates that were built for it are used again.
+as_the_page="--profile preview --package stillpoint-wasm --package stillpoint-replay"
 replay() {
-  wasm-pack test --mode no-install --node tests --test node
-  wasm-pack test --mode no-install --headless --chrome --chromedriver "$STILLPOINT_CHROMEDRIVER" tests --test browser
+  wasm-pack test --mode no-install --node tests $as_the_page --test node
+  wasm-pack test --mode no-install --headless --chrome --chromedriver "$STILLPOINT_CHROMEDRIVER" tests $as_the_page --test browser
 }
 
-replay
-
+if [ "${1:-}" != corpus ]; then
+  replay
+  exit
+fi
 if [ -z "${STILLPOINT_CORPUS:-}" ]; then
   echo "skipped: the replay of corpus takes needs STILLPOINT_CORPUS"
   exit 0
