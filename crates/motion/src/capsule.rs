@@ -50,6 +50,7 @@ impl Capsule {
     }
 
     /// Between their surfaces; below 0 where they overlap.
+    #[inline]
     pub fn distance_to(&self, other: &Self) -> f64 {
         self.nearest_to(other).0.length() - self.radius_m - other.radius_m
     }

@@ -215,7 +215,7 @@ impl Curve {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn rotation(&self, span: Span) -> DQuat {
         let unit = |key: [f64; 4]| unit_rotation(key.into());
         match self.neighbours(span) {

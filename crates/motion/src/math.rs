@@ -55,6 +55,7 @@ pub trait Angle {
 }
 
 impl Angle for DVec3 {
+    #[inline]
     fn angle_from(self, other: Self) -> f64 {
         libm::atan2(self.cross(other).length(), self.dot(other))
     }
@@ -101,7 +102,7 @@ fn far_weights(shares: DVec2, cosine: f64) -> DVec2 {
 }
 
 /// The least rotation that points `from` along `to`; none where either has no length.
-#[inline]
+#[inline(always)]
 pub fn arc(from: DVec3, to: DVec3) -> DQuat {
     let lengths = (from.length_squared() * to.length_squared()).sqrt();
     let halfway = lengths + from.dot(to);
@@ -118,6 +119,7 @@ pub fn arc(from: DVec3, to: DVec3) -> DQuat {
 }
 
 /// Rises from 0 to 1 as `x` does, with no slope at either end.
+#[inline]
 pub fn smoothstep(x: f64) -> f64 {
     let x = x.clamp(0.0, 1.0);
     x * x * (3.0 - 2.0 * x)
@@ -129,6 +131,7 @@ pub fn angle_about(axis: DVec3, from: DVec3, to: DVec3) -> f64 {
 }
 
 /// `vector` with its height dropped.
+#[inline]
 pub fn horizontal(vector: DVec3) -> DVec3 {
     DVec3::new(vector.x, 0.0, vector.z)
 }

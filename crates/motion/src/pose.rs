@@ -148,11 +148,13 @@ impl Pose {
     }
 
     /// Turns `node`, and all below it, to a rotation in the world.
+    #[inline]
     pub fn set_rotation(&mut self, node: usize, rotation: DQuat) {
         self.set_chain(&[(node, rotation)]);
     }
 
     /// As [`Self::set_rotation`] for each in turn, in one pass. One that does not lie below the one before is left out.
+    #[inline]
     pub fn set_chain(&mut self, rotations: &[(usize, DQuat)]) {
         if let Some(&(top, _)) = rotations.first() {
             self.place_subtree(top, rotations);
@@ -269,6 +271,7 @@ impl Pose {
         successors(Some(top), below).fold(start, |placed, next| placed.child(&self.locals[next]))
     }
 
+    #[inline(always)]
     fn turn_local(&mut self, node: usize, rotation: DQuat) {
         let local = self.read_parent(node, |placed| placed.rotation).conjugate() * rotation;
         self.locals[node].rotation = unit_rotation(local.into());

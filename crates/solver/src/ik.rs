@@ -166,6 +166,7 @@ impl Chain {
     }
 
     /// With its end at `target`, or as near as it reaches. It never stretches, and never snaps straight.
+    #[inline(always)]
     pub fn reaching(&self, target: DVec3) -> Shape {
         if target == self.joints[2] {
             return self.shape();
@@ -274,7 +275,7 @@ impl Chain {
 
 impl Shape {
     /// With its bend plane turned by `angle` radians about the line from its first joint to its last.
-    #[inline]
+    #[inline(always)]
     pub fn swivelled(self, angle: f64) -> Self {
         if angle == 0.0 {
             return self;

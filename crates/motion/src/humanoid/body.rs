@@ -24,6 +24,7 @@ pub struct Sole {
 
 impl Sole {
     /// The heel, and the ball lowered so that both have a height of 0 when the foot is flat.
+    #[inline]
     pub fn points(&self, pose: &Pose) -> [DVec3; 2] {
         let place = |offset| pose.point_on(self.foot, offset);
         [place(self.heel_m), place(self.ball_m) - DVec3::Y * self.ball_height_m]

@@ -144,6 +144,7 @@ impl Hull {
     }
 
     /// The upper and lower bone of a limb of `pose`.
+    #[inline]
     pub fn limb(&self, limb: Limb, side: Side, pose: &Pose) -> [Capsule; 2] {
         let [upper, lower, _] = limb.roles(side);
         let [root, middle] = [upper, lower].map(|role| pose.position(self.roles.core(role)));

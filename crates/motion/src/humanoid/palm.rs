@@ -14,15 +14,18 @@ pub struct Palm {
 
 impl Palm {
     /// How the hand is turned from the T-pose, in which its back faces +Y and its thumb +Z.
+    #[inline]
     pub fn turn(&self, pose: &Pose) -> DQuat {
         pose.rotation(self.hand) * self.joint_from_body
     }
 
     /// The hand joint's rotation for a given [`Self::turn`].
+    #[inline]
     pub fn rotation_for(&self, turn: DQuat) -> DQuat {
         turn * self.joint_from_body.conjugate()
     }
 
+    #[inline]
     pub fn position(&self, pose: &Pose) -> DVec3 {
         pose.position(self.hand) + self.turn(pose) * self.offset_m
     }
