@@ -60,7 +60,7 @@ test("WebGPU and WebGL2 give the same picture @pixels @release", async ({
   await browser.close();
 });
 
-test("a rig that is no humanoid plays, morphs and takes flags @both", async ({
+test("a rig that is no humanoid plays, morphs and takes flags @both @smoke", async ({
   page,
   reviewer,
   serve,
@@ -84,7 +84,7 @@ test("a rig that is no humanoid plays, morphs and takes flags @both", async ({
   );
 });
 
-test("base-colour textures are drawn @both @smoke", async ({ page, reviewer, serve }) => {
+test("base-colour textures are drawn @both", async ({ page, reviewer, serve }) => {
   await reviewer.visit(await serve(corpus("gltf/khronos/Fox-separate/Fox.gltf")));
   await page.keyboard.press("s");
   expect(patch(await reviewer.picture(), "orange").count).toBeGreaterThan(400);

@@ -327,6 +327,19 @@ impl ReviewOptions {
                 .with_context(|| format!("--set {change}: expected KEY=VALUE"))?;
             setup.set(key, serde_json::from_str(value).unwrap_or_else(|_| json!(value)))?;
         }
+        let is_idle = |name: &&str| {
+            let is_set = |key: &str| {
+                self.set
+                    .iter()
+                    .any(|change| change.starts_with(&format!("correctors.{name}.{key}")))
+            };
+            is_set("") && !is_set("enabled") && setup.enabled_correctors().all(|own| own != *name)
+        };
+        for name in self.registry.names().filter(is_idle) {
+            eprintln!(
+                "warning: `{name}` is off, so its settings change nothing. Add --set correctors.{name}.enabled=true"
+            );
+        }
         self.off.iter().try_for_each(|corrector| setup.switch_off(corrector))?;
         Ok(setup)
     }

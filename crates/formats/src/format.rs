@@ -19,8 +19,8 @@ pub struct Format {
     pub character_endings: &'static [&'static str],
     /// Of the buffers and images that usually lie beside its files.
     pub side_endings: &'static [&'static str],
-    /// Whether its files can hold a mesh.
-    pub has_meshes: bool,
+    /// Of those of either kind that can hold a mesh.
+    pub mesh_endings: &'static [&'static str],
     pub(crate) reader: Reader,
     pub writer: Option<Writer>,
 }
@@ -67,13 +67,8 @@ impl Format {
 
     /// Of takes and of characters, in alphabetical order.
     pub fn model_endings() -> Vec<&'static str> {
-        Self::model_endings_where(|_| true)
-    }
-
-    /// The same, of the formats that are `wanted`.
-    pub fn model_endings_where(wanted: fn(&Self) -> bool) -> Vec<&'static str> {
-        let of = |format: &Self| [format.take_endings, format.character_endings].concat();
-        let mut endings = Vec::from_iter(FORMATS.iter().filter(|own| wanted(own)).flat_map(of));
+        let mut endings = Self::endings(|format| format.take_endings);
+        endings.extend(Self::endings(|format| format.character_endings));
         endings.sort_unstable();
         endings
     }

@@ -13,8 +13,8 @@ pub fn formats() -> Result<JsValue, JsError> {
     to_js(&json!({
         "names": Format::names_in_words(),
         "takes": Format::endings(|format| format.take_endings),
-        "withMeshes": Format::model_endings_where(|format| format.has_meshes),
-        "withSideFiles": Format::model_endings_where(|format| !format.side_endings.is_empty()),
+        "withMeshes": Format::endings(|format| format.mesh_endings),
+        "withSideFiles": Format::endings(|own| if own.side_endings.is_empty() { &[] } else { own.take_endings }),
         "useful": Format::useful_endings(),
         "writers": Vec::from_iter(writers),
     }))

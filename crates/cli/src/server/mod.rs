@@ -42,7 +42,6 @@ type Served<T> = Result<T, (StatusCode, String)>;
 
 impl Server {
     pub(crate) fn new(listener: TcpListener, served: ServedReview) -> Result<Self> {
-        page::check()?;
         Ok(Self { port: listener.local_addr()?.port(), listener, token: random_hex(16)?, served })
     }
 

@@ -24,7 +24,7 @@ pub(super) fn file(name: &str) -> Option<Cow<'static, [u8]>> {
 }
 
 /// Refuses to serve where there is no page.
-pub(super) fn check() -> Result<()> {
+fn check_is_there() -> Result<()> {
     match (file("index.html"), own_folder()) {
         (Some(_), _) => Ok(()),
         (None, Some(folder)) => bail!("STILLPOINT_PAGE: {} has no index.html", folder.display()),
@@ -36,13 +36,14 @@ pub(super) fn check() -> Result<()> {
 }
 
 /// Refuses a review that the built-in page cannot play, since it would show other frames.
-pub(super) fn check_correctors(review: &Review) -> Result<()> {
+pub(super) fn check_can_play(review: &Review) -> Result<()> {
+    check_is_there()?;
     let built_in = Registry::default();
     let is_added = |name: &&str| built_in.names().all(|own| own != *name);
     match review.setup().enabled_correctors().find(is_added) {
         Some(name) if own_folder().is_none() => bail!(
             "the page runs its own solver, which lacks `{name}`. Set STILLPOINT_PAGE to a page that is built with it \
-             (see \"In the page\" in docs/correctors.md), or give --off {name}"
+             (see \"In the page\" in docs/extending.md), or give --off {name}"
         ),
         _ => Ok(()),
     }

@@ -45,7 +45,7 @@ impl ServedReview {
         }
         let request = args.options.resolve(&args.input, SeveralSetups::UseFirst)?;
         let review = args.options.open(&request)?;
-        super::page::check_correctors(&review)?;
+        super::page::check_can_play(&review)?;
         let is_flags_json = request.flags.is_some() && flag_store::read_own(&args.input).is_ok();
         let stem = [".setup.json", ".checkpoint.json", ".flags.zip"]
             .iter()

@@ -18,7 +18,7 @@ pub(crate) const FORMAT: Format = Format {
     take_endings: &["fbx"],
     character_endings: &[],
     side_endings: &["png", "jpg", "jpeg", "webp", "tga"],
-    has_meshes: true,
+    mesh_endings: &["fbx"],
     reader: Reader::Bytes { is_in, read },
     writer: None,
 };

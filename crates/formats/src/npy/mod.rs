@@ -19,7 +19,7 @@ pub(crate) const FORMAT: Format = Format {
     take_endings: &["npy"],
     character_endings: &[],
     side_endings: &[],
-    has_meshes: false,
+    mesh_endings: &[],
     reader: Reader::Bytes {
         is_in: |bytes| bytes.starts_with(b"\x93NUMPY"),
         read: |bytes, _, warnings| read(bytes, warnings),

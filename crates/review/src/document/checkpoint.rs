@@ -183,7 +183,8 @@ impl Checkpoint {
                 "it is of other inputs: it needs the {name} that it was saved with"
             ));
         }
-        let [saved, own] = [&saved, own].map(|setup| essence(&json::to_value(setup)));
+        let [saved, own] = [&saved, own]
+            .map(|setup| essence(&json::to_value(&setup.clone().without_foreign_correctors())));
         match first_difference(&saved, &own) {
             Some(path) => refusal(format!(
                 "it is of other inputs or settings: `{}` differs",

@@ -21,8 +21,8 @@ pub(crate) struct Actor {
     /// None for the rest pose.
     pub(crate) clip_index: Option<usize>,
     /// What its correctors are bound to.
-    pub(crate) stage: stillpoint_solver::Rig,
-    /// The place in the setup of each of the stage's props.
+    pub(crate) solver_rig: stillpoint_solver::Rig,
+    /// The place in the setup of each of that rig's props.
     pub(crate) prop_indices: Vec<usize>,
     pub(crate) carried: Vec<Carried>,
     /// How many passes its setup gave it. Any more were pushed onto the player.
@@ -30,7 +30,7 @@ pub(crate) struct Actor {
 }
 
 impl Actor {
-    /// Writes every guess back into `actor`. Its stage is empty until it is bound.
+    /// Writes every guess back into `actor`. Its `solver_rig` is empty until it is bound.
     pub(crate) fn load(
         asked: &Setup,
         actor: &mut ActorSetup,
@@ -60,7 +60,7 @@ impl Actor {
             character.or_else(|| recorded.filter(|rig| !rig.has_skeleton_of(&take)).cloned());
         Ok(Self {
             clip: of(&clips.edited),
-            stage: stillpoint_solver::Rig::new(None, &[], Vec::new()),
+            solver_rig: stillpoint_solver::Rig::new(None, &[], Vec::new()),
             prop_indices: Vec::new(),
             carried: Vec::new(),
             bound_passes: 0,

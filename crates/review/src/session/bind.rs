@@ -88,7 +88,7 @@ impl Actor {
             let (file, names) = (&played.source.name, names.join(", "));
             format!("{file}: {reason}, so these correctors do not run: {names}")
         }));
-        (self.stage, self.bound_passes) = (rig, stack.channels_by_pass().count());
+        (self.solver_rig, self.bound_passes) = (rig, stack.channels_by_pass().count());
         Ok((BoundActor { name: actor.id.clone(), take, contacts, stack }, key))
     }
 

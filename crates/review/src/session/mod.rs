@@ -157,7 +157,7 @@ impl Session {
 
     /// Those that stand still, in the world of the ghost and solved poses.
     pub(crate) fn props(&self) -> &[Capsule] {
-        &self.actor().stage.props
+        &self.actor().solver_rig.props
     }
 
     /// A point of the solved pose's world, in the units and axes of the take's file.
@@ -173,7 +173,7 @@ impl Session {
 
     /// The capsules fitted to the character, where it is a humanoid.
     pub(crate) fn hull(&self) -> Option<&Hull> {
-        self.actor().stage.hull().ok()
+        self.actor().solver_rig.hull().ok()
     }
 
     pub(crate) fn player(&self) -> &Player {

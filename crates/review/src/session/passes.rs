@@ -61,7 +61,7 @@ impl Session {
         // The weights were found sound when the session opened.
         let weight = weight_of(self.setup().actor(), corrector.name).ok().flatten();
         let mut usual = Stack::default();
-        match corrector.bind(&corrector.defaults, &self.actor().stage, weight, &mut usual) {
+        match corrector.bind(&corrector.defaults, &self.actor().solver_rig, weight, &mut usual) {
             Ok(()) => self.player().with_stack(self.player().stack().with_replacements(&usual)),
             Err(_) => self.player_without(corrector.name),
         }

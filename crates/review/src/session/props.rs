@@ -68,6 +68,10 @@ impl Actor {
 
     /// All of its props, with the character in `pose`.
     pub(crate) fn props_with(&self, pose: &Pose) -> impl Iterator<Item = Capsule> {
-        self.stage.props.iter().copied().chain(self.carried.iter().map(|prop| prop.place(pose)))
+        self.solver_rig
+            .props
+            .iter()
+            .copied()
+            .chain(self.carried.iter().map(|prop| prop.place(pose)))
     }
 }

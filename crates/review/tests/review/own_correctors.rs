@@ -166,3 +166,32 @@ fn a_flag_from_before_it_was_registered_replays_without_it() {
     let flags = flag_on_the_twitch(&mut open("walk.bvh", &[])).with_registry(&registry());
     assert!(flags.explain(None, &host()).unwrap().flags[0].reproduced);
 }
+
+#[test]
+fn a_build_without_it_keeps_it_off_in_a_saved_setup_and_a_checkpoint() {
+    let weight = ("weights.twitch", json!([{ "time": 0, "value": [0.5] }]));
+    let off = setup("walk.bvh", &[("correctors.twitch", json!({ "enabled": false })), weight]);
+    let own = Review::open(&off, &host()).unwrap();
+    let mut read = Setup::read("own.setup.json", own.setup().to_json().as_bytes()).unwrap();
+    read.set("correctors.plant.weight", json!(1)).unwrap();
+    assert_eq!(read.to_json(), own.setup().to_json());
+    assert!(read.set("correctors.twitch.enabled", json!(true)).is_err());
+    open("walk.bvh", &[]).restore(&own.checkpoint().unwrap()).unwrap();
+
+    let refusal = read.set("correctors.plnt", json!({ "enabled": false, "weight": 1 }));
+    assert!(refusal.unwrap_err().to_string().contains("Did you mean `plant`?"));
+    let typed = br#"{"actors": [{"correctors": {"plnt": {"enabled": false, "weight": 1}}}]}"#;
+    assert!(Setup::read("", typed).unwrap_err().to_string().contains("Did you mean `plant`?"));
+}
+
+#[test]
+fn adopted_settings_neither_drop_it_nor_switch_it_on_for_others() {
+    let mut own = twitching().setup().clone();
+    own.adopt_settings(&Setup::default());
+    assert_eq!(origin_of_the_pop(&Review::open(&own, &host()).unwrap()), Origin::Solver("twitch"));
+
+    let mut pair = open("walk.bvh", &[]).setup().clone().with_another_actor(2.0).unwrap();
+    pair.adopt_settings(&own);
+    pair.set("fps", json!(30)).unwrap();
+    assert_eq!(pair.enabled_correctors().filter(|name| *name == "twitch").count(), 1);
+}

@@ -75,7 +75,7 @@ pub(crate) struct Replay {
     pub(crate) changes: Vec<String>,
 }
 
-/// Holds the live frame of `review` against what `flag` stored.
+/// Holds the live frame of `session` against what `flag` stored.
 pub(crate) fn against_evidence(
     session: &Session,
     flag: &Flag,

@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 use stillpoint_motion::Key;
 use stillpoint_solver::{Registration, Registry};
 
+use super::Setup;
 use crate::document::{BadValue, Failure};
 
 /// Each corrector's settings by its name, with every value spelled out, in the order that they run.
@@ -44,6 +45,18 @@ impl Correctors {
     pub(crate) fn enabled(&self) -> impl Iterator<Item = (&str, &Value)> {
         let all = self.0.iter().map(|(name, settings)| (name.as_str(), settings));
         all.filter(|(_, settings)| !is_off(settings))
+    }
+
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.0.contains_key(name)
+    }
+
+    /// With every corrector of `registry`. One that these lack is as `others` has it, or else off.
+    pub(super) fn completed(&self, others: &Self, registry: &Registry) -> Self {
+        let mut all = Self::usual(registry);
+        registry.names().for_each(|name| all.switch_off(name));
+        all.0.extend(others.0.clone().into_iter().chain(self.0.clone()));
+        all
     }
 
     /// Does nothing for a name that is no corrector's.
@@ -92,6 +105,17 @@ pub(crate) fn registered<'a>(
     })
 }
 
+impl Setup {
+    /// Without the correctors that its registry lacks, which are off and so decide no pose.
+    pub(in crate::document) fn without_foreign_correctors(mut self) -> Self {
+        for actor in &mut self.actors {
+            actor.correctors.0.retain(|name, _| self.registry.get(name).is_some());
+            actor.weights.0.retain(|name, _| self.registry.get(name).is_some());
+        }
+        self
+    }
+}
+
 impl Default for Correctors {
     fn default() -> Self {
         Self::usual(&Registry::default())
@@ -134,10 +158,8 @@ impl Weights {
 impl Serialize for Weights {
     /// A setup's id is made of its text, in which the built-in ones come in the order that they run.
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut entries = Vec::from_iter(&self.0);
-        entries.sort_by_key(|(name, _)| {
-            Registry::default().names().take_while(|own| own != name).count()
-        });
+        let (mut entries, built_in) = (Vec::from_iter(&self.0), Registry::default());
+        entries.sort_by_key(|(name, _)| built_in.names().take_while(|own| own != name).count());
         serializer.collect_map(entries)
     }
 }

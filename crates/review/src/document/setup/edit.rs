@@ -138,9 +138,13 @@ impl Setup {
         let loops = self.checks.loops;
         self.checks = other.checks.clone();
         self.checks.loops = loops.or(other.checks.loops);
-        let (own, other) = (self.actor_mut(), other.actor().clone());
-        (own.contacts, own.correctors, own.weights) =
-            (other.contacts, other.correctors, other.weights);
+        let other = other.actor().clone();
+        let correctors = other.correctors.completed(&self.actor().correctors, &self.registry);
+        for actor in &mut self.actors {
+            actor.correctors = actor.correctors.completed(&actor.correctors, &self.registry);
+        }
+        let own = self.actor_mut();
+        (own.contacts, own.correctors, own.weights) = (other.contacts, correctors, other.weights);
         own.playback = other.playback.or(own.playback.take());
         own.take.duration_s = other.take.duration_s.or(own.take.duration_s);
         own.take.align_rotations |= other.take.align_rotations;

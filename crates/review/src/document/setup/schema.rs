@@ -50,10 +50,11 @@ pub(super) enum Unknown {
 
 /// Finds unknown keys and values out of range.
 pub(super) fn check(setup: &Value, registry: &Registry, unknown: Unknown) -> Result<(), BadValue> {
-    Rules { registry, unknown }.check(setup, &inline_schema(registry), "")
+    Rules { setup, registry, unknown }.check(setup, &inline_schema(registry), "")
 }
 
 struct Rules<'a> {
+    setup: &'a Value,
     registry: &'a Registry,
     unknown: Unknown,
 }
@@ -64,12 +65,12 @@ impl Rules<'_> {
             Value::Object(map)
                 if schema["type"] == "object" || schema["properties"].is_object() =>
             {
-                for (key, value) in map {
+                for (key, own) in map {
                     let inner = if path.is_empty() { key.clone() } else { format!("{path}.{key}") };
                     // A map of a team's own settings takes any key.
                     let any = Some(&schema["additionalProperties"]).filter(|any| any.is_object());
                     match schema["properties"].get(key).or(any) {
-                        Some(schema) => self.check(value, schema, &inner)?,
+                        Some(schema) => self.check(own, schema, &inner)?,
                         None => self
                             .check_unknown(key, value, schema, path)
                             .map_err(|cause| BadValue::new(inner, cause))?,
@@ -117,23 +118,32 @@ impl Rules<'_> {
     fn check_unknown(
         &self,
         key: &str,
-        value: &Value,
+        object: &Value,
         schema: &Value,
         path: &str,
     ) -> Result<(), Failure> {
         let known = schema["properties"].as_object().into_iter().flat_map(|known| known.keys());
         let no_such = |what| Err(Failure::no_such(what, key, known.map(String::as_str)));
-        // Only a setup that a build wrote out spells a corrector's switch beside its other settings.
-        let is_of_other_build = value.as_object().is_some_and(|own| {
-            own.contains_key("enabled") && (own.len() > 1 || self.unknown == Unknown::Pass)
-        });
-        match path.ends_with("].correctors") {
-            true if is_of_other_build && is_off(value) => Ok(()),
-            true if is_of_other_build => registered(key, self.registry).map(drop),
-            true => no_such("corrector"),
-            false if self.unknown == Unknown::Pass => Ok(()),
-            false => no_such("setting"),
+        if !path.ends_with("].correctors") {
+            let is_idle_weight = path.ends_with("].weights") && self.is_switched_off(key);
+            return if is_idle_weight || self.unknown == Unknown::Pass {
+                Ok(())
+            } else {
+                no_such("setting")
+            };
         }
+        // Another build writes out every corrector, where a person who mistypes one does not.
+        let is_written_out = Registry::default().names().all(|name| object.get(name).is_some());
+        match (is_written_out || self.unknown == Unknown::Pass, is_off(&object[key])) {
+            (true, true) => Ok(()),
+            (true, false) => registered(key, self.registry).map(drop),
+            (false, _) => no_such("corrector"),
+        }
+    }
+
+    fn is_switched_off(&self, corrector: &str) -> bool {
+        let mut actors = self.setup["actors"].as_array().into_iter().flatten();
+        actors.any(|actor| is_off(&actor["correctors"][corrector]))
     }
 }
 
@@ -154,10 +164,7 @@ impl Setup {
     pub(crate) fn settings(&self) -> Vec<Setting> {
         let (mut settings, schema) = (Vec::new(), inline_schema(&self.registry));
         list(&json::to_value(&self.fps), &schema["properties"]["fps"], "fps", &mut settings);
-        let mut actor = json::to_value(self.actor());
-        if let Some(correctors) = actor["correctors"].as_object_mut() {
-            correctors.retain(|name, _| self.registry.get(name).is_some());
-        }
+        let actor = json::to_value(self.clone().without_foreign_correctors().actor());
         list(&actor, &schema["properties"]["actors"]["items"], "", &mut settings);
         list(
             &json::to_value(&self.checks),

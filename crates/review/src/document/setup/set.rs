@@ -29,6 +29,7 @@ impl Setup {
                 .ok_or_else(|| refusal(&format!("there is no `{part}` there")))?;
         }
         *slot = value;
+        self.correctors_are_known(&setup).map_err(|cause| refusal(&cause.to_string()))?;
         follow_up(&mut setup, chosen, key, self.actor_id());
         *self =
             Self::from_value(&self.registry, "", "", &setup, Unknown::Refuse).map_err(|error| {
@@ -45,6 +46,18 @@ impl Setup {
                 }
             })?;
         Ok(())
+    }
+
+    /// Refuses a corrector that `changed` names, and that neither the registry nor this setup has.
+    fn correctors_are_known(&self, changed: &Value) -> Result<(), Failure> {
+        let actors = changed["actors"].as_array().into_iter().flatten();
+        let mut names =
+            actors.filter_map(|actor| actor["correctors"].as_object()).flat_map(|all| all.keys());
+        let is_new = |name: &&String| self.actors.iter().all(|actor| !actor.correctors.has(name));
+        match names.find(is_new) {
+            Some(name) => Err(Failure::no_such("corrector", name, self.registry.names())),
+            None => Ok(()),
+        }
     }
 }
 
