@@ -6,6 +6,7 @@ import { asInputs } from "./files.js";
 import { BrowserStore, storedSetups } from "./flag-stores.js";
 import { Link } from "./link.js";
 import { recall, remember } from "./storage.js";
+import { isOfSetup } from "./takes.js";
 import { showFlag } from "./visits.js";
 
 /** @import { App } from "./app.js" */
@@ -82,7 +83,7 @@ async function openServed(app, link) {
   }
   const flag = app.flags.file.flags.find(({ id }) => id === link.launch.flag);
   // Options on the command line may have changed the flag's setup on purpose.
-  if (flag?.setup === app.session.setupId) await app.attempt(() => showFlag(app, flag));
+  if (flag && isOfSetup(flag, app.session.setupId)) await app.attempt(() => showFlag(app, flag));
   else if (flag) await app.transport.seek(Number(flag.frame));
 }
 

@@ -106,3 +106,10 @@ export function withFilesOf(edited, fresh, library) {
   const text = JSON.stringify(setup);
   return now && now.path !== was?.path ? withCharacter(text, [now.path], library) : text;
 }
+
+/**
+ * Flags on an identical copy of a take have the same id, a hyphen and more.
+ * @param {{setup: string}} flag
+ * @param {string} setupId
+ */
+export const isOfSetup = (flag, setupId) => flag.setup.split("-")[0] === setupId;

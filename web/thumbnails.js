@@ -1,5 +1,6 @@
 import { get, set } from "idb-keyval";
 import { database } from "./storage.js";
+import { isOfSetup } from "./takes.js";
 
 /** @import { App } from "./app.js" */
 /** @import { Flag } from "./types.js" */
@@ -33,7 +34,7 @@ export class Thumbnails {
   #canDraw({ setup, frame }) {
     const { session, view, transport } = this.#app;
     return (
-      setup === session.setupId &&
+      isOfSetup({ setup }, session.setupId) &&
       Number(frame) <= transport.readyUntil &&
       view.gpu.state === "ready" &&
       !transport.playing &&

@@ -1,6 +1,7 @@
 // Going to flags and findings.
 import { setupOfFlag } from "#core";
 import { setupStep } from "./steps.js";
+import { isOfSetup } from "./takes.js";
 
 /** @import { App } from "./app.js" */
 /** @import { Finding, Flag } from "./types.js" */
@@ -16,7 +17,7 @@ export async function showFlag(app, flag) {
   app.notice = null;
   app.tab = "Flags";
   app.explanations.select(flag.id);
-  if (flag.setup !== app.session.setupId) await openSetupOf(app, flag);
+  if (!isOfSetup(flag, app.session.setupId)) await openSetupOf(app, flag);
   const { transport, review } = app.session;
   const frame = Number(flag.frame);
   if (frame > transport.lastFrame)

@@ -2,7 +2,7 @@
 import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { closeNote, deleteFlag, endHere, reply, toggleStatus } from "../flag-edits.js";
-import { takeOf } from "../takes.js";
+import { isOfSetup, takeOf } from "../takes.js";
 import { showFlag } from "../visits.js";
 import { textField } from "./controls.js";
 import { explanationOf } from "./explanation.js";
@@ -24,7 +24,7 @@ export function flagCard(app, flag, nameTake) {
     app.explanations.selected === flag.id && !editing,
   ];
   const frames = flag.end && flag.end !== flag.frame ? `${flag.frame}–${flag.end}` : flag.frame;
-  const otherSetup = flag.setup !== app.session.setupId && originOf(app, flag, nameTake);
+  const otherSetup = !isOfSetup(flag, app.session.setupId) && originOf(app, flag, nameTake);
   const thumbnail = app.thumbnails.of(flag);
   const edit = () =>
     app.attempt(() => Object.assign(app, { editing: { id: flag.id, isNew: false } }));

@@ -3,9 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
-use stillpoint_review::{Edit, File, Flag, FlagsFile, Reply, Status};
+use stillpoint_review::{Edit, File, Flag, FlagsFile, Host, Input, Reply, Status};
 
-use crate::disk::{self, Disk};
+use crate::{
+    disk::{self, Disk},
+    paths,
+    writing::{self, Kind},
+};
 
 pub(crate) fn random_hex(bytes: usize) -> Result<String> {
     let mut random = vec![0; bytes];
@@ -21,7 +25,7 @@ pub(crate) fn now() -> String {
 
 /// Where the inputs that were dropped on the page are kept for the flags file at `path`.
 pub(crate) fn inputs_folder(path: &Path) -> PathBuf {
-    disk::folder_of(path).join("inputs")
+    paths::folder_of(&paths::real(path)).join("inputs")
 }
 
 /// A flags file or a zip of one, with paths from the working folder. `disk` then finds its inputs.
@@ -34,7 +38,7 @@ pub(crate) fn parse(path: &Path, file: &File, disk: &mut Disk) -> Result<FlagsFi
     let (mut flags, unzipped) = FlagsFile::read_json_or_zip(&file.path, &file.bytes)?;
     unzipped.files().iter().for_each(|file| disk.held.add(file.clone()));
     disk.search.push(inputs_folder(path));
-    flags.map_paths(|input| disk::from_json_file(path, input));
+    flags.map_paths(|input| paths::from_json_file(path, input));
     Ok(flags)
 }
 
@@ -52,16 +56,36 @@ pub(crate) fn read_own(path: &Path) -> Result<FlagsFile> {
     Ok(FlagsFile::read(&file.path, &file.bytes)?)
 }
 
+/// Refuses a file that flags cannot be added to.
+pub(crate) fn check(path: &Path) -> Result<()> {
+    read_own(path)?;
+    writing::check(path, Kind::Flags, &[])
+}
+
+/// `added`, whose paths are from the working folder, ready to join `held`, which is the file at `path`.
+pub(crate) fn placed(mut added: FlagsFile, path: &Path, held: &FlagsFile) -> FlagsFile {
+    added.map_paths(|input| paths::for_json_file(path, input));
+    apart(added, path, held)
+}
+
+/// Keeps flags on an identical copy of a take from repointing those in `held`, while their own file is there.
+pub(crate) fn apart(added: FlagsFile, path: &Path, held: &FlagsFile) -> FlagsFile {
+    added.apart_from(held, |input| {
+        let mut own = Input::at(paths::from_json_file(path, &input.path));
+        own.sha256.clone_from(&input.sha256);
+        Disk::default().read(&own).is_ok()
+    })
+}
+
 /// Reads, changes and writes under one lock. If `change` fails, the file is left as it is.
 pub(crate) fn edit(
     path: &Path,
     change: impl FnOnce(&mut FlagsFile) -> Result<()>,
 ) -> Result<FlagsFile> {
-    disk::create_folder_of(path)?;
-    let _lock = disk::lock_folder_of(path);
+    let _lock = writing::lock(path)?;
     let mut flags = read_own(path)?;
     change(&mut flags)?;
-    disk::write_atomically(path, flags.to_json().as_bytes())?;
+    writing::write(path, flags.to_json().as_bytes(), Kind::Flags, &[])?;
     Ok(flags)
 }
 

@@ -2,16 +2,28 @@
 //!
 //! Implement [`solver::Corrector`], add it with [`Registry::with`], and hand that to [`run`] from `main`.
 
+#![deny(clippy::print_stderr, clippy::print_stdout, reason = "they panic at a closed pipe")]
+
+/// Writes a line to stderr, if anyone still reads it.
+macro_rules! say {
+    ($($words:tt)*) => {{
+        use std::io::Write as _;
+        _ = writeln!(std::io::stderr(), $($words)*);
+    }};
+}
+
 mod commands;
 mod disk;
 mod examples;
 mod flag_store;
 mod mcp;
 mod options;
+mod paths;
 mod pictures;
 mod resume;
 mod scanning;
 mod server;
+mod writing;
 
 use std::{
     io::{self, Write},
@@ -152,17 +164,10 @@ pub fn run(registry: Registry) -> ExitCode {
         Command::Completions { shell } => completions(shell),
     };
     match result.and_then(|()| out.flush()) {
+        Err(error) if commands::is_closed_pipe(&error) => ExitCode::from(out.status as u8),
         Ok(()) => ExitCode::from(out.status as u8),
-        // The reader has all that it wants, as with `| head`.
-        Err(error)
-            if error
-                .downcast_ref()
-                .is_some_and(|e: &io::Error| e.kind() == io::ErrorKind::BrokenPipe) =>
-        {
-            ExitCode::SUCCESS
-        }
         Err(error) => {
-            eprintln!("error: {error:#}");
+            say!("error: {error:#}");
             ExitCode::from(2)
         }
     }

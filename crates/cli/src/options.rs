@@ -11,7 +11,8 @@ use stillpoint_review::{
 
 use crate::{
     disk::{self, Disk},
-    flag_store,
+    flag_store, paths,
+    writing::{self, Kind, paths_of},
 };
 
 pub(crate) const INPUT_HELP: &str = "A motion file, a *.setup.json, a *.flags.json, a zip of flags, a *.checkpoint.json, `demo` or `mannequin`";
@@ -124,7 +125,7 @@ pub(crate) struct Request {
 impl Request {
     pub(crate) fn warn_of_unused_checkpoint(&self, input: &Path) {
         if self.checkpoint.is_some() {
-            eprintln!(
+            say!(
                 "warning: {}: this command uses only the checkpoint's setup, played from frame 0",
                 input.display()
             );
@@ -173,6 +174,12 @@ impl ReviewOptions {
             || set.len() + off.len() + self.engine_files().count() > 0
     }
 
+    /// The files that the options name.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
+        let Self { character, against, ghost, channels, setup, .. } = self;
+        [character, against, ghost, channels, setup].into_iter().filter_map(Option::as_deref)
+    }
+
     fn engine_files(&self) -> impl Iterator<Item = (EngineFile, &PathBuf)> {
         let files = [
             (EngineFile::Against, &self.against),
@@ -185,27 +192,21 @@ impl ReviewOptions {
     /// Opens the review, prints its warnings, and saves its setup where that is asked for.
     pub(crate) fn open(&self, request: &Request) -> Result<Review> {
         let review = Review::open(&request.setup, &request.disk)?;
-        review.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
+        review.warnings().iter().for_each(|warning| say!("warning: {warning}"));
         self.save_setup_of(&review)?;
         Ok(review)
     }
 
     pub(crate) fn save_setup_of(&self, review: &Review) -> Result<()> {
         if let Some(path) = &self.save_setup {
-            let is_other = |file: File| {
-                !file.bytes.is_empty()
-                    && Setup::read_with(&self.registry, "", &file.bytes).is_err()
-                    && !file.path.ends_with(".setup.json")
-            };
-            ensure!(
-                !disk::read_file(path).is_ok_and(is_other),
-                "{}: it is no setup file, and is left as it is. Choose another name",
-                path.display()
-            );
-            disk::create_folder_of(path)?;
             let mut setup = review.setup().clone();
-            setup.map_paths(|input| disk::for_json_file(path, input));
-            disk::write_result(path, setup.to_json().as_bytes(), review.files())?;
+            setup.map_paths(|input| paths::for_json_file(path, input));
+            writing::write(
+                path,
+                setup.to_json().as_bytes(),
+                Kind::Setup,
+                &paths_of(review.files()),
+            )?;
         }
         Ok(())
     }
@@ -244,7 +245,7 @@ impl ReviewOptions {
         } else if Checkpoint::is_in(&file.path, &file.bytes) {
             let mut checkpoint =
                 Checkpoint::read(&file.path, &file.bytes)?.with_registry(&self.registry);
-            checkpoint.map_paths(|path| disk::from_json_file(input, path));
+            checkpoint.map_paths(|path| paths::from_json_file(input, path));
             (request.setup, request.checkpoint) = (checkpoint.setup()?, Some(checkpoint));
         } else if input.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json")) {
             request.setup = self.read_setup(input, &file)?;
@@ -283,7 +284,7 @@ impl ReviewOptions {
         }
         let version = flags.solver_version_of(flag);
         if version != SOLVER_VERSION {
-            eprintln!(
+            say!(
                 "warning: {name}: flagged with solver version {version}; this is {SOLVER_VERSION}, so hashes may differ"
             );
         }
@@ -336,7 +337,7 @@ impl ReviewOptions {
             is_set("") && !is_set("enabled") && setup.enabled_correctors().all(|own| own != *name)
         };
         for name in self.registry.names().filter(is_idle) {
-            eprintln!(
+            say!(
                 "warning: `{name}` is off, so its settings change nothing. Add --set correctors.{name}.enabled=true"
             );
         }
@@ -346,7 +347,7 @@ impl ReviewOptions {
 
     fn read_setup(&self, path: &Path, file: &File) -> Result<Setup> {
         let mut setup = Setup::read_with(&self.registry, &file.path, &file.bytes)?;
-        setup.map_paths(|input| disk::from_json_file(path, input));
+        setup.map_paths(|input| paths::from_json_file(path, input));
         Ok(setup)
     }
 

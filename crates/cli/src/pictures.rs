@@ -72,7 +72,7 @@ impl Photographer {
 fn dress(studio: &mut Studio, review: &Review) -> Framing {
     let cast = review.cast();
     let framing = Framing::new(review, &cast[0]);
-    studio.set_cast(cast).iter().for_each(|warning| eprintln!("warning: {warning}"));
+    studio.set_cast(cast).iter().for_each(|warning| say!("warning: {warning}"));
     framing
 }
 

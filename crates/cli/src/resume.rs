@@ -34,7 +34,7 @@ impl ResumeArgs {
         };
         let known = review.warnings().len();
         review.restore(checkpoint)?;
-        review.warnings()[known..].iter().for_each(|warning| eprintln!("warning: {warning}"));
+        review.warnings()[known..].iter().for_each(|warning| say!("warning: {warning}"));
         Ok((review, Start::Checkpoint))
     }
 }

@@ -58,6 +58,12 @@ pub mod diagnosis {
     };
 }
 
+/// One line of CSV, with its line end. Texts are quoted where need be, and none can run as a formula.
+#[doc(hidden)]
+pub fn csv_line<'a>(cells: impl IntoIterator<Item = &'a Value>) -> String {
+    export::text::csv_line(cells)
+}
+
 /// A setup brought to life: its actors playing through their solvers.
 ///
 /// Time and the hash are of them all. Everything else is of the chosen one.

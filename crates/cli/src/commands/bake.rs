@@ -6,8 +6,8 @@ use stillpoint_review::{Format, Reduction};
 
 use super::Output;
 use crate::{
-    disk,
     options::{InputArgs, finite},
+    writing::{self, Kind, paths_of},
 };
 
 #[derive(clap::Args)]
@@ -33,7 +33,7 @@ pub(crate) fn run(Args { output, reduce, input }: &Args, out: &mut Output) -> Re
         Some(mm) => review.bake_reduced(mm / 1000.0).map(|(bytes, saved)| (bytes, Some(saved)))?,
         None => (review.bake_as(writer)?, None),
     };
-    disk::write_result(output, &bytes, review.files())?;
+    writing::write(output, &bytes, Kind::Model, &paths_of(review.files()))?;
     let (frames, name) = (review.last_frame() + 1, output.to_string_lossy());
     let mut report = json!({ "output": name, "frames": frames });
     reduction.iter().for_each(|reduction| report["reduction"] = json!(reduction));

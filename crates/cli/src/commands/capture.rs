@@ -6,9 +6,9 @@ use stillpoint_review::Viewpoint;
 
 use super::{Output, frames::Frames};
 use crate::{
-    disk,
     options::InputArgs,
     pictures::{Photographer, Shot, spread},
+    writing::{self, Kind, paths_of},
 };
 
 #[derive(clap::Args)]
@@ -62,7 +62,7 @@ pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
     let alone = args.figures.as_ref().map(|figures| figures == "solved");
     let shot = Shot { frames, viewpoint: args.camera, flag: flag.as_ref(), alone, size: args.size };
     let png = Photographer::new()?.take(&mut review, &shot)?;
-    disk::write_result(&args.output, &png, review.files())?;
+    writing::write(&args.output, &png, Kind::Report, &paths_of(review.files()))?;
     out.print(&json!({ "output": name, "frames": shot.frames }), |_, out| {
         writeln!(out, "Wrote {name}")
     })

@@ -5,7 +5,11 @@ use serde_json::json;
 use stillpoint_review::Frame;
 
 use super::Output;
-use crate::{disk, resume::ResumeArgs};
+use crate::{
+    paths,
+    resume::ResumeArgs,
+    writing::{self, Kind, paths_of},
+};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -34,9 +38,13 @@ pub(crate) fn run(Command::Save(args): &Command, out: &mut Output) -> Result<()>
     review.player_mut().seek(args.frame);
     args.renumber.into_iter().try_for_each(|frame| review.renumber(frame))?;
     let mut checkpoint = review.checkpoint()?;
-    disk::create_folder_of(&args.output)?;
-    checkpoint.map_paths(|input| disk::for_json_file(&args.output, input));
-    disk::write_result(&args.output, checkpoint.to_json().as_bytes(), review.files())?;
+    checkpoint.map_paths(|input| paths::for_json_file(&args.output, input));
+    writing::write(
+        &args.output,
+        checkpoint.to_json().as_bytes(),
+        Kind::Checkpoint,
+        &paths_of(review.files()),
+    )?;
 
     let (frame, name) = (Frame(review.player().frame()), args.output.to_string_lossy());
     out.print(&json!({ "output": name, "frame": frame, "hash": review.hash()? }), |_, out| {

@@ -26,7 +26,7 @@ pub(crate) fn run(Args { flags, options }: &Args, out: &mut Output) -> Result<()
     };
     let errors = answers.flags.iter().filter_map(|flag| Some((&flag.id, flag.error.as_ref()?)));
     for (id, error) in errors {
-        eprintln!("error: flag {id}: {error}");
+        say!("error: flag {id}: {error}");
         out.raise(Status::Unusable, true);
     }
     out.print(&answers, for_people)

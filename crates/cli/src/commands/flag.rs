@@ -14,6 +14,7 @@ use crate::{
     flag_store::{self, Answer, now, random_hex},
     options::{INPUT_HELP, ReviewOptions, SeveralSetups},
     pictures::Photographer,
+    writing::{self, Kind},
 };
 
 #[derive(clap::Subcommand)]
@@ -126,8 +127,7 @@ fn add(args: AddArgs, out: &mut Output) -> Result<()> {
     }
 
     let flags = flag_store::edit(&path, |flags| {
-        added.map_paths(|input| disk::for_json_file(&path, input));
-        flags.merge(added);
+        flags.merge(flag_store::placed(added, &path, flags));
         Ok(())
     })?;
     out.print(flags.flag(&id)?, |flag, out| {
@@ -157,7 +157,7 @@ fn export(
         Some("md") => flags.to_markdown(),
         Some("csv") => flags.to_csv(),
         Some("html") => {
-            let warn = |error: anyhow::Error| eprintln!("warning: no picture: {error:#}");
+            let warn = |error: anyhow::Error| say!("warning: no picture: {error:#}");
             let mut photographer = Photographer::new().map_err(warn).ok();
             flags.to_html(|flag| {
                 photographer.as_mut()?.of_flag(&flags, flag, &disk).map_err(warn).ok()
@@ -165,7 +165,7 @@ fn export(
         }
         _ => bail!("{}: the name must end in .md, .csv or .html", output.display()),
     };
-    disk::write_result(&output, text.as_bytes(), &[])?;
+    writing::write(&output, text.as_bytes(), Kind::Report, &[&path])?;
     let (count, name) = (flags.flags().len(), output.to_string_lossy());
     out.print(&json!({ "output": name, "flags": count }), |_, out| {
         writeln!(out, "Wrote {count} flag{} to {name}", if count == 1 { "" } else { "s" })

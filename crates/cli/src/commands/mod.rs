@@ -72,3 +72,8 @@ fn one_line(text: &str) -> String {
 fn columns(numbers: &[f64]) -> String {
     numbers.iter().map(|number| format!(" {number:9.4}")).collect()
 }
+
+/// Whether stdout's reader has all that it wants, as with `| head`.
+pub(crate) fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref().is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe)
+}

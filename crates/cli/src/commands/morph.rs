@@ -7,7 +7,11 @@ use anyhow::{Result, ensure};
 use stillpoint_review::{HandsReport, SolveOptions};
 
 use super::{Output, Status};
-use crate::{disk, options::InputArgs};
+use crate::{
+    disk,
+    options::InputArgs,
+    writing::{self, Kind, paths_of},
+};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -67,7 +71,7 @@ fn solve(args: &Solve) -> Result<HandsReport> {
     }
     let review = args.input.open()?;
     let (glb, report) = review.solve_hands(&options)?;
-    disk::write_result(&args.output, &glb, review.files())?;
+    writing::write(&args.output, &glb, Kind::Model, &paths_of(review.files()))?;
     Ok(report)
 }
 

@@ -45,14 +45,14 @@ pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
     let url = server.url();
     out.print(&json!({ "url": url }), |_, out| writeln!(out, "{url}"))?;
     out.flush()?;
-    eprintln!(
+    say!(
         "Serving the review at that address. Flags are saved to {saved_to}. Press Ctrl+C to stop."
     );
     if !args.no_browser {
         // A browser that runs in the terminal would block the server.
         std::thread::spawn(move || {
             webbrowser::open(&url)
-                .map_err(|_| eprintln!("No browser was found; open the address in one."))
+                .map_err(|_| say!("No browser was found; open the address in one."))
         });
     }
     server.run()

@@ -46,10 +46,7 @@ pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
     if let Some(flag) = flag.filter(|flag| {
         flag.frame == line.frame && flag.hash.as_ref().is_some_and(|hash| *hash != line.hash)
     }) {
-        eprintln!(
-            "warning: this is not the frame that flag {} recorded: the hashes differ",
-            flag.id
-        );
+        say!("warning: this is not the frame that flag {} recorded: the hashes differ", flag.id);
     }
     out.print(&line, as_table)
 }

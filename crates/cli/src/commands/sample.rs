@@ -36,7 +36,7 @@ pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
         setup.set("take.clip", clip_choice(clip))?;
     }
     let samples = sample(&setup, &Disk::default(), &args.time)?;
-    samples.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    samples.warnings.iter().for_each(|warning| say!("warning: {warning}"));
     out.print(&samples, for_people)
 }
 

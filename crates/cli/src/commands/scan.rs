@@ -12,11 +12,12 @@ use stillpoint_review::{
     diagnosis::{ScanReport, ScanTable},
 };
 
-use super::{Output, Status};
+use super::{Output, Status, is_closed_pipe};
 use crate::{
-    disk, flag_store,
+    flag_store,
     options::ReviewOptions,
     scanning::{Job, Scanned, Shard},
+    writing::{self, Kind},
 };
 
 const JSON_START: &str = "{\"takes\":[";
@@ -102,6 +103,15 @@ pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
         "--save-setup needs one take, and not many"
     );
     args.options.check()?;
+    let inputs =
+        Vec::from_iter(args.input.iter().map(PathBuf::as_path).chain(args.options.files()));
+    // A long scan must not end in a refusal.
+    for (path, &format) in args.output.iter().zip(&formats) {
+        match format {
+            Format::Flags => flag_store::check(path)?,
+            _ => writing::check(path, Kind::Report, &inputs)?,
+        }
+    }
 
     let mut options = args.options.clone();
     options.set.extend(args.mesh_stretch.then(|| "checks.mesh-stretch.enabled=true".into()));
@@ -129,7 +139,7 @@ pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
         let is_shown = printed == Format::Table && stdout().is_terminal();
         let errors = take.error.iter().filter(|_| !is_shown).map(|error| format!("error: {error}"));
         for line in warnings.map(|warning| format!("warning: {warning}")).chain(errors) {
-            job.progress.suspend(|| eprintln!("{line}"));
+            job.progress.suspend(|| say!("{line}"));
         }
         out.raise(Status::Failed, take.scan.as_ref().is_some_and(|scan| !scan.passed()));
         out.raise(Status::Unusable, take.error.is_some());
@@ -137,12 +147,14 @@ pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
         match printed {
             _ if !streams => report.takes.push(take),
             Format::Table => table.push(&take),
-            _ => write!(
-                out.stdout,
-                "{}{}",
-                if count == 0 { JSON_START } else { "," },
-                serde_json::to_string(&take)?
-            )?,
+            _ => {
+                let (before, take) =
+                    (if count == 0 { JSON_START } else { "," }, serde_json::to_string(&take)?);
+                // The exit status is of all the takes, so a reader that has left stops nothing.
+                write!(out.stdout, "{before}{take}")
+                    .map_err(Into::into)
+                    .or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) })?
+            }
         }
         count += 1;
         Ok(())
@@ -154,12 +166,15 @@ pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
         match format {
             // The file may hold answers to an earlier scan, or a reviewer's own flags.
             Format::Flags => drop(flag_store::edit(path, |held| {
-                let mut added = flags.clone();
-                added.map_paths(|input| disk::for_json_file(path, input));
-                held.merge_new(added);
+                held.merge_new(flag_store::placed(flags.clone(), path, held));
                 Ok(())
             })?),
-            _ => disk::write_result(path, format.text(&report, &flags)?.as_bytes(), &[])?,
+            _ => writing::write(
+                path,
+                format.text(&report, &flags)?.as_bytes(),
+                Kind::Report,
+                &inputs,
+            )?,
         }
     }
     let rest = match printed {

@@ -2,9 +2,13 @@ use std::{io::Write, path::PathBuf};
 
 use anyhow::Result;
 use serde_json::{Map, Value};
+use stillpoint_review::csv_line;
 
 use super::{Output, frames::Frames};
-use crate::{disk, resume::ResumeArgs};
+use crate::{
+    resume::ResumeArgs,
+    writing::{self, Kind, paths_of},
+};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -43,17 +47,18 @@ pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
     let writer: &mut dyn Write = if args.output.is_some() { &mut file } else { &mut out.stdout };
     args.frames.play(&mut review, |review| {
         let row: Map<String, Value> = review.telemetry_row(&chosen);
-        // Names, labels and numbers hold no comma or quote, so nothing needs quoting.
         if std::mem::take(&mut needs_header) {
-            writeln!(writer, "{}", row.keys().cloned().collect::<Vec<_>>().join(","))?;
+            write!(
+                writer,
+                "{}",
+                csv_line(&Vec::from_iter(row.keys().map(|name| name.as_str().into())))
+            )?;
         }
-        let cell = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-        let line = if is_csv {
-            row.values().map(cell).collect::<Vec<_>>().join(",")
-        } else {
-            Value::Object(row).to_string()
-        };
-        Ok(writeln!(writer, "{line}")?)
+        let line =
+            if is_csv { csv_line(row.values()) } else { format!("{}\n", Value::Object(row)) };
+        Ok(write!(writer, "{line}")?)
     })?;
-    args.output.iter().try_for_each(|path| disk::write_result(path, &file, review.files()))
+    args.output
+        .iter()
+        .try_for_each(|path| writing::write(path, &file, Kind::Report, &paths_of(review.files())))
 }

@@ -1,5 +1,6 @@
 //! The tools that an agent answers flags with, over MCP on stdio.
 
+mod calls;
 mod requests;
 mod tools;
 
@@ -16,6 +17,7 @@ use rmcp::{
 use serde_json::Value;
 use stillpoint_review::Registry;
 
+use self::calls::Turns;
 use self::requests::{Capture, Explain, ListFlags, Reply, Resolve, Scan, Telemetry, TrySettings};
 
 #[derive(Clone, clap::Args)]
@@ -28,14 +30,20 @@ pub(crate) struct Args {
     inputs: Vec<PathBuf>,
     #[arg(skip)]
     pub(crate) registry: Registry,
+    #[arg(skip)]
+    turns: Turns,
 }
 
 pub(crate) fn run(args: Args) -> Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    runtime.block_on(async {
-        args.serve(rmcp::transport::stdio()).await?.waiting().await?;
+    let served = runtime.block_on(async {
+        let stdin = args.turns.stdin();
+        args.serve((stdin, tokio::io::stdout())).await?.waiting().await?;
         Ok(())
-    })
+    });
+    // A read of stdin cannot be interrupted, and must not hold up the end.
+    runtime.shutdown_background();
+    served
 }
 
 /// A failure is told to the agent, which may then put its call right.
@@ -170,6 +178,9 @@ impl ServerHandler for Args {
             )))
             .into());
         }
-        router.call(ToolCallContext::new(self, request, context)).await
+        let (own, own_context) = (self.clone(), context.clone());
+        let call =
+            async move { router.call(ToolCallContext::new(&own, request, own_context)).await };
+        self.turns.run(&context, call).await
     }
 }

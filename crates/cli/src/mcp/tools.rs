@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use serde_json::{Value, json};
 use stillpoint_review::{
-    Flag, FlagsFile, Review, Status,
+    Flag, FlagsFile, Review, Status, csv_line,
     diagnosis::{self, Answers, CheckResult, Explanation},
 };
 
@@ -226,6 +226,14 @@ fn frames_of(text: &str) -> Result<Frames> {
     text.parse().map_err(|cause| anyhow!("frames: {cause}"))
 }
 
+/// To two decimals, and with none where it is whole.
+fn rounded(value: Value) -> Value {
+    match value.as_f64().filter(|_| value.is_f64()).map(|number| (number * 100.0).round() / 100.0) {
+        Some(number) if number.fract() == 0.0 && number.abs() < 1e15 => (number as i64).into(),
+        number => number.map_or(value, Value::from),
+    }
+}
+
 pub(super) fn telemetry(args: &Args, request: &Telemetry) -> Result<String> {
     let (mut review, flag, _) = args.open(&request.take)?;
     if request.channels.is_empty() {
@@ -257,15 +265,12 @@ pub(super) fn telemetry(args: &Args, request: &Telemetry) -> Result<String> {
     frames.play(&mut review, |review| {
         let mut row = review.telemetry_row(&chosen);
         row.shift_remove("seconds");
-        rows.extend(rows.is_empty().then(|| row.keys().cloned().collect::<Vec<_>>().join(",")));
-        let cell = |value: &Value| match value.as_f64() {
-            Some(number) => ((number * 100.0).round() / 100.0 + 0.0).to_string(),
-            None => value.as_str().unwrap_or_default().into(),
-        };
-        rows.push(row.values().map(cell).collect::<Vec<_>>().join(","));
+        let names = || csv_line(&Vec::from_iter(row.keys().map(|name| name.as_str().into())));
+        rows.extend(rows.is_empty().then(names));
+        rows.push(csv_line(&Vec::from_iter(row.into_values().map(rounded))));
         Ok(())
     })?;
-    Ok(rows.join("\n"))
+    Ok(rows.concat().trim_end().into())
 }
 
 /// A PNG, in Base64.

@@ -8,6 +8,7 @@ mod watch;
 use std::{
     net::TcpListener,
     sync::{Arc, Mutex},
+    time::Duration,
 };
 
 use anyhow::{Result, anyhow};
@@ -51,6 +52,8 @@ impl Server {
 
     pub(crate) fn run(self) -> Result<()> {
         let Self { listener, token, served, .. } = self;
+        let served = Arc::new(Mutex::new(served));
+        keep_flagged_files(served.clone());
         let review = Router::new()
             .route("/state.json", get(state))
             .route("/flags.json", get(flags))
@@ -58,7 +61,7 @@ impl Server {
             .route("/files/{sha256}", get(input))
             .route("/uploads/{name}", post(upload))
             .layer(DefaultBodyLimit::max(MOST_BYTES))
-            .with_state(Arc::new(Mutex::new(served)));
+            .with_state(served);
         let router = Router::new()
             .nest(&format!("/review/{token}"), review)
             .fallback(get(page))
@@ -70,6 +73,16 @@ impl Server {
             axum::serve(tokio::net::TcpListener::from_std(listener)?, router).await
         })?)
     }
+}
+
+/// An export may replace a flagged take while no page is open to notice.
+fn keep_flagged_files(served: Shared) {
+    std::thread::spawn(move || {
+        while let Ok(kept) = served.lock().map(|mut served| served.keep_flagged_files()) {
+            kept.unwrap_or_else(|error| say!("warning: {error:#}"));
+            std::thread::sleep(Duration::from_millis(250));
+        }
+    });
 }
 
 /// False for a site that has pointed its own name at this machine, and for any other site's script.

@@ -1,7 +1,7 @@
 //! What `open` serves: the review as its files now are, and the flags file.
 
 use std::{
-    collections::BTreeSet,
+    collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
 };
 
@@ -16,7 +16,9 @@ use super::{
 use crate::{
     disk, flag_store,
     options::{InputArgs, Request, SeveralSetups},
+    paths,
     scanning::files_in,
+    writing::{self, Kind},
 };
 
 pub(crate) struct ServedReview {
@@ -32,6 +34,10 @@ pub(crate) struct ServedReview {
     takes: TakeFolder,
     /// The hashes of flagged inputs that have been looked for.
     sought: BTreeSet<String>,
+    /// Of the flags file, when its inputs were last looked for.
+    flags_stamp: String,
+    /// The stamp of each flagged file when it was last checked, by its hash and its path.
+    checked: BTreeMap<(String, PathBuf), String>,
 }
 
 impl ServedReview {
@@ -64,6 +70,8 @@ impl ServedReview {
             files: request.disk.held.clone(),
             takes,
             sought: BTreeSet::new(),
+            flags_stamp: String::new(),
+            checked: BTreeMap::new(),
             args,
         };
         // Flags that came from elsewhere, as in a zip, join the file that is being written.
@@ -112,6 +120,7 @@ impl ServedReview {
     }
 
     fn reload(&mut self) -> Result<()> {
+        self.keep_flagged_files().unwrap_or_else(|error| say!("warning: {error:#}"));
         let mut request = self.args.options.resolve(&self.args.input, SeveralSetups::UseFirst)?;
         request.setup = request.setup.following_paths();
         let review = Review::open(&request.setup, &request.disk)?;
@@ -120,16 +129,27 @@ impl ServedReview {
         let is_needed = |file: &&File| flagged.iter().any(|input| file.satisfies(input));
         self.files = self.files.files().iter().filter(is_needed).cloned().collect();
         self.adopt(request, &review);
-        // A flagged take that has just been overwritten exists only here.
-        let is_lost = |file: &&File| {
-            !disk::read_file(Path::new(&file.path)).is_ok_and(|now| now.sha256() == file.sha256())
-        };
-        self.files
-            .files()
-            .iter()
-            .filter(is_needed)
-            .filter(is_lost)
-            .try_for_each(|file| self.store(file).map(drop))
+        Ok(())
+    }
+
+    /// Copies each flagged file that has been overwritten or removed, and so exists only in memory.
+    ///
+    /// It is called every so often, whether or not a page is open.
+    pub(super) fn keep_flagged_files(&mut self) -> Result<()> {
+        if self.flags_stamp != stamp(&self.flags_path) {
+            self.flags_stamp = stamp(&self.flags_path);
+            self.flags()?;
+        }
+        let is_flagged = |file: &&File| self.sought.contains(file.sha256());
+        for file in self.files.files().iter().filter(is_flagged) {
+            let path = paths::meant_by(&file.path).remove(0);
+            let (key, now) = ((file.sha256().into(), path.clone()), stamp(&path));
+            let is_lost = || !disk::read_file(&path).is_ok_and(|own| own.sha256() == file.sha256());
+            if self.checked.insert(key, now.clone()) != Some(now) && is_lost() {
+                self.store(file)?;
+            }
+        }
+        Ok(())
     }
 
     /// The page asks for this every so often, and so learns of every change.
@@ -152,8 +172,11 @@ impl ServedReview {
     }
 
     pub(super) fn file(&self, sha256: &str) -> Option<File> {
-        let held = self.files.files().iter().find(|file| file.sha256() == sha256);
-        held.cloned().or_else(|| self.takes.file(sha256))
+        self.held(sha256).cloned().or_else(|| self.takes.file(sha256))
+    }
+
+    fn held(&self, sha256: &str) -> Option<&File> {
+        self.files.files().iter().find(|file| file.sha256() == sha256)
     }
 
     /// The flags file, for the page.
@@ -161,7 +184,7 @@ impl ServedReview {
         let (mut flags, mut disk) =
             (flag_store::read_own(&self.flags_path)?, self.args.options.disk()?);
         disk.search.push(flag_store::inputs_folder(&self.flags_path));
-        flags.map_paths(|path| disk::from_json_file(&self.flags_path, path));
+        flags.map_paths(|path| paths::from_json_file(&self.flags_path, path));
         self.gather(flags.inputs(), &disk);
         flags.map_paths(|path| file_name(path).into());
         Ok(flags.to_json())
@@ -172,7 +195,7 @@ impl ServedReview {
             let is_new = input
                 .sha256
                 .clone()
-                .is_some_and(|hash| self.sought.insert(hash.clone()) && self.file(&hash).is_none());
+                .is_some_and(|hash| self.sought.insert(hash.clone()) && self.held(&hash).is_none());
             is_new
                 .then(|| host.read(&input).ok())
                 .flatten()
@@ -216,15 +239,15 @@ impl ServedReview {
                         .clone(),
                 );
             };
-            let path = if Path::new(&file.path).is_file() {
+            let path = if paths::meant_by(&file.path)[0].is_file() {
                 Ok(file.path.clone().into())
             } else {
                 self.store(&file)
             };
             let path: PathBuf = path.map_err(|error| failure = Err(error)).ok()?;
-            Some(disk::for_json_file(&self.flags_path, &path.to_string_lossy()))
+            Some(paths::for_json_file(&self.flags_path, &path.to_string_lossy()))
         });
-        failure.map(|()| flags)
+        failure.map(|()| flag_store::apart(flags, &self.flags_path, held))
     }
 
     fn store(&self, file: &File) -> Result<PathBuf> {
@@ -232,7 +255,10 @@ impl ServedReview {
         let name = if name.trim_matches('.').is_empty() { "input" } else { &name };
         let path =
             flag_store::inputs_folder(&self.flags_path).join(&file.sha256()[..12]).join(name);
-        disk::write_result(&path, &file.bytes, &[])?;
+        // Its folder is named by its hash, so a file that is there already is the same.
+        if !path.is_file() {
+            writing::write(&path, &file.bytes, Kind::Model, &[])?;
+        }
         Ok(path)
     }
 

@@ -3,6 +3,8 @@ mod commands;
 mod corpus;
 mod flags;
 mod hashes;
+mod recordings;
+mod safety;
 mod scan;
 mod staging;
 

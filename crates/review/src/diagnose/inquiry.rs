@@ -1,8 +1,11 @@
 //! A whole take measured on all three layers, and the experiments that trace a fault to its origin.
 
-use std::{cell::RefCell, collections::BTreeMap};
+use std::{
+    cell::{OnceCell, RefCell},
+    collections::BTreeMap,
+};
 
-use super::origin;
+use super::{edits::Unedited, origin};
 use crate::{
     checks::{Measurements, Meter, Metrics, MetricsMeter, Reading, Subject},
     document::{ByLayer, CheckId, Layer},
@@ -21,6 +24,7 @@ pub(crate) struct Inquiry<'a> {
     pub(super) active: Vec<&'static str>,
     /// The solved layer under each change that has been tried.
     pub(super) trials: RefCell<BTreeMap<origin::Change, Measurements>>,
+    pub(super) unedited: OnceCell<Option<Unedited>>,
 }
 
 /// In order. The ghost is left out where it is the source.
@@ -55,6 +59,7 @@ impl<'a> Inquiry<'a> {
             metrics: ByLayer { source: source.1, ghost: ghost.1, solved: solved.1 },
             active,
             trials: RefCell::default(),
+            unedited: OnceCell::new(),
             subjects,
         }
     }

@@ -1,6 +1,7 @@
 //! What is wrong with a take, and where it comes from: scans, origins, explanations and comparisons.
 
 mod compare;
+mod edits;
 mod explain;
 mod findings;
 mod inquiry;

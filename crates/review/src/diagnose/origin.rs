@@ -71,6 +71,8 @@ pub(crate) struct Blame {
     pub(crate) experiments: Vec<Experiment>,
     /// Whether the defaults of the corrector that is to blame remove the fault.
     pub(crate) is_tuned: bool,
+    /// Whether it would be blamed on a recording, but only because the take has been edited.
+    pub(crate) is_edited_in: bool,
 }
 
 impl Inquiry<'_> {
@@ -133,7 +135,9 @@ impl Inquiry<'_> {
                 Origin::Solver(Recorded::NAME)
             }),
         };
-        Blame { origin, experiments, is_tuned: mistuned.len() == 1 }
+        let is_edited_in = origin == Origin::Solver(Recorded::NAME) && self.comes_with_edits(fault);
+        let origin = if is_edited_in { Origin::Source } else { origin };
+        Blame { origin, experiments, is_tuned: mistuned.len() == 1, is_edited_in }
     }
 
     fn experiment(&self, change: Change, fault: &Reading, play: impl Fn() -> Player) -> Experiment {

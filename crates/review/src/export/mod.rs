@@ -8,7 +8,7 @@ mod pose_line;
 mod samples;
 mod scans;
 pub(crate) mod telemetry;
-mod text;
+pub(crate) mod text;
 
 pub use self::{
     bake::Reduction,

@@ -1,6 +1,7 @@
 //! Someone else's words, made safe for each format that a report is written in.
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+use serde_json::Value;
 
 /// Without the characters that steer a terminal, and that XML forbids.
 pub(super) fn printable(text: &str) -> String {
@@ -24,6 +25,11 @@ pub(super) fn csv(rows: impl IntoIterator<Item = Vec<String>>) -> String {
         writer.write_record(row).expect("every row is as long as the header");
     }
     String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into()
+}
+
+pub(crate) fn csv_line<'a>(cells: impl IntoIterator<Item = &'a Value>) -> String {
+    let written = |value: &Value| value.as_str().map_or_else(|| value.to_string(), cell);
+    csv([cells.into_iter().map(written).collect()])
 }
 
 /// For one cell of a Markdown table.

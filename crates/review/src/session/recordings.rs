@@ -80,6 +80,13 @@ impl LoadedRecording {
                 take.last_frame()
             ));
         }
+        if last > take.last_frame() + 1 {
+            warnings.push(format!(
+                "{name}: it runs to frame {last}, but the take ends on frame {}, so the rest is not reviewed. To review it all, set take.duration_s to {:.2}, and playback.loop if the take loops",
+                take.last_frame(),
+                (100.0 * rate.seconds_at(last)).ceil() / 100.0
+            ));
+        }
         Ok((take.ending_by(last), Recording::new(own)))
     }
 }

@@ -37,6 +37,9 @@ impl Inquiry<'_> {
             if finding.hidden { "the solver hides it" } else { "it reaches the solved pose" };
         let mut clauses = vec![finding.summary.clone()];
         match blame.origin {
+            _ if blame.is_edited_in => clauses.push(
+                "the setup edits the take's curves or playback, which the recording does not follow; without those edits its engine is not to blame".into(),
+            ),
             Origin::Source => clauses.extend(["it is in the source".into(), fate.into()]),
             Origin::Retarget if fault.check.traits().is_of_skin => clauses.extend([
                 "it is in the ghost, so the character's own weights or morphs make it".into(),

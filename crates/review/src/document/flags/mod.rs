@@ -214,6 +214,38 @@ impl FlagsFile {
         self.merge(other);
     }
 
+    /// With a key of its own for each setup that `held` has at other paths, if those still hold its inputs.
+    ///
+    /// The new key is the old one, a hyphen, and a hash of the paths.
+    #[doc(hidden)]
+    pub fn apart_from(mut self, held: &Self, is_there: impl Fn(&Input) -> bool) -> Self {
+        for (key, setup) in self.setups.clone() {
+            let inputs = held
+                .setups
+                .get(&key)
+                .map(|own| &own["inputs"])
+                .filter(|own| **own != setup["inputs"]);
+            let inputs = inputs.and_then(|inputs| Vec::<Input>::deserialize(inputs).ok());
+            if inputs.is_some_and(|inputs| inputs.iter().all(&is_there)) {
+                let new = format!(
+                    "{}-{}",
+                    id_of(&setup),
+                    &sha256(setup["inputs"].to_string().as_bytes())[..6]
+                );
+                self.setups.shift_remove(&key);
+                self.setups.insert(new.clone(), setup);
+                self.flags
+                    .iter_mut()
+                    .filter(|flag| flag.setup == key)
+                    .for_each(|flag| flag.setup = new.clone());
+                let findings =
+                    self.findings.remove(&key).or_else(|| held.findings.get(&key).cloned());
+                self.findings.extend(findings.map(|findings| (new, findings)));
+            }
+        }
+        self
+    }
+
     /// Adds the flags of `other`, whose paths must be relative to the same folder as these.
     ///
     /// A flag that both have becomes the one in `other`, and keeps its own note and replies too.

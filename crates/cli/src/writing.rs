@@ -1,0 +1,155 @@
+//! The one way that a command writes a file. It never replaces anything that someone would miss.
+
+use std::{
+    fs,
+    io::{self, Write},
+    path::Path,
+};
+
+use anyhow::{Context, Result, bail};
+use serde_json::Value;
+use stillpoint_formats::{decode_text, read_channels};
+use stillpoint_review::{Checkpoint, File, FlagsFile, Format, Setup, has_ending};
+
+use crate::paths::{self, folder_of};
+
+/// What a file holds. One may replace only another of its kind, or one of no kind that is known.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Kind {
+    Flags,
+    Setup,
+    Checkpoint,
+    /// A take or a character.
+    Model,
+    /// A report, a table or a picture.
+    Report,
+    /// Another engine's telemetry, which no command writes.
+    ChannelLog,
+}
+
+/// What another engine's telemetry may be called.
+const LOG_ENDINGS: [&str; 7] = ["csv", "tsv", "json", "jsonl", "ndjson", "txt", "log"];
+
+impl Kind {
+    /// Of a file that is there and is not empty.
+    fn of(path: &Path) -> io::Result<Option<Self>> {
+        let name = path.to_string_lossy();
+        if has_ending(&name, &Format::model_endings()) {
+            return Ok(Some(Self::Model));
+        }
+        let bytes = fs::read(path)?;
+        // A stored file says what it is, whatever it is called.
+        let says = |is_in: fn(&str, &[u8]) -> bool| is_in(&name, &bytes) || is_in(".json", &bytes);
+        Ok(if FlagsFile::is_zip(&bytes) || says(FlagsFile::is_json_in) {
+            Some(Self::Flags)
+        } else if says(Checkpoint::is_in) {
+            Some(Self::Checkpoint)
+        } else if name.ends_with(".setup.json") || is_setup(&bytes) {
+            Some(Self::Setup)
+        } else if is_own_table(&bytes) {
+            Some(Self::Report)
+        } else {
+            let is_log = has_ending(&name, &LOG_ENDINGS) && read_channels(&name, &bytes).is_ok();
+            is_log.then_some(Self::ChannelLog)
+        })
+    }
+
+    fn in_words(self) -> &'static str {
+        match self {
+            Self::Flags => "flags",
+            Self::Setup => "a setup",
+            Self::Checkpoint => "a checkpoint",
+            Self::Model => "a take or a character",
+            Self::Report => "a report",
+            Self::ChannelLog => "an engine's telemetry",
+        }
+    }
+}
+
+/// Whether it starts as one of the tables that the commands write, which read as telemetry too.
+fn is_own_table(bytes: &[u8]) -> bool {
+    let start =
+        String::from_utf8_lossy(&bytes[..bytes.len().min(64)]).replace(char::is_numeric, "");
+    let own = [
+        "frame,seconds",
+        r#"{"frame":,"seconds":"#,
+        r#"{"takes":"#,
+        "row,input,",
+        "\u{feff}file,clip,",
+    ];
+    own.iter().any(|own| start.starts_with(own))
+}
+
+/// A setup that this build cannot use is one all the same.
+fn is_setup(bytes: &[u8]) -> bool {
+    let value: Value = serde_json::from_str(&decode_text(bytes)).unwrap_or_default();
+    value["format"] == "stillpoint.setup"
+        || value.as_object().is_some_and(|keys| !keys.is_empty())
+            && (value["actors"].is_array() || Setup::read("", bytes).is_ok())
+}
+
+/// The paths of a review's files.
+pub(crate) fn paths_of(files: &[File]) -> Vec<&Path> {
+    files.iter().map(|file| Path::new(&file.path)).collect()
+}
+
+/// Refuses to let a file of `kind` replace what is at `path`, where that would be a loss.
+pub(crate) fn check(path: &Path, kind: Kind, inputs: &[&Path]) -> Result<()> {
+    let real = paths::real(path);
+    let Ok(old) = fs::metadata(path).or_else(|_| fs::metadata(&real)) else { return Ok(()) };
+    let is_it = |input: &&Path| {
+        paths::meant_by(&input.to_string_lossy()).iter().any(|input| paths::real(input) == real)
+    };
+    let held = || Kind::of(&real).with_context(|| format!("{}: cannot be read", path.display()));
+    let reason = if !old.is_file() {
+        "it is no ordinary file".into()
+    } else if inputs.iter().any(is_it) {
+        "it is an input".into()
+    } else if old.permissions().readonly() {
+        "it is read-only".into()
+    } else if old.len() == 0 {
+        return Ok(());
+    } else {
+        match held()? {
+            held if kind == Kind::Setup && held != Some(kind) => "it is no setup file".into(),
+            Some(held) if held != kind => format!("it holds {}", held.in_words()),
+            _ => return Ok(()),
+        }
+    };
+    bail!("{}: {reason}, and is left as it is. Choose another name", path.display())
+}
+
+/// Writes a file of `kind` that was made from `inputs`, and makes its folder.
+pub(crate) fn write(path: &Path, bytes: &[u8], kind: Kind, inputs: &[&Path]) -> Result<()> {
+    check(path, kind, inputs)?;
+    // Through a link, the file that it points to is the one to replace.
+    let real = paths::real(path);
+    create_folder_of(&real)?;
+    replace(&real, bytes).with_context(|| format!("{}: cannot be written", path.display()))
+}
+
+/// A reader sees the old file or the new one, never a part.
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let create = |path: &Path| fs::File::create_new(path);
+    let mut temporary = tempfile::Builder::new().make_in(folder_of(path), create)?;
+    temporary.write_all(bytes)?;
+    if let Ok(old) = fs::metadata(path) {
+        temporary.as_file().set_permissions(old.permissions())?;
+    }
+    temporary.as_file().sync_all()?;
+    temporary.persist(path).map(drop).map_err(|error| error.error)
+}
+
+fn create_folder_of(file: &Path) -> Result<()> {
+    fs::create_dir_all(folder_of(file))
+        .with_context(|| format!("{}: its folder cannot be made", file.display()))
+}
+
+/// Holds off other writers of the file at `path` until it is dropped, by whatever link they come.
+///
+/// Its folder is locked, because a write replaces the file itself.
+pub(crate) fn lock(path: &Path) -> Result<Option<fs::File>> {
+    let real = paths::real(path);
+    create_folder_of(&real)?;
+    Ok(fs::File::open(folder_of(&real)).ok().filter(|folder| folder.lock().is_ok()))
+}
