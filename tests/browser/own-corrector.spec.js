@@ -18,8 +18,8 @@ async function findsAndMendsItsFault(binary) {
       .takes[0].checks.flatMap(({ findings }) => findings)
       .filter(({ origin }) => origin === "solver:lift");
 
-  const [pop] = blamed("-o", "lift.flags.json");
-  expect(pop).toMatchObject({ check: "pop", start: 30 });
+  const pops = blamed("-o", "lift.flags.json").map(({ check, start }) => `${check} ${start}`);
+  expect(pops.sort()).toEqual(["pop 30", "pop 90"]);
   const answer = own("explain", "lift.flags.json").flags.find(({ frame }) => frame === 30);
   expect(answer).toMatchObject({ origin: "solver:lift", reproduced: true });
   expect(answer.summary).toContain("gone with `lift` off");

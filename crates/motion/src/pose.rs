@@ -25,6 +25,8 @@ pub struct Pose {
     is_unsettled: bool,
     /// Whether those are never placed at all.
     is_outline: bool,
+    /// The first node that was given a place or a rotation which is no number, since this pose was last copied into.
+    misplaced: Option<usize>,
 }
 
 impl Pose {
@@ -41,6 +43,7 @@ impl Pose {
             is_deferred: vec![false; nodes.len()].into(),
             is_unsettled: false,
             is_outline: false,
+            misplaced: None,
         };
         pose.edit(|_, _, _| {});
         pose
@@ -52,7 +55,7 @@ impl Pose {
         self.locals.copy_from_slice(&other.locals);
         self.morph_weights.copy_from_slice(&other.morph_weights);
         self.world.copy_from_slice(&other.world);
-        self.is_unsettled = false;
+        (self.is_unsettled, self.misplaced) = (false, None);
         if other.is_unsettled {
             self.edit(|_, _, _| {});
         }
@@ -140,6 +143,12 @@ impl Pose {
         self.skeleton.order().iter().copied().find(|&node| !self.read(node, Placed::is_sound))
     }
 
+    /// The first node that was given a place or a rotation which is no number. The pose itself stays sound.
+    #[doc(hidden)]
+    pub fn misplaced_node(&self) -> Option<usize> {
+        self.misplaced
+    }
+
     /// Goes `share` of the way to `other`, which must be a pose of the same skeleton.
     pub fn mix_in(&mut self, other: &Self, share: f64) {
         self.edit(|_, locals, morph_weights| {
@@ -156,6 +165,11 @@ impl Pose {
     /// As [`Self::set_rotation`] for each in turn, in one pass. One that does not lie below the one before is left out.
     #[inline]
     pub fn set_chain(&mut self, rotations: &[(usize, DQuat)]) {
+        if let Some(&(node, _)) =
+            rotations.iter().find(|(_, rotation)| !rotation.length_squared().is_finite())
+        {
+            self.misplaced.get_or_insert(node);
+        }
         if let Some(&(top, _)) = rotations.first() {
             self.place_subtree(top, rotations);
         }
@@ -163,6 +177,9 @@ impl Pose {
 
     /// Moves `node`, and all below it, to a position in the world.
     pub fn set_position(&mut self, node: usize, position: DVec3) {
+        if !position.is_finite() {
+            self.misplaced.get_or_insert(node);
+        }
         self.move_local(node, position);
         self.place_subtree(node, &[]);
     }

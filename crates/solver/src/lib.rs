@@ -45,6 +45,7 @@ pub use correctors::{
 };
 pub use faded::Faded;
 pub use hash::{Hash, HashError};
+pub use passes::Conduct;
 pub use player::{Player, Replayed};
 pub use recording::{Recorded, RecordedChannel, Recording};
 pub use registry::{BadSetting, Registration, Registry};

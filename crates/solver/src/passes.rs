@@ -1,6 +1,6 @@
 //! What each pass makes of the pose, for those who look for the origin of a fault.
 
-use std::ops::RangeInclusive;
+use std::{cell::Cell, ops::RangeInclusive};
 
 use stillpoint_motion::{Pose, Transform};
 
@@ -24,6 +24,15 @@ impl Posture {
     }
 }
 
+/// What the passes did over a take.
+#[doc(hidden)]
+pub struct Conduct {
+    /// Those that changed the pose.
+    pub active: Vec<&'static str>,
+    /// The first time that one gave a joint a value which is no number: the pass, the node and the frame.
+    pub misplaced: Option<(&'static str, usize, u64)>,
+}
+
 impl Player {
     /// The chosen actor's.
     #[doc(hidden)]
@@ -31,16 +40,20 @@ impl Player {
         &self.chosen().solver.stack
     }
 
-    /// As [`Self::replay`] from the first frame. Returns the passes that changed the pose on the way.
+    /// As [`Self::replay`] from the first frame.
     #[doc(hidden)]
-    pub fn replay_noting_active(
+    pub fn replay_noting_conduct(
         &self,
         last_frame: u64,
         mut visit: impl FnMut(u64, &Layers),
-    ) -> Vec<&'static str> {
+    ) -> Conduct {
         let (mut is_active, mut before) =
             (vec![false; self.correctors().count()], Posture::default());
+        let (next_frame, mut misplaced) = (Cell::new(self.first_frame), None);
         let watch = |pass: usize, ghost: &Pose, pose: &Pose| {
+            if let Some(node) = pose.misplaced_node().filter(|_| misplaced.is_none()) {
+                misplaced = self.correctors().nth(pass).map(|name| (name, node, next_frame.get()));
+            }
             if !is_active[pass] {
                 if pass == 0 {
                     before.copy_from(ghost);
@@ -51,9 +64,12 @@ impl Player {
                 before.copy_from(pose);
             }
         };
-        self.chosen()
-            .replay_watched(0..=last_frame, watch, |at| visit(at.memory.frame, &at.layers));
-        self.correctors().zip(is_active).filter_map(|(name, is)| is.then_some(name)).collect()
+        self.chosen().replay_watched(0..=last_frame, watch, |at| {
+            next_frame.set(at.memory.frame + 1);
+            visit(at.memory.frame, &at.layers);
+        });
+        let active = self.correctors().zip(is_active).filter_map(|(name, is)| is.then_some(name));
+        Conduct { active: active.collect(), misplaced }
     }
 
     /// Gives `visit` the ghost of each of `frames`, and then the pose as each pass leaves it.

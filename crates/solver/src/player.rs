@@ -300,7 +300,7 @@ mod tests {
     fn a_pass_is_active_when_it_changes_the_pose() {
         let mut player = player(CHECKPOINT_BUDGET_BYTES);
         player.push(Hoard);
-        assert_eq!(player.replay_noting_active(10, |_, _| {}), ["drift"]);
+        assert_eq!(player.replay_noting_conduct(10, |_, _| {}).active, ["drift"]);
     }
 
     fn player(budget_bytes: usize) -> Player {

@@ -54,7 +54,7 @@ impl Registry {
     /// switch `enabled` beside its fields. `bind` makes the corrector for one rig.
     ///
     /// # Panics
-    /// If the name is taken, or has anything but ASCII letters, digits and `_`.
+    /// If the name is taken, or has anything but ASCII letters, digits and `_`, or if JSON cannot hold a default.
     #[must_use]
     pub fn with<Settings, C>(
         self,
@@ -123,13 +123,17 @@ impl Registration {
         Settings: Default + Serialize + DeserializeOwned + JsonSchema + 'static,
         C: Corrector + 'static,
     {
-        let own = json!(Settings::default());
+        let own = written(&Settings::default());
         assert!(
             own.is_object() || own.is_null(),
             "the settings of `{name}` must be a struct or ()"
         );
         let defaults = with_switch(true, own.clone());
-        Self { name, defaults, typed: Arc::new(Binder { bind, own }), is_missed: |_, _, _| true }
+        let typed = Arc::new(Binder { bind, own });
+        if let Err(BadSetting { path, cause }) = typed.read(&defaults) {
+            panic!("the default of `{name}{path}` cannot be stored as JSON: {cause}");
+        }
+        Self { name, defaults, typed, is_missed: |_, _, _| true }
     }
 
     pub(crate) fn missed_if(self, is_missed: fn(&Value, &Contacts, &CannotBind) -> bool) -> Self {
@@ -162,6 +166,12 @@ impl Registration {
         schema.insert("default".into(), self.defaults.clone());
         schema
     }
+}
+
+/// By way of text, in which an `f32` of 0.3 stays 0.3.
+fn written(settings: &impl Serialize) -> Value {
+    let value = serde_json::to_string(settings).and_then(|text| serde_json::from_str(&text));
+    value.expect("a corrector's settings can be written as JSON")
 }
 
 /// A switch among `settings` keeps its own value.
@@ -223,7 +233,7 @@ where
     C: Corrector + 'static,
 {
     fn settle(&self, given: &Value) -> Result<Value, BadSetting> {
-        self.read(given).map(|settings| json!(settings))
+        self.read(given).map(|settings| written(&settings))
     }
 
     fn schema(&self, generator: &mut SchemaGenerator) -> Schema {
@@ -268,7 +278,7 @@ mod tests {
     #[derive(Default, Serialize, Deserialize, JsonSchema)]
     #[serde(deny_unknown_fields)]
     struct Lean {
-        angle_deg: f64,
+        angle_deg: f32,
         lag_s: f64,
     }
 
@@ -279,8 +289,8 @@ mod tests {
     #[test]
     fn settings_get_a_switch_and_their_defaults() {
         let lean = Registration::new("lean", bind::<Lean>);
-        let settled = lean.settle(&json!({ "lag_s": 2, "enabled": false })).unwrap();
-        assert_eq!(settled.to_string(), r#"{"enabled":false,"angle_deg":0.0,"lag_s":2.0}"#);
+        let settled = lean.settle(&json!({ "angle_deg": 0.3, "enabled": false })).unwrap();
+        assert_eq!(settled.to_string(), r#"{"enabled":false,"angle_deg":0.3,"lag_s":0.0}"#);
         assert_eq!(lean.settle(&json!({ "lag_s": "long" })).unwrap_err().path, ".lag_s");
         assert_eq!(lean.settle(&json!({ "enabled": 1 })).unwrap_err().path, ".enabled");
 

@@ -1,10 +1,13 @@
-use stillpoint_motion::{Body, Capsule, Hull, Part, Role};
+use std::sync::Arc;
+
+use stillpoint_motion::{Body, Capsule, Hull, Part, Role, Skeleton};
 
 use crate::CannotBind;
 
 /// What a corrector binds to: the character, and the props round it.
 pub struct Rig {
     humanoid: Option<(Body, Hull)>,
+    skeleton: Option<Arc<Skeleton>>,
     pub(crate) parts: Vec<Part>,
     pub props: Vec<Capsule>,
 }
@@ -14,9 +17,28 @@ impl Rig {
     pub fn new(body: Option<&Body>, parts: &[Part], props: Vec<Capsule>) -> Self {
         Self {
             humanoid: body.map(|body| (body.clone(), Hull::fit(body, parts))),
+            skeleton: body.map(|body| body.t_pose().skeleton().clone()),
             parts: parts.to_vec(),
             props,
         }
+    }
+
+    /// For a character that is no humanoid, whose skeleton [`Self::new`] is not given.
+    #[doc(hidden)]
+    pub fn with_skeleton(self, skeleton: &Arc<Skeleton>) -> Self {
+        Self { skeleton: Some(skeleton.clone()), ..self }
+    }
+
+    /// Of any character, humanoid or not.
+    pub fn skeleton(&self) -> Result<&Skeleton, CannotBind> {
+        self.skeleton.as_deref().ok_or_else(|| CannotBind("the rig has no skeleton".into()))
+    }
+
+    /// The first node that its file calls `name`.
+    pub fn node_named(&self, name: &str) -> Result<usize, CannotBind> {
+        let found =
+            self.skeleton()?.nodes().iter().position(|node| node.name.as_deref() == Some(name));
+        found.ok_or_else(|| CannotBind(format!("the rig has no joint `{name}`")))
     }
 
     fn humanoid(&self) -> Result<&(Body, Hull), CannotBind> {

@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, ser};
 use serde_json::{Map, Value};
 use stillpoint_motion::{Pose, Role};
 
@@ -38,6 +38,8 @@ pub(crate) struct Memory {
     pub(crate) take: Option<TakeState>,
     goals: Goals,
     states: Vec<Box<dyn AnyState>>,
+    /// Of the pass that owns each state, for messages.
+    names: Rc<[&'static str]>,
 }
 
 /// A [`Memory`] in a file, without its frame.
@@ -46,6 +48,11 @@ struct Saved {
     take: Option<TakeState>,
     goals: Goals,
     correctors: Map<String, Value>,
+}
+
+/// Names the corrector whose state is the `cause`.
+fn of_state<E: ser::Error>(name: &str, cause: E) -> E {
+    E::custom(format_args!("{cause}, in the state of `{name}`"))
 }
 
 impl Stack {
@@ -99,7 +106,13 @@ impl Stack {
 
     pub(crate) fn init(&self, input: &FrameInput, take: Option<TakeState>) -> Memory {
         let states = self.passes.iter().map(|pass| pass.corrector.init(input)).collect();
-        let mut memory = Memory { frame: input.frame, take, goals: Goals::default(), states };
+        let mut memory = Memory {
+            frame: input.frame,
+            take,
+            goals: Goals::default(),
+            states,
+            names: self.names().collect(),
+        };
         self.publish_goals(&mut memory, input);
         memory
     }
@@ -135,8 +148,9 @@ impl Stack {
     }
 
     pub(crate) fn save(&self, memory: &Memory) -> serde_json::Result<Value> {
-        let states =
-            self.names().zip(&memory.states).map(|(name, state)| Ok((name.into(), state.save()?)));
+        let states = self.names().zip(&memory.states).map(|(name, state)| {
+            Ok((name.into(), state.save().map_err(|cause| of_state(name, cause))?))
+        });
         let correctors = states.collect::<serde_json::Result<_>>()?;
         serde_json::to_value(Saved { take: memory.take.clone(), goals: memory.goals, correctors })
     }
@@ -163,7 +177,7 @@ impl Stack {
 impl Memory {
     pub(crate) fn duplicate(&self) -> Self {
         let states = self.states.iter().map(|state| state.duplicate()).collect();
-        Self { states, take: self.take.clone(), ..*self }
+        Self { states, take: self.take.clone(), names: self.names.clone(), ..*self }
     }
 
     /// Allocates nothing, so long as no state does.
@@ -203,6 +217,9 @@ impl Memory {
 
     pub(crate) fn hash(&self, hasher: &mut Hasher) -> Result<(), HashError> {
         (self.frame, self.goals).serialize(&mut *hasher)?;
-        self.stages().try_for_each(|state| state.hash(hasher))
+        self.take.iter().try_for_each(|take| take.hash(hasher))?;
+        let mut states = self.names.iter().zip(&self.states);
+        states
+            .try_for_each(|(name, state)| state.hash(hasher).map_err(|cause| of_state(name, cause)))
     }
 }

@@ -5,11 +5,13 @@ use stillpoint::solver::{
     ik::TwoBones, math::DVec3, motor::Motor,
 };
 
-/// Lifts the left hand from a moment on, as if to carry something.
+/// Lifts the left hand for a while, as if to wave.
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Settings {
     /// When the hand starts to rise.
     start_s: f64,
+    /// When it starts to sink again.
+    end_s: f64,
     #[schemars(range(min = 0, max = 1))]
     height_m: f64,
     /// How long the hand takes to get there. The default is too short, so the hand pops.
@@ -19,7 +21,7 @@ pub(crate) struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { start_s: 1.0, height_m: 0.12, lag_s: 0.001 }
+        Self { start_s: 1.0, end_s: 3.0, height_m: 0.12, lag_s: 0.001 }
     }
 }
 
@@ -51,9 +53,9 @@ impl Corrector for Lift {
     }
 
     fn advance(&self, height: &mut Motor, input: &FrameInput, _: &Goals, _: &Pose, dt: Step) {
-        let Settings { start_s, height_m, lag_s } = self.settings;
-        let has_started = input.rate.seconds_at(input.frame) >= start_s;
-        height.follow(if has_started { height_m } else { 0.0 }, lag_s, dt.seconds());
+        let Settings { start_s, end_s, height_m, lag_s } = self.settings;
+        let is_up = (start_s..end_s).contains(&input.rate.seconds_at(input.frame));
+        height.follow(if is_up { height_m } else { 0.0 }, lag_s, dt.seconds());
     }
 
     fn apply(

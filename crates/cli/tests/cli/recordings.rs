@@ -35,7 +35,7 @@ fn one_that_is_longer_than_its_take_says_how_to_review_the_rest() {
 fn edits_to_the_take_are_not_blamed_on_it() {
     let folder = workspace();
     text(&folder, &format!("bake {WALK} -o same.bvh"));
-    let shove = r#"take.curves=[{"clip":"clip:0","node":1,"property":"rotation","keys":[{"time":0.99999,"value":[0.6,0,0,0.8]}]}]"#;
+    let shove = r#"take.curves=[{"clip":"clip:0","node":1,"property":"translation","keys":[{"time":1,"value":[9,-6,40]}]}]"#;
     for edit in ["playback.speed=0.5", shove] {
         let scan = scan(&folder, &format!("--against same.bvh --set {edit}"));
         let checks = scan["checks"].as_array().unwrap();

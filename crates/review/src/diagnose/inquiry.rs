@@ -5,6 +5,8 @@ use std::{
     collections::BTreeMap,
 };
 
+use stillpoint_solver::Conduct;
+
 use super::{edits::Unedited, origin};
 use crate::{
     checks::{Measurements, Meter, Metrics, MetricsMeter, Reading, Subject},
@@ -20,8 +22,7 @@ pub(crate) struct Inquiry<'a> {
     pub(crate) subjects: ByLayer<Subject<'a>>,
     pub(crate) measured: ByLayer<Measurements>,
     pub(crate) metrics: ByLayer<Metrics>,
-    /// The passes that change the pose on some frame.
-    pub(super) active: Vec<&'static str>,
+    pub(super) conduct: Conduct,
     /// The solved layer under each change that has been tried.
     pub(super) trials: RefCell<BTreeMap<origin::Change, Measurements>>,
     pub(super) unedited: OnceCell<Option<Unedited>>,
@@ -39,8 +40,8 @@ impl<'a> Inquiry<'a> {
         let meter_of =
             |layer| (layer, Meter::new(subjects.of(layer)), MetricsMeter::new(subjects.of(layer)));
         let mut meters = Vec::from_iter(distinct_layers(session).map(meter_of));
-        let active =
-            session.player().replay_noting_active(session.last_frame(), |frame, layers| {
+        let conduct =
+            session.player().replay_noting_conduct(session.last_frame(), |frame, layers| {
                 for (layer, meter, metrics) in &mut meters {
                     meter.read(frame, layers);
                     metrics.read(frame, layer.of(layers));
@@ -57,7 +58,7 @@ impl<'a> Inquiry<'a> {
             session,
             measured: ByLayer { source: source.0, ghost: ghost.0, solved: solved.0 },
             metrics: ByLayer { source: source.1, ghost: ghost.1, solved: solved.1 },
-            active,
+            conduct,
             trials: RefCell::default(),
             unedited: OnceCell::new(),
             subjects,

@@ -105,7 +105,7 @@ impl Inquiry<'_> {
             let off = |name| {
                 self.experiment(Change::Off(name), fault, || self.session.player_without(name))
             };
-            experiments.extend(self.active.iter().copied().map(off));
+            experiments.extend(self.conduct.active.iter().copied().map(off));
         }
         let needed = cures(&experiments);
         // A corrector that is set so that it lets through what it is there to remove is at fault too.

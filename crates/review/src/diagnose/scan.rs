@@ -83,6 +83,10 @@ impl Inquiry<'_> {
     fn scan(&self, layer: Layer) -> Scan {
         let session = self.session;
         let is_clip = session.setup().actor().take.kind == TakeKind::Clip;
+        let misplaced = self.conduct.misplaced.map(|(pass, node, frame)| {
+            let (take, joint) = (session.setup().take_name(), session.joint_name(node));
+            format!("{take}: frame {frame}: `{pass}` gave {joint} a place or a rotation that is no number, so the pose is not what it meant")
+        });
         Scan {
             clip: session.clip_index().filter(|_| is_clip),
             clip_name: session.actor().clip.name.clone().filter(|_| is_clip),
@@ -96,7 +100,7 @@ impl Inquiry<'_> {
                 CheckId::all()
                     .find_map(|check| self.measured.of(layer).of(check).ok()?.stretch.clone())
             }),
-            warnings: session.warnings.clone(),
+            warnings: session.warnings.iter().cloned().chain(misplaced).collect(),
         }
     }
 

@@ -73,7 +73,8 @@ impl Actor {
         let (source, played) = (&self.take.source, self.played());
         check_overrides(actor, !props.is_empty()).map_err(|bad| source.error_at(actor, bad))?;
         let key = labels::key_of(actor, setup.inputs(), &props, rate);
-        let rig = Rig::new(played.body.as_ref(), &played.source.model.parts, props);
+        let rig = Rig::new(played.body.as_ref(), &played.source.model.parts, props)
+            .with_skeleton(&played.source.model.skeleton);
         let label =
             || Some(Contacts::label(&take, self.take.body.as_ref()?, &rig, &actor.contacts));
         let contacts = known.0.get(&key).cloned().or_else(label).unwrap_or_default();

@@ -195,3 +195,24 @@ fn adopted_settings_neither_drop_it_nor_switch_it_on_for_others() {
     pair.set("fps", json!(30)).unwrap();
     assert_eq!(pair.enabled_correctors().filter(|name| *name == "twitch").count(), 1);
 }
+
+#[test]
+fn a_scan_names_one_that_writes_no_number() {
+    let mut review = open("walk.bvh", &[]);
+    let head = review.joint_named("head").unwrap();
+    review.player_mut().push(Twitch { head, angle_deg: f64::NAN });
+    let warnings = diagnosis::Scan::of(&review, Layer::Solved).warnings;
+    assert!(warnings[0].starts_with("walk.bvh: frame 60: `twitch` gave head"), "{warnings:?}");
+}
+
+#[test]
+fn one_finds_the_joints_of_a_rig_that_is_no_humanoid_by_name() {
+    let bind = |(): &(), rig: &Rig| {
+        let name = rig.skeleton()?.nodes()[1].name.clone().unwrap();
+        assert_eq!(rig.node_named("tail").unwrap_err().0, "the rig has no joint `tail`");
+        Ok(Twitch { head: rig.node_named(&name)?, angle_deg: 1.0 })
+    };
+    let setup =
+        Setup::new(&Registry::default().with("sway", bind)).with_take(Input::at("reed.gltf"));
+    assert_eq!(Review::open(&setup, &host()).unwrap().inspect().correctors, ["sway"]);
+}

@@ -58,6 +58,10 @@ pub(super) fn channels_by_pass(
     })
 }
 
+fn is_correction(channel: &Channel) -> bool {
+    channel.name.ends_with("correction") && channel.unit == "mm"
+}
+
 /// As each corrector reports it. One that reports no correction is measured from the pose.
 pub(super) fn of_correctors(session: &Session, [first, last]: [u64; 2]) -> Vec<Activity> {
     let (mut activities, mut channels) = (Vec::<Activity>::new(), Vec::new());
@@ -65,7 +69,7 @@ pub(super) fn of_correctors(session: &Session, [first, last]: [u64; 2]) -> Vec<A
         if corrector == Recorded::NAME {
             continue;
         }
-        let is_measured = own.iter().all(|channel| !channel.name.ends_with("correction"));
+        let is_measured = own.iter().all(|channel| !is_correction(channel));
         if is_measured {
             activities.push(Activity {
                 corrector: corrector.into(),
@@ -87,20 +91,20 @@ pub(super) fn of_correctors(session: &Session, [first, last]: [u64; 2]) -> Vec<A
                     ..Activity::default()
                 });
             }
-            channels.push((activities.len() - 1, place, measure, &channel.labels));
+            channels.push((activities.len() - 1, place, measure, channel));
         }
     }
     session.player().replay(first..=last, |_, _, telemetry| {
-        for &(index, place, measure, labels) in &channels {
+        for &(index, place, measure, channel) in &channels {
             let (activity, value) = (&mut activities[index], telemetry[place]);
-            match (measure, labels.get(value as usize)) {
+            match (measure, channel.labels.get(value as usize)) {
                 ("phase", Some(phase)) if activity.phases.last() != Some(phase) => {
                     activity.phases.push(phase.clone())
                 }
                 ("limit", Some(limit)) if value > 0.0 => {
                     *activity.saturated.entry(limit.clone()).or_default() += 1
                 }
-                _ if measure.ends_with("correction") => {
+                _ if is_correction(channel) => {
                     activity.correction_mm = activity.correction_mm.max(value)
                 }
                 _ => {}

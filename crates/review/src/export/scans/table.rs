@@ -75,7 +75,7 @@ fn in_full(take: &ScannedTake, scan: &Scan) -> Vec<String> {
 fn findings(scan: &Scan, most: usize) -> Vec<String> {
     let findings = scan.ranked_findings();
     let lines = findings.iter().take(most).map(|finding| {
-        format!("  {:20}{:15}{}", finding.check.to_string(), finding.origin, finding.summary)
+        format!("  {:20}{:14} {}", finding.check.to_string(), finding.origin, finding.summary)
     });
     lines
         .chain((findings.len() > most).then(|| format!("  and {} more", findings.len() - most)))
