@@ -33,20 +33,35 @@ pub(crate) fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> 
 
 /// Takes a decimal comma too, as tools write under some locales.
 pub(crate) fn parse_number(word: &str) -> Option<f64> {
-    let value =
-        fast_float2::parse(word).or_else(|_| fast_float2::parse(word.replacen(',', ".", 1)));
-    value.ok().filter(is_usable)
+    let value = word.parse().or_else(|_| word.replacen(',', ".", 1).parse()).ok();
+    value.filter(|value: &f64| value.abs() <= LARGEST_VALUE)
 }
 
-/// The number at the start of `bytes`, and what follows it.
+/// A plain decimal of up to 15 digits at the start of `bytes`, and what follows it.
+///
+/// Nearly all of a capture is such numbers. Both parts of the division are exact, so it rounds as
+/// [`parse_number`] does. A general parser is too slow here: see docs/performance.md.
 #[inline]
-pub(crate) fn leading_number(bytes: &[u8]) -> Option<(f64, &[u8])> {
-    let (value, length) = fast_float2::parse_partial(bytes).ok()?;
-    is_usable(&value).then(|| (value, &bytes[length..]))
-}
-
-fn is_usable(value: &f64) -> bool {
-    value.abs() <= LARGEST_VALUE
+pub(crate) fn plain_decimal(bytes: &[u8]) -> Option<(f64, &[u8])> {
+    const TENS: [f64; 16] =
+        [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+    let (sign, mut rest) = bytes.strip_prefix(b"-").map_or((1.0, bytes), |rest| (-1.0, rest));
+    let mut whole = 0_i64;
+    let mut take_digits = |rest: &mut &[u8]| {
+        let before = rest.len();
+        while let [digit @ b'0'..=b'9', later @ ..] = *rest {
+            (whole, *rest) = (whole.wrapping_mul(10).wrapping_add(i64::from(digit - b'0')), later);
+        }
+        before - rest.len()
+    };
+    let (digits, mut decimals) = (take_digits(&mut rest), 0);
+    if let [b'.', later @ ..] = rest {
+        rest = later;
+        decimals = take_digits(&mut rest);
+    }
+    (1..TENS.len())
+        .contains(&(digits + decimals))
+        .then(|| (sign * whole as f64 / TENS[decimals], rest))
 }
 
 #[cfg(test)]
@@ -67,18 +82,15 @@ mod tests {
     }
 
     #[test]
-    fn numbers_round_as_rust_does_and_only_usable_ones_pass() {
-        for word in ["-0.000", "17.", ".3", "+1E-3", "-179.999999", "0.1234567890123456789"] {
-            let bits = word.parse().ok().map(f64::to_bits);
-            assert_eq!(parse_number(word).map(f64::to_bits), bits, "{word}");
-            assert_eq!(leading_number(word.as_bytes()).map(|(value, _)| value.to_bits()), bits);
+    fn the_quick_way_to_read_a_number_gives_the_same_bits_or_none() {
+        for word in
+            ["0", "-0.000", "17.", ".3", "-179.999999", "0.12345678901234", "999999999999999"]
+        {
+            let quick = plain_decimal(word.as_bytes()).map(|(value, _)| value.to_bits());
+            assert_eq!(quick, parse_number(word).map(f64::to_bits), "{word}");
         }
-        for word in ["-", ".", "", "nan", "inf", "99999999999999999999999"] {
-            assert_eq!(
-                (parse_number(word), leading_number(word.as_bytes())),
-                (None, None),
-                "{word}"
-            );
+        for word in ["-", ".", "", "nan", "0.1234567890123456", "99999999999999999999999"] {
+            assert_eq!(plain_decimal(word.as_bytes()), None, "{word}");
         }
     }
 

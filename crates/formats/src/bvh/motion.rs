@@ -4,7 +4,7 @@ use stillpoint_motion::{Axes, Capture, Clip, KeyGrid, Node, Property, Rate, Trac
 use super::{hierarchy::Channel, words::Words};
 use crate::{
     Problem,
-    text::{leading_number, parse_number},
+    text::{parse_number, plain_decimal},
 };
 
 /// The keys of one property of one node, as rows are read.
@@ -149,11 +149,11 @@ fn group_by_property(channels: &[Channel]) -> Vec<Vec<(usize, Channel)>> {
     groups
 }
 
-/// None at anything but numbers between spaces or tabs.
+/// None at anything but plain decimals between spaces or tabs.
 fn read_plain_row(mut line: &[u8], row: &mut Vec<f64>) -> Option<()> {
     row.clear();
     while !line.is_empty() {
-        let (value, rest) = leading_number(line)?;
+        let (value, rest) = plain_decimal(line)?;
         row.push(value);
         line = rest.trim_ascii_start();
         if !rest.is_empty() && line.len() == rest.len() {
