@@ -38,7 +38,7 @@ pub(crate) fn parse(path: &Path, file: &File, disk: &mut Disk) -> Result<FlagsFi
     let (mut flags, unzipped) = FlagsFile::read_json_or_zip(&file.path, &file.bytes)?;
     unzipped.files().iter().for_each(|file| disk.held.add(file.clone()));
     disk.search.push(inputs_folder(path));
-    flags.map_paths(|input| paths::from_json_file(path, input));
+    flags.map_paths(|input| paths::from_flags_file(path, input));
     Ok(flags)
 }
 
@@ -70,10 +70,12 @@ pub(crate) fn placed(mut added: FlagsFile, path: &Path, held: &FlagsFile) -> Fla
 
 /// Keeps flags on an identical copy of a take from repointing those in `held`, while their own file is there.
 pub(crate) fn apart(added: FlagsFile, path: &Path, held: &FlagsFile) -> FlagsFile {
-    added.apart_from(held, |input| {
-        let mut own = Input::at(paths::from_json_file(path, &input.path));
-        own.sha256.clone_from(&input.sha256);
-        Disk::default().read(&own).is_ok()
+    let found = |input: &Input| paths::from_flags_file(path, &input.path);
+    added.apart_from(held, |earlier, new| {
+        let mut own = Input::at(found(earlier));
+        own.sha256.clone_from(&earlier.sha256);
+        paths::real(own.path.as_ref()) != paths::real(found(new).as_ref())
+            && Disk::default().read(&own).is_ok()
     })
 }
 

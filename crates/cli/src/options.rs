@@ -276,7 +276,7 @@ impl ReviewOptions {
         };
         if self.flag.is_none()
             && several == SeveralSetups::Refuse
-            && flags.flags().iter().any(|other| other.setup != flag.setup)
+            && flags.flags().iter().any(|other| !other.has_setup_of(flag))
         {
             bail!(
                 "{name}: it holds several setups. Choose one with --flag ID; `stillpoint flag list {name}` shows the ids"

@@ -52,16 +52,32 @@ pub(crate) fn meant_by(path: &str) -> Vec<PathBuf> {
 }
 
 /// Turns a path that is written in `json_file` into one from the working folder.
+///
+/// Where `json_file` is a link, a file beside the link comes before one beside its target.
 pub(crate) fn from_json_file(json_file: &Path, path: &str) -> String {
+    first_beside([json_file, &target_of(json_file)], path)
+}
+
+/// As [`from_json_file`], with the target first: all who write to a flags file must mean the same files.
+pub(crate) fn from_flags_file(flags_file: &Path, path: &str) -> String {
+    first_beside([&target_of(flags_file), flags_file], path)
+}
+
+fn target_of(file: &Path) -> PathBuf {
+    if file.is_symlink() { real(file) } else { file.into() }
+}
+
+fn first_beside(json_files: [&Path; 2], path: &str) -> String {
     let beside = |json_file: &Path, path: &str| -> String {
         json_file.parent().unwrap_or(Path::new("")).join(path).to_string_lossy().into()
     };
-    // A backslash may be Windows' separator or a letter of the name, and a link may have been read from either end.
-    let (slashed, real) =
-        (path.replace('\\', "/"), json_file.is_symlink().then(|| real(json_file)));
-    let places = real.as_deref().into_iter().chain([json_file]);
-    let mut readings = places.flat_map(|file| [beside(file, path), beside(file, &slashed)]);
-    readings.find(|path| meant_by(path)[0].exists()).unwrap_or_else(|| beside(json_file, &slashed))
+    // A backslash may be a letter of the name, or Windows' separator.
+    let slashed = path.replace('\\', "/");
+    let mut readings =
+        json_files.into_iter().flat_map(|file| [beside(file, path), beside(file, &slashed)]);
+    readings
+        .find(|path| meant_by(path)[0].exists())
+        .unwrap_or_else(|| beside(json_files[0], &slashed))
 }
 
 /// Turns a path from the working folder into one to write in `json_file`.

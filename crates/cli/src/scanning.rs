@@ -50,7 +50,12 @@ pub(crate) struct Job<'a> {
     pub(crate) progress: &'a ProgressBar,
 }
 
-pub(crate) type Scanned = (ScannedTake, Option<FlagsFile>);
+pub(crate) struct Scanned {
+    pub(crate) take: ScannedTake,
+    pub(crate) flags: Option<FlagsFile>,
+    /// The paths of the files that it was read from.
+    pub(crate) inputs: Vec<PathBuf>,
+}
 
 /// The files in and below `folder` that have one of `endings`, in the order of their names.
 pub(crate) fn files_under(folder: &Path, endings: &[&str]) -> Vec<(PathBuf, Result<()>)> {
@@ -143,10 +148,16 @@ impl Job<'_> {
         self.options.save_setup_of(&review)?;
         let scan = Scan::of(&review, self.layer.unwrap_or(request.layer));
         let flags = self.makes_flags.then(|| scan.to_flags(&mut review)).transpose()?;
-        Ok((ScannedTake::new(path.to_string_lossy().into(), Ok(scan)), flags))
+        let inputs = review.files().iter().map(|file| file.path.as_str().into()).collect();
+        Ok(Scanned {
+            take: ScannedTake::new(path.to_string_lossy().into(), Ok(scan)),
+            flags,
+            inputs,
+        })
     }
 }
 
 fn failure(path: &Path, error: &anyhow::Error) -> Scanned {
-    (ScannedTake::new(path.to_string_lossy().into(), Err(format!("{error:#}"))), None)
+    let take = ScannedTake::new(path.to_string_lossy().into(), Err(format!("{error:#}")));
+    Scanned { take, flags: None, inputs: Vec::new() }
 }

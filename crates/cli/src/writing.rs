@@ -6,8 +6,8 @@ use std::{
     path::Path,
 };
 
-use anyhow::{Context, Result, bail};
-use serde_json::Value;
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::{Value, json};
 use stillpoint_formats::{decode_text, read_channels};
 use stillpoint_review::{Checkpoint, File, FlagsFile, Format, Setup, has_ending};
 
@@ -19,7 +19,7 @@ pub(crate) enum Kind {
     Flags,
     Setup,
     Checkpoint,
-    /// A take or a character.
+    /// A take, a character, or a buffer of one.
     Model,
     /// A report, a table or a picture.
     Report,
@@ -27,11 +27,8 @@ pub(crate) enum Kind {
     ChannelLog,
 }
 
-/// What another engine's telemetry may be called.
-const LOG_ENDINGS: [&str; 7] = ["csv", "tsv", "json", "jsonl", "ndjson", "txt", "log"];
-
 impl Kind {
-    /// Of a file that is there and is not empty.
+    /// Of a file that is there and holds something.
     fn of(path: &Path) -> io::Result<Option<Self>> {
         let name = path.to_string_lossy();
         if has_ending(&name, &Format::model_endings()) {
@@ -48,9 +45,11 @@ impl Kind {
             Some(Self::Setup)
         } else if is_own_table(&bytes) {
             Some(Self::Report)
+        } else if read_channels(&name, &bytes).is_ok() {
+            Some(Self::ChannelLog)
         } else {
-            let is_log = has_ending(&name, &LOG_ENDINGS) && read_channels(&name, &bytes).is_ok();
-            is_log.then_some(Self::ChannelLog)
+            // Such as a glTF's buffer. The only binary report is a picture.
+            (bytes.contains(&0) && !bytes.starts_with(b"\x89PNG")).then_some(Self::Model)
         })
     }
 
@@ -68,24 +67,35 @@ impl Kind {
 
 /// Whether it starts as one of the tables that the commands write, which read as telemetry too.
 fn is_own_table(bytes: &[u8]) -> bool {
-    let start =
-        String::from_utf8_lossy(&bytes[..bytes.len().min(64)]).replace(char::is_numeric, "");
-    let own = [
-        "frame,seconds",
-        r#"{"frame":,"seconds":"#,
-        r#"{"takes":"#,
-        "row,input,",
-        "\u{feff}file,clip,",
-    ];
-    own.iter().any(|own| start.starts_with(own))
+    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(512)]);
+    let mut cells = start.lines().next().unwrap_or_default().split(',');
+    let mut next = || {
+        cells
+            .next()
+            .map(|cell| cell.trim_start_matches(['{', '"']).split('"').next().unwrap_or(cell))
+    };
+    match [next(), next(), next()] {
+        // Each channel of ours is named after its pass.
+        [Some("frame"), Some("seconds"), channel] => channel.is_none_or(|name| name.contains('.')),
+        [Some("takes"), ..]
+        | [Some("row"), Some("input"), _]
+        | [Some("\u{feff}file"), Some("clip"), _] => true,
+        _ => false,
+    }
 }
 
 /// A setup that this build cannot use is one all the same.
 fn is_setup(bytes: &[u8]) -> bool {
-    let value: Value = serde_json::from_str(&decode_text(bytes)).unwrap_or_default();
-    value["format"] == "stillpoint.setup"
-        || value.as_object().is_some_and(|keys| !keys.is_empty())
-            && (value["actors"].is_array() || Setup::read("", bytes).is_ok())
+    let Ok(Value::Object(written)) = serde_json::from_str(&decode_text(bytes)) else {
+        return false;
+    };
+    let usual = json!(Setup::default());
+    let is_of_setup = |key: &String| {
+        [&usual, &usual["actors"][0]].iter().any(|own| own.get(key).is_some())
+            || key == "actor"
+            || key == "$schema"
+    };
+    written.get("format") == usual.get("format") || written.keys().all(is_of_setup)
 }
 
 /// The paths of a review's files.
@@ -95,6 +105,11 @@ pub(crate) fn paths_of(files: &[File]) -> Vec<&Path> {
 
 /// Refuses to let a file of `kind` replace what is at `path`, where that would be a loss.
 pub(crate) fn check(path: &Path, kind: Kind, inputs: &[&Path]) -> Result<()> {
+    ensure!(
+        !path.to_string_lossy().ends_with(std::path::is_separator),
+        "{}: it names a folder, and not a file",
+        path.display()
+    );
     let real = paths::real(path);
     let Ok(old) = fs::metadata(path).or_else(|_| fs::metadata(&real)) else { return Ok(()) };
     let is_it = |input: &&Path| {
@@ -107,7 +122,7 @@ pub(crate) fn check(path: &Path, kind: Kind, inputs: &[&Path]) -> Result<()> {
         "it is an input".into()
     } else if old.permissions().readonly() {
         "it is read-only".into()
-    } else if old.len() == 0 {
+    } else if old.len() < 8 && matches!(fs::read(&real)?.trim_ascii(), b"" | b"{}") {
         return Ok(());
     } else {
         match held()? {

@@ -132,7 +132,9 @@ pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
     let (mut said, mut table, mut count) = (BTreeSet::new(), ScanTable::default(), 0);
     // The two usual outputs need no take kept, so a scan of any size stays in flat memory.
     let streams = formats.is_empty() && matches!(printed, Format::Table | Format::Json);
-    let receive = |(take, piece): Scanned| {
+    let mut read = BTreeSet::new();
+    let receive = |Scanned { take, flags: piece, inputs }| {
+        read.extend(inputs.into_iter().filter(|_| !formats.is_empty()));
         let warnings = take.scan.iter().flat_map(|scan| &scan.warnings);
         let warnings = warnings.filter(|&warning| said.insert(warning.clone()));
         // The table has the error too, and a terminal shows both streams.
@@ -162,6 +164,7 @@ pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
     threads.build()?.install(|| job.run(&args.input, receive))?;
     job.progress.finish_and_clear();
 
+    let inputs = Vec::from_iter(inputs.into_iter().chain(read.iter().map(PathBuf::as_path)));
     for (path, format) in args.output.iter().zip(formats) {
         match format {
             // The file may hold answers to an earlier scan, or a reviewer's own flags.

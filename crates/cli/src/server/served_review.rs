@@ -34,6 +34,8 @@ pub(crate) struct ServedReview {
     takes: TakeFolder,
     /// The hashes of flagged inputs that have been looked for.
     sought: BTreeSet<String>,
+    /// The inputs of the flags, with paths from the working folder.
+    flagged: Vec<Input>,
     /// Of the flags file, when its inputs were last looked for.
     flags_stamp: String,
     /// The stamp of each flagged file when it was last checked, by its hash and its path.
@@ -70,6 +72,7 @@ impl ServedReview {
             files: request.disk.held.clone(),
             takes,
             sought: BTreeSet::new(),
+            flagged: Vec::new(),
             flags_stamp: String::new(),
             checked: BTreeMap::new(),
             args,
@@ -140,9 +143,16 @@ impl ServedReview {
             self.flags_stamp = stamp(&self.flags_path);
             self.flags()?;
         }
-        let is_flagged = |file: &&File| self.sought.contains(file.sha256());
-        for file in self.files.files().iter().filter(is_flagged) {
-            let path = paths::meant_by(&file.path).remove(0);
+        for input in &self.flagged {
+            let Some(file) = self
+                .files
+                .files()
+                .iter()
+                .find(|file| input.sha256.as_deref() == Some(file.sha256()))
+            else {
+                continue;
+            };
+            let path = paths::meant_by(&input.path).remove(0);
             let (key, now) = ((file.sha256().into(), path.clone()), stamp(&path));
             let is_lost = || !disk::read_file(&path).is_ok_and(|own| own.sha256() == file.sha256());
             if self.checked.insert(key, now.clone()) != Some(now) && is_lost() {
@@ -184,7 +194,8 @@ impl ServedReview {
         let (mut flags, mut disk) =
             (flag_store::read_own(&self.flags_path)?, self.args.options.disk()?);
         disk.search.push(flag_store::inputs_folder(&self.flags_path));
-        flags.map_paths(|path| paths::from_json_file(&self.flags_path, path));
+        flags.map_paths(|path| paths::from_flags_file(&self.flags_path, path));
+        self.flagged = flags.inputs();
         self.gather(flags.inputs(), &disk);
         flags.map_paths(|path| file_name(path).into());
         Ok(flags.to_json())

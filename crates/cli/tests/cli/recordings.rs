@@ -22,6 +22,8 @@ fn one_that_is_longer_than_its_take_says_how_to_review_the_rest() {
     );
     let cut = scan(&folder, "--against long.bvh");
     let warning = cut["warnings"][0].as_str().unwrap();
+    let report = run(&folder, &format!("scan {WALK} --against long.bvh --format junit")).stdout;
+    assert!(String::from_utf8(report).unwrap().contains("<system-err>warning: long.bvh: it runs"));
     let duration = warning.split("take.duration_s to ").nth(1).unwrap().split(',').next().unwrap();
     let whole = scan(
         &folder,

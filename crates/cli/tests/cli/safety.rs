@@ -64,7 +64,9 @@ fn an_output_never_replaces_work_or_an_input() {
     fs::write(at("hand.json"), r#"{"actors": [{"correctors": {"plant": {"weight": 0.5}}}]}"#)
         .unwrap();
     fs::write(at("log.csv"), "time,weight\n0,1\n1,0\n").unwrap();
-    fs::write(at("own.csv"), "frame,seconds,weight\n0,0,1\n1,1,0\n").unwrap();
+    fs::write(at("own.csv"), "frame,seconds,look.weight\n0,0,1\n1,1,0\n").unwrap();
+    fs::write(at("log.dat"), r#"{"frame": 0, "seconds": 0, "weight": 1}"#).unwrap();
+    text(&folder, &format!("inspect {WALK} --channels own.csv --save-setup logged.setup.json"));
     fs::write(at("locked.csv"), "kept").unwrap();
     let mut permissions = fs::metadata(at("locked.csv")).unwrap().permissions();
     permissions.set_readonly(true);
@@ -81,6 +83,9 @@ fn an_output_never_replaces_work_or_an_input() {
         ("inspect demo --save-setup a.flags.json", "a.flags.json", "no setup file"),
         ("flag export a.flags.json -o log.csv", "log.csv", "engine's telemetry"),
         ("scan link.bvh --channels own.csv -o own.csv", "own.csv", "is an input"),
+        ("scan logged.setup.json -o own.csv", "own.csv", "is an input"),
+        ("telemetry demo -o log.dat", "log.dat", "engine's telemetry"),
+        ("telemetry demo -o takes/reed.bin", "takes/reed.bin", "holds a take"),
         ("telemetry demo -o link.bvh", WALK, "holds a take"),
         ("bake link.bvh -o new/../takes/skating-walk.bvh", WALK, "is an input"),
         ("telemetry demo -o locked.csv", "locked.csv", "read-only"),
@@ -104,6 +109,7 @@ fn each_command_can_write_again_over_its_own_output() {
         "telemetry WALK -o t.jsonl",
         "checkpoint save WALK --frame 1 -o c.json",
         "bake WALK -o b.bvh",
+        "flag export s.flags.json -o f.md",
         "flag export s.flags.json -o f.csv",
     ] {
         for _ in 0..2 {
@@ -141,6 +147,12 @@ fn flagging_an_identical_copy_leaves_earlier_flags_on_their_own_file() {
     text(&folder, "flag export a.flags.json -o notes.csv");
     let notes = fs::read_to_string(at("notes.csv")).unwrap();
     assert!(notes.contains("\ncopy.bvh,") && notes.contains("\nskating-walk.bvh,"), "{notes}");
+
+    // They are still one setup, of one take.
+    text(&folder, "telemetry a.flags.json");
+    for export in [WALK, "copy.bvh"] {
+        assert_eq!(json(&folder, &format!("compare a.flags.json {export}"))["skipped"], json!([]));
+    }
 
     // A take that has moved takes its flags along.
     fs::rename(at(WALK), at("moved.bvh")).unwrap();

@@ -88,7 +88,16 @@ impl Comparison {
             Rematch::Setup(setup) => Some(setup.take_name()),
         };
         // An export may well have a new name, where the flags leave no doubt about their take.
-        let is_one_take = setups.iter().all(|setup| setup.take_name() == setups[0].take_name());
+        // Flags on identical copies of a take answer to the name of any of them.
+        let is_called = |flag: &Flag, name: &str| {
+            groups
+                .iter()
+                .zip(&setups)
+                .any(|(twins, setup)| twins[0].has_setup_of(flag) && setup.take_name() == name)
+        };
+        let is_one_take = setups
+            .first()
+            .is_none_or(|first| groups.iter().all(|flags| is_called(flags[0], first.take_name())));
         let mut comparison = Comparison::default();
         for (flags, old) in groups.iter().zip(&setups) {
             flags.iter().try_for_each(|flag| {
@@ -96,7 +105,7 @@ impl Comparison {
                     .map_err(|cause| cause.of(&format!("flag {}", flag.id)))
             })?;
             let is_meant = is_one_take
-                || name.is_none_or(|name| name == old.take_name() || old.has_recording(name));
+                || name.is_none_or(|name| is_called(flags[0], name) || old.has_recording(name));
             let open = || match rematch {
                 Rematch::SameInputs => {
                     reopen(&adjust(old.clone())?, flags[0], host).map(|new| new.session)

@@ -129,6 +129,17 @@ impl Flag {
         }
     }
 
+    /// Whether the two have one setup, though perhaps on identical copies of its files.
+    #[doc(hidden)]
+    pub fn has_setup_of(&self, other: &Self) -> bool {
+        fn id(key: &str) -> &str {
+            key.split_once('-')
+                .filter(|(id, paths)| (id.len(), paths.len()) == (12, 6))
+                .map_or(key, |(id, _)| id)
+        }
+        id(&self.setup) == id(&other.setup)
+    }
+
     /// Its `evidence`, read.
     pub(crate) fn snapshot(&self) -> Snapshot {
         Snapshot::read(&self.evidence)

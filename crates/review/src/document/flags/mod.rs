@@ -214,19 +214,21 @@ impl FlagsFile {
         self.merge(other);
     }
 
-    /// With a key of its own for each setup that `held` has at other paths, if those still hold its inputs.
+    /// With a key of its own for each setup that `held` has on other files of the same bytes.
     ///
-    /// The new key is the old one, a hyphen, and a hash of the paths.
+    /// `is_other_file` is given an input of `held` and its twin here. The new key is the old one, a hyphen, and a hash of the paths.
     #[doc(hidden)]
-    pub fn apart_from(mut self, held: &Self, is_there: impl Fn(&Input) -> bool) -> Self {
+    pub fn apart_from(
+        mut self,
+        held: &Self,
+        is_other_file: impl Fn(&Input, &Input) -> bool,
+    ) -> Self {
+        let inputs =
+            |setup: &Value| Vec::<Input>::deserialize(&setup["inputs"]).unwrap_or_default();
         for (key, setup) in self.setups.clone() {
-            let inputs = held
-                .setups
-                .get(&key)
-                .map(|own| &own["inputs"])
-                .filter(|own| **own != setup["inputs"]);
-            let inputs = inputs.and_then(|inputs| Vec::<Input>::deserialize(inputs).ok());
-            if inputs.is_some_and(|inputs| inputs.iter().all(&is_there)) {
+            let earlier = held.setups.get(&key).map(inputs).unwrap_or_default();
+            if earlier.iter().zip(&inputs(&setup)).any(|(earlier, new)| is_other_file(earlier, new))
+            {
                 let new = format!(
                     "{}-{}",
                     id_of(&setup),

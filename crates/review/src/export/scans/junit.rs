@@ -35,6 +35,9 @@ impl ScanReport {
                                 }
                             }
                         }
+                        @if let Some(scan) = take.scan.as_ref().filter(|scan| !scan.warnings.is_empty()) {
+                            system-err { @for warning in &scan.warnings { "warning: " (printable(warning)) "\n" } }
+                        }
                     }
                 }
             }
