@@ -37,7 +37,6 @@ fn check_is_there() -> Result<()> {
 
 /// Refuses a review that the built-in page cannot play, since it would show other frames.
 pub(super) fn check_can_play(review: &Review) -> Result<()> {
-    check_is_there()?;
     let built_in = Registry::default();
     let is_added = |name: &&str| built_in.names().all(|own| own != *name);
     match review.setup().enabled_correctors().find(is_added) {
@@ -45,6 +44,6 @@ pub(super) fn check_can_play(review: &Review) -> Result<()> {
             "the page runs its own solver, which lacks `{name}`. Set STILLPOINT_PAGE to a page that is built with it \
              (see \"In the page\" in docs/extending.md), or give --off {name}"
         ),
-        _ => Ok(()),
+        _ => check_is_there(),
     }
 }
