@@ -34,6 +34,11 @@ enum Format {
     Jsonl,
 }
 
+/// The line of CSV that names the columns of `row`.
+pub(crate) fn csv_heading(row: &Map<String, Value>) -> String {
+    csv_line(&Vec::from_iter(row.keys().map(|name| name.as_str().into())))
+}
+
 pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
     let (mut review, _) = args.input.open()?;
     let chosen = review.channels_named(&args.channel)?;
@@ -48,11 +53,7 @@ pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
     args.frames.play(&mut review, |review| {
         let row: Map<String, Value> = review.telemetry_row(&chosen);
         if std::mem::take(&mut needs_header) {
-            write!(
-                writer,
-                "{}",
-                csv_line(&Vec::from_iter(row.keys().map(|name| name.as_str().into())))
-            )?;
+            write!(writer, "{}", csv_heading(&row))?;
         }
         let line =
             if is_csv { csv_line(row.values()) } else { format!("{}\n", Value::Object(row)) };

@@ -13,6 +13,7 @@ use stillpoint_review::{
 use super::{Args, requests::*};
 use crate::{
     commands::frames::Frames,
+    commands::telemetry::csv_heading,
     disk::Disk,
     flag_store::Answer,
     options::{ReviewOptions, SeveralSetups},
@@ -265,8 +266,7 @@ pub(super) fn telemetry(args: &Args, request: &Telemetry) -> Result<String> {
     frames.play(&mut review, |review| {
         let mut row = review.telemetry_row(&chosen);
         row.shift_remove("seconds");
-        let names = || csv_line(&Vec::from_iter(row.keys().map(|name| name.as_str().into())));
-        rows.extend(rows.is_empty().then(names));
+        rows.extend(rows.is_empty().then(|| csv_heading(&row)));
         rows.push(csv_line(&Vec::from_iter(row.into_values().map(rounded))));
         Ok(())
     })?;

@@ -139,8 +139,9 @@ impl ServedReview {
     ///
     /// It is called every so often, whether or not a page is open.
     pub(super) fn keep_flagged_files(&mut self) -> Result<()> {
-        if self.flags_stamp != stamp(&self.flags_path) {
-            self.flags_stamp = stamp(&self.flags_path);
+        let flags_stamp = stamp(&self.flags_path);
+        if self.flags_stamp != flags_stamp {
+            self.flags_stamp = flags_stamp;
             self.flags()?;
         }
         for input in &self.flagged {
