@@ -1,6 +1,6 @@
 // A studio's own solver, recorded by the three.js example.
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { cli, inFolder, test, WALK } from "./reviewer.js";
 
@@ -49,8 +49,10 @@ test("the page takes recordings by drop and by button, and gives the command's h
   await reviewer.flag("the head snaps");
   await expect(page.locator(".explanation .origin")).toHaveText("solver:recorded");
   await page.screenshot({ path: info.outputPath("recorded.png") });
+  const flagsFile = inFolder("flags", "skating-walk.flags.json");
+  await expect.poll(() => existsSync(flagsFile)).toBe(true);
   await expect
-    .poll(() => cli("explain", inFolder("flags", "skating-walk.flags.json")).flags[0])
+    .poll(() => cli("explain", flagsFile).flags[0])
     .toMatchObject({ reproduced: true, origin: "solver:recorded" });
 
   await reviewer.tab("Solver");

@@ -1,5 +1,5 @@
 // What reviewers really have, opened in the page.
-import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { expect } from "@playwright/test";
 import { cli, corpus, inFolder, REED, test, WALK } from "./reviewer.js";
@@ -48,9 +48,10 @@ test("a folder of takes plays on the character in it, one take at a time", async
   await page.getByRole("button", { name: "pack/takes/b.bvh" }).click();
   await expect(page.locator(".title")).toContainText("b.bvh on hero.glb");
   await reviewer.flag("from a folder");
-  await expect
-    .poll(() => cli("explain", inFolder("flags", "reed.flags.json")).flags[0]?.reproduced)
-    .toBe(true);
+  const saved = inFolder("flags", "reed.flags.json");
+  // A poll gives up when its function throws, as `cli` does until the file is there.
+  await expect.poll(() => existsSync(saved)).toBe(true);
+  await expect.poll(() => cli("explain", saved).flags[0]?.reproduced).toBe(true);
 });
 
 test("an animation-only FBX plays on the FBX character that it is dropped on", async ({
