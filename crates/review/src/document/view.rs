@@ -16,6 +16,9 @@ pub struct Camera {
     pub distance_m: f64,
     /// Whether the target moves with the character.
     pub follow: bool,
+    /// The named camera that it was set from. `feet` and `hands` follow those, and not the body.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub viewpoint: Option<String>,
     #[serde(flatten)]
     unknown: Map<String, Value>,
 }
@@ -28,7 +31,7 @@ impl Camera {
         pitch_deg: f64,
         distance_m: f64,
     ) -> Self {
-        Self { target_m, yaw_deg, pitch_deg, distance_m, follow: true, unknown: Map::new() }
+        Self { target_m, yaw_deg, pitch_deg, distance_m, follow: true, ..Self::default() }
     }
 }
 

@@ -48,6 +48,9 @@ pub struct Flag {
     /// Strokes over the camera's picture. The largest centred 1.55:1 frame spans Y from -1 at its top to 1.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub drawing: Vec<Vec<[f64; 2]>>,
+    /// The frame that `camera` and `drawing` are of, where that is a later one of the range.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub drawing_frame: Option<Frame>,
     /// Of the solved pose and all the solver's state at `frame`.
     #[serde(default)]
     pub hash: Option<String>,
@@ -121,6 +124,7 @@ impl Flag {
             camera: new.camera,
             overlays: new.overlays,
             drawing: Vec::new(),
+            drawing_frame: None,
             hash: None,
             solver_version: None,
             evidence: Value::Null,
