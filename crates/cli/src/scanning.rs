@@ -146,7 +146,7 @@ impl Job<'_> {
         clip.into_iter().try_for_each(|clip| setup.set("take.clip", clip.into()))?;
         let mut review = Review::open(&setup, &request.disk)?;
         self.options.save_setup_of(&review)?;
-        let scan = Scan::of(&review, self.layer.unwrap_or(request.layer));
+        let scan = Scan::of_whole(&review, self.layer.unwrap_or(request.layer))?;
         let flags = self.makes_flags.then(|| scan.to_flags(&mut review)).transpose()?;
         let inputs = review.files().iter().map(|file| file.path.as_str().into()).collect();
         Ok(Scanned {

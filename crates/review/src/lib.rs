@@ -300,6 +300,13 @@ impl diagnosis::Scan {
         diagnose::scan(&review.0, layer)
     }
 
+    /// As [`Self::of`], but refuses where the end of a recording would go unjudged.
+    #[doc(hidden)]
+    pub fn of_whole(review: &Review, layer: Layer) -> Result<Self, Error> {
+        review.0.actor().recordings.check_is_whole(layer)?;
+        Ok(Self::of(review, layer))
+    }
+
     /// A flag for each finding. `review` must be the one that was scanned, and its live frame moves.
     ///
     /// Their ids come from what they say, so that scanning again makes no duplicates.

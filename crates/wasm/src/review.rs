@@ -122,7 +122,7 @@ impl Review {
 
     /// As a take of `stillpoint scan --json`.
     pub fn scan(&self, layer: &str) -> Result<String, JsError> {
-        Ok(serde_json::to_string(&Scan::of(&self.0, layer.parse().map_err(JsError::new)?))?)
+        Ok(serde_json::to_string(&Scan::of_whole(&self.0, layer.parse().map_err(JsError::new)?)?)?)
     }
 
     /// As a flags file records them.

@@ -202,7 +202,7 @@ pub(super) fn try_settings(
 
 pub(super) fn scan(args: &Args, request: &Scan) -> Result<Value> {
     let (review, _, layer) = args.open(&request.take)?;
-    let scan = diagnosis::Scan::of(&review, request.layer.unwrap_or(layer));
+    let scan = diagnosis::Scan::of_whole(&review, request.layer.unwrap_or(layer))?;
     let worst = |check: &CheckResult| {
         let [value, limit] =
             [(*check.worst.of(scan.layer))?, check.limit?].map(|value| check.id.show(value));

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::{run, text, workspace};
 
@@ -13,24 +13,55 @@ fn scan(folder: &tempfile::TempDir, arguments: &str) -> Value {
     serde_json::from_slice::<Value>(&output.stdout).unwrap()["takes"][0].take()
 }
 
+fn bake_laps(folder: &tempfile::TempDir, duration_s: f64, name: &str) {
+    let length = format!("--set playback.loop=true --set take.duration_s={duration_s}");
+    text(folder, &format!("bake {WALK} {length} -o {name}"));
+}
+
 #[test]
-fn one_that_is_longer_than_its_take_says_how_to_review_the_rest() {
+fn one_that_is_longer_than_its_take_is_refused_with_both_ways_out() {
     let folder = workspace();
-    text(
-        &folder,
-        &format!("bake {WALK} --set playback.loop=true --set playback.laps=2 -o long.bvh"),
+    bake_laps(&folder, 8.0, "long.bvh");
+    let refused = run(&folder, &format!("scan {WALK} --against long.bvh"));
+    let message = String::from_utf8(refused.stderr).unwrap();
+    assert_eq!(refused.status.code(), Some(2));
+    assert!(
+        message.contains("long.bvh: it runs to frame 240, but the take ends on frame 119"),
+        "{message}"
     );
-    let cut = scan(&folder, "--against long.bvh");
-    let warning = cut["warnings"][0].as_str().unwrap();
-    let report = run(&folder, &format!("scan {WALK} --against long.bvh --format junit")).stdout;
+    let [whole, part] = [1, 2].map(|way| {
+        let rest = message.split("take.duration_s to ").nth(way).unwrap();
+        format!("--against long.bvh --set take.duration_s={}", &rest[..4])
+    });
+    let whole = scan(&folder, &format!("{whole} --set playback.loop=true"));
+    assert_eq!((&whole["frames"], &whole["warnings"]), (&json!(241), &json!([])));
+    assert_eq!(scan(&folder, &part)["frames"], 120);
+    let report = run(&folder, &format!("scan {WALK} {part} --format junit")).stdout;
     assert!(String::from_utf8(report).unwrap().contains("<system-err>warning: long.bvh: it runs"));
-    let duration = warning.split("take.duration_s to ").nth(1).unwrap().split(',').next().unwrap();
-    let whole = scan(
-        &folder,
-        &format!("--against long.bvh --set take.duration_s={duration} --set playback.loop=true"),
+}
+
+#[test]
+fn a_longer_one_is_scanned_where_that_is_rounding_a_choice_or_not_what_is_judged() {
+    let folder = workspace();
+    for (frames, name) in
+        [(60.0, "short.bvh"), (121.0, "two.bvh"), (122.0, "three.bvh"), (240.0, "long.bvh")]
+    {
+        bake_laps(&folder, frames / 30.0, name);
+    }
+    let error = |arguments| scan(&folder, arguments)["error"].as_str().map(String::from);
+    for fine in [
+        "--against two.bvh",
+        "--against two.bvh --fps 120",
+        "--against long.bvh --offset 1",
+        "--against long.bvh --layer source",
+        "--against two.bvh --ghost long.bvh",
+    ] {
+        assert_eq!(error(fine), None, "{fine}");
+    }
+    assert!(error("--against three.bvh").unwrap().contains("the take ends"));
+    assert!(
+        error("--against two.bvh --ghost short.bvh").unwrap().contains("the other recording ends")
     );
-    assert_eq!(whole["warnings"].as_array().unwrap().len(), 0);
-    assert!(whole["frames"].as_u64() >= cut["frames"].as_u64().map(|frames| 2 * frames - 1));
 }
 
 #[test]

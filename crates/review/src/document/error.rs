@@ -60,6 +60,14 @@ pub(crate) enum Failure {
     StillRecording,
     #[error("it lasts {duration_s:.2} s, so at an offset of {offset_s} s it misses the take")]
     RecordingMissesTake { duration_s: f64, offset_s: f64 },
+    #[error(
+        "it runs to frame {last}, but the take ends on frame {end}, so a scan would not judge the rest. To judge it all, set take.duration_s to {whole_s:.2}, and playback.loop if the take loops. To judge only that part, set take.duration_s to {part_s:.2}"
+    )]
+    RecordingOutlastsTake { last: u64, end: u64, whole_s: f64, part_s: f64 },
+    #[error(
+        "it runs to frame {last}, but the other recording ends on frame {end}, so a scan would not judge the rest. Record both to the end. To judge only that part, set take.duration_s to {part_s:.2}"
+    )]
+    RecordingOutlastsOther { last: u64, end: u64, part_s: f64 },
     #[error("a recorded ghost needs that engine's output too. Give it with --against")]
     GhostWithoutOutput,
 

@@ -7,9 +7,12 @@ use stillpoint_solver::{Recorded, RecordedChannel, Recording, Take};
 
 use super::{LoadedRig, Loader};
 use crate::document::{
-    Failure,
+    Failure, Layer,
     setup::{ActorSetup, IndexOrName, ModelRef, Placement, SpaceSetup},
 };
+
+/// By this many of the take's own frames, a recording is longer only through rounding.
+const ROUNDING_FRAMES: f64 = 2.0;
 
 /// A recording, loaded.
 pub(crate) struct LoadedRecording {
@@ -25,6 +28,17 @@ pub(crate) struct Recordings {
     /// The name of the file that the channels came from.
     pub(crate) channels_name: Option<String>,
     channels: Vec<RecordedChannel>,
+    /// Whether the setup says which part of a longer recording is meant.
+    is_part_chosen: bool,
+    /// That of the take's keys.
+    take_rate: Option<Rate>,
+    /// The rate, the take's own last frame, and the review's. Known once it is bound.
+    ends: Option<(Rate, u64, u64)>,
+}
+
+/// A value for `take.duration_s`, in hundredths, that reaches `frame`.
+fn duration_to(frame: u64, rate: Rate) -> f64 {
+    (100.0 * rate.seconds_at(frame)).ceil() / 100.0
 }
 
 impl LoadedRecording {
@@ -53,6 +67,11 @@ impl LoadedRecording {
         Ok(Self { rig, clip, offset_s: asked.offset_s })
     }
 
+    /// On the take's clock.
+    fn last_frame(&self, rate: Rate) -> u64 {
+        rate.frames_in(self.clip.duration_s() - self.offset_s)
+    }
+
     /// Ends `take` where this recording ends, if that is sooner.
     fn play(
         &self,
@@ -73,7 +92,7 @@ impl LoadedRecording {
             let offset_s = self.offset_s;
             return Err(Failure::RecordingMissesTake { duration_s, offset_s }.of(name));
         }
-        let last = rate.frames_in(duration_s - self.offset_s);
+        let last = self.last_frame(rate);
         if last + 1 < take.last_frame() {
             warnings.push(format!(
                 "{name}: it ends on frame {last} of the take's {}, and so does the review",
@@ -84,7 +103,7 @@ impl LoadedRecording {
             warnings.push(format!(
                 "{name}: it runs to frame {last}, but the take ends on frame {}, so the rest is not reviewed. To review it all, set take.duration_s to {:.2}, and playback.loop if the take loops",
                 take.last_frame(),
-                (100.0 * rate.seconds_at(last)).ceil() / 100.0
+                duration_to(last, rate)
             ));
         }
         Ok((take.ending_by(last), Recording::new(own)))
@@ -100,7 +119,10 @@ impl Recordings {
         rate: Option<Rate>,
         loader: &mut Loader,
     ) -> Result<Self, Failure> {
-        let mut recordings = Self::default();
+        let is_part_chosen = actor.take.duration_s.is_some()
+            || actor.against.as_ref().is_some_and(|recording| recording.offset_s > 0.0);
+        let mut recordings =
+            Self { is_part_chosen, take_rate: take_clip.key_rate(), ..Self::default() };
         if let Some(asked) = &mut actor.against {
             recordings.against = Some(LoadedRecording::load(asked, &[take], rate, loader)?);
         }
@@ -160,6 +182,29 @@ impl Recordings {
         self.against.iter().chain(&self.ghost).map(frames).max().unwrap_or(0)
     }
 
+    /// Refuses where the recording that is `layer` runs on past the review, and nobody asked for that.
+    pub(crate) fn check_is_whole(&self, layer: Layer) -> Result<(), Failure> {
+        let recording = match layer {
+            Layer::Source => &None,
+            Layer::Ghost => &self.ghost,
+            Layer::Solved => &self.against,
+        };
+        let (Some(recording), Some((rate, take_end, end))) = (recording, self.ends) else {
+            return Ok(());
+        };
+        let last = recording.last_frame(rate);
+        let slack = rate.frames_in(ROUNDING_FRAMES / self.take_rate.unwrap_or(rate).fps());
+        if self.is_part_chosen || last <= end + slack.max(ROUNDING_FRAMES as u64) {
+            return Ok(());
+        }
+        let [whole_s, part_s] = [last, end].map(|frame| duration_to(frame, rate));
+        let cause = match end < take_end {
+            true => Failure::RecordingOutlastsOther { last, end, part_s },
+            false => Failure::RecordingOutlastsTake { last, end, whole_s, part_s },
+        };
+        Err(cause.of(&recording.rig.source.name))
+    }
+
     /// `take` with the recorded ghost, and the corrector that shows the rest.
     pub(crate) fn bind(
         &mut self,
@@ -168,6 +213,7 @@ impl Recordings {
         placement: Placement,
         warnings: &mut Vec<String>,
     ) -> Result<(Take, Option<Recorded>), Failure> {
+        let take_end = take.last_frame();
         if let Some(recording) = &self.ghost {
             let (cut, ghost) = recording.play(take, played, placement, warnings)?;
             take = cut.with_ghost(ghost);
@@ -178,6 +224,7 @@ impl Recordings {
             (take, motion) = recording.play(take, played, placement, warnings)?;
             recorded.motion = Some(motion);
         }
+        self.ends = Some((take.rate(), take_end, take.last_frame()));
         Ok((take, (recorded.motion.is_some() || !recorded.channels.is_empty()).then_some(recorded)))
     }
 }
