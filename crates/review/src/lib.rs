@@ -15,7 +15,7 @@ mod session;
 
 use std::ops::RangeInclusive;
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 use serde_json::{Map, Value};
 pub use stillpoint_formats::{BvhStream, check_size};
 #[doc(hidden)]
@@ -26,6 +26,8 @@ pub use stillpoint_solver::{
     Audit, Contacts, CorrectorCheck, Layers, Player, Registry, Replayed, SOLVER_VERSION,
 };
 
+#[doc(hidden)]
+pub use self::scene::{Captions, Label, LabelKind, Legend};
 use self::session::Session;
 pub use self::{
     checks::Metrics,
@@ -407,5 +409,17 @@ impl Scenery {
         right: DVec3,
     ) -> Lineup<'a> {
         self.lineup_in(&review.0, framing, right)
+    }
+
+    /// For a viewer with this `right`, whose picture has a point of the world where `project` says.
+    #[doc(hidden)]
+    pub fn captions(
+        &self,
+        review: &Review,
+        framing: &Framing,
+        right: DVec3,
+        project: &dyn Fn(DVec3) -> Option<DVec2>,
+    ) -> Captions {
+        self.captions_in(&review.0, framing, right, project)
     }
 }

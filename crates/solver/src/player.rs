@@ -69,6 +69,25 @@ impl Player {
         self.chosen().replay(frames, |at| visit(at.memory.frame, &at.layers, &at.telemetry));
     }
 
+    /// As [`Self::replay`], with the solved pose as the one of [`Self::correctors`] at `pass` leaves it.
+    #[doc(hidden)]
+    pub fn replay_after(
+        &self,
+        pass: Option<usize>,
+        frames: RangeInclusive<u64>,
+        visit: &mut dyn FnMut(u64, &Layers),
+    ) {
+        let (actor, frames) =
+            (self.chosen(), *frames.start()..=self.last_frame().min(*frames.end()));
+        actor.replay(frames, |at| match pass {
+            Some(pass) => {
+                let solved = actor.solver.passes(at).swap_remove(pass);
+                visit(at.memory.frame, &Layers { solved, ..at.layers.clone() });
+            }
+            None => visit(at.memory.frame, &at.layers),
+        });
+    }
+
     /// The three poses of any frame, found on the side.
     pub fn layers_at(&self, frame: u64) -> Layers {
         self.layers_of(self.chosen, frame)

@@ -2,9 +2,9 @@ use std::cell::RefCell;
 
 use glam::{DVec2, DVec3};
 use js_sys::{Error, Function, Uint8Array};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use stillpoint_render::{Display, Orbit};
-use stillpoint_review::{Camera, Framing, GhostPlace, Overlays, Part, Scenery, SlideCache};
+use stillpoint_review::{Camera, Framing, Overlays, Part, Scenery, SlideCache};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
@@ -31,18 +31,6 @@ impl View {
         let Camera { target_m, yaw_deg, pitch_deg, distance_m, .. } = view.camera;
         Ok((view, Orbit { target_m: target_m.into(), yaw_deg, pitch_deg, distance_m }))
     }
-}
-
-/// Where the page puts its labels, in CSS pixels.
-#[derive(Serialize)]
-struct Anchors {
-    solved: Option<DVec2>,
-    ghost: Option<DVec2>,
-    source: Option<DVec2>,
-    selected: Option<DVec2>,
-    notes: Vec<(DVec2, String)>,
-    /// The other actors, by id.
-    actors: Vec<(DVec2, String)>,
 }
 
 fn point(values: &[f64]) -> Result<DVec3, JsError> {
@@ -153,7 +141,7 @@ impl Viewport {
         Ok(point.to_array().into())
     }
 
-    /// Returns where the labels go, or nothing if the screen took no picture.
+    /// Returns its `Captions`, or null if the screen took no picture.
     pub fn draw(
         &mut self,
         screen: &mut Screen,
@@ -175,24 +163,7 @@ impl Viewport {
         if !screen.0.draw(&scene, &camera, (size * pixel_ratio).round().as_uvec2().into()) {
             return Ok(JsValue::NULL);
         }
-        let overhead = scene.centre_m + DVec3::Y * 0.58 * scene.size_m;
-        let label = |aside: DVec3| camera.project(overhead + aside, size);
-        let [to_source, to_ghost] = framing.asides(&review.0, right);
-        let tag = |(id, at): (&str, DVec3)| Some((camera.project(at, size)?, id.into()));
-        let selected = overlays.selected.and_then(|joint| review.0.joint_named(&joint).ok());
-        to_js(&Anchors {
-            solved: label(DVec3::ZERO),
-            ghost: label(to_ghost).filter(|_| overlays.ghost == GhostPlace::Beside),
-            source: label(to_source).filter(|_| overlays.source),
-            selected: selected
-                .and_then(|node| camera.project(scenery.layers.solved.position(node), size)),
-            actors: framing.name_tags(&review.0).into_iter().filter_map(tag).collect(),
-            notes: scenery
-                .labels
-                .iter()
-                .filter_map(|(at, text)| Some((camera.project(*at, size)?, text.clone())))
-                .collect(),
-        })
+        to_js(&scenery.captions(&review.0, framing, right, &|point| camera.project(point, size)))
     }
 
     /// The solved figure's joint at a point of the picture, or the joint of the limb there.

@@ -151,13 +151,17 @@ impl Framing {
         let poses =
             Vec::from_iter(session.player().actors().map(|(_, _, layers, _)| &layers.ghost));
         let tag = |(index, actor): (usize, &Actor)| {
-            let (pose, rig) = (poses[index], actor.played());
-            let middle = || pose.positions().sum::<DVec3>() / pose.locals().len() as f64;
-            let under = rig.roles.get(Role::Hips).map_or_else(middle, |hips| pose.position(hips));
-            let height_m = rig.body.as_ref().map_or(self.size_m, |body| 1.8 * body.bulk());
-            (session.setup().actors[index].id.as_str(), under.with_y(1.1 * height_m))
+            (session.setup().actors[index].id.as_str(), self.over_head(actor, poses[index]))
         };
         session.others().map(tag).collect()
+    }
+
+    /// Where the name of an actor in this `pose` goes.
+    pub(super) fn over_head(&self, actor: &Actor, pose: &Pose) -> DVec3 {
+        let rig = actor.played();
+        let middle = || pose.positions().sum::<DVec3>() / pose.locals().len() as f64;
+        let under = rig.roles.get(Role::Hips).map_or_else(middle, |hips| pose.position(hips));
+        under.with_y(1.1 * rig.body.as_ref().map_or(self.size_m, |body| 1.8 * body.bulk()))
     }
 
     /// The figures of `layers`, and the solved poses of the other actors. The side ones stand along the viewer's `right`, so that no orbit

@@ -1,5 +1,6 @@
 //! What there is to see of a session: cameras, overlays and plots. None of it changes a pose.
 
+mod captions;
 mod curve_editor;
 mod framing;
 mod overlays;
@@ -7,6 +8,7 @@ mod trace;
 
 pub(crate) use self::trace::trace;
 pub use self::{
+    captions::{Captions, Label, LabelKind, Legend},
     curve_editor::{CurveChoice, CurveEditor, Picked, Plot},
     framing::{Framing, Viewpoint},
     overlays::{Scenery, SlideCache},

@@ -2,6 +2,7 @@ mod actors;
 mod audit;
 mod bad_input;
 mod bake;
+mod captions;
 mod checkpoints;
 mod checks;
 mod correctors;

@@ -46,6 +46,54 @@ fn a_pass_is_the_pose_after_that_corrector_and_no_overlay_changes_the_hash() {
 }
 
 #[test]
+fn trails_skins_and_slides_are_of_the_chosen_pass_on_any_frame() {
+    // `root` heeds the goals of later passes, so it would act differently without them.
+    let no_root = ("correctors.root.enabled", json!(false));
+    let usual = open("walk.bvh", std::slice::from_ref(&no_root));
+    let [first, rest @ ..] = &Vec::from_iter(usual.player().correctors())[..] else { panic!() };
+    let keys = Vec::from_iter(rest.iter().map(|name| format!("correctors.{name}.enabled")));
+    let off = keys.iter().map(|key| (key.as_str(), json!(false)));
+    let mut only_first = open("walk.bvh", &Vec::from_iter(off.chain([no_root])));
+    let frame = usual.inspect().contacts.values().next().unwrap()[1][1].0;
+    only_first.player_mut().seek(frame);
+    // One cache serves them all, as it does in the page when the pass is changed.
+    let mut slides = SlideCache::default();
+    let mut seen = |review: &Review, pass: Option<&str>| {
+        let overlays = Overlays {
+            pass: pass.map(Into::into),
+            trails: true,
+            onion: true,
+            markers: true,
+            ..Overlays::default()
+        };
+        let framing = Framing::new(review, &[]);
+        let scenery = Scenery::new(review, &framing, &overlays, frame, 5.0, &mut slides);
+        let lineup = scenery.lineup(review, &framing, DVec3::X);
+        let skins = lineup.veils.iter().flat_map(|(skin, _)| skin.pose.positions());
+        let marks = lineup.marks.iter().flat_map(|mark| mark.shape.ends);
+        let slid = scenery
+            .labels
+            .iter()
+            .map(|(_, words)| DVec3::splat(words.split(' ').nth(1).unwrap().parse().unwrap()));
+        [
+            Vec::from_iter(scenery.layers.solved.positions()),
+            skins.collect(),
+            marks.collect(),
+            slid.collect(),
+        ]
+    };
+    let (expected, after_first) = (seen(&only_first, None), seen(&usual, Some(first)));
+    let after_last = seen(&usual, rest.last().copied());
+    for part in 0..4 {
+        let is_expected = |found: &[Vec<DVec3>; 4]| {
+            let mut pairs = found[part].iter().zip(&expected[part]);
+            found[part].len() == expected[part].len() && pairs.all(|(a, b)| a.distance(*b) < 1e-9)
+        };
+        assert!(is_expected(&after_first) && !is_expected(&after_last), "{part}");
+    }
+}
+
+#[test]
 fn a_marker_tells_the_slide_that_the_solver_left_from_the_takes_own() {
     let slides = |weight: f64| {
         let mut review = open("walk.bvh", &[("correctors.plant.weight", json!(weight))]);

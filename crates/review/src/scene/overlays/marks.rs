@@ -37,6 +37,7 @@ impl Pen {
     pub(super) fn trails(
         &mut self,
         session: &Session,
+        pass: Option<usize>,
         frame: u64,
         selected: Option<usize>,
         with_ghost: bool,
@@ -49,7 +50,8 @@ impl Pen {
             session.rate.frames_in(if selected.is_some() { 1.0 / 60.0 } else { 1.0 / 20.0 }).max(1);
         let reach = session.rate.frames_in(TRAIL_S);
         let mut last = vec![None; nodes.len()];
-        session.player().replay(frame.saturating_sub(reach)..=frame + reach, |at, layers, _| {
+        let frames = frame.saturating_sub(reach)..=frame + reach;
+        session.player().replay_after(pass, frames, &mut |at, layers| {
             for (&node, last) in
                 nodes.iter().zip(&mut last).filter(|_| at.abs_diff(frame).is_multiple_of(stride))
             {

@@ -5,7 +5,7 @@ mod slides;
 
 use glam::{DAffine3, DVec3};
 use stillpoint_motion::{Figure, Lineup, Pose, Tint};
-use stillpoint_solver::Layers;
+use stillpoint_solver::{Layers, Player};
 
 use self::marks::Pen;
 pub use self::slides::SlideCache;
@@ -30,11 +30,25 @@ pub struct Scenery {
     pub layers: Layers,
     /// Words, and the points that they are about.
     pub labels: Vec<(DVec3, String)>,
-    others: Vec<Pose>,
-    stretch: Option<Vec<Vec<Vec<f32>>>>,
-    overlays: Overlays,
+    /// The first of `labels` are of slides, and the rest of axes.
+    pub(super) slide_count: usize,
+    pub(super) others: Vec<Pose>,
+    pub(super) stretch: Option<Vec<Vec<Vec<f32>>>>,
+    pub(super) overlays: Overlays,
+    /// The place of the chosen pass among those that run.
+    pub(super) pass: Option<usize>,
+    pub(super) selected: Option<usize>,
     onion: Vec<(Pose, Tint)>,
     pen: Pen,
+}
+
+/// The poses of any frame, with the solved one as `pass` leaves it.
+fn layers_after(player: &Player, pass: Option<usize>, frame: u64) -> Layers {
+    let mut found = None;
+    if pass.is_some() {
+        player.replay_after(pass, frame..=frame, &mut |_, layers| found = Some(layers.clone()));
+    }
+    found.unwrap_or_else(|| player.layers_at(frame))
 }
 
 impl Scenery {
@@ -48,26 +62,22 @@ impl Scenery {
         slides: &mut SlideCache,
     ) -> Self {
         let player = session.player();
-        let is_live = frame == player.frame();
-        let mut layers = player.layers_at(frame);
-        if let Some(pass) =
-            player.correctors().position(|name| is_live && Some(name) == overlays.pass.as_deref())
-        {
-            layers.solved = player.passes().swap_remove(pass);
-        }
+        let pass = player.correctors().position(|name| Some(name) == overlays.pass.as_deref());
+        let layers = layers_after(player, pass, frame);
         let skin = |(seconds, tint): (f64, Tint)| {
             let other = frame.checked_add_signed((seconds * session.rate.fps()).round() as i64)?;
             (overlays.onion && session.check_frame(other).is_ok())
-                .then(|| (player.layers_at(other).solved, tint))
+                .then(|| (layers_after(player, pass, other).solved, tint))
         };
         let selected = overlays.selected.as_ref().and_then(|joint| session.joint_named(joint).ok());
         let (mut pen, mut labels) = (Pen::seen_from(distance_m), Vec::new());
         if overlays.trails {
-            pen.trails(session, frame, selected, overlays.ghost != GhostPlace::Hidden);
+            pen.trails(session, pass, frame, selected, overlays.ghost != GhostPlace::Hidden);
         }
         if overlays.markers {
-            labels.extend(slides.draw(session, frame, &mut pen));
+            labels.extend(slides.draw(session, pass, frame, &mut pen));
         }
+        let slide_count = labels.len();
         if overlays.capsules {
             pen.capsules(session, &layers.solved);
         }
@@ -81,11 +91,20 @@ impl Scenery {
             stretch: stretch.map(|skin| skin.heat(&skin.posed(&layers.solved), gap_m)),
             layers,
             labels,
+            slide_count,
+            pass,
+            selected,
             others: session.others_at(frame),
             overlays: overlays.clone(),
             onion: ONION.into_iter().filter_map(skin).collect(),
             pen,
         }
+    }
+
+    /// Leaves the other actors out.
+    #[doc(hidden)]
+    pub fn hide_others(&mut self) {
+        self.others.clear();
     }
 
     /// The side figures stand along the viewer's `right`.

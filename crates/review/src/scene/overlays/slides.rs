@@ -22,6 +22,8 @@ const SLIDE: Tint = [255, 40, 60, 255];
 /// The paths of the contacts on screen. It must be emptied when the review changes.
 #[derive(Default)]
 pub struct SlideCache {
+    /// The pass that they were measured after.
+    pass: Option<usize>,
     /// By place in [`Limb::EACH`] and first frame.
     paths: BTreeMap<(usize, u64), Vec<[DVec3; 2]>>,
 }
@@ -36,9 +38,15 @@ fn touching(session: &Session, (limb, side): (Limb, Side), pose: &Pose) -> [DVec
 }
 
 /// For each frame, where the slide has got to, on the solved layer and on the ghost.
-fn path(session: &Session, limb: (Limb, Side), start: u64, end: u64) -> Vec<[DVec3; 2]> {
+fn path(
+    session: &Session,
+    pass: Option<usize>,
+    limb: (Limb, Side),
+    start: u64,
+    end: u64,
+) -> Vec<[DVec3; 2]> {
     let (mut path, mut before) = (Vec::<[DVec3; 2]>::new(), None);
-    session.player().replay(start..=end, |frame, layers, _| {
+    session.player().replay_after(pass, start..=end, &mut |frame, layers| {
         let floor_mps =
             session.player().contacts().floor_velocity_mps(frame) * f64::from(limb.0 == Limb::Leg);
         let now = [&layers.solved, &layers.ghost].map(|pose| touching(session, limb, pose));
@@ -60,9 +68,13 @@ impl SlideCache {
     pub(super) fn draw(
         &mut self,
         session: &Session,
+        pass: Option<usize>,
         frame: u64,
         pen: &mut Pen,
     ) -> Vec<(DVec3, String)> {
+        if pass != self.pass {
+            *self = Self { pass, ..Self::default() };
+        }
         let (mut known, mut labels) = (std::mem::take(&mut self.paths), Vec::new());
         let (rate, size) = (session.rate, session.body().map_or(1.0, |body| body.size()));
         for (index, limb) in Limb::EACH.into_iter().enumerate() {
@@ -72,9 +84,9 @@ impl SlideCache {
             {
                 let (until, piece) = (frame.min(contact.end), rate.frames_in(LONGEST_S).max(1));
                 let start = until - (until - contact.start) % piece;
-                let whole = known
-                    .remove(&(index, start))
-                    .unwrap_or_else(|| path(session, limb, start, contact.end.min(start + piece)));
+                let whole = known.remove(&(index, start)).unwrap_or_else(|| {
+                    path(session, pass, limb, start, contact.end.min(start + piece))
+                });
                 let whole = self.paths.entry((index, start)).or_insert(whole);
                 let Some(so_far) = whole.get(..=(until - start) as usize) else { continue };
                 let ([anchor, ghost_anchor], [now, ghost_now]) =
