@@ -1,11 +1,11 @@
-//! Runs each call aside, so that the server still answers pings, reports progress and obeys a cancellation.
+//! Lines calls up, and meanwhile reports progress and obeys a cancellation.
 
 use std::{sync::Arc, time::Duration};
 
 use rmcp::{ErrorData, RoleServer, model::ProgressNotificationParam, service::RequestContext};
 use tokio::{
     io::{self, AsyncRead},
-    sync::{Mutex, oneshot},
+    sync::Mutex,
 };
 
 const PROGRESS_EVERY: Duration = Duration::from_millis(500);
@@ -15,17 +15,15 @@ const PROGRESS_EVERY: Duration = Duration::from_millis(500);
 pub(super) struct Turns(Arc<Mutex<()>>);
 
 impl Turns {
-    /// A call that is cancelled gives up its turn at once, and its result is dropped.
-    pub(super) async fn run<T: Send + 'static>(
+    /// A call that is cancelled is dropped, and then gives up its turn.
+    pub(super) async fn run<T>(
         &self,
         context: &RequestContext<RoleServer>,
-        call: impl Future<Output = Result<T, ErrorData>> + Send + 'static,
+        call: impl Future<Output = Result<T, ErrorData>>,
     ) -> Result<T, ErrorData> {
         let work = async {
-            let (_turn, (done, result)) = (self.0.lock().await, oneshot::channel());
-            let runtime = tokio::runtime::Handle::current();
-            std::thread::spawn(move || _ = done.send(runtime.block_on(call)));
-            result.await.map_err(|_| ErrorData::internal_error("the call failed", None))?
+            let _turn = self.0.lock().await;
+            call.await
         };
         tokio::select! {
             biased;

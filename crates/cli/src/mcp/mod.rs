@@ -3,15 +3,16 @@
 mod calls;
 mod requests;
 mod tools;
+mod worker;
 
 use std::{path::PathBuf, sync::Arc};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use rmcp::{
     ErrorData, RoleServer, ServerHandler, ServiceExt,
     handler::server::{router::tool::ToolRouter, tool::ToolCallContext, wrapper::Parameters},
     model::{CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock},
-    service::RequestContext,
+    service::{RequestContext, serve_directly},
     tool, tool_handler, tool_router,
 };
 use serde_json::Value;
@@ -28,17 +29,26 @@ pub(crate) struct Args {
     /// Where to find inputs that have moved, by their SHA-256
     #[arg(long, value_name = "DIR")]
     inputs: Vec<PathBuf>,
+    /// Run calls in this process, for the server that started it
+    #[arg(long, hide = true)]
+    worker: bool,
+    /// This program. It is looked up once, since a rebuild unlinks the file that is running.
+    #[arg(skip)]
+    program: PathBuf,
     #[arg(skip)]
     pub(crate) registry: Registry,
     #[arg(skip)]
     turns: Turns,
 }
 
-pub(crate) fn run(args: Args) -> Result<()> {
+pub(crate) fn run(mut args: Args) -> Result<()> {
+    args.program = std::env::current_exe().context("this program cannot find its own file")?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let served = runtime.block_on(async {
-        let stdin = args.turns.stdin();
-        args.serve((stdin, tokio::io::stdout())).await?.waiting().await?;
+        let stdio = (args.turns.stdin(), tokio::io::stdout());
+        let service =
+            if args.worker { serve_directly(args, stdio, None) } else { args.serve(stdio).await? };
+        service.waiting().await?;
         Ok(())
     });
     // A read of stdin cannot be interrupted, and must not hold up the end.
@@ -178,9 +188,18 @@ impl ServerHandler for Args {
             )))
             .into());
         }
-        let (own, own_context) = (self.clone(), context.clone());
-        let call =
-            async move { router.call(ToolCallContext::new(&own, request, own_context)).await };
+        if self.worker {
+            // Aside, so that it still notices if its server has gone.
+            let (own, runtime) = (self.clone(), tokio::runtime::Handle::current());
+            let call =
+                move || runtime.block_on(router.call(ToolCallContext::new(&own, request, context)));
+            let panicked = |_| ErrorData::internal_error("the call failed", None);
+            return tokio::task::spawn_blocking(call).await.map_err(panicked)?;
+        }
+        let call = async {
+            let answer = worker::call(self, request).await;
+            answer.unwrap_or_else(|error| Ok(respond(Err(error)))).map(Into::into)
+        };
         self.turns.run(&context, call).await
     }
 }

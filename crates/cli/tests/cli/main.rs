@@ -3,6 +3,7 @@ mod commands;
 mod corpus;
 mod flags;
 mod hashes;
+mod mcp;
 mod recordings;
 mod safety;
 mod scan;

@@ -4,7 +4,7 @@
 use std::{
     ffi::OsStr,
     fs,
-    io::{BufRead, BufReader, Write},
+    io::{BufRead, BufReader},
     os::unix::{ffi::OsStrExt, fs::symlink},
     path::Path,
     process::{Command, Stdio},
@@ -12,7 +12,7 @@ use std::{
     time::Duration,
 };
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::{json, refusal, run, text, workspace};
 
@@ -196,39 +196,4 @@ fn a_flagged_take_that_is_overwritten_is_kept_with_no_page_open() {
     });
     server.kill().and_then(|()| server.wait()).unwrap();
     assert!(is_kept && reproduced(&folder, "a.flags.json") == [true]);
-}
-
-#[test]
-fn a_long_call_blocks_no_ping_reports_progress_and_can_be_cancelled() {
-    let folder = workspace();
-    let mut agent =
-        command(&folder, "mcp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let (mut stdin, stdout) = (agent.stdin.take().unwrap(), agent.stdout.take().unwrap());
-    let mut send = |mut message: Value| {
-        message["jsonrpc"] = "2.0".into();
-        writeln!(stdin, "{message}").unwrap();
-    };
-    let mut said = BufReader::new(stdout)
-        .lines()
-        .map(|line| serde_json::from_str::<Value>(&line.unwrap()).unwrap());
-    let client = json!({ "name": "test", "version": "1" });
-    let hello =
-        json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client });
-    send(json!({ "id": 1, "method": "initialize", "params": hello }));
-    send(json!({ "method": "notifications/initialized" }));
-    let hours = json!({ "input": "demo", "set": { "playback.loop": true, "playback.laps": 1000 } });
-    let scan = json!({ "name": "scan", "arguments": hours, "_meta": { "progressToken": "long" } });
-    send(json!({ "id": 2, "method": "tools/call", "params": scan }));
-    assert_eq!(said.nth(1).unwrap()["params"]["progressToken"], "long");
-
-    send(json!({ "id": 3, "method": "ping" }));
-    send(json!({ "method": "notifications/cancelled", "params": { "requestId": 2 } }));
-    send(
-        json!({ "id": 4, "method": "tools/call", "params": { "name": "list_flags", "arguments": {} } }),
-    );
-    drop(stdin);
-    let answered =
-        said.filter(|message| message["result"].is_object()).map(|message| message["id"].clone());
-    assert_eq!(Vec::from_iter(answered), [3, 4]);
-    assert!(agent.wait().unwrap().success());
 }
