@@ -9,7 +9,9 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 use stillpoint_formats::{decode_text, read_channels};
-use stillpoint_review::{Checkpoint, File, FlagsFile, Format, Setup, has_ending};
+use stillpoint_review::{
+    Checkpoint, File, FlagsFile, Format, Setup, diagnosis::ScanReport, has_ending,
+};
 
 use crate::paths::{self, folder_of};
 
@@ -23,7 +25,7 @@ pub(crate) enum Kind {
     Model,
     /// A report, a table or a picture.
     Report,
-    /// Another engine's telemetry, which no command writes.
+    /// Telemetry. It may be another engine's, so only a command that knows it for its own may replace it.
     ChannelLog,
 }
 
@@ -43,7 +45,7 @@ impl Kind {
             Some(Self::Checkpoint)
         } else if name.ends_with(".setup.json") || is_setup(&bytes) {
             Some(Self::Setup)
-        } else if is_own_table(&bytes) {
+        } else if is_own_report(&bytes) {
             Some(Self::Report)
         } else if read_channels(&name, &bytes).is_ok() {
             Some(Self::ChannelLog)
@@ -60,28 +62,20 @@ impl Kind {
             Self::Checkpoint => "a checkpoint",
             Self::Model => "a take or a character",
             Self::Report => "a report",
-            Self::ChannelLog => "an engine's telemetry",
+            Self::ChannelLog => "what may be an engine's telemetry",
         }
     }
 }
 
-/// Whether it starts as one of the tables that the commands write, which read as telemetry too.
-fn is_own_table(bytes: &[u8]) -> bool {
-    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(512)]);
-    let mut cells = start.lines().next().unwrap_or_default().split(',');
-    let mut next = || {
-        cells
-            .next()
-            .map(|cell| cell.trim_start_matches(['{', '"']).split('"').next().unwrap_or(cell))
-    };
-    match [next(), next(), next()] {
-        // Each channel of ours is named after its pass.
-        [Some("frame"), Some("seconds"), channel] => channel.is_none_or(|name| name.contains('.')),
-        [Some("takes"), ..]
-        | [Some("row"), Some("input"), _]
-        | [Some("\u{feff}file"), Some("clip"), _] => true,
-        _ => false,
-    }
+/// Whether it starts as a scan or a sheet of flags does. Those may read as telemetry too.
+fn is_own_report(bytes: &[u8]) -> bool {
+    // Later columns come and go with the checks.
+    const LASTING_COLUMNS: usize = 7;
+    let scan = ScanReport::default();
+    let headings = [scan.to_csv(), FlagsFile::default().to_csv()]
+        .map(|table| String::from_iter(table.split_inclusive(',').take(LASTING_COLUMNS)));
+    let json = json!(scan).to_string().trim_end_matches([']', '}']).to_owned();
+    headings.into_iter().chain([json]).any(|start| bytes.starts_with(start.as_bytes()))
 }
 
 /// A setup that this build cannot use is one all the same.

@@ -1,11 +1,17 @@
-use std::{io::Write, path::PathBuf};
+use std::{
+    cell::LazyCell,
+    fs::File,
+    io::{BufRead, BufReader, Write},
+    path::{Path, PathBuf},
+};
 
 use anyhow::Result;
 use serde_json::{Map, Value};
-use stillpoint_review::csv_line;
+use stillpoint_review::{Registry, Review, Setup, csv_line};
 
 use super::{Output, frames::Frames};
 use crate::{
+    disk::Disk,
     resume::ResumeArgs,
     writing::{self, Kind, paths_of},
 };
@@ -59,7 +65,31 @@ pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
             if is_csv { csv_line(row.values()) } else { format!("{}\n", Value::Object(row)) };
         Ok(write!(writer, "{line}")?)
     })?;
-    args.output
-        .iter()
-        .try_for_each(|path| writing::write(path, &file, Kind::Report, &paths_of(review.files())))
+    let Some(path) = &args.output else { return Ok(()) };
+    let is_own = is_own_table(path, &review, &args.input.input.options.registry);
+    let kind = if is_own { Kind::ChannelLog } else { Kind::Report };
+    writing::write(path, &file, kind, &paths_of(review.files()))
+}
+
+/// Whether this command could have written the file at `path`, to judge by each of its columns.
+fn is_own_table(path: &Path, review: &Review, registry: &Registry) -> bool {
+    let Some(columns) = columns_of(path) else { return false };
+    let clock = Vec::from_iter(review.telemetry_row(&[]).into_iter().map(|(name, _)| name));
+    let Some(channels) = columns.strip_prefix(&clock[..]) else { return false };
+    let has = |review: &Review, name: &str| {
+        review.player().telemetry().any(|(channel, _)| channel.name == name)
+    };
+    // The demo has the channels of a corrector that ran last time, and is now switched off.
+    let demo = LazyCell::new(|| Review::open(&Setup::new(registry).with_demo(), &Disk::default()));
+    channels.iter().all(|name| has(review, name) || demo.as_ref().is_ok_and(|demo| has(demo, name)))
+}
+
+/// The names in the first line of CSV or JSON Lines.
+fn columns_of(path: &Path) -> Option<Vec<String>> {
+    let file = File::open(Some(path).filter(|path| path.is_file())?).ok()?;
+    let line = BufReader::new(file).lines().next()?.ok()?;
+    if let Ok(Value::Object(row)) = serde_json::from_str(&line) {
+        return Some(row.into_iter().map(|(name, _)| name).collect());
+    }
+    Some(csv::Reader::from_reader(line.as_bytes()).headers().ok()?.iter().map(Into::into).collect())
 }

@@ -66,7 +66,12 @@ fn an_output_never_replaces_work_or_an_input() {
     fs::write(at("log.csv"), "time,weight\n0,1\n1,0\n").unwrap();
     fs::write(at("own.csv"), "frame,seconds,look.weight\n0,0,1\n1,1,0\n").unwrap();
     fs::write(at("log.dat"), r#"{"frame": 0, "seconds": 0, "weight": 1}"#).unwrap();
-    text(&folder, &format!("inspect {WALK} --channels own.csv --save-setup logged.setup.json"));
+    fs::write(at("like.csv"), "frame,seconds,root.error,root.engine_speed\n0,0,1,2\n").unwrap();
+    fs::write(at("like.jsonl"), r#"{"frame":0,"seconds":0,"look.weight":1}"#).unwrap();
+    fs::write(at("rows.csv"), "row,input,time\n0,1,0\n").unwrap();
+    // A report that is read as telemetry is an input like any other.
+    run(&folder, &format!("scan {WALK} -o scan.csv"));
+    text(&folder, &format!("inspect {WALK} --channels scan.csv --save-setup logged.setup.json"));
     fs::write(at("locked.csv"), "kept").unwrap();
     let mut permissions = fs::metadata(at("locked.csv")).unwrap().permissions();
     permissions.set_readonly(true);
@@ -83,8 +88,12 @@ fn an_output_never_replaces_work_or_an_input() {
         ("inspect demo --save-setup a.flags.json", "a.flags.json", "no setup file"),
         ("flag export a.flags.json -o log.csv", "log.csv", "engine's telemetry"),
         ("scan link.bvh --channels own.csv -o own.csv", "own.csv", "is an input"),
-        ("scan logged.setup.json -o own.csv", "own.csv", "is an input"),
+        ("scan logged.setup.json -o scan.csv", "scan.csv", "is an input"),
         ("telemetry demo -o log.dat", "log.dat", "engine's telemetry"),
+        ("telemetry demo -o own.csv", "own.csv", "engine's telemetry"),
+        ("telemetry demo -o like.csv", "like.csv", "engine's telemetry"),
+        ("telemetry demo -o like.jsonl", "like.jsonl", "engine's telemetry"),
+        ("scan demo -o rows.csv", "rows.csv", "engine's telemetry"),
         ("telemetry demo -o takes/reed.bin", "takes/reed.bin", "holds a take"),
         ("telemetry demo -o link.bvh", WALK, "holds a take"),
         ("bake link.bvh -o new/../takes/skating-walk.bvh", WALK, "is an input"),
@@ -106,6 +115,7 @@ fn each_command_can_write_again_over_its_own_output() {
         "flag add notes --input WALK --frame 1 --note x",
         "scan WALK -o s.json -o s.csv -o s.xml -o s.html -o s.flags.json --save-setup s.setup",
         "telemetry WALK -o t.csv",
+        "telemetry WALK --off plant --channel root -o t.csv",
         "telemetry WALK -o t.jsonl",
         "checkpoint save WALK --frame 1 -o c.json",
         "bake WALK -o b.bvh",
