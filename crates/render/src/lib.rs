@@ -6,6 +6,10 @@
 mod bones;
 mod camera;
 mod cast;
+#[cfg(not(target_family = "wasm"))]
+mod cell;
+#[cfg(not(target_family = "wasm"))]
+mod contact_sheet;
 mod display;
 mod images;
 mod meshes;
@@ -17,6 +21,12 @@ mod studio;
 mod uniforms;
 
 pub use camera::Orbit;
+#[cfg(not(target_family = "wasm"))]
+#[doc(hidden)]
+pub use cell::{Cell, Colour};
 pub use display::{Display, DisplayError};
 #[cfg(not(target_family = "wasm"))]
-pub use studio::{ContactSheet, Studio, StudioError};
+pub use {
+    contact_sheet::ContactSheet,
+    studio::{Studio, StudioError},
+};

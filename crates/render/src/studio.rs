@@ -1,16 +1,11 @@
 //! Draws to images, with no window.
 
-use std::{
-    io::Cursor,
-    sync::{Arc, Mutex},
-};
+use std::sync::{Arc, Mutex};
 
-use font8x8::UnicodeFonts;
-use image::{ImageFormat, Rgb, RgbImage};
 use stillpoint_motion::{Lineup, Part};
 
 use crate::{
-    Orbit,
+    ContactSheet, Orbit,
     pipelines::texture_descriptor,
     renderer::{Renderer, buffer, open_device},
 };
@@ -29,7 +24,7 @@ pub enum StudioError {
     Gpu(String),
 }
 
-fn gpu(error: impl ToString) -> StudioError {
+pub(crate) fn gpu(error: impl ToString) -> StudioError {
     StudioError::Gpu(error.to_string())
 }
 
@@ -97,55 +92,5 @@ impl Studio {
         }
         sheet.push(&pixels.get_mapped_range(..).map_err(gpu)?, row_bytes as usize, label);
         Ok(())
-    }
-}
-
-/// One picture, or several in rows.
-pub struct ContactSheet {
-    image: RgbImage,
-    cell: [u32; 2],
-    columns: u32,
-    filled: u32,
-}
-
-impl ContactSheet {
-    /// Room for `count` pictures of `cell` pixels each, `columns` to a row.
-    pub fn new(cell: [u32; 2], count: u32, columns: u32) -> Self {
-        let columns = columns.min(count).max(1);
-        let image = RgbImage::new(cell[0] * columns, cell[1] * count.div_ceil(columns));
-        Self { image, cell, columns, filled: 0 }
-    }
-
-    fn push(&mut self, rgba: &[u8], row_bytes: usize, label: &str) {
-        let [width, height] = self.cell;
-        let (left, top) = (self.filled % self.columns * width, self.filled / self.columns * height);
-        let mut put = |x: u32, y: u32, colour: [u8; 3]| {
-            if let Some(pixel) = self
-                .image
-                .get_pixel_mut_checked(left + x, top + y)
-                .filter(|_| x < width && y < height)
-            {
-                *pixel = Rgb(colour);
-            }
-        };
-        for (y, row) in (0..).zip(rgba.chunks(row_bytes)) {
-            (0..width)
-                .zip(row.chunks(4))
-                .for_each(|(x, pixel)| put(x, y, [pixel[0], pixel[1], pixel[2]]));
-        }
-        for (place, glyph) in
-            (0..).zip(label.chars().filter_map(|letter| font8x8::BASIC_FONTS.get(letter)))
-        {
-            let dots = (0..16).flat_map(|y| (0..16).map(move |x| (x, y)));
-            dots.filter(|&(x, y)| glyph[y as usize / 2] >> (x / 2) & 1 == 1)
-                .for_each(|(x, y)| put(8 + 16 * place + x, 8 + y, [228, 230, 235]));
-        }
-        self.filled += 1;
-    }
-
-    pub fn to_png(&self) -> Result<Vec<u8>, StudioError> {
-        let mut png = Cursor::new(Vec::new());
-        self.image.write_to(&mut png, ImageFormat::Png).map_err(gpu)?;
-        Ok(png.into_inner())
     }
 }

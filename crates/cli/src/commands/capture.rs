@@ -7,7 +7,7 @@ use stillpoint_review::Viewpoint;
 use super::{Output, frames::Frames};
 use crate::{
     options::InputArgs,
-    pictures::{Photographer, Shot, spread},
+    pictures::{Photographer, Shot, pictured_frame, spread},
     writing::{self, Kind, paths_of},
 };
 
@@ -16,7 +16,7 @@ pub(crate) struct Args {
     /// The .png to write
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
-    /// The frame to draw [default for a flags file: the flag's]
+    /// The frame to draw [default for a flags file: the flag's, or the one that was drawn on]
     #[arg(long, value_name = "N")]
     frame: Option<u64>,
     /// Draw a filmstrip of frames A..B (B included), or `all`
@@ -28,7 +28,7 @@ pub(crate) struct Args {
     /// front, back, left, right, top, feet or hands [default: the flag's own camera, else front]
     #[arg(long, value_name = "NAME")]
     camera: Option<Viewpoint>,
-    /// Whether source and ghost are drawn too [default: all, but solved in a filmstrip or close-up]
+    /// Whether source and ghost are drawn too [default: as the flag has it, else all, but solved in a filmstrip or close-up]
     #[arg(long, value_parser = ["all", "solved"])]
     figures: Option<String>,
     /// Of each picture, in pixels, such as 1280x720
@@ -53,7 +53,7 @@ pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
         match args.frames {
             Some(frames) => spread(frames.first, frames.last_in(&review)?, args.count),
             None => {
-                let frame = args.frame.or(flag.as_ref().map(|flag| flag.frame.0));
+                let frame = args.frame.or(flag.as_ref().map(pictured_frame));
                 vec![review.check_frame(
                     frame.context("give --frame N, or --frames A..B for a filmstrip")?,
                 )?]

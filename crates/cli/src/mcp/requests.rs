@@ -65,7 +65,7 @@ pub(super) struct Scan {
 pub(super) struct Capture {
     #[serde(flatten)]
     pub(super) take: Take,
-    /// By default the flag's.
+    /// By default the flag's, or the one that was drawn on.
     pub(super) frame: Option<u64>,
     /// "A..B", for a filmstrip of up to 8 frames.
     pub(super) frames: Option<String>,

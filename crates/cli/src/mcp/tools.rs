@@ -17,7 +17,7 @@ use crate::{
     disk::Disk,
     flag_store::Answer,
     options::{ReviewOptions, SeveralSetups},
-    pictures::{Photographer, Shot, spread},
+    pictures::{Photographer, Shot, pictured_frame, spread},
 };
 
 const MOST_ROWS: u64 = 240;
@@ -281,7 +281,7 @@ pub(super) fn capture(args: &Args, request: &Capture) -> Result<String> {
         None => vec![
             request
                 .frame
-                .or(flag.as_ref().map(|flag| flag.frame.0))
+                .or(flag.as_ref().map(pictured_frame))
                 .context("give `frame` or `frames`")?,
         ],
     };

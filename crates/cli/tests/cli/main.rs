@@ -1,4 +1,5 @@
 mod answers;
+mod capture;
 mod commands;
 mod corpus;
 mod flags;
