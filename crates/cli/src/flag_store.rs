@@ -115,7 +115,12 @@ impl Answer {
             let status = self
                 .resolved
                 .map(|resolved| if resolved { Status::Resolved } else { Status::Open });
-            Ok(flags.apply(Edit::Change { id: id.into(), note: None, status })?)
+            let fields = status.map(|status| ("status".into(), status.to_string().into()));
+            Ok(flags.revise(
+                id,
+                fields.into_iter().collect(),
+                &format!("{:.3}", jiff::Timestamp::now()),
+            )?)
         })?;
         Ok(flags.flag(id)?.clone())
     }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use glam::DVec3;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{Surface, Vertex};
@@ -11,7 +12,7 @@ use crate::{Surface, Vertex};
 const SLIVER_M: f64 = 0.001;
 
 /// Of a group of edges, each at its longest.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, JsonSchema)]
 pub struct Figures {
     pub edges: usize,
     pub max: f64,
@@ -21,7 +22,7 @@ pub struct Figures {
     pub over_5x: usize,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct StretchReport {
     #[serde(flatten)]
     pub all: Figures,
@@ -35,11 +36,14 @@ pub struct StretchReport {
 }
 
 /// Two vertices, where they were farthest apart.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[schemars(rename = "WorstEdge")]
 pub struct Worst {
     pub frame: u64,
+    #[schemars(skip)]
     pub vertices: [Vertex; 2],
     /// In the world.
+    #[schemars(with = "[[f64; 3]; 2]")]
     pub ends: [DVec3; 2],
     pub rest_m: f64,
     pub posed_m: f64,

@@ -26,6 +26,8 @@ mod thinning;
 mod transform;
 mod tree;
 
+#[doc(hidden)]
+pub use self::tree::{Comparison, Parameter};
 pub use capsule::{Capsule, Gap};
 pub use capture::{Axes, Capture};
 pub use clip::{Clip, KeyGrid, Property, Track};

@@ -60,6 +60,16 @@ pub mod diagnosis {
     };
 }
 
+/// What Stillpoint's own page and its server need. None of it is promised.
+#[doc(hidden)]
+pub mod page {
+    pub use crate::{
+        document::{Corrections, NamedFile, Patch, TakeId},
+        export::page_types::*,
+        session::{Arrival, Filing, SetupEdit, Slider, Workspace, is_channels},
+    };
+}
+
 /// One line of CSV, with its line end. Texts are quoted where need be, and none can run as a formula.
 #[doc(hidden)]
 pub fn csv_line<'a>(cells: impl IntoIterator<Item = &'a Value>) -> String {
@@ -109,6 +119,27 @@ impl Review {
 
     pub fn inspect(&self) -> Inspection {
         export::inspect(&self.0)
+    }
+}
+
+/// Edits in the page.
+#[doc(hidden)]
+impl Review {
+    /// Makes `edit` to `asked`, which this review was opened from as `take`, and files it in `workspace`.
+    pub fn edit(
+        &self,
+        asked: Setup,
+        take: page::TakeId,
+        edit: page::SetupEdit,
+        workspace: &mut page::Workspace,
+    ) -> Result<(page::TakeId, Setup), Error> {
+        let before = self.0.pinned(asked);
+        let after = self.0.edited(before.clone(), edit, workspace)?;
+        workspace.record(take, &before, after)
+    }
+
+    pub fn sliders(&self) -> Vec<page::Slider> {
+        self.0.sliders()
     }
 }
 

@@ -1,7 +1,8 @@
+use schemars::JsonSchema;
 use serde::Serialize;
 
 /// One number that a corrector reports on every frame.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Channel {
     /// The stack puts the corrector's name in front, as in `plant.leftFoot.error`.
     pub name: String,

@@ -10,16 +10,20 @@ pub struct CurveEditor(core::CurveEditor);
 
 #[wasm_bindgen]
 impl CurveEditor {
-    /// `target` is `{clip, joint, property}` or `{corrector}`.
     #[wasm_bindgen(constructor)]
-    pub fn open(review: &Review, target: JsValue) -> Result<Self, JsError> {
+    pub fn open(
+        review: &Review,
+        #[wasm_bindgen(unchecked_param_type = "CurveChoice")] target: JsValue,
+    ) -> Result<Self, JsError> {
         Ok(Self(core::CurveEditor::new(&review.0, &from_js(target)?)?))
     }
 
+    #[wasm_bindgen(unchecked_return_type = "Plot")]
     pub fn plot(&self, from_s: f64, to_s: f64) -> Result<JsValue, JsError> {
         to_js(&self.0.plot([from_s, to_s]))
     }
 
+    #[wasm_bindgen(unchecked_return_type = "ShownKey | null")]
     pub fn key(&self, index: usize) -> Result<JsValue, JsError> {
         to_js(&self.0.key(index))
     }
@@ -30,6 +34,7 @@ impl CurveEditor {
     }
 
     /// `press` is `[time, value]`, then the pixels in one of each, then the times that are in view.
+    #[wasm_bindgen(unchecked_return_type = "Picked | null")]
     pub fn pick(&self, lanes: &[usize], press: &[f64]) -> Result<JsValue, JsError> {
         let [time, value, x_px, y_px, from_s, to_s] = press.try_into()?;
         to_js(&self.0.pick(lanes, dvec2(time, value), dvec2(x_px, y_px), [from_s, to_s]))
@@ -37,7 +42,10 @@ impl CurveEditor {
 
     /// Returns the key to select.
     #[wasm_bindgen(js_name = tryEdit)]
-    pub fn try_edit(&mut self, edit: JsValue) -> Result<usize, JsError> {
+    pub fn try_edit(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "KeyEdit")] edit: JsValue,
+    ) -> Result<usize, JsError> {
         Ok(self.0.try_edit(from_js(edit)?)?)
     }
 

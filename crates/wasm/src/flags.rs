@@ -5,10 +5,15 @@ use std::{
     collections::{BTreeMap, BTreeSet},
 };
 
-use stillpoint_review::{Edit, FlagsFile, diagnosis::Answers, file_name};
+use stillpoint_review::{
+    FlagsFile,
+    diagnosis::Answers,
+    file_name,
+    page::{FlaggedTake, Patch},
+};
 use wasm_bindgen::prelude::*;
 
-use crate::{from_js, from_json, library::Library, registry, review::Review};
+use crate::{from_js, from_json, library::Library, registry, review::Review, to_js};
 
 fn parse(flags: &str) -> Result<FlagsFile, JsError> {
     Ok(FlagsFile::read("the flags", flags.as_bytes())?.with_registry(&registry()))
@@ -53,12 +58,52 @@ pub fn flag_live_frame(review: &Review, new_flag: JsValue) -> Result<String, JsE
     Ok(flags.to_json())
 }
 
-/// `edits` is a JSON list, as the server of `stillpoint open` takes it too.
-#[wasm_bindgen(js_name = editFlags)]
-pub fn edit_flags(flags: &str, edits: &str) -> Result<String, JsError> {
+#[wasm_bindgen(getter_with_clone)]
+pub struct Written {
+    pub flags: String,
+    /// A sentence for each change that gave way to someone else's.
+    pub conflicts: Vec<String>,
+}
+
+/// `writes` is a JSON list, as the server of `stillpoint open` takes it too.
+#[wasm_bindgen(js_name = writeFlags)]
+pub fn write_flags(flags: &str, writes: &str) -> Result<Written, JsError> {
     let mut flags = parse(flags)?;
-    from_json::<Vec<Edit>>(edits)?.into_iter().try_for_each(|edit| flags.apply(edit))?;
+    let conflicts = flags.write_all(&from_json::<Vec<_>>(writes)?, &mut |added, _| Ok(added))?;
+    Ok(Written { flags: flags.to_json(), conflicts })
+}
+
+/// `fields` is a JSON object of new values.
+#[wasm_bindgen(js_name = reviseFlag)]
+pub fn revise_flag(flags: &str, id: &str, fields: &str, time: &str) -> Result<String, JsError> {
+    let mut flags = parse(flags)?;
+    flags.revise(id, from_json(fields)?, time)?;
     Ok(flags.to_json())
+}
+
+/// The difference between two flags files, both ways, each as the text of a patch.
+#[wasm_bindgen(getter_with_clone)]
+pub struct Difference {
+    pub forward: String,
+    pub back: String,
+    pub words: String,
+}
+
+/// None where they hold the same flags and verdicts.
+#[wasm_bindgen(js_name = differenceOfFlags)]
+pub fn difference_of_flags(before: &str, after: &str) -> Result<Option<Difference>, JsError> {
+    let patch = Patch::between(&parse(before)?, &parse(after)?);
+    let (words, is_empty) = (patch.in_words(), patch.is_empty());
+    let forward = serde_json::to_string(&patch)?;
+    let back = serde_json::to_string(&patch.reversed())?;
+    Ok((!is_empty).then_some(Difference { forward, back, words }))
+}
+
+/// What each of the flags `ids` was made on. Null where its setup cannot be read.
+#[wasm_bindgen(js_name = flaggedTakes, unchecked_return_type = "(FlaggedTake | null)[]")]
+pub fn flagged_takes(flags: &str, ids: Vec<String>) -> Result<JsValue, JsError> {
+    let flags = parse(flags)?;
+    to_js(&Vec::from_iter(ids.iter().map(|id| FlaggedTake::of(&flags, flags.flag(id).ok()?).ok())))
 }
 
 /// As `stillpoint explain --json` prints it.

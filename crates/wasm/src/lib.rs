@@ -12,11 +12,20 @@ mod review;
 mod setup;
 #[cfg(feature = "render")]
 mod viewport;
+mod workspace;
 
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 use stillpoint_review::Registry;
 use wasm_bindgen::prelude::*;
+
+/// scripts/types.js makes these from the Rust types of the same names.
+#[wasm_bindgen(typescript_custom_section)]
+const TYPES: &str = r##"import type {
+  Arrival, Camera, Captions, CurveChoice, Edited, Filing, FlaggedTake, Formats, Inspection, KeyEdit,
+  Layer, NamedFile, Picked, PlaybackState, Plot, Role, SetupEdit, ShownKey, Slider, Surroundings,
+  TakeId, TreeStatus,
+} from "#types";"##;
 
 /// The correctors of the page and of the npm package. A team adds its own here.
 fn registry() -> Registry {

@@ -116,11 +116,3 @@ impl Library {
         Some(Uint8Array::from(&file.bytes[..]))
     }
 }
-
-impl Library {
-    /// The newest file of each name.
-    pub(crate) fn inputs(&self, names: &[String]) -> Result<Vec<Input>, JsError> {
-        let input = |name: &String| self.host.read(&Input::at(name)).map(|file| Input::of(&file));
-        names.iter().map(input).collect::<Result<_, _>>().map_err(|cause| JsError::new(&cause))
-    }
-}

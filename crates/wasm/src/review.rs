@@ -23,11 +23,6 @@ impl Review {
         Ok(serde_json::to_string(&self.0.labels())?)
     }
 
-    #[wasm_bindgen(js_name = inTakeSpace)]
-    pub fn in_take_space(&self, x: f64, y: f64, z: f64) -> Vec<f64> {
-        self.0.in_take_space([x, y, z].into()).to_array().into()
-    }
-
     /// The source's own frame number at frame 0, and how much it gains in a frame.
     #[wasm_bindgen(js_name = sourceClock)]
     pub fn source_clock(&self) -> Vec<f64> {
@@ -45,6 +40,7 @@ impl Review {
         self.0.setup_id()
     }
 
+    #[wasm_bindgen(unchecked_return_type = "Inspection")]
     pub fn inspect(&self) -> Result<JsValue, JsError> {
         to_js(&self.0.inspect())
     }
@@ -75,13 +71,25 @@ impl Review {
         self.0.player().has_just_ended()
     }
 
+    #[wasm_bindgen(unchecked_return_type = "PlaybackState")]
     pub fn playback(&self) -> Result<JsValue, JsError> {
         to_js(&self.0.playback())
     }
 
-    #[wasm_bindgen(js_name = treeStatus)]
+    #[wasm_bindgen(js_name = treeStatus, unchecked_return_type = "TreeStatus | null")]
     pub fn tree_status(&self) -> Result<JsValue, JsError> {
         to_js(&self.0.tree_status())
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Slider[]")]
+    pub fn sliders(&self) -> Result<JsValue, JsError> {
+        to_js(&self.0.sliders())
+    }
+
+    /// The one that is judged, unless the reviewer chooses another.
+    #[wasm_bindgen(getter, js_name = usualLayer, unchecked_return_type = "Layer")]
+    pub fn usual_layer(&self) -> String {
+        self.0.setup().usual_layer().to_string()
     }
 
     /// Where a clip is on its file's timeline, if it is playing.

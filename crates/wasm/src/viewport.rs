@@ -115,6 +115,7 @@ impl Viewport {
     }
 
     /// One of the seven, on the live frame.
+    #[wasm_bindgen(unchecked_return_type = "Camera")]
     pub fn camera(
         &self,
         review: &Review,
@@ -142,6 +143,7 @@ impl Viewport {
     }
 
     /// Returns its `Captions`, or null if the screen took no picture.
+    #[wasm_bindgen(unchecked_return_type = "Captions | null")]
     pub fn draw(
         &mut self,
         screen: &mut Screen,

@@ -18,6 +18,9 @@ enum Kind {
     Setup,
     Flags,
     Checkpoint,
+    /// What the page's JavaScript types are made from
+    #[value(hide = true)]
+    Page,
 }
 
 pub(crate) fn run(Args { kind, registry }: &Args, out: &mut Output) -> Result<()> {
@@ -25,6 +28,7 @@ pub(crate) fn run(Args { kind, registry }: &Args, out: &mut Output) -> Result<()
         Kind::Setup => Setup::schema_with(registry),
         Kind::Flags => FlagsFile::schema_with(registry),
         Kind::Checkpoint => Checkpoint::schema_with(registry),
+        Kind::Page => stillpoint_review::page::page_schema(),
     };
     Ok(out.stdout.write_all(schema.as_bytes())?)
 }

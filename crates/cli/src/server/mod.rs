@@ -22,7 +22,7 @@ use axum::{
     routing::{get, post},
 };
 use serde_json::Value;
-use stillpoint_review::Edit;
+use stillpoint_review::page::ServerState;
 
 pub(crate) use self::served_review::ServedReview;
 use crate::flag_store::random_hex;
@@ -120,16 +120,16 @@ async fn at<T: Send + 'static>(
     result.map_err(|error| (StatusCode::CONFLICT, format!("{error:#}")))
 }
 
-async fn state(State(served): State<Shared>) -> Served<Json<Value>> {
-    at(served, |served| Ok(Json(served.state()))).await
+async fn state(State(served): State<Shared>) -> Served<Json<ServerState>> {
+    at(served, |served| served.state().map(Json)).await
 }
 
 async fn flags(State(served): State<Shared>) -> Served<String> {
     at(served, ServedReview::flags).await
 }
 
-async fn edit(State(served): State<Shared>, Json(edits): Json<Vec<Edit>>) -> Served<String> {
-    at(served, |served| served.edit(edits)).await
+async fn edit(State(served): State<Shared>, Json(edits): Json<Vec<Value>>) -> Served<String> {
+    at(served, move |served| served.edit(&edits)).await
 }
 
 async fn upload(

@@ -5,12 +5,15 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::Result;
-use serde_json::{Value, json};
-use stillpoint_review::{Edit, File, FlagsFile, Host, Input, MemoryHost, Review, file_name};
+use anyhow::{Context, Result};
+use serde_json::Value;
+use stillpoint_review::{
+    Error, File, FlagsFile, Host, Input, MemoryHost, Review, file_name,
+    page::{Launch, NamedFile, ServedFlags, ServerState},
+};
 
 use super::{
-    take_folder::TakeFolder,
+    take_folder::{TakeFolder, key_of},
     watch::{Watch, stamp},
 };
 use crate::{
@@ -24,8 +27,8 @@ use crate::{
 pub(crate) struct ServedReview {
     args: InputArgs,
     flags_path: PathBuf,
-    /// What the page is to open. It is given names and hashes, and learns nothing of the folders.
-    launch: Value,
+    /// What the page is to open. It is there from the start.
+    launch: Option<Launch>,
     /// Why the files, as they now are, cannot be opened.
     error: Option<String>,
     watch: Watch,
@@ -40,6 +43,8 @@ pub(crate) struct ServedReview {
     flags_stamp: String,
     /// The stamp of each flagged file when it was last checked, by its hash and its path.
     checked: BTreeMap<(String, PathBuf), String>,
+    /// The inputs of each flag that the page has deleted, so that Undo finds the same files.
+    deleted: BTreeMap<String, Vec<Input>>,
 }
 
 impl ServedReview {
@@ -66,7 +71,7 @@ impl ServedReview {
         };
         let mut served = Self {
             flags_path: flags_path.unwrap_or(usual),
-            launch: Value::Null,
+            launch: None,
             error: None,
             watch: Watch::default(),
             files: request.disk.held.clone(),
@@ -75,6 +80,7 @@ impl ServedReview {
             flagged: Vec::new(),
             flags_stamp: String::new(),
             checked: BTreeMap::new(),
+            deleted: BTreeMap::new(),
             args,
         };
         // Flags that came from elsewhere, as in a zip, join the file that is being written.
@@ -102,7 +108,8 @@ impl ServedReview {
         review: &Review,
     ) {
         // A flag's setup never changes, and nor may its inputs.
-        if flags.is_none() && checkpoint.is_none() {
+        let is_watched = flags.is_none() && checkpoint.is_none();
+        if is_watched {
             let given = [Some(&self.args.input), self.args.options.setup.as_ref()];
             given.into_iter().flatten().for_each(|path| self.watch.add(path));
             review.files().iter().for_each(|file| self.watch.add(Path::new(&file.path)));
@@ -110,12 +117,12 @@ impl ServedReview {
         review.files().iter().for_each(|file| self.files.add(file.clone()));
         setup.identify_inputs(review.files());
         setup.map_paths(|path| file_name(path).into());
-        self.launch = json!({
-            "setup": setup.to_json(),
-            "inputs": review.files().iter().map(describe).collect::<Vec<_>>(),
-            "layer": layer,
-            "flag": flags.map(|(_, flag)| flag.id),
-            "checkpoint": checkpoint.map(|mut checkpoint| {
+        self.launch = Some(Launch {
+            setup: setup.to_json(),
+            inputs: review.files().iter().map(|file| describe(file, is_watched)).collect(),
+            layer,
+            flag: flags.map(|(_, flag)| flag.id),
+            checkpoint: checkpoint.map(|mut checkpoint| {
                 checkpoint.map_paths(|path| file_name(path).into());
                 checkpoint.to_json()
             }),
@@ -164,20 +171,20 @@ impl ServedReview {
     }
 
     /// The page asks for this every so often, and so learns of every change.
-    pub(super) fn state(&mut self) -> Value {
+    pub(super) fn state(&mut self) -> Result<ServerState> {
         if self.watch.has_changed() {
             self.error = self.reload().err().map(|error| format!("{error:#}"));
         }
         let whole_path = std::path::absolute(&self.flags_path).unwrap_or_default();
-        json!({
-            "launch": self.launch,
-            "error": self.error,
-            "files": self.files.files().iter().map(describe).collect::<Vec<_>>(),
-            "folder": self.takes.list(),
-            "flags": {
-                "name": file_name(&self.flags_path.to_string_lossy()),
-                "key": File::new("", whole_path.as_os_str().as_encoded_bytes()).sha256(),
-                "stamp": stamp(&self.flags_path),
+        Ok(ServerState {
+            launch: self.launch.clone().context("nothing is open")?,
+            error: self.error.clone(),
+            files: self.files.files().iter().map(|file| describe(file, false)).collect(),
+            folder: self.takes.list(),
+            flags: ServedFlags {
+                name: file_name(&self.flags_path.to_string_lossy()).into(),
+                key: key_of(&whole_path),
+                stamp: stamp(&self.flags_path),
             },
         })
     }
@@ -217,18 +224,19 @@ impl ServedReview {
     }
 
     /// Returns the flags file as it then is.
-    pub(super) fn edit(&mut self, edits: Vec<Edit>) -> Result<String> {
+    pub(super) fn edit(&mut self, writes: &[Value]) -> Result<String> {
+        let mut deleted = Vec::new();
         self.change(|served, held| {
-            edits.into_iter().try_for_each(|edit| match edit {
-                Edit::Add { flags } => {
-                    let added = served
-                        .located(FlagsFile::read("the page's flags", flags.as_bytes())?, held)?;
-                    held.merge(added);
-                    Ok(())
-                }
-                other => Ok(held.apply(other)?),
-            })
+            let before = held.clone();
+            held.write_all(writes, &mut |added, held| {
+                served.located(added, held).map_err(|error| Error::Unusable(format!("{error:#}")))
+            })?;
+            let kept = BTreeSet::from_iter(held.flags().iter().map(|flag| &flag.id));
+            let gone = before.flags().iter().filter(|flag| !kept.contains(&flag.id));
+            deleted.extend(gone.map(|flag| (flag.id.clone(), before.only(&flag.id).inputs())));
+            Ok(())
         })?;
+        self.deleted.extend(deleted);
         self.flags()
     }
 
@@ -241,7 +249,12 @@ impl ServedReview {
         let (known, mut failure) = (held.inputs(), Ok(()));
         // The page may name only its own files, and no path on this machine.
         flags.map_paths(|path| file_name(path).into());
+        let restored = flags.flags().iter().filter_map(|flag| self.deleted.get(&flag.id));
+        let restored = Vec::from_iter(restored.flatten());
         flags.locate_inputs(|sha256| {
+            if let Some(own) = restored.iter().find(|own| own.sha256.as_deref() == Some(sha256)) {
+                return Some(own.path.clone());
+            }
             let Some(file) = self.file(sha256) else {
                 return Some(
                     known
@@ -295,6 +308,8 @@ fn first_take(InputArgs { input, options }: &InputArgs) -> Result<PathBuf> {
     first.or_else(|error| tries.find(Result::is_ok).unwrap_or(Err(error)))
 }
 
-fn describe(file: &File) -> Value {
-    json!({ "name": file.name(), "sha256": file.sha256() })
+/// One that `is_watched` is known by its place, through every export.
+fn describe(file: &File, is_watched: bool) -> NamedFile {
+    let key = is_watched.then(|| key_of(&paths::real(&paths::meant_by(&file.path)[0])));
+    NamedFile { name: file.name().into(), sha256: file.sha256().into(), key, size: None }
 }

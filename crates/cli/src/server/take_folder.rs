@@ -5,17 +5,21 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use serde_json::{Value, json};
-use stillpoint_review::{File, Format};
+use stillpoint_review::{File, Format, page::NamedFile};
 
 use super::watch::stamp;
-use crate::{disk, scanning::files_under};
+use crate::{disk, paths, scanning::files_under};
+
+/// Tells one path from another, and nothing more of it.
+pub(super) fn key_of(path: &Path) -> String {
+    File::new("", path.as_os_str().as_encoded_bytes()).sha256().into()
+}
 
 #[derive(Default)]
 pub(super) struct TakeFolder {
     folder: Option<PathBuf>,
-    /// Each file's stamp when it was hashed, and its hash.
-    files: BTreeMap<PathBuf, (String, String)>,
+    /// Each file with its stamp when it was hashed.
+    files: BTreeMap<PathBuf, (String, NamedFile)>,
 }
 
 impl TakeFolder {
@@ -25,29 +29,33 @@ impl TakeFolder {
         takes
     }
 
-    /// Each file as it now is, by its path from the folder. Null where `open` was given no folder.
-    pub(super) fn list(&mut self) -> Value {
-        let Some(folder) = &self.folder else { return Value::Null };
+    /// Each file as it now is, by its path from the folder. None where `open` was given no folder.
+    pub(super) fn list(&mut self) -> Option<Vec<NamedFile>> {
+        let folder = self.folder.as_ref()?;
         let mut known = std::mem::take(&mut self.files);
         for (path, _) in files_under(folder, &Format::useful_endings()) {
             let now = stamp(&path);
-            let hashed = || Some((now.clone(), disk::read_file(&path).ok()?.sha256().into()));
+            let hashed = || {
+                let (file, name) = (disk::read_file(&path).ok()?, path.strip_prefix(folder).ok()?);
+                let named = NamedFile {
+                    name: name.to_string_lossy().replace('\\', "/"),
+                    sha256: file.sha256().into(),
+                    key: Some(key_of(&paths::real(&path))),
+                    size: Some(file.bytes.len() as u64),
+                };
+                Some((now.clone(), named))
+            };
             if let Some(entry) =
                 known.remove(&path).filter(|(then, _)| *then == now).or_else(hashed)
             {
                 self.files.insert(path, entry);
             }
         }
-        let describe = |(path, (_, sha256)): (&PathBuf, &(String, String))| {
-            let name =
-                path.strip_prefix(folder).unwrap_or(path).to_string_lossy().replace('\\', "/");
-            json!({ "name": name, "sha256": sha256 })
-        };
-        self.files.iter().map(describe).collect()
+        Some(self.files.values().map(|(_, file)| file.clone()).collect())
     }
 
     pub(super) fn file(&self, sha256: &str) -> Option<File> {
-        let (path, _) = self.files.iter().find(|(_, (_, own))| own == sha256)?;
+        let (path, _) = self.files.iter().find(|(_, (_, own))| own.sha256 == sha256)?;
         disk::read_file(path).ok().filter(|file| file.sha256() == sha256)
     }
 }

@@ -1,3 +1,4 @@
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Easing, Key, Keys};
@@ -6,7 +7,7 @@ use super::{Easing, Key, Keys};
 const CLOSEST_S: f64 = 1e-4;
 
 /// One of a key's two tangents.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Slope {
     In,
@@ -14,7 +15,7 @@ pub enum Slope {
 }
 
 /// One change to a curve. `key` counts from 0 in order of time, and `lane` is one of its numbers.
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum KeyEdit {
     /// It leaves the curve's shape as it is.

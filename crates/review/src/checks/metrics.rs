@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use glam::DVec3;
+use schemars::JsonSchema;
 use serde::Serialize;
 use stillpoint_motion::{Pose, Rate, Role, Side, math::horizontal};
 
@@ -15,7 +16,7 @@ const GMD_SPEED_MPS: f64 = 0.5;
 const TOLERANCE_M: f64 = 0.005;
 
 /// A figure is none where the take is too short for it, or lacks the joints.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Metrics {
     /// GMD's: the share of frames, at 20 fps, on which a low foot moves fast.
     pub skating_ratio: Option<f64>,

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use stillpoint_solver::{Player, Recorded};
 
@@ -21,7 +22,7 @@ const REMOVED: f64 = 0.6;
 const BULK_REMOVED: f64 = 0.3;
 const CLEARLY_OVER: f64 = 2.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(tag = "change", content = "corrector", rename_all = "lowercase")]
 pub(crate) enum Change {
     Off(&'static str),
@@ -30,7 +31,7 @@ pub(crate) enum Change {
 }
 
 /// A replay with one corrector changed.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
 pub struct Experiment {
     #[serde(flatten)]
     pub(crate) change: Change,

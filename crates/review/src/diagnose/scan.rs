@@ -1,5 +1,6 @@
 //! Every check on one take, as it is reported.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use stillpoint_mesh::StretchReport;
 
@@ -10,7 +11,7 @@ use crate::{
     session::Session,
 };
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Scan {
     /// The index of the clip that was scanned. None for a tree.
@@ -31,7 +32,7 @@ pub struct Scan {
     pub warnings: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum CheckStatus {
     Pass,
@@ -39,7 +40,7 @@ pub enum CheckStatus {
     NotApplicable,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct CheckResult {
     pub id: CheckId,

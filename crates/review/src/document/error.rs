@@ -68,6 +68,8 @@ pub(crate) enum Failure {
         "it runs to frame {last}, but the other recording ends on frame {end}, so a scan would not judge the rest. Record both to the end. To judge only that part, set take.duration_s to {part_s:.2}"
     )]
     RecordingOutlastsOther { last: u64, end: u64, part_s: f64 },
+    #[error("the names of {0} and {1} do not tell which is which. Choose each by its own button")]
+    LikeRecordings(String, String),
     #[error("a recorded ghost needs that engine's output too. Give it with --against")]
     GhostWithoutOutput,
 

@@ -40,7 +40,8 @@ impl FromStr for Layer {
 }
 
 /// A value for each layer.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(inline)]
 pub struct ByLayer<T> {
     pub source: T,
     pub ghost: T,

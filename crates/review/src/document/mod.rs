@@ -3,6 +3,7 @@
 mod by_name;
 mod check;
 mod checkpoint;
+mod corrections;
 mod error;
 mod files;
 mod finding;
@@ -19,6 +20,7 @@ pub(crate) use self::{
     by_name::{ByName, PerLayer},
     check::{About, CheckList, Unit},
     checkpoint::SavedActor,
+    corrections::{Scope, key_in_file, key_of_character},
     error::{BadValue, Failure, suggest},
     files::sha256,
     flags::Snapshot,
@@ -28,10 +30,11 @@ pub(crate) use self::{
 pub use self::{
     check::CheckId,
     checkpoint::{Checkpoint, PlaybackState},
+    corrections::{Corrections, NamedFile, TakeId},
     error::Error,
     files::{File, FileHasher, Host, MemoryHost, file_name},
     finding::{Finding, Origin},
-    flags::{Edit, Flag, FlagsFile, NewFlag, Reply, Status, Verdict},
+    flags::{Edit, Flag, FlagsFile, NewFlag, Patch, Reply, Status, Verdict},
     frame::Frame,
     layer::{ByLayer, Layer},
     setup::{EngineFile, Input, Setting, Setup},

@@ -1,5 +1,6 @@
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use stillpoint_motion::{Capsule, ClipId, Limb, Role, Side, UpAxis};
 use stillpoint_solver::Channel;
@@ -13,7 +14,7 @@ use crate::{
 };
 
 /// What a review holds, and what was guessed about it.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Inspection {
     /// The take's file.
     #[serde(flatten)]
@@ -55,7 +56,7 @@ pub struct Inspection {
 }
 
 /// In metres, in the world of the solved pose.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct PropSummary {
     /// Its place in the setup.
     pub index: usize,
@@ -70,7 +71,7 @@ impl PropSummary {
     }
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct ActorSummary {
     pub id: String,
     /// The name of its file.
@@ -80,7 +81,7 @@ pub struct ActorSummary {
     pub character: Option<String>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct ClipSummary {
     pub index: usize,
     pub name: Option<String>,
@@ -88,7 +89,7 @@ pub struct ClipSummary {
     pub duration: f64,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct RigSummary {
     pub name: String,
     pub nodes: usize,

@@ -1,6 +1,7 @@
 //! One curve of a review, as the page draws and edits it.
 
 use glam::{DVec2, dvec2};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use stillpoint_motion::{ClipId, Easing, Key, KeyEdit, Keys, Property};
 
@@ -19,7 +20,7 @@ const COLUMNS: f64 = 1500.0;
 const ON_KEY_PX: f64 = 9.0;
 
 /// Which curve is meant.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(untagged)]
 #[doc(hidden)]
 pub enum CurveChoice {
@@ -45,9 +46,10 @@ pub struct CurveEditor {
 }
 
 /// What is to be seen of a curve between two times.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Plot {
     /// For each of a key's numbers: times and values to join by a line.
+    #[schemars(with = "Vec<Vec<[f64; 2]>>")]
     pub lanes: Vec<Vec<DVec2>>,
     /// For each of them: the lowest and the highest value.
     pub bounds: Vec<[f64; 2]>,
@@ -60,7 +62,7 @@ pub struct Plot {
     pub is_edited: bool,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct ShownKey {
     pub index: usize,
     pub time: f64,
@@ -73,7 +75,7 @@ pub struct ShownKey {
 }
 
 /// What a press on a plot means.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Picked {
     pub lane: usize,
     /// Of the nearest point of the curve.

@@ -3,37 +3,59 @@
 use std::slice;
 
 use stillpoint_formats::{Format, has_ending};
-use stillpoint_motion::Roles;
 
 use super::Loader;
 use crate::document::{
     EngineFile, Error, Failure, Host, Input, Setup, file_name,
-    setup::{Character, ModelRef},
+    setup::{Character, ModelRef, RoleMap},
 };
 
 /// A character often comes with its T-pose as a clip of a frame or two.
 const LONGEST_POSE_S: f64 = 0.1;
 
-struct Candidate {
+/// In the name of a recording that was made with an engine's correctors off.
+const GHOST_WORDS: [&str; 7] = ["ghost", "off", "raw", "base", "before", "unsolved", "uncorrected"];
+const CHANNEL_ENDINGS: [&str; 4] = ["csv", "tsv", "jsonl", "ndjson"];
+
+pub(super) struct Candidate {
     input: Input,
-    moves: bool,
-    has_mesh: bool,
-    is_humanoid: bool,
+    pub(super) moves: bool,
+    pub(super) has_mesh: bool,
+    pub(super) is_humanoid: bool,
 }
 
 impl Candidate {
-    fn read(input: &Input, host: &dyn Host) -> Result<Self, Failure> {
+    pub(super) fn read(input: &Input, host: &dyn Host) -> Result<Self, Failure> {
+        Self::with_roles(input, &RoleMap::new(), host)
+    }
+
+    pub(super) fn with_roles(
+        input: &Input,
+        given: &RoleMap,
+        host: &dyn Host,
+    ) -> Result<Self, Failure> {
         let source = Loader::new(host, slice::from_ref(input)).load(ModelRef::Input(0))?;
         let model = &source.model;
-        let clip = source.clip(None)?.1;
-        let is_humanoid = Roles::detect(model, &clip).first_missing().is_none();
         Ok(Self {
             input: input.clone(),
             moves: model.clips.iter().any(|clip| clip.duration_s() > LONGEST_POSE_S),
             has_mesh: model.has_mesh(),
-            is_humanoid,
+            is_humanoid: source.roles(&source.clip(None)?.1, given)?.first_missing().is_none(),
         })
     }
+}
+
+/// Whether a file is named as an engine's telemetry is.
+pub fn is_channels(name: &str) -> bool {
+    has_ending(name, &CHANNEL_ENDINGS)
+}
+
+fn is_named_as_ghost(input: &&Input) -> bool {
+    let name = file_name(&input.path).to_lowercase();
+    name.contains("ghost")
+        || name
+            .split(|letter: char| !letter.is_alphabetic())
+            .any(|word| GHOST_WORDS.contains(&word))
 }
 
 fn is_model(input: &&Input) -> bool {
@@ -73,8 +95,8 @@ impl Setup {
             return Ok(self.with_character(Some(take.input.clone())));
         }
         let can_play = |model: &&Candidate| {
-            let is_body = model.is_humanoid && take.is_humanoid && (!take.has_mesh || !model.moves);
-            model.has_mesh && (is_body || models.len() == 2)
+            let is_body = !take.has_mesh || !model.moves || models.len() == 2;
+            model.has_mesh && model.is_humanoid && take.is_humanoid && is_body
         };
         let character = models[1..].iter().rfind(can_play).map(|model| model.input.clone());
         let own_body = self.own_body(host).filter(|_| can_retarget);
@@ -107,8 +129,46 @@ impl Setup {
     }
 
     /// With the first of `inputs` that is no side file as that file. With no inputs, without it.
+    ///
+    /// A recorder's output, ghost and telemetry each go to their own place, where their names tell which is which.
     pub fn with_engine_files(self, which: EngineFile, inputs: &[Input]) -> Self {
-        self.with_engine_file(which, inputs.iter().find(is_model).or(inputs.first()).cloned())
+        let first = inputs.iter().find(is_model).or(inputs.first()).cloned();
+        self.clone().with_recordings(which, inputs).unwrap_or(self.with_engine_file(which, first))
+    }
+
+    /// As [`Self::with_engine_files`], but it refuses files that cannot be told apart.
+    pub(super) fn with_recordings(
+        mut self,
+        which: EngineFile,
+        inputs: &[Input],
+    ) -> Result<Self, Failure> {
+        let files = Vec::from_iter(inputs.iter().filter(is_model));
+        if files.len() < 2 {
+            let only = files.first().copied().or(inputs.first());
+            let is_log = only.is_some_and(|input| is_channels(&input.path));
+            return Ok(self.with_engine_file(
+                if is_log { EngineFile::Channels } else { which },
+                only.cloned(),
+            ));
+        }
+        let (channels, motions): (Vec<&Input>, Vec<_>) =
+            files.iter().partition(|input| is_channels(&input.path));
+        let (ghosts, outputs): (Vec<&Input>, Vec<_>) = match motions.len() {
+            1 => motions.into_iter().partition(|_| which == EngineFile::Ghost),
+            _ => motions.into_iter().partition(is_named_as_ghost),
+        };
+        let places = [EngineFile::Against, EngineFile::Ghost, EngineFile::Channels];
+        for (which, found) in places.into_iter().zip([outputs, ghosts, channels]) {
+            match found[..] {
+                [] => {}
+                [input] => self = self.with_engine_file(which, Some(input.clone())),
+                [one, other, ..] => {
+                    let [one, other] = [one, other].map(|input| file_name(&input.path).into());
+                    return Err(Failure::LikeRecordings(one, other));
+                }
+            }
+        }
+        Ok(self)
     }
 
     /// Played by the model among `inputs`; the others are its side files.

@@ -1,6 +1,7 @@
 //! A setup brought to life: its inputs loaded, its rigs and actors settled, and its passes bound.
 
 mod actor;
+mod arrivals;
 mod bind;
 mod checkpoint;
 mod classify_files;
@@ -13,9 +14,11 @@ mod playback;
 mod props;
 mod recordings;
 mod rig;
+mod setup_edit;
 mod snapshot;
 mod source_clock;
 mod take_shape;
+mod workspace;
 
 use std::{cell::OnceCell, sync::Arc};
 
@@ -32,7 +35,14 @@ pub(crate) use self::{
     recordings::Recordings,
     rig::LoadedRig,
 };
-pub use self::{labels::Labels, playback::TreeStatus};
+pub use self::{
+    arrivals::Arrival,
+    classify_files::is_channels,
+    labels::Labels,
+    playback::{Slider, TreeStatus},
+    setup_edit::SetupEdit,
+    workspace::{Filing, Workspace},
+};
 use crate::document::{
     Failure, File, Host, Setup,
     setup::{ActorSetup, SideFile},
@@ -70,6 +80,11 @@ impl Session {
         let mut actors = setup.actors.iter_mut().map(load).collect::<Result<Vec<_>, _>>()?;
         let fastest = actors.iter().map(Actor::own_rate).max_by(|a, b| a.fps().total_cmp(&b.fps()));
         let rate = *setup.fps.get_or_insert(fastest.unwrap_or(Rate::DEFAULT));
+        for (actor, settled) in actors.iter().zip(&mut setup.actors) {
+            // Bare positions have no rate of their own, so their frames stay the same frames.
+            settled.overrides_fps.take_if(|_| actor.take.source.model.is_bare_positions());
+            settled.retime_overrides(rate);
+        }
         let (files, mut warnings);
         ((setup.inputs, files), warnings) = (loader.used.into_iter().unzip(), loader.warnings);
 

@@ -2,18 +2,20 @@
 
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::Serialize;
-use stillpoint_motion::{ClipId, Progress};
+use stillpoint_motion::{ClipId, Comparison, Parameter, Progress};
 use stillpoint_solver::{RunKind, Take};
 
 use super::{Actor, Session};
-use crate::document::{ByName, Failure, PlaybackState};
+use crate::document::{ByName, Failure, PlaybackState, setup::frame_of_key};
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct TreeStatus {
     /// The one that was entered last.
     pub state: String,
     pub time_in_state_s: f64,
+    #[schemars(with = "std::collections::BTreeMap<String, f64>")]
     pub parameters: ByName<f64>,
     /// The oldest first.
     pub clips: Vec<PlayingClip>,
@@ -21,7 +23,7 @@ pub struct TreeStatus {
     pub held_weight: f64,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct PlayingClip {
     pub state: String,
     pub clip: ClipId,
@@ -29,6 +31,19 @@ pub struct PlayingClip {
     /// In seconds from the clip's start.
     pub time: f64,
     pub weight: f64,
+}
+
+/// The control that steers one parameter of a tree.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Slider {
+    name: String,
+    /// What its keys ask for on the live frame. One with a `max_rate` may still be on its way there.
+    value: f64,
+    /// These reach past every threshold.
+    min: f64,
+    max: f64,
+    /// Of the blends and the conditions that it steers.
+    thresholds: Vec<f64>,
 }
 
 impl fmt::Display for TreeStatus {
@@ -115,6 +130,32 @@ impl Session {
         })
     }
 
+    pub(crate) fn sliders(&self) -> Vec<Slider> {
+        let Some(tree) = &self.setup().actor().take.tree else { return Vec::new() };
+        let has_begun = |key: &&[f64; 2]| frame_of_key(key[0], self.rate) <= self.player().frame();
+        let slider = |Parameter { name, value, min, max, keys, .. }: &Parameter| {
+            let blends = tree.states.iter().flat_map(|state| &state.blend);
+            let clips = blends.filter(|own| own.parameter == *name).flat_map(|own| &own.clips);
+            let mut thresholds = Vec::from_iter(clips.map(|clip| clip.threshold));
+            let value = keys.iter().rfind(has_begun).map_or(*value, |key| key[1]);
+            let (mut ends, past) = (vec![*min, *max, value], 0.1 * (max - min).abs().max(0.1));
+            let conditions = tree.transitions.iter().flat_map(|own| &own.conditions);
+            for condition in conditions.filter(|own| own.parameter == *name) {
+                thresholds.push(condition.value);
+                match condition.op {
+                    Comparison::Gt if condition.value >= *max => ends.push(condition.value + past),
+                    Comparison::Lt if condition.value <= *min => ends.push(condition.value - past),
+                    _ => {}
+                }
+            }
+            let end = |pick: fn(f64, f64) -> f64| {
+                ends.iter().chain(&thresholds).copied().fold(value, pick)
+            };
+            Slider { name: name.clone(), value, min: end(f64::min), max: end(f64::max), thresholds }
+        };
+        tree.parameters.iter().map(slider).collect()
+    }
+
     /// Where `clip` is on its file's timeline, if it is playing.
     pub(crate) fn time_in(&self, clip: ClipId) -> Option<f64> {
         let (player, own) = (self.player(), self.actor());
@@ -146,7 +187,7 @@ impl Session {
         let (rate, frame) = (self.rate, self.player().frame());
         if let Some(tree) = &mut self.setup.actor_mut().take.tree {
             let keys = &mut tree.parameters[index].keys;
-            keys.retain(|key| key[0] * rate.fps() - 1e-6 <= frame as f64);
+            keys.retain(|key| frame_of_key(key[0], rate) <= frame);
             keys.push([rate.seconds_at(frame + 1), value]);
         }
         self.player_mut().key_parameter(index, value);

@@ -34,10 +34,8 @@ impl Actor {
         warnings: &mut Vec<String>,
     ) -> Vec<Capsule> {
         let world_from_take = actor.placement.world_from_model(&self.take).to_affine();
-        let is_own =
-            |(_, prop): &(usize, &Prop)| prop.actor.as_ref().is_none_or(|id| *id == actor.id);
         let mut standing = Vec::new();
-        for (index, prop) in props.iter().enumerate().filter(is_own) {
+        for (index, prop) in props.iter().enumerate().filter(|(_, prop)| prop.is_of(&actor.id)) {
             let shape = |place: &dyn Fn(DVec3) -> DVec3| Capsule {
                 ends: [prop.from, prop.to].map(|end| place(end.into())),
                 radius_m: prop.radius_m,

@@ -126,3 +126,21 @@ fn the_committed_schemas_are_those_of_the_types() {
         );
     }
 }
+
+#[test]
+fn another_rate_keeps_hand_set_contacts_at_their_moments() {
+    let edit = json!([{ "joint": "leftFoot", "start": 30, "end": 45, "contact": true }]);
+    let mut setup = open("walk.bvh", &[("contacts.overrides", edit)]).setup().clone();
+    setup.set("fps", json!(60)).unwrap();
+    let actor = &json!(Review::open(&setup, &host()).unwrap().setup())["actors"][0];
+    let edit = &actor["contacts"]["overrides"][0];
+    assert_eq!((&edit["start"], &edit["end"]), (&json!(60), &json!(90)));
+    assert!(actor.get("overrides_fps").is_none());
+}
+
+#[test]
+fn a_clip_does_not_keep_the_length_of_a_tree() {
+    let tree = json!({ "states": [{ "name": "walk", "clip": "clip:0" }] });
+    let changes = [("take.tree", tree), ("take.duration_s", json!(9)), ("take.tree", json!(null))];
+    assert_eq!(open("walk.bvh", &changes).last_frame(), open("walk.bvh", &[]).last_frame());
+}

@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, fmt};
 
 use glam::DVec3;
+use schemars::JsonSchema;
 use serde::Serialize;
 use stillpoint_motion::{Limb, Pose, Role};
 use stillpoint_solver::{Channel, Player, Recorded};
@@ -15,7 +16,7 @@ const LEAST_CORRECTION_MM: f64 = 0.5;
 const LEVER_M: f64 = 0.1;
 
 /// What one corrector did to one joint.
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Default, Serialize, JsonSchema)]
 pub struct Activity {
     pub corrector: String,
     /// None for a corrector of the whole body.

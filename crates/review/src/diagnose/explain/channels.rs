@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use stillpoint_motion::math::percentile;
 use stillpoint_solver::Recorded;
@@ -14,7 +15,7 @@ const STANDS_OUT: f64 = 3.0;
 const MOST_CITED: usize = 24;
 
 /// One recorded channel, over the frames of a fault.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Citation {
     pub channel: String,
     pub low: f64,

@@ -5,6 +5,7 @@ mod changes;
 mod channels;
 mod summary;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use self::changes::Reopened;
@@ -34,7 +35,7 @@ pub struct Answers {
     pub new_findings: Option<Vec<Outcome>>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Explanation {
     pub id: String,
@@ -47,6 +48,7 @@ pub struct Explanation {
     pub reproduced: bool,
     /// The farthest that a solved joint is from where the flag stored it.
     pub pose_gap_m: Option<f64>,
+    #[schemars(with = "String")]
     pub origin: Origin,
     pub summary: String,
     /// What differs from when the flag was made.
@@ -58,10 +60,11 @@ pub struct Explanation {
     pub evidence: Option<Evidence>,
     /// Where a change was tried: what becomes of the flag's fault.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(skip)]
     pub after: Option<Outcome>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Evidence {
     /// The first and last frame that were looked at.

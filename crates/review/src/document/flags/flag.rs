@@ -1,6 +1,8 @@
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
 use super::Snapshot;
 use crate::document::{Camera, Frame, Overlays};
@@ -63,8 +65,11 @@ pub struct Flag {
     /// Each has `author`, `created` and `text`.
     #[serde(default)]
     pub replies: Vec<Value>,
+    /// When each field was last edited, as in RFC 3339. Of two copies, the later edit counts.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) edited: BTreeMap<String, String>,
     #[serde(flatten)]
-    unknown: Map<String, Value>,
+    pub(super) unknown: Map<String, Value>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -129,6 +134,7 @@ impl Flag {
             solver_version: None,
             evidence: Value::Null,
             replies: Vec::new(),
+            edited: BTreeMap::new(),
             unknown: Map::new(),
         }
     }
@@ -147,24 +153,5 @@ impl Flag {
     /// Its `evidence`, read.
     pub(crate) fn snapshot(&self) -> Snapshot {
         Snapshot::read(&self.evidence)
-    }
-
-    /// Becomes `newer`, but keeps the replies, unknown fields and differing note that it had.
-    pub(super) fn update(&mut self, newer: Self) {
-        let older = std::mem::replace(self, newer);
-        let note = (older.note != self.note && !older.note.is_empty()).then(
-            || json!({ "author": older.author, "text": format!("Earlier note: {}", older.note) }),
-        );
-        for reply in older.replies.into_iter().chain(note) {
-            if !self.replies.contains(&reply) {
-                self.replies.push(reply);
-            }
-        }
-        if self.drawing.is_empty() {
-            self.drawing = older.drawing;
-        }
-        for (key, value) in older.unknown {
-            self.unknown.entry(key).or_insert(value);
-        }
     }
 }

@@ -2,6 +2,8 @@
 
 mod edit;
 mod flag;
+mod merge;
+mod patch;
 mod snapshot;
 mod verdict;
 mod zip;
@@ -17,6 +19,7 @@ pub(crate) use self::snapshot::Snapshot;
 pub use self::{
     edit::{Edit, Reply},
     flag::{Flag, NewFlag, Status},
+    patch::Patch,
     verdict::Verdict,
 };
 use crate::document::{
@@ -138,6 +141,43 @@ impl FlagsFile {
         Ok(&self.flags[self.index_of(id)?])
     }
 
+    fn find(&self, id: &str) -> Option<&Flag> {
+        self.flags.iter().find(|flag| flag.id == id)
+    }
+
+    /// A file of the flag `id` alone, with its setup and findings.
+    #[doc(hidden)]
+    pub fn only(&self, id: &str) -> Self {
+        let mut only = Self { solver_version: self.solver_version, ..Self::default() };
+        if let Some(flag) = self.find(id) {
+            let key = &flag.setup;
+            only.setups.extend(self.setups.get(key).map(|setup| (key.clone(), setup.clone())));
+            only.findings.extend(self.findings.get(key).map(|found| (key.clone(), found.clone())));
+            only.flags.push(flag.clone());
+            only.unknown.clone_from(&self.unknown);
+        }
+        only
+    }
+
+    /// Gives fields of a flag new values, at `time`. One that is not there is left so.
+    #[doc(hidden)]
+    pub fn revise(
+        &mut self,
+        id: &str,
+        fields: Map<String, Value>,
+        time: &str,
+    ) -> Result<(), Error> {
+        let Ok(flag) = self.flag_mut(id) else { return Ok(()) };
+        for (field, value) in fields {
+            let before = flag.clone();
+            flag.set(&field, value, before.edited.get(&field).cloned())?;
+            if *flag != before && ["note", "status", "end", "drawing"].contains(&field.as_str()) {
+                flag.edited.insert(field, time.into());
+            }
+        }
+        Ok(())
+    }
+
     fn flag_mut(&mut self, id: &str) -> Result<&mut Flag, Failure> {
         self.index_of(id).map(|index| &mut self.flags[index])
     }
@@ -250,7 +290,7 @@ impl FlagsFile {
 
     /// Adds the flags of `other`, whose paths must be relative to the same folder as these.
     ///
-    /// A flag that both have becomes the one in `other`, and keeps its own note and replies too.
+    /// A flag that both have is merged field by field, and of two verdicts the later counts.
     pub fn merge(&mut self, mut other: Self) {
         if self.flags.is_empty() {
             self.solver_version = other.solver_version;
@@ -274,11 +314,16 @@ impl FlagsFile {
             flag.solver_version =
                 Some(other.solver_version_of(&flag)).filter(|&v| v != self.solver_version);
             match self.flag_mut(&flag.id) {
-                Ok(held) => held.update(flag),
+                Ok(held) => held.merge(flag),
                 Err(_) => self.flags.push(flag),
             }
         }
-        other.verdicts.into_iter().for_each(|verdict| self.record_verdict(verdict));
+        for verdict in other.verdicts {
+            let is_later = |own: &Verdict| own.is_on(&verdict) && own.created > verdict.created;
+            if !self.verdicts.iter().any(is_later) {
+                self.record_verdict(verdict);
+            }
+        }
         self.unknown.extend(other.unknown);
     }
 

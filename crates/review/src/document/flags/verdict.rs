@@ -37,8 +37,15 @@ impl FlagsFile {
 
     /// It takes the place of an earlier one on the same clip.
     pub(super) fn record_verdict(&mut self, new: Verdict) {
-        self.verdicts
-            .retain(|old| (&old.take, &old.sha256, old.clip) != (&new.take, &new.sha256, new.clip));
-        self.verdicts.extend(new.decision.is_some().then_some(new));
+        let old = self.verdicts.iter().position(|old| old.is_on(&new));
+        let places = old.map_or(self.verdicts.len()..self.verdicts.len(), |at| at..at + 1);
+        self.verdicts.splice(places, new.decision.is_some().then_some(new));
+    }
+}
+
+impl Verdict {
+    /// Whether the two are about one clip.
+    pub(super) fn is_on(&self, other: &Self) -> bool {
+        (&self.take, &self.sha256, self.clip) == (&other.take, &other.sha256, other.clip)
     }
 }

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use glam::DVec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use stillpoint_motion::{Role, Tree, UpAxis};
+use stillpoint_motion::{Rate, Role, Tree, UpAxis};
 use stillpoint_solver::ContactSettings;
 
 use super::{ChannelsFile, Correctors, Playback, Recording, TrackEdit, Weights};
@@ -24,6 +24,9 @@ pub(crate) struct ActorSetup {
     /// Of the take's skeleton.
     pub(crate) roles: RoleMap,
     pub(crate) contacts: ContactSettings,
+    /// The rate that the frames of `contacts.overrides` count at. By default the solver's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) overrides_fps: Option<Rate>,
     pub(crate) correctors: Correctors,
     /// Keys over time that scale what a corrector does, from 0 to 1.
     #[serde(skip_serializing_if = "Weights::is_empty")]
@@ -49,11 +52,31 @@ impl Default for ActorSetup {
             placement: Placement::default(),
             roles: RoleMap::new(),
             contacts: ContactSettings::default(),
+            overrides_fps: None,
             correctors: Correctors::default(),
             weights: Weights::default(),
             against: None,
             ghost: None,
             channels: None,
+        }
+    }
+}
+
+impl ActorSetup {
+    /// Drops what is tied to the clock of one clip.
+    pub(crate) fn forget_clip(&mut self) {
+        self.contacts.overrides.clear();
+        (self.overrides_fps, self.take.duration_s) = (None, None);
+        (self.playback, self.weights) = Default::default();
+        (self.against, self.ghost, self.channels) = Default::default();
+    }
+
+    /// Puts the hand-set contacts on the frames of `rate` that lie at the same moments.
+    pub(crate) fn retime_overrides(&mut self, rate: Rate) {
+        let Some(own) = self.overrides_fps.take() else { return };
+        for edit in &mut self.contacts.overrides {
+            [edit.start, edit.end] =
+                [edit.start, edit.end].map(|frame| own.convert(frame, rate).round() as u64);
         }
     }
 }

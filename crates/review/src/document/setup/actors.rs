@@ -1,8 +1,9 @@
 //! A setup's actors: which one is meant, and adding and removing them.
 
+use glam::DVec3;
 use serde_json::Value;
 
-use super::{ActorSetup, Placement, Setup, TakeKind};
+use super::{ActorSetup, Placement, Prop, PropSpace, Setup, TakeKind};
 use crate::document::{BadValue, Error, Failure};
 
 const MOST_ACTORS: usize = 32;
@@ -79,7 +80,7 @@ impl Setup {
         &mut self.actors[chosen]
     }
 
-    /// With a copy of the chosen actor, chosen in its turn, on the first free place of a grid.
+    /// With a copy of the chosen actor and its own props, chosen in its turn, on the first free place of a grid.
     pub fn with_another_actor(mut self, spacing_m: f64) -> Result<Self, Error> {
         if self.actors.len() >= MOST_ACTORS {
             return Err(Failure::TooManyActors { most: MOST_ACTORS }.into());
@@ -96,9 +97,24 @@ impl Setup {
         };
         let placement = (1..4 * MOST_ACTORS).map(place).find(is_free).unwrap_or(own);
         let id = (1..).map(usual_id).find(|id| self.index_of(id).is_err()).unwrap_or_default();
+        let copy = |prop: &Prop| {
+            let stands_apart = prop.space == PropSpace::World && prop.joint.is_none();
+            let shift = (placement.origin() - own.origin()) * f64::from(stands_apart);
+            let [from, to] = [prop.from, prop.to].map(|end| (DVec3::from(end) + shift).into());
+            Prop { from, to, actor: Some(id.clone()), ..prop.clone() }
+        };
+        let props = self.props.iter().filter(|prop| prop.actor.as_deref() == Some(self.actor_id()));
+        self.props.extend(Vec::from_iter(props.map(copy)));
         self.actors.push(ActorSetup { id, placement, ..self.actor().clone() });
         self.choose_index(self.actors.len() - 1);
         Ok(self)
+    }
+
+    pub(crate) fn with_chosen_actor_alone(mut self) -> Self {
+        let actor = self.actor().clone();
+        self.props.retain(|prop| prop.is_of(&actor.id));
+        (self.actors, self.actor) = (vec![actor], None);
+        self
     }
 
     /// Without the chosen actor and the props that are its alone.

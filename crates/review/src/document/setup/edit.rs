@@ -2,7 +2,9 @@
 
 use stillpoint_mannequin::DEMO_POLE;
 
-use super::{ActorSetup, Character, Input, ModelRef, Prop, PropSpace, Setup, SideFile, Take};
+use super::{
+    ActorSetup, Character, Input, ModelRef, Prop, PropSpace, Setup, SideFile, Take, TakeKind,
+};
 use crate::document::{Error, Failure, File, file_name};
 
 impl Setup {
@@ -46,6 +48,34 @@ impl Setup {
         self.inputs.push(input);
         self.actor_mut().take.input = origin;
         self
+    }
+
+    fn take_input(&self) -> Option<&Input> {
+        let ModelRef::Input(index) = self.actor().take.input else { return None };
+        self.inputs.get(index)
+    }
+
+    /// With the chosen actor playing the take of `other`, as that reads its file, and on its character.
+    pub(crate) fn with_take_of(self, other: Self) -> Self {
+        let (shift, new) = (self.inputs.len(), other.actor().clone());
+        let moved = |origin| match origin {
+            ModelRef::Input(index) => ModelRef::Input(index + shift),
+            built_in => built_in,
+        };
+        let is_same_file = self.take_input() == other.take_input();
+        let mut setup = self;
+        setup.name_default_characters();
+        setup.inputs.extend(other.inputs.into_iter().filter(|input| input.side_file.is_none()));
+        setup.checks.loops = None;
+        let actor = setup.actor_mut();
+        actor.forget_clip();
+        if is_same_file {
+            (actor.take.kind, actor.take.clip) = (TakeKind::Clip, new.take.clip);
+            return setup;
+        }
+        (actor.take, actor.roles) = (Take { input: moved(new.take.input), ..new.take }, new.roles);
+        actor.character = new.character.map(|own| Character { input: own.input.map(moved), ..own });
+        setup
     }
 
     /// The same in all else, on a newer file of the recording of that name, or else of the take.
@@ -145,6 +175,7 @@ impl Setup {
         }
         let own = self.actor_mut();
         (own.contacts, own.correctors, own.weights) = (other.contacts, correctors, other.weights);
+        own.overrides_fps = other.overrides_fps;
         own.playback = other.playback.or(own.playback.take());
         own.take.duration_s = other.take.duration_s.or(own.take.duration_s);
         own.take.align_rotations |= other.take.align_rotations;
@@ -189,9 +220,7 @@ impl Setup {
             actor.character.take_if(|character| character.input == Some(ModelRef::Mannequin));
             actor.take = Take::default();
             actor.roles.clear();
-            (actor.against, actor.ghost, actor.channels) = Default::default();
-            actor.contacts.overrides.clear();
-            (actor.playback, actor.weights) = Default::default();
+            actor.forget_clip();
             self.checks.loops = None;
             if self.actors.len() == 1 {
                 self.fps = None;

@@ -8,6 +8,7 @@ mod playback;
 mod recordings;
 mod schema;
 mod set;
+mod tree_edit;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -21,9 +22,10 @@ pub(crate) use self::{
     correctors::{Correctors, Weights, registered},
     playback::{Playback, TrackEdit},
     recordings::{ChannelsFile, Recording},
+    tree_edit::{TreeEdit, frame_of_key},
 };
 pub use self::{recordings::EngineFile, schema::Setting};
-use super::{Error, Failure, File, Limits, file_name, json};
+use super::{Error, Failure, File, Layer, Limits, file_name, json};
 
 const FORMAT: &str = "stillpoint.setup";
 const VERSION: u32 = 1;
@@ -71,6 +73,13 @@ pub(crate) struct Prop {
     /// The id of the only actor that has it. By default, all do.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) actor: Option<String>,
+}
+
+impl Prop {
+    /// Whether the actor `id` has it.
+    pub(crate) fn is_of(&self, id: &str) -> bool {
+        self.actor.as_ref().is_none_or(|own| own == id)
+    }
 }
 
 fn usual_radius_m() -> f64 {
@@ -146,6 +155,12 @@ impl Setup {
         }
     }
 
+    /// Whether a file is named as a setup, or is JSON that says it is one.
+    #[doc(hidden)]
+    pub fn is_in(file: &str, bytes: &[u8]) -> bool {
+        json::is_of_format(file, bytes, FORMAT)
+    }
+
     /// Reads a setup that a person wrote. A key that means nothing is an error.
     pub fn read(file: &str, bytes: &[u8]) -> Result<Self, Error> {
         Self::read_with(&Registry::default(), file, bytes)
@@ -173,6 +188,11 @@ impl Setup {
             }
         }
         Ok(setup)
+    }
+
+    /// Reads a setup that Stillpoint wrote, and has changed since.
+    pub(crate) fn from_written(registry: &Registry, value: &Value) -> Result<Self, Failure> {
+        Self::from_value(registry, "the setup", "", value, schema::Unknown::Refuse)
     }
 
     fn from_value(
@@ -232,6 +252,19 @@ impl Setup {
     /// Whether it can be opened, and is not only settings for another setup.
     pub fn names_a_take(&self) -> bool {
         !self.inputs.is_empty() || !matches!(self.actor().take.input, ModelRef::Input(_))
+    }
+
+    /// The layer that the page judges: the source of a take that comes with nothing else, so that
+    /// the correctors cannot hide its faults.
+    #[doc(hidden)]
+    pub fn usual_layer(&self) -> Layer {
+        let actor = self.actor();
+        let stands = |prop: &Prop| prop.joint.is_none() && prop.is_of(&actor.id);
+        match actor.character.is_some() || actor.against.is_some() || self.props.iter().any(stands)
+        {
+            true => Layer::Solved,
+            false => Layer::Source,
+        }
     }
 
     /// The name of the take's file, or of what is built in.

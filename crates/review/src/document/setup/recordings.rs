@@ -31,7 +31,7 @@ pub(crate) struct ChannelsFile {
 }
 
 /// One of the files that another engine can record.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum EngineFile {
     /// Its output, which becomes the solved layer.

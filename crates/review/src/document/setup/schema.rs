@@ -148,7 +148,7 @@ impl Rules<'_> {
 }
 
 /// One value of a setup that a person might tune.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Setting {
     /// As [`Setup::set`] takes it.
     pub key: String,

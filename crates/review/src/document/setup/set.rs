@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use stillpoint_formats::{Place, Problem};
 
-use super::{Setup, schema::Unknown};
+use super::{Setup, TakeKind, schema::Unknown};
 use crate::document::{Error, Failure, json};
 
 impl Setup {
@@ -29,8 +29,19 @@ impl Setup {
                 .ok_or_else(|| refusal(&format!("there is no `{part}` there")))?;
         }
         *slot = value;
+        let was_tree = self.actor().take.kind == TakeKind::Tree;
         self.correctors_are_known(&setup).map_err(|cause| refusal(&cause.to_string()))?;
         follow_up(&mut setup, chosen, key, self.actor_id());
+        // A tree's length says nothing about a clip.
+        if was_tree && setup["actors"][chosen]["take"]["kind"] == "clip" {
+            setup["actors"][chosen]["take"]["duration_s"] = Value::Null;
+        }
+        for (index, actor) in self.actors.iter().enumerate() {
+            // Hand-set contacts stay at their moments under another rate.
+            if key == "fps" && !actor.contacts.overrides.is_empty() {
+                setup["actors"][index]["overrides_fps"] = json!(actor.overrides_fps.or(self.fps));
+            }
+        }
         *self =
             Self::from_value(&self.registry, "", "", &setup, Unknown::Refuse).map_err(|error| {
                 match error {
@@ -91,6 +102,7 @@ fn follow_up(setup: &mut Value, chosen: usize, key: &str, old_id: &str) {
             let has_tree = !actor["take"]["tree"].is_null();
             actor["take"]["kind"] = json!(if has_tree { "tree" } else { "clip" });
         }
+        "contacts.overrides" => actor["overrides_fps"] = Value::Null,
         "id" => {
             let id = actor["id"].clone();
             let props = setup["props"].as_array_mut().into_iter().flatten();

@@ -1,0 +1,175 @@
+//! What a reviewer has changed, each value filed under the thing that it belongs to.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::{Failure, Input, Setup, file_name, json};
+
+/// By owner, and then by a setting's key.
+pub type Corrections = BTreeMap<String, BTreeMap<String, Value>>;
+
+/// A file, as the page knows it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct NamedFile {
+    /// With its folders, where it came in one.
+    pub name: String,
+    /// Empty for what is built in.
+    pub sha256: String,
+    /// The same for every export of a file that is known by its place on disk.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
+    /// In bytes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub size: Option<u64>,
+}
+
+impl NamedFile {
+    /// What its corrections are filed under. Those of its takes add a slash and more.
+    pub fn owner(&self) -> String {
+        format!("{}/{}", file_name(&self.name), self.key.as_ref().unwrap_or(&self.sha256))
+    }
+
+    pub(crate) fn input(&self) -> Input {
+        Input { sha256: Some(self.sha256.clone()), ..Input::at(&self.name) }
+    }
+}
+
+/// One clip of a file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct TakeId {
+    pub file: NamedFile,
+    pub clip: usize,
+}
+
+impl TakeId {
+    pub fn owner(&self) -> String {
+        format!("{}/{}", self.file.owner(), self.clip)
+    }
+
+    /// A file's tree is a take of its own, with its own length, contacts and settings.
+    pub(crate) fn tree_owner(&self) -> String {
+        format!("{}/tree", self.file.owner())
+    }
+}
+
+/// Whose a value of a setup is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Scope {
+    /// The take's file: its skeleton, units and keys, which hold for all its clips.
+    File,
+    /// The character's file. Its keys are those of [`Self::File`], after `character.`.
+    Character,
+    /// The clip, even while its file's tree plays in its place.
+    Clip,
+    /// The clip, or the tree.
+    Take,
+    /// As [`Self::Take`], but the reviewer may give it to every take.
+    Solver,
+}
+
+const RECORDINGS: [&str; 3] = ["against", "ghost", "channels"];
+const OVERRIDES: &str = "contacts.overrides";
+
+impl Scope {
+    pub(crate) fn of(key: &str) -> Self {
+        let is_any = |starts: &[&str]| starts.iter().any(|start| key.starts_with(start));
+        match key {
+            "take.kind" => Self::Clip,
+            "take.duration_s" | "checks.loops" | OVERRIDES => Self::Take,
+            _ if is_any(&["take.", "roles"]) => Self::File,
+            _ if is_any(&["character."]) => Self::Character,
+            _ if is_any(&["correctors.", "contacts.", "checks."]) => Self::Solver,
+            _ => Self::Take,
+        }
+    }
+}
+
+/// A character is corrected under the same keys as the take of its file.
+pub(crate) fn key_in_file(character_key: &str) -> String {
+    character_key.replace("character.space", "take.space").replace("character.", "")
+}
+
+pub(crate) fn key_of_character(file_key: &str) -> Option<String> {
+    let key = file_key.strip_prefix("take.").filter(|key| key.starts_with("space."));
+    key.or((file_key == "roles").then_some(file_key)).map(|key| format!("character.{key}"))
+}
+
+/// Whether the object at `key` is a group of settings, and not one value.
+fn is_group(key: &str) -> bool {
+    let is_named_group = |start| key.strip_prefix(start).is_some_and(|rest| !rest.contains('.'));
+    ["take", "character", "contacts", "correctors", "checks", "take.space", "character.space"]
+        .contains(&key)
+        || ["correctors.", "checks."].into_iter().any(is_named_group)
+}
+
+fn gather(key: String, value: &Value, values: &mut BTreeMap<String, Value>) {
+    match value.as_object().filter(|_| is_group(&key)) {
+        Some(group) => {
+            group.iter().for_each(|(own, value)| gather(format!("{key}.{own}"), value, values))
+        }
+        None => _ = values.insert(key, value.clone()),
+    }
+}
+
+impl Setup {
+    /// Each value of the chosen actor that can be corrected, by key. None holds an index of an input.
+    pub(crate) fn values(&self) -> BTreeMap<String, Value> {
+        let (setup, mut values) = (json::to_value(self), BTreeMap::new());
+        let mut actor = setup["actors"][self.chosen()].clone();
+        for which in RECORDINGS {
+            if let Some(index) = actor[which]["input"].as_u64() {
+                actor[which]["input"] = setup["inputs"][index as usize].clone();
+            }
+        }
+        // Frames mean nothing without their rate.
+        actor["contacts"]["overrides"] =
+            json!({ "fps": actor["overrides_fps"], "list": actor["contacts"]["overrides"] });
+        let shared = setup.as_object().into_iter().flatten();
+        let shared = shared.filter(|(key, _)| ["fps", "props", "checks"].contains(&key.as_str()));
+        for (key, value) in shared.chain(actor.as_object().into_iter().flatten()) {
+            gather(key.clone(), value, &mut values);
+        }
+        for key in ["take.input", "take.clip", "character", "character.input", "overrides_fps"] {
+            values.remove(key);
+        }
+        values
+    }
+
+    /// With `values`, as [`Self::values`] gives them. Null is the default.
+    pub(crate) fn with_values<'a>(
+        &self,
+        values: impl IntoIterator<Item = (String, &'a Value)>,
+    ) -> Result<Self, Failure> {
+        let (mut setup, chosen) = (json::to_value(self), self.chosen());
+        for (key, value) in values {
+            let mut value = value.clone();
+            if RECORDINGS.contains(&key.as_str())
+                && let (Some(inputs), Some(input)) =
+                    (setup["inputs"].as_array_mut(), value.get_mut("input"))
+            {
+                inputs.push(std::mem::replace(input, inputs.len().into()));
+            }
+            if key == OVERRIDES {
+                setup["actors"][chosen]["overrides_fps"] = value["fps"].clone();
+                value = value["list"].clone();
+            }
+            let mut parts = Vec::from_iter(key.split('.'));
+            let is_shared = setup.get(parts[0]).is_some();
+            let root = if is_shared { &mut setup } else { &mut setup["actors"][chosen] };
+            let last = parts.pop().unwrap_or_default();
+            // A corrector that this build lacks, or a character that is gone, takes no value.
+            let group = parts.into_iter().try_fold(root, |group, part| group.get_mut(part));
+            match group.and_then(Value::as_object_mut) {
+                Some(group) if value.is_null() && !key.starts_with("correctors.") => {
+                    group.shift_remove(last)
+                }
+                Some(group) => group.insert(last.into(), value),
+                None => None,
+            };
+        }
+        Self::from_written(&self.registry, &setup)
+    }
+}

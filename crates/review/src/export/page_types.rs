@@ -1,0 +1,147 @@
+//! The shapes of all that the page is handed and hands over. Its JavaScript types are made from these.
+
+use schemars::{JsonSchema, generate::SchemaSettings};
+use serde::{Deserialize, Serialize};
+use stillpoint_formats::Format;
+use stillpoint_motion::KeyEdit;
+
+use super::Inspection;
+use crate::{
+    diagnose::{Explanation, Scan},
+    document::{
+        Corrections, Error, Flag, FlagsFile, Layer, NamedFile, PlaybackState, TakeId, file_name,
+        json,
+        setup::{ModelRef, TakeKind},
+    },
+    scene::{Captions, CurveChoice, Picked, Plot},
+    session::{Arrival, Filing, SetupEdit, Slider, TreeStatus},
+};
+
+/// Each list is of endings, in lower case and without their dot.
+#[derive(Serialize, JsonSchema)]
+pub struct Formats {
+    /// In words.
+    names: String,
+    models: Vec<&'static str>,
+    with_meshes: Vec<&'static str>,
+    with_side_files: Vec<&'static str>,
+    side_files: Vec<&'static str>,
+    /// Each is an ending, and what such a file holds.
+    writers: Vec<[&'static str; 2]>,
+}
+
+impl Default for Formats {
+    fn default() -> Self {
+        let with_sides =
+            |own: &Format| if own.side_endings.is_empty() { &[] } else { own.take_endings };
+        Self {
+            names: Format::names_in_words(),
+            models: Format::model_endings(),
+            with_meshes: Format::endings(|format| format.mesh_endings),
+            with_side_files: Format::endings(with_sides),
+            side_files: Format::endings(|format| format.side_endings),
+            writers: Format::writers().map(|own| [own.ending, own.holds]).collect(),
+        }
+    }
+}
+
+/// What `stillpoint open` was asked to open. It names files, and tells nothing of their folders.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Launch {
+    pub setup: String,
+    pub inputs: Vec<NamedFile>,
+    pub layer: Layer,
+    pub flag: Option<String>,
+    /// The text of the file, where that is what was opened.
+    pub checkpoint: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct ServerState {
+    pub launch: Launch,
+    /// Why the files, as they now are, cannot be opened.
+    pub error: Option<String>,
+    /// With the folder, all that the page may fetch.
+    pub files: Vec<NamedFile>,
+    pub folder: Option<Vec<NamedFile>>,
+    pub flags: ServedFlags,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct ServedFlags {
+    pub name: String,
+    /// The same for one flags file in every run.
+    pub key: String,
+    /// It changes whenever the file does.
+    pub stamp: String,
+}
+
+/// A workspace, as the page holds it.
+#[derive(Deserialize, JsonSchema)]
+pub struct Surroundings {
+    /// The text of a setup.
+    pub base: String,
+    pub served: Vec<NamedFile>,
+    pub reviewer: String,
+    pub corrections: Corrections,
+}
+
+/// What is on screen after an edit.
+#[derive(Serialize, JsonSchema)]
+pub struct Edited {
+    pub take: TakeId,
+    /// Its text.
+    pub setup: String,
+}
+
+/// What a flag was made on.
+#[derive(Serialize, JsonSchema)]
+pub struct FlaggedTake {
+    /// As the review of that setup gives it, however the setup was written out.
+    setup_id: String,
+    /// Without its folders.
+    name: String,
+    sha256: String,
+    /// None for a tree.
+    clip: Option<usize>,
+    /// 0 where the setup does not say.
+    fps: f64,
+    /// The ids of all, in order.
+    actors: Vec<String>,
+    actor: String,
+}
+
+impl FlaggedTake {
+    pub fn of(file: &FlagsFile, flag: &Flag) -> Result<Self, Error> {
+        let setup = file.setup_of(flag)?;
+        let take = &setup.actor().take;
+        let input = if let ModelRef::Input(at) = take.input { setup.inputs.get(at) } else { None };
+        let clip = json::to_value(&take.clip).as_u64().unwrap_or(0) as usize;
+        Ok(Self {
+            setup_id: setup.id(),
+            name: file_name(setup.take_name()).into(),
+            sha256: input.and_then(|input| input.sha256.clone()).unwrap_or_default(),
+            clip: (take.kind == TakeKind::Clip).then_some(clip),
+            fps: setup.fps.map_or(0.0, |rate| rate.fps()),
+            actors: setup.actors.iter().map(|actor| actor.id.clone()).collect(),
+            actor: setup.actor_id().into(),
+        })
+    }
+}
+
+/// A JSON Schema that defines them all. Every value that is always written is required.
+pub fn page_schema() -> String {
+    type Handed = (
+        (Inspection, Scan, Explanation, FlagsFile, FlaggedTake, PlaybackState, TreeStatus),
+        (Captions, Slider, Plot, Picked, Formats, ServerState, Arrival, Filing, Edited),
+    );
+    type Given = (SetupEdit, Surroundings, KeyEdit, CurveChoice);
+    let handed = SchemaSettings::draft07().for_serialize().into_generator();
+    let mut schema =
+        SchemaSettings::draft07().into_generator().into_root_schema_for::<Given>().to_value();
+    let handed = handed.into_root_schema_for::<Handed>().to_value();
+    for (name, own) in handed["definitions"].as_object().into_iter().flatten() {
+        schema["definitions"][name] = own.clone();
+    }
+    json::to_text(&schema["definitions"])
+}
