@@ -13,7 +13,11 @@ for (const name of readdirSync(outdir).filter((name) => name.startsWith("chunk-"
   rmSync(`${outdir}/${name}`);
 
 await build({
-  entryPoints: { main: "web/main.js", worker: "web/worker.js", style: "web/ui/styles/index.css" },
+  entryPoints: {
+    main: "web/main.js",
+    worker: "web/core/worker.js",
+    style: "web/ui/styles/index.css",
+  },
   outdir,
   bundle: true,
   // The video encoder is fetched only when it is used.

@@ -17,10 +17,11 @@ case "${1:-}" in
   "")
     export STILLPOINT_PAGE="$PWD/target/site" STILLPOINT_BINARY="$target/debug/stillpoint"
     part sh scripts/page.sh preview
-    part sh scripts/lint.sh
-    # This also builds the binary that the browser tests run.
+    # This also builds the binary that the later parts run.
     part cargo test --workspace --locked -- --skip "$whole_corpus"
+    part sh scripts/lint.sh
     part sh scripts/replay.sh
+    part node --test --test-force-exit 'tests/state/*.test.js'
     part npx playwright test --project everyday --project everyday-WebGPU
     ;;
   release)

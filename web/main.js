@@ -1,42 +1,47 @@
 import { html, render } from "lit";
-import init from "#core";
-import { followAddress } from "./address.js";
-import { App } from "./app.js";
-import { checkpointIn } from "./checkpoints.js";
-import { page } from "./components/page.js";
-import { guardAgainstPanics } from "./components/panic.js";
-import { progressOf } from "./components/progress.js";
-import { acceptDrops } from "./drops.js";
-import { messageOf } from "./errors.js";
-import { Gpu } from "./gpu.js";
-import { listenForKeys } from "./keys.js";
-import { launch } from "./launch.js";
-import { View } from "./view.js";
+import { messageOf } from "./core/errors.js";
+import { init } from "./core/index.js";
+import { guardAgainstPanics } from "./features/frame/panic.js";
+import { listenForKeys } from "./features/keys/listening.js";
+import { acceptDrops } from "./features/takes/drops.js";
+import { page } from "./page.js";
+import { Gpu } from "./platform/gpu.js";
+import { checkpointIn } from "./state/checkpoints.js";
+import { launch } from "./state/launch.js";
+import { followAddress } from "./state/links.js";
+import { makeParts } from "./state/parts.js";
+import { jump, step } from "./state/visits.js";
+import { ignoreSecondClicks, provide } from "./ui/panel.js";
+import { progressOf } from "./ui/progress.js";
 
-/** @type {App | undefined} */
+/** @type {ReturnType<typeof makeParts> | undefined} */
 let started;
 
 async function start() {
   await init();
   const gpu = new Gpu();
   await gpu.connect();
-  const app = new App(new View(gpu));
+  const parts = makeParts(gpu);
+  const { served: _, ...opener } = parts;
+  const { store, status, view, selection, preferences, checks, queue } = parts;
   const starting = /** @type {HTMLElement} */ (document.getElementById("starting"));
-  const showProgress = () => render(html`${app.busy && progressOf(app.busy)}`, starting);
-  app.addEventListener("change", showProgress);
-  await launch(app);
-  app.removeEventListener("change", showProgress);
+  const showProgress = () => render(html`${status.busy && progressOf(status.busy)}`, starting);
+  status.addEventListener("change", showProgress);
+  await launch(parts);
+  status.removeEventListener("change", showProgress);
   starting.remove();
-  render(page(app), document.body);
-  guardAgainstPanics(app);
-  listenForKeys(app);
-  acceptDrops(app);
-  addEventListener("hashchange", () => followAddress(app));
+  provide(parts);
+  render(page, document.body);
+  guardAgainstPanics({ store, status });
+  listenForKeys({ store, status, view, selection, preferences, checks, queue });
+  ignoreSecondClicks();
+  acceptDrops(opener);
+  addEventListener("hashchange", () => followAddress(opener));
   // The components draw themselves in microtasks, and only then has the canvas a size.
   await new Promise((resolve) => setTimeout(resolve));
-  app.changed();
-  await followAddress(app);
-  started = app;
+  status.changed();
+  await followAddress(opener);
+  started = parts;
 }
 
 const ready = start();
@@ -44,7 +49,7 @@ ready.catch((error) => {
   document.body.textContent = `Stillpoint could not start: ${messageOf(error)}`;
 });
 
-function app() {
+function parts() {
   if (!started) throw new Error("The page is still starting. Wait for `stillpoint.ready`.");
   return started;
 }
@@ -61,30 +66,31 @@ const stillpoint = {
   ready,
   /** @param {number | string | bigint} frame */
   async seek(frame) {
-    await app().jump(app().transport.fromClock(wholeNumber(frame)));
+    await jump(parts(), parts().store.transport.fromClock(wholeNumber(frame)));
   },
   async step(count = 1) {
-    await app().step(Number(wholeNumber(count)));
+    await step(parts(), Number(wholeNumber(count)));
   },
-  play: () => app().transport.play(),
-  pause: () => app().transport.pause(),
-  flags: () => JSON.parse(app().flags.text),
-  checkpoint: () => JSON.parse(app().session.review.checkpoint()),
+  play: () => parts().store.transport.play(),
+  pause: () => parts().store.transport.pause(),
+  flags: () => JSON.parse(parts().flags.text),
+  checkpoint: () => JSON.parse(parts().store.session.review.checkpoint()),
   /** @param {object} saved As `checkpoint` gives it. It must be of the review on screen. */
   restore(saved) {
     const checkpoint = checkpointIn(JSON.stringify(saved));
-    return app().open(app().session.asked, { checkpoint, keepPlace: true });
+    const { store } = parts();
+    return store.run({ type: "visit", setup: store.place.setup, checkpoint });
   },
-  /** @param {import("./types.js").Layer} [layer] Switches the judged layer first. */
-  scan: (layer) => app().checks.result(layer),
+  /** @param {import("#types").Layer} [layer] Switches the judged layer first. */
+  scan: (layer) => parts().checks.result(layer),
   get frame() {
-    return app().transport.clockFrame;
+    return parts().store.transport.clockFrame;
   },
   get playing() {
-    return app().transport.playing;
+    return parts().store.transport.playing;
   },
   get hash() {
-    return app().session.review.hash();
+    return parts().store.session.review.hash();
   },
 };
 

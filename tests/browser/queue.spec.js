@@ -128,8 +128,6 @@ test("a take's edits outlive a new export of it, and follow a change of characte
   await page.getByLabel("root", { exact: true }).uncheck();
   await reviewer.shows(first, "--off", "root", "--frame", 0);
   await reviewer.press("n");
-  await reviewer.shows(second, "--off", "root", "--frame", 0);
-  await page.getByLabel("root", { exact: true }).check();
   await reviewer.shows(second, "--frame", 0);
   await reviewer.choose("Character…", inFolder("hero.glb"));
 

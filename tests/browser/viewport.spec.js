@@ -59,7 +59,7 @@ test("each overlay and each pass changes the picture, and no hash @both", async 
     await page.getByLabel(overlay).check();
     await changes(overlay);
     if (overlay === "Plants")
-      await expect(page.locator(".label.slide").first()).toHaveText(/\d mm/);
+      await expect(page.locator(".label[class*=slide]").first()).toHaveText(/\d mm/);
     await page.getByLabel(overlay).uncheck();
   }
   await page.getByLabel("Ghost", { exact: true }).selectOption("Ghost over");

@@ -1,0 +1,57 @@
+import { compiledModule } from "#core";
+
+/** @import { Workspace } from "#core" */
+/** @import { Layer, NamedFile, Surroundings } from "#types" */
+/** @import { Content } from "./contents.js" */
+
+/**
+ * @typedef {{kind: "scan", setup: string, known: string, layer: Layer}
+ *   | {kind: "findings", setup: string, known: string}
+ *   | {kind: "labels", setup: string, known?: string}
+ *   | {kind: "receive", surroundings: Surroundings, given: Parameters<Workspace["receive"]>}
+ *   | {kind: "survey", surroundings: Surroundings, file: NamedFile, clips: number[] | null, layer: Layer | null}
+ *   | {kind: "explain", flags: string, id: string}
+ *   | {kind: "hash", name: string, blob: Blob}
+ *   | {kind: "copy", name: string, blob: Blob}} Job
+ */
+
+/**
+ * @typedef {object} Surveyed What the checks say of one clip. All but `clip` is left out until it is known.
+ * @property {number} clip
+ * @property {string | null} [name]
+ * @property {number} [duration]
+ * @property {number} [findings]
+ * @property {string} [worst] The check with the worst finding.
+ * @property {number} [severity]
+ * @property {string} [error]
+ */
+
+/**
+ * Runs `job` in a worker of its own, which ends with it, so that cancelling is instant.
+ * @param {Job} job
+ * @param {{name: string, sha256: string, content: Content}[]} copies The worker takes them over.
+ * @param {AbortSignal} [signal]
+ * @param {(partial: any) => void} [onPartial]
+ * @returns {Promise<any>}
+ */
+export async function runInWorker(job, copies, signal, onPartial) {
+  signal?.throwIfAborted();
+  const worker = new Worker("worker.js", { type: "module" });
+  try {
+    return await new Promise((resolve, reject) => {
+      signal?.addEventListener("abort", () => reject(signal.reason));
+      worker.onerror = () => reject(new Error("The worker could not start."));
+      worker.onmessage = ({ data }) => {
+        if (data.partial) onPartial?.(data.partial);
+        else if (data.error) reject(new Error(data.error));
+        else resolve(data.result);
+      };
+      const buffers = copies.flatMap(({ content }) =>
+        content instanceof Blob ? [] : content.buffer,
+      );
+      worker.postMessage({ module: compiledModule(), files: copies, job }, buffers);
+    });
+  } finally {
+    worker.terminate();
+  }
+}

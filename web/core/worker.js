@@ -1,0 +1,83 @@
+// Does one long job on its own instance of the core, so that the page stays live.
+import init, { countClips, explainFlag, Library, Review } from "#core";
+import {
+  addLongCapture,
+  asBlob,
+  bytesOf,
+  isLongCapture,
+  lastingCopy,
+  sha256Of,
+} from "./contents.js";
+import { messageOf } from "./errors.js";
+import { inWorkspace } from "./setups.js";
+
+/** @import { Scan } from "#types" */
+/** @import { Job, Surveyed } from "./jobs.js" */
+
+/**
+ * Scans clips of a file, each as it would open, and posts the results as they come.
+ * @param {Job & {kind: "survey"}} job
+ * @param {Library} library
+ */
+function survey({ surroundings, file, clips, layer }, library) {
+  /** @param {number} clip */
+  const setupOf = (clip) =>
+    inWorkspace(surroundings, library, (own) => own.setupFor({ file, clip }, true)).result;
+  const count = Math.max(1, countClips(JSON.stringify({ inputs: [{ path: file.name }] }), library));
+  /** @type {Surveyed[]} */
+  const rows = [];
+  for (const clip of clips ?? Array(count).keys()) {
+    try {
+      const review = new Review(setupOf(clip), library);
+      const { name, duration = 0 } = review.inspect().clips[clip] ?? {};
+      /** @type {Scan} */
+      const { checks } = JSON.parse(review.scan(layer ?? review.usualLayer));
+      review.free();
+      const found = checks
+        .flatMap(({ findings }) => findings)
+        .sort((a, b) => b.severity - a.severity);
+      const { check: worst, severity = 0 } = found[0] ?? {};
+      rows.push({ clip, name, duration, findings: found.length, worst, severity });
+    } catch (error) {
+      rows.push({ clip, error: messageOf(error) });
+    }
+    postMessage({ partial: rows });
+  }
+  return rows;
+}
+
+/**
+ * @param {Job} job
+ * @param {Library} library
+ */
+function run(job, library) {
+  if (job.kind === "hash") return sha256Of(job.name, job.blob);
+  if (job.kind === "copy") return lastingCopy(job.name, job.blob);
+  if (job.kind === "survey") return survey(job, library);
+  if (job.kind === "receive")
+    return inWorkspace(job.surroundings, library, (own) => own.receive(...job.given));
+  if (job.kind === "explain") return JSON.parse(explainFlag(job.flags, job.id, library));
+  const review = new Review(job.setup, library, job.known);
+  if (job.kind === "labels") return review.labels();
+  return JSON.parse(job.kind === "scan" ? review.scan(job.layer) : review.findings());
+}
+
+addEventListener("message", async ({ data: { module, files, job } }) => {
+  try {
+    await init({ module_or_path: module });
+    const library = new Library();
+    for (const { name, sha256, content } of files) {
+      if (isLongCapture(name, content))
+        await addLongCapture(library, name, asBlob(content), sha256);
+      else {
+        const bytes = await bytesOf(name, content);
+        library.addCopy(name, sha256, bytes);
+        // A long job would otherwise hold each file twice.
+        /** @type {ArrayBuffer} */ (bytes.buffer).transfer?.(0);
+      }
+    }
+    postMessage({ result: await run(job, library) });
+  } catch (error) {
+    postMessage({ error: messageOf(error) });
+  }
+});

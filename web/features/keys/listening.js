@@ -1,0 +1,55 @@
+import { isComposing } from "../../ui/panel.js";
+import { shortcutFor } from "./key-names.js";
+import { SHORTCUTS } from "./shortcuts.js";
+
+/** @import { Parts } from "./shortcuts.js" */
+
+const ACTIONS = new Map(
+  Object.values(SHORTCUTS)
+    .flat()
+    .flatMap(({ keys = {} }) => Object.entries(keys)),
+);
+
+/** @param {EventTarget | null} target */
+const isTextField = (target) =>
+  target instanceof HTMLTextAreaElement ||
+  (target instanceof HTMLInputElement && target.type === "text");
+
+/** @param {Parts} parts */
+export function listenForKeys(parts) {
+  const { store, status, view } = parts;
+  for (const type of ["keydown", "pointerdown", "wheel"]) {
+    addEventListener(type, () => status.hasPanicked || store.transport.interrupt(), {
+      capture: true,
+      passive: true,
+    });
+  }
+  addEventListener("keydown", (event) => {
+    const { target } = event;
+    if (status.hasPanicked) return;
+    if (isTextField(target))
+      return (
+        event.key === "Escape" && !isComposing(event) && /** @type {HTMLElement} */ (target).blur()
+      );
+    // Space is taken, so Enter works a checkbox.
+    if (event.key === "Enter" && target instanceof HTMLInputElement && target.type === "checkbox")
+      target.click();
+    const key = shortcutFor(event, (name) => ACTIONS.has(name));
+    if (!key) return;
+    if (target instanceof HTMLSelectElement && /arrow(up|down)/.test(key)) return;
+    if (target instanceof HTMLInputElement && target.type === "range" && /^arrow/.test(key)) return;
+    event.preventDefault();
+    if (key === "escape") {
+      // It dismisses the words of a failed attempt itself, and does nothing more then.
+      ACTIONS.get(key)?.(parts, event);
+      return status.changed();
+    }
+    if (view.filmSize || (event.repeat && !/arrow|ctrl|[[\]]/.test(key))) return;
+    status.attempt(() => ACTIONS.get(key)?.(parts, event));
+  });
+  // Some browsers click a focused button when Space comes up, which would toggle a second time.
+  addEventListener("keyup", (event) => {
+    if (event.key === " " && !isTextField(event.target) && !status.hasPanicked)
+      event.preventDefault();
+  });
+}

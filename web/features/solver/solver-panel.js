@@ -1,0 +1,89 @@
+import { html, nothing } from "lit";
+import { knownFormats } from "../../core/formats.js";
+import { save } from "../../state/exports.js";
+import { checkbox, settingField } from "../../ui/controls.js";
+import { panelUsing } from "../../ui/panel.js";
+
+/** @type {Record<string, number>} By unit. Another engine's channels have none. */
+const DECIMALS = { "m/s": 2, "": 3 };
+
+/** One corrector's numbers on the live frame. */
+class Telemetry extends panelUsing("store") {
+  followsFrame = true;
+
+  render() {
+    const prefix = `${this.getAttribute("corrector")}.`;
+    const { inspection, review } = this.parts.store.session;
+    const values = review.telemetry();
+    /** @type {Map<string, Map<string, string>>} Each measure, by the joint that it is of. */
+    const rows = new Map();
+    inspection.telemetry.forEach(({ name, unit, labels }, index) => {
+      if (!name.startsWith(prefix)) return;
+      const own = name.slice(prefix.length);
+      const [measure, joint = ""] = prefix === "recorded." ? [own] : own.split(".").reverse();
+      const text =
+        labels?.[values[index]] ??
+        `${values[index].toFixed(DECIMALS[unit] ?? 1)} ${unit.replace("deg", "°")}`;
+      rows.set(measure, (rows.get(measure) ?? new Map()).set(joint, text));
+    });
+    const joints = [...([...rows.values()].at(-1)?.keys() ?? [])];
+    return html`<table>
+      ${joints[0] ? html`<tr><td></td>${joints.map((joint) => html`<th scope="col">${joint}</th>`)}</tr>` : nothing}
+      ${[...rows].map(([measure, cells]) => html`<tr><th scope="row">${measure.replaceAll("_", " ")}</th>${[...cells.values()].map((text) => html`<td>${text}</td>`)}</tr>`)}
+    </table>`;
+  }
+}
+
+/** Each corrector's switch, telemetry and settings. */
+class SolverPanel extends panelUsing("store", "checks") {
+  render() {
+    const { store, status, checks } = this.parts;
+    const { settings, against, channels } = store.session.inspection;
+    /** @param {string} prefix */
+    const fields = (prefix) =>
+      settings
+        .filter(({ key }) => key.startsWith(prefix) && !key.endsWith(".enabled"))
+        .map((setting) => settingField(this.parts, setting));
+    const switches = settings.filter(
+      ({ key }) => !against && /^correctors\.\w+\.enabled$/.test(key),
+    );
+    return html`
+      <h2>Correctors</h2>
+      ${checks.layer === "solved" ? nothing : html`<p class="hint">The checks are judging the ${checks.layer} layer, which no corrector changes. <button class="quiet link" @click=${() => checks.judge("solved")}>Judge the solved layer</button></p>`}
+      ${switches.map(({ key, value }) => {
+        const name = key.split(".")[1];
+        return html`<section class="corrector">
+          ${checkbox(name, value === true, (enabled) => status.attempt(() => store.set(key, enabled, `${name} switch`)))}
+          <sp-telemetry corrector=${name}></sp-telemetry>
+          <details><summary>Settings of ${name}</summary>${fields(`correctors.${name}.`)}</details>
+        </section>`;
+      })}
+      ${against ? html`<p class="hint">The solved layer is ${against.name}, so Stillpoint's own correctors do not run.</p>` : nothing}
+      ${channels ? html`<section class="corrector"><sp-telemetry corrector="recorded"></sp-telemetry></section>` : nothing}
+      <details><summary>Contact labelling</summary>${fields("contacts.")}</details>
+      ${this.#sharing()}
+      <div class="row">
+        ${knownFormats().writers.map(([ending, holds]) => html`<button title=${holds} @click=${() => status.attempt(() => this.#bake(ending))}>Bake ${ending.toUpperCase()}</button>`)}
+      </div>
+    `;
+  }
+
+  /** @param {string} ending A writer's. */
+  #bake(ending) {
+    const { store } = this.parts;
+    save(store, `solved.${ending}`, store.session.review.bake(`solved.${ending}`));
+  }
+
+  #sharing() {
+    const { store, status } = this.parts;
+    const shared = Object.keys(store.corrections.all[store.given.reviewer] ?? {}).filter((key) =>
+      key.includes("."),
+    );
+    return html`<p class="hint">Settings belong to this take.
+      <button class="quiet link" title="These settings, and the limits of the checks" @click=${() => status.attempt(() => store.run({ type: "shareSettings" }))}>Use them for all takes</button></p>
+      ${shared.length > 0 ? html`<p class="hint" title=${shared.join(", ")}>All takes share ${shared.length} of your settings. <button class="quiet link" @click=${() => status.attempt(() => store.run({ type: "unshareSettings" }))}>Stop sharing</button></p>` : nothing}`;
+  }
+}
+
+customElements.define("sp-telemetry", Telemetry);
+customElements.define("sp-solver-panel", SolverPanel);

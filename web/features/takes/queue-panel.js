@@ -1,0 +1,84 @@
+import { html, nothing } from "lit";
+import { repeat } from "lit/directives/repeat.js";
+import { openUrls } from "../../state/links.js";
+import { checkbox, searchField, textField, verdictMark } from "../../ui/controls.js";
+import { panelUsing } from "../../ui/panel.js";
+
+/** @import { Item } from "../../state/queue.js" */
+/** @import { Decision } from "#types" */
+
+/** The review queue. */
+class QueuePanel extends panelUsing(
+  "store",
+  "flags",
+  "view",
+  "selection",
+  "preferences",
+  "checks",
+  "queue",
+) {
+  #shown = "";
+
+  updated() {
+    const { queue } = this.parts;
+    const key = queue.present?.key ?? "";
+    if (key !== this.#shown)
+      this.querySelector("li [aria-current=true]")?.scrollIntoView({ block: "nearest" });
+    this.#shown = key;
+  }
+
+  render() {
+    const { status, preferences, queue } = this.parts;
+    const { all, items, present } = queue;
+    /** @param {Partial<typeof queue>} change */
+    const show = (change) => status.attempt(() => Object.assign(queue, change));
+    /**
+     * @param {Decision} decision
+     * @param {string} word
+     */
+    const verdict = (decision, word) =>
+      html`<button aria-pressed=${present?.decision === decision} ?disabled=${!present} @click=${() => status.attempt(() => queue.decide(decision, preferences.author))}>${word} <kbd>${word[0]}</kbd></button>`;
+    const checked = all.filter(({ stamp, isStale }) => stamp !== undefined && !isStale).length;
+    return html`
+      <div class="pinned">
+        <div class="switch">
+          ${verdict("approved", "Approve")} ${verdict("retake", "Retake")}
+          <button data-repeats ?disabled=${all.length < 2} @click=${() => status.attempt(() => queue.advance(1))}>Next <kbd>N</kbd></button>
+        </div>
+        <div class="row">
+          ${searchField("Search takes", (search) => show({ search }))}
+          ${checkbox("Worst first", queue.isWorstFirst, (isWorstFirst) => show({ isWorstFirst }))}
+        </div>
+        <p class="hint" role="status" ?hidden=${all.length === 0}>
+          ${all.filter(({ decision }) => decision).length} of ${all.length} decided.
+          ${checked < all.length ? `Checked ${checked} so far…` : nothing}
+          ${checked > 0 && checked === all.length ? html`<button class="quiet link" title="Each take with its own settings" @click=${() => status.attempt(() => queue.rankAgain())}>Check again</button>` : nothing}
+        </p>
+      </div>
+      <ol>${repeat(
+        items,
+        ({ key }) => key,
+        (item) => this.#item(item, item.key === present?.key),
+      )}</ol>
+      ${all.length < 2 ? html`<p class="hint">Drop a folder, several takes or a file of many clips, and go through them here.</p>` : nothing}
+      ${textField({ label: "Address of a take", placeholder: "Or paste a file's address" }, (urls) => urls && status.attempt(() => openUrls(this.parts, urls.split(/\s+/))))}
+    `;
+  }
+
+  /**
+   * @param {Item} item
+   * @param {boolean} isPresent
+   */
+  #item(item, isPresent) {
+    const { title, duration, findings, worst, severity, error, decision, isStale } = item;
+    const checks = findings
+      ? `${findings} found, ${worst} ${severity?.toFixed(1)}× its limit`
+      : findings === 0 && "clean";
+    return html`<li><button aria-current=${isPresent} @click=${() => this.parts.status.attempt(() => this.parts.queue.show(item))}>
+      <b>${title}</b>${decision ? verdictMark(decision) : nothing}
+      <span class="hint ${isStale ? "stale" : ""}" title=${isStale ? "From before an edit. It is being checked again" : nothing}>${error ?? [duration === 0 ? "no motion" : duration && `${duration.toFixed(1)} s`, checks].filter(Boolean).join(" · ")}</span>
+    </button></li>`;
+  }
+}
+
+customElements.define("sp-queue-panel", QueuePanel);

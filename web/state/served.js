@@ -1,0 +1,108 @@
+import { sha256OfText } from "../core/contents.js";
+import { messageOf } from "../core/errors.js";
+import { actorOf } from "../core/setups.js";
+import { FileStore } from "../platform/flag-stores.js";
+import { Server } from "../platform/server.js";
+import { isSame } from "./corrections.js";
+
+/** @import { Launch, ServerState } from "#types" */
+/** @import { Status } from "./status.js" */
+/** @import { Store } from "./store.js" */
+
+const POLL_MS = 700;
+
+/**
+ * What the command line puts under every take, and in the queue.
+ * @param {ServerState} state
+ */
+function givenBy({ launch: { setup, inputs }, folder }) {
+  const { input } = actorOf(JSON.parse(setup)).take;
+  const own = JSON.parse(setup).inputs[input];
+  const queue = folder ?? inputs.filter(({ sha256 }) => sha256 === own?.sha256);
+  return { base: setup, inputs, queue };
+}
+
+/**
+ * Its options: without hashes, which an export changes, or the take that happens to be a folder's first.
+ * @param {ServerState} state
+ */
+function optionsOf({ launch, folder }) {
+  const setup = JSON.parse(launch.setup);
+  if (folder) setup.inputs[actorOf(setup).take.input] = null;
+  return JSON.stringify(setup, (key, value) => (key === "sha256" ? undefined : value));
+}
+
+/** The page's tie to `stillpoint open`, where that serves it: its files, its flags file, and news of both. */
+export class Served {
+  /** @type {ServerState | null} None on a static site. */
+  state = null;
+  /** @type {Server | null} */
+  #server = null;
+  #store;
+  #status;
+
+  /**
+   * @param {Store} store
+   * @param {Status} status
+   */
+  constructor(store, status) {
+    this.#store = store;
+    this.#status = status;
+  }
+
+  /**
+   * Returns the store of its flags file.
+   * @param {string} token
+   * @param {{launch?: Launch, reviewer?: string}} known What the page had before a reload.
+   */
+  async connect(token, known) {
+    const { files, given } = this.#store;
+    this.#server = new Server(token, files);
+    const state = await this.#server.state();
+    this.state = { ...state, launch: known.launch ?? state.launch };
+    given.update(givenBy(this.state));
+    given.reviewer =
+      known.reviewer ?? `reviewer/${sha256OfText(state.flags.key + optionsOf(state))}`;
+    return new FileStore(this.#server, state.flags);
+  }
+
+  /**
+   * Opens just what the command line asked for, as its files now are.
+   * @param {{label?: string, staysPut?: boolean}} [how]
+   */
+  async openLatest(how) {
+    if (!this.state) return;
+    const { setup, inputs: needs } = this.state.launch;
+    await this.#store.run({ type: "visit", setup, needs, ...how });
+  }
+
+  /** Keeps up with the files from now on. */
+  async follow() {
+    for (let isFirst = true; this.#server; isFirst = false) {
+      const trouble = await this.#catchUp(this.#server, isFirst).then(
+        () => this.state?.error,
+        messageOf,
+      );
+      this.#status.report("server", trouble ? { text: trouble } : null);
+      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    }
+  }
+
+  /**
+   * @param {Server} server
+   * @param {boolean} isFirst
+   */
+  async #catchUp(server, isFirst) {
+    const [store, state] = [this.#store, await server.state()];
+    const old = this.state ?? state;
+    this.state = state;
+    if (state.flags.stamp !== old.flags.stamp || !store.flags.isSaved) await store.flags.sync();
+    // The first time, a take may have been exported anew while the page reloaded.
+    if (!isFirst && isSame([old.launch, old.folder], [state.launch, state.folder])) return;
+    const hasNewOptions = optionsOf(old) !== optionsOf(state);
+    await store.run({ type: "serve", now: givenBy(state), hasNewOptions }).catch((error) => {
+      this.#status.fail(error);
+      this.#status.changed();
+    });
+  }
+}
