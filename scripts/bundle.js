@@ -1,5 +1,6 @@
 // Trunk's hook: bundles web/ beside the WebAssembly module that Trunk has built.
 import { readdirSync, rmSync } from "node:fs";
+import { OLDEST_BROWSERS } from "./browsers.js";
 import "./install-packages.js";
 
 const { build } = await import("esbuild");
@@ -7,6 +8,10 @@ const { build } = await import("esbuild");
 const outdir = process.env.TRUNK_STAGING_DIR ?? "dist";
 const minify = process.env.TRUNK_PROFILE === "release";
 const MODULES = { "#core": "./stillpoint-wasm.js", "#decoder": "./stillpoint-decoder.js" };
+// With a target, esbuild adds the CSS prefixes that those browsers need. iOS needs some of its own.
+const target = Object.entries({ ...OLDEST_BROWSERS, iOS: OLDEST_BROWSERS.Safari }).map(
+  ([name, version]) => name.toLowerCase() + version,
+);
 
 // Shared chunks are named by their content, so an earlier bundle's would pile up.
 for (const name of readdirSync(outdir).filter((name) => name.startsWith("chunk-")))
@@ -20,6 +25,7 @@ await build({
   splitting: true,
   chunkNames: "chunk-[hash]",
   format: "esm",
+  target,
   minify,
   plugins: [
     {
@@ -35,6 +41,7 @@ await build({
 await build({
   entryPoints: [`${outdir}/stillpoint-wasm.js`],
   outdir,
+  target,
   minify,
   allowOverwrite: true,
 });
