@@ -23,6 +23,7 @@ export const launchOptions = (backend) => ({
 // @release  a slow proof, which only `./x test release` runs
 // @pixels   looks at the picture. Without this or @both, the page under test draws nothing
 // @both     looks at the picture, and `./x test release` runs it on WebGPU too
+// @firefox  runs only in Firefox, and only in `./x test release`
 // @smoke    runs on both back ends every day, and on the packaged page
 const project = (name, backend, tests) => ({
   name,
@@ -42,9 +43,10 @@ export default defineConfig({
   reporter: "list",
   use: { viewport: { width: 1024, height: 640 }, screenshot: "only-on-failure" },
   projects: [
-    project("everyday", "WebGL2", { grepInvert: /@release/ }),
+    project("everyday", "WebGL2", { grepInvert: /@release|@firefox/ }),
     project("everyday-WebGPU", "WebGPU", { grep: /@smoke/ }),
     project("release", "WebGL2", { grep: /@release|@smoke/ }),
     project("release-WebGPU", "WebGPU", { grep: /@both/ }),
+    { name: "Firefox", grep: /@firefox/ },
   ],
 });
