@@ -12,6 +12,7 @@ mod meshes;
 mod palette;
 mod pipelines;
 mod renderer;
+mod shader;
 #[cfg(not(target_family = "wasm"))]
 mod studio;
 mod uniforms;

@@ -69,7 +69,7 @@ impl Pipelines {
             })
         });
 
-        let module = device.create_shader_module(wgpu::include_wgsl!("shader.wgsl"));
+        let module = device.create_shader_module(crate::shader::descriptor());
         let pipeline = |vertex: &str,
                         fragment: Option<&str>,
                         buffers: &[Option<wgpu::VertexBufferLayout>]| {
