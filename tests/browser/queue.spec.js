@@ -129,13 +129,13 @@ test("a take's edits outlive a new export of it, and follow a change of characte
   await reviewer.shows(first, "--off", "root", "--frame", 0);
   await reviewer.press("n");
   await reviewer.shows(second, "--frame", 0);
-  await reviewer.choose("Character…", inFolder("hero.glb"));
 
   await reviewer.tab("Takes");
   const row = page.locator("sp-queue-panel li", { hasText: "day1" });
   await expect(row).toContainText("foot-skate");
   cli("bake", WALK, "--set", "correctors.plant.weight=0.9", "-o", first);
   await expect(row).toContainText("clean");
+  await reviewer.choose("Character…", inFolder("hero.glb"));
   await row.click();
   await reviewer.shows(first, "--character", inFolder("hero.glb"), "--off", "root", "--frame", 0);
 });

@@ -99,18 +99,22 @@ export function follow(down, { move, end, click }) {
   let dragged = null;
   /** @param {PointerEvent} event */
   const moved = (event) => {
+    if (event.pointerId !== down.pointerId) return;
     const [x, y] = [event.clientX - down.clientX, event.clientY - down.clientY];
     if (!dragged && Math.hypot(x, y) < CLICK_SLOP_PX) return;
     dragged = [x, y];
     move?.(x, y, event);
   };
-  const ended = () => {
+  /** @param {PointerEvent} event */
+  const ended = (event) => {
+    if (event.pointerId !== down.pointerId) return;
     stop.abort();
     if (dragged) end?.(...dragged);
     else click?.();
   };
   addEventListener("pointermove", moved, stop);
-  for (const type of ["pointerup", "pointercancel"]) addEventListener(type, ended, stop);
+  addEventListener("pointerup", ended, stop);
+  addEventListener("pointercancel", ended, stop);
 }
 
 /**

@@ -9,6 +9,8 @@ mod checks;
 mod diagnose;
 mod document;
 mod export;
+#[doc(hidden)]
+pub mod page;
 mod released;
 mod scene;
 mod session;
@@ -57,16 +59,6 @@ pub mod diagnosis {
         diagnose::{Answers, CheckResult, Comparison, Evidence, Explanation, Outcome, Scan},
         document::{CheckId, Finding},
         export::{ScanReport, ScanTable, ScannedTake},
-    };
-}
-
-/// What Stillpoint's own page and its server need. None of it is promised.
-#[doc(hidden)]
-pub mod page {
-    pub use crate::{
-        document::{Corrections, NamedFile, Patch, TakeId},
-        export::page_types::*,
-        session::{Arrival, Filing, SetupEdit, Slider, Workspace, is_channels},
     };
 }
 

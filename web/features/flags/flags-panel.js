@@ -61,7 +61,7 @@ class FlagsPanel extends panelUsing(
         ${searchField("Filter flags", (words) => filter({ words }))}
         ${chooser("Status", STATUSES, this.#filter.status, (status) => filter({ status }))}
       </div>
-      ${own.length === 0 ? html`<p class="empty">Play with <kbd>Space</kbd>. When something looks wrong, press <kbd>M</kbd> to flag it, or <kbd>D</kbd> to draw on it. Click a limb first to name it.</p>` : nothing}
+      ${own.length === 0 ? html`<p class="empty">${matchMedia("(hover: none)").matches ? "When something looks wrong, tap Flag. Tap a limb first to name it." : html`Play with <kbd>Space</kbd>. When something looks wrong, press <kbd>M</kbd> to flag it, or <kbd>D</kbd> to draw on it. Click a limb first to name it.`}</p>` : nothing}
       ${this.#list(here, false)}
       ${elsewhere.length > 0 ? html`<h2>On other takes</h2>${this.#list(elsewhere, true)}` : nothing}
       ${hidden > 0 ? html`<p class="hint">The filter hides ${hidden}.</p>` : nothing}

@@ -53,7 +53,7 @@ export function repliesOf(parts, flag, isChosen) {
     if (key in selection.drafts) return field(parts, flag, own);
     const change = () => status.attempt(() => Object.assign(selection.drafts, { [key]: own.text }));
     return html`<p class="reply">${own.author ? html`<b>${own.author}</b>` : nothing}${own.text}</p>
-      ${isChosen ? html`<div class="actions of-reply"><button class="quiet" aria-label="Change this answer" @click=${change}>Change</button><button class="quiet" aria-label="Remove this answer" @click=${() => status.attempt(() => reply(parts, flag, "", own))}>Remove</button></div>` : nothing}`;
+      ${isChosen ? html`<div class="actions"><button class="quiet" aria-label="Change this answer" @click=${change}>Change</button><button class="quiet" aria-label="Remove this answer" @click=${() => status.attempt(() => reply(parts, flag, "", own))}>Remove</button></div>` : nothing}`;
   };
   const all = /** @type {(Reply | null)[]} */ (flag.replies);
   return html`${all.map((own) => (own?.text ? line(own) : nothing))}

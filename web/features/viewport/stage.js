@@ -6,6 +6,8 @@ import { follow, panelUsing, turnOf } from "../../ui/panel.js";
 class Stage extends panelUsing("store", "view", "selection") {
   followsFrame = true;
   #redraw = 0;
+  /** @type {Set<{x: number, y: number}>} Where each one that is down was last. */
+  #pointers = new Set();
   /** @type {HTMLCanvasElement | null} */
   #watched = null;
   #resizes = new ResizeObserver(() => this.parts.status.moved());
@@ -48,15 +50,27 @@ class Stage extends panelUsing("store", "view", "selection") {
   /** @param {PointerEvent} down */
   #drag(down) {
     const { status, view } = this.parts;
-    let [lastX, lastY] = [0, 0];
+    const pointer = { x: down.clientX, y: down.clientY };
+    this.#pointers.add(pointer);
     follow(down, {
-      move: (x, y, { shiftKey }) => {
-        view[down.button !== 0 || shiftKey ? "pan" : "orbit"](x - lastX, y - lastY);
-        [lastX, lastY] = [x, y];
+      move: (_x, _y, { clientX: x, clientY: y, shiftKey }) => {
+        const other = [...this.#pointers].find((own) => own !== pointer);
+        /** @param {typeof pointer} from */
+        const gap = (from) => Math.hypot(from.x - (other?.x ?? 0), from.y - (other?.y ?? 0)) || 1;
+        // Two fingers pinch.
+        if (other) view.zoom(gap(pointer) / gap({ x, y }));
+        else view[down.button !== 0 || shiftKey ? "pan" : "orbit"](x - pointer.x, y - pointer.y);
+        Object.assign(pointer, { x, y });
         this.#drawSoon();
       },
-      end: () => status.changed(),
-      click: () => status.attempt(() => down.button === 0 && view.pick(down.offsetX, down.offsetY)),
+      end: () => {
+        this.#pointers.delete(pointer);
+        status.changed();
+      },
+      click: () => {
+        this.#pointers.delete(pointer);
+        status.attempt(() => down.button === 0 && view.pick(down.offsetX, down.offsetY));
+      },
     });
   }
 

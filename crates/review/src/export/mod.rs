@@ -4,7 +4,6 @@ pub(crate) mod bake;
 mod flag_sheet;
 pub(crate) mod hand_shapes;
 mod inspection;
-pub(crate) mod page_types;
 mod pose_line;
 mod samples;
 mod scans;

@@ -1,20 +1,25 @@
-//! The shapes of all that the page is handed and hands over. Its JavaScript types are made from these.
+//! What Stillpoint's own page and its server exchange with the core. None of it is promised.
+//!
+//! The page's JavaScript types are made from these.
 
 use schemars::{JsonSchema, generate::SchemaSettings};
 use serde::{Deserialize, Serialize};
 use stillpoint_formats::Format;
 use stillpoint_motion::KeyEdit;
 
-use super::Inspection;
 use crate::{
     diagnose::{Explanation, Scan},
     document::{
-        Corrections, Error, Flag, FlagsFile, Layer, NamedFile, PlaybackState, TakeId, file_name,
-        json,
+        Error, Flag, FlagsFile, Layer, PlaybackState, file_name, json,
         setup::{ModelRef, TakeKind},
     },
+    export::Inspection,
     scene::{Captions, CurveChoice, Picked, Plot},
-    session::{Arrival, Filing, SetupEdit, Slider, TreeStatus},
+    session::TreeStatus,
+};
+pub use crate::{
+    document::{Corrections, NamedFile, Patch, TakeId},
+    session::{Arrival, Filing, SetupEdit, Slider, Workspace, is_channels},
 };
 
 /// Each list is of endings, in lower case and without their dot.
