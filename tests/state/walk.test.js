@@ -186,6 +186,23 @@ function checkOtherFilesAreUntouched(before, after, where) {
     deepEqual(after.corrections[owner], before.corrections[owner], `${where} changed ${owner}`);
 }
 
+/** What a file's skeleton was corrected to changes only when that is edited. */
+function checkSkeletonsAreUntouched(before, after, where) {
+  for (const [owner, own] of Object.entries(before.corrections))
+    for (const key of Object.keys(own).filter((key) => /^(take\.space|roles)/.test(key)))
+      deepEqual(after.corrections[owner]?.[key], own[key], `${where} changed ${key} of ${owner}`);
+}
+
+function checkTakeIsOnScreen({ place: { take, setup, problem } }, where) {
+  const { inputs, actors } = JSON.parse(setup);
+  if (problem || actors.length > 1) return;
+  equal(
+    inputs[actors[0].take.input]?.sha256 ?? "",
+    take.file.sha256,
+    `${where} shows another take`,
+  );
+}
+
 for (const seed of SEEDS)
   test(`over ${COMMANDS} commands from seed ${seed}, undo and a reload restore exactly, and nothing is lost`, async () => {
     const random = chance(seed);
@@ -211,7 +228,11 @@ for (const seed of SEEDS)
       ok(!tab.status.hasPanicked, where);
       const after = stateOf(tab);
       checkNothingIsLost(before, after, mayRemove, where);
-      if (!["undo", "redo"].includes(name)) checkOtherFilesAreUntouched(before, after, where);
+      if (!["undo", "redo", "share"].includes(name))
+        checkOtherFilesAreUntouched(before, after, where);
+      if (!["set", "role", "forget", "undo", "redo"].includes(name))
+        checkSkeletonsAreUntouched(before, after, where);
+      checkTakeIsOnScreen(after, where);
       if (
         after.place.setup !== before.place.setup &&
         ["visit", "import", "undo", "redo", "show"].includes(name)

@@ -75,7 +75,9 @@ export class FlagBook {
       const stored = await this.store?.exchange(writes);
       if (!stored) return;
       this.#unsaved.splice(0, writes.length);
-      this.#adopt(written(stored.flags, this.#unsaved).flags, stored.conflicts);
+      const isAsHeld = stored.flags === this.text && this.#unsaved.length === 0;
+      const { flags } = isAsHeld ? stored : written(stored.flags, this.#unsaved);
+      this.#adopt(flags, stored.conflicts);
       this.#tell.saved(null);
     });
     this.#saving = done.catch(this.#tell.saved);
@@ -86,17 +88,33 @@ export class FlagBook {
   }
 
   /**
-   * Becomes `text`, by a patch that leaves alone what others have written meanwhile.
-   * Returns the patch both ways and in words, unless nothing changes.
-   * @param {string} text
+   * A flags file of the verdicts and one flag, so that an edit of those costs the same in any file.
+   * @param {string} [id]
    */
-  become(text) {
-    const difference = differenceOfFlags(this.text, text);
+  part(id) {
+    const flag = this.find(id);
+    const [flags, setups] = flag ? [[flag], { [flag.setup]: {} }] : [[], {}];
+    return JSON.stringify({
+      ...JSON.parse(noFlags()),
+      setups,
+      flags,
+      verdicts: this.file.verdicts,
+    });
+  }
+
+  /**
+   * Makes the change from `before` to `after`, by a patch that leaves alone what others have written
+   * meanwhile. Returns the patch both ways, unless nothing changes.
+   * @param {string} before
+   * @param {string} after
+   */
+  change(before, after) {
+    const difference = differenceOfFlags(before, after);
     if (!difference) return null;
-    const { forward, back, words } = difference;
+    const { forward, back } = difference;
     difference.free();
     this.write([{ kind: "patch", patch: forward }]);
-    return { forward, back, words };
+    return { forward, back };
   }
 
   /** @param {Write[]} writes */

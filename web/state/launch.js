@@ -16,6 +16,9 @@ import { showFlag } from "./visits.js";
 /** @import { Store } from "./store.js" */
 /** @typedef {import("./parts.js").Parts<"store" | "status" | "flags" | "view" | "selection" | "preferences" | "checks" | "queue" | "served">} Parts */
 
+/** Surveys can be made again, and those of a large folder are slow to store after each file. */
+const SURVEYS_WAIT_MS = 5000;
+
 /** @param {Parts} parts */
 export async function launch(parts) {
   const { store, status, flags, served, queue } = parts;
@@ -28,7 +31,7 @@ export async function launch(parts) {
       ? { launch: saved.place.launch, reviewer: saved.queue.source }
       : {};
   const setups = { ...recallLatest("stillpoint.queue").setups, ...saved.queue.setups };
-  const unread = adoptReleasedEdits(store, { setups });
+  const unread = adoptReleasedEdits(store, { setups }, isReload ? saved.place : {});
   queue.surveys.known = saved.queue.version ? saved.queue.surveys : {};
   let flagsLoaded = false;
   try {
@@ -161,7 +164,9 @@ async function goBack({ store, served, checks, selection, view, queue }, saved) 
 function keepSaving({ store, status, served, checks, selection, view, queue }, token, setups) {
   /** @type {unknown[]} */
   let last = [];
-  const save = () => {
+  let savedAt = 0;
+  /** @param {boolean} isLast */
+  const save = (isLast) => {
     if (status.hasPanicked) return;
     const [saved, { transport }] = [savedBy(store), store];
     remember("stillpoint.place", {
@@ -180,12 +185,14 @@ function keepSaving({ store, status, served, checks, selection, view, queue }, t
     });
     const [at, surveys] = [queue.hasMoved ? store.place.take : null, queue.surveys.known];
     const now = [saved.queue.files, saved.queue.showsServed, at, surveys];
-    if (now.some((part, index) => part !== last[index]))
-      remember("stillpoint.queue", { ...saved.queue, at, surveys, setups });
-    last = now;
+    const changed = now.filter((part, index) => part !== last[index]);
+    const mayWait = changed[0] === surveys && performance.now() < savedAt + SURVEYS_WAIT_MS;
+    if (changed.length === 0 || (mayWait && !isLast)) return;
+    remember("stillpoint.queue", { ...saved.queue, at, surveys, setups });
+    [last, savedAt] = [now, performance.now()];
   };
-  status.addEventListener("change", save);
-  addEventListener("pagehide", save);
+  status.addEventListener("change", () => save(false));
+  addEventListener("pagehide", () => save(true));
 }
 
 /**

@@ -5,10 +5,11 @@ import { readSetup } from "../core/index.js";
 import { bareName, filesIn } from "../core/setups.js";
 import { openCheckpoint, restoreCheckpoint } from "./checkpoints.js";
 import { Drop } from "./reading.js";
+import { keptApart } from "./side-files.js";
 import { storageTrouble } from "./status.js";
 import { showFlag } from "./visits.js";
 
-/** @import { EngineFile, FlagsFile } from "#types" */
+/** @import { EngineFile, FlagsFile, NamedFile } from "#types" */
 /** @typedef {import("./parts.js").Parts<"store" | "status" | "flags" | "view" | "selection" | "preferences" | "checks" | "queue">} Parts */
 /** @typedef {"any" | "character" | EngineFile} Purpose What files are given as. */
 
@@ -32,19 +33,27 @@ export async function openFiles(parts, files, purpose = "any") {
   if (files.length === 0) return;
   const what =
     files.length > MOST_NAMED ? `${files.length} files` : files.map(({ name }) => name).join(", ");
-  const awaited = status.notice?.awaits;
+  const asking = status.notice;
+  const awaited = asking?.awaits;
   await status.attempt(() => {
     if (files.length > MOST_FILES)
       throw new Error(`That is over ${MOST_FILES} files. Choose a smaller folder.`);
     return status.busyWith(`Opening ${what}`, async (signal, progress) => {
-      const drop = await Drop.read(files, store.files, purpose === "channels", progress);
+      const named = await keptApart(store, files, purpose === "character");
+      const drop = await Drop.read(named, store.files, purpose === "channels", progress);
       const came = filesIn([drop.models, drop.unread, drop.sides, drop.channels]);
       if (drop.refusal) status.report("queue", storageTrouble(drop.refusal));
-      if (awaited?.files.some(({ sha256 }) => came.some((file) => file.sha256 === sha256))) {
+      /** @param {NamedFile} file */
+      const isAwaited = (file) => awaited?.files.some(({ sha256 }) => file.sha256 === sha256);
+      if (awaited && came.some(isAwaited)) {
         await store.files
           .store([{ inputs: came.map(({ name, sha256 }) => ({ path: name, sha256 })) }])
           .catch(() => {});
-        return awaited.resume();
+        if (came.filter(isAwaited).length < files.length) await use(parts, drop, purpose, signal);
+        const said = status.notice === asking ? null : status.notice;
+        await awaited.resume();
+        if (said && status.notice !== said) status.add(said.text, said.kind);
+        return;
       }
       await use(parts, drop, purpose, signal);
       const other = awaited?.files.find(({ name }) =>

@@ -25,8 +25,19 @@ export function savedBy({ place: { dropped, showsServed, ...place }, session, gi
  * Files the edited setups of a queue that the released page stored. Returns those that cannot be read.
  * @param {Store} store
  * @param {Stored} queue
+ * @param {Stored} place What it had on screen, whose character is the reviewer's.
  */
-export function adoptReleasedEdits(store, { setups = {} }) {
+export function adoptReleasedEdits(store, { setups = {} }, place) {
+  if (place.setup && !place.take) {
+    try {
+      const { filings } = store.consult(
+        (own) => own.character() ?? own.adoptCharacter(place.setup),
+      );
+      store.corrections.make(store.corrections.changesBy(filings));
+    } catch {
+      // Opening that setup says what is wrong with it.
+    }
+  }
   // The fullest first, so that what it says of its file counts for the file.
   const all = Object.entries(/** @type {Record<string, string>} */ (setups)).sort(
     (a, b) => b[1].length - a[1].length,
@@ -79,12 +90,7 @@ export async function resume(store, { place: { take, setup, problem, origin, inp
   const needs = filesIn(inputs);
   if (!take) {
     await store.files.recall(needs);
-    const { result, filings } = store.consult((own) => {
-      if (!own.character()) own.adoptCharacter(setup);
-      return own.takeOf(setup);
-    });
-    store.corrections.make(store.corrections.changesBy(filings));
-    place.take = result;
+    place.take = store.consult((own) => own.takeOf(setup)).result;
   }
   await store.run({ type: "resume", place, needs, checkpoint: origin && checkpointIn(origin) });
 }

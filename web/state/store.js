@@ -74,7 +74,11 @@ export class Store {
 
   /** @returns {Place["dropped"]} The files of the queue, side files included. */
   get queued() {
-    const { dropped, showsServed } = this.place;
+    return this.queuedAt(this.place);
+  }
+
+  /** @param {Place} place */
+  queuedAt({ dropped, showsServed }) {
     return showsServed ? [...this.given.queue, ...dropped] : dropped;
   }
 
@@ -198,7 +202,7 @@ export class Store {
     const [{ label, gesture }, after] = [plan, this.place];
     const changes = this.corrections.changesBy(plan.filings ?? []);
     if (changes.length > 0) this.corrections.make(changes);
-    const patch = plan.flags === undefined ? null : this.flags.become(plan.flags);
+    const patch = plan.flags && this.flags.change(...plan.flags);
     if (label && (patch || changes.length > 0 || !isSame(before, after)))
       this.history.push({ label, gesture, before, after, changes, patches: patch ? [patch] : [] });
     this.#status.notify(plan.notice ?? this.#status.notice);
@@ -213,9 +217,12 @@ export class Store {
     if (!step) return;
     const { before, after, changes, patches } = way === "undo" ? reversed(step) : step;
     const text = `${way === "undo" ? "Undid" : "Redid"} the ${step.label}, on ${after.take.file.name}.`;
+    const place = this.given.latest(after);
     const pinned = await this.#carryOut({
-      place: this.given.latest(after),
-      needs: after.take.file.key ? this.filesFor(this.given.latest(after).take.file) : [],
+      place,
+      needs: this.filesFor(place.take.file, undefined, this.queuedAt(place)),
+      // The same setup may now be read with other side files.
+      reopens: mayHaveSideFiles(place.take.file.name) && place.dropped !== this.place.dropped,
       filings: this.corrections.stillOpen(changes),
       notice: isOneTake(before.take, this.place.take) ? undefined : { kind: "info", text },
       // A take that has since been overwritten must not block the history.

@@ -2,6 +2,7 @@
 import { setupOfFlag } from "../core/index.js";
 import { bareName, filesIn } from "../core/setups.js";
 import { flagsOnTake, isOfSetupOnScreen, picturedFrame, rateOver } from "./flags-on-take.js";
+import { isOneTake } from "./place.js";
 
 /** @import { Finding, Flag, WorstEdge } from "#types" */
 /** @import { Parts } from "./parts.js" */
@@ -94,17 +95,19 @@ async function openSetupOf(parts, flag, gesture) {
   }
   const { file, clip } = store.place.take;
   // After several flags in a row, one step leads back to the reviewer's own setup.
-  const run = () =>
-    store.run(
-      store.history.done.at(-1)?.label === VISIT ? { type: "undo" } : { type: "show", file, clip },
-    );
+  const visits = `${VISIT} ${file.name} ${file.sha256} ${clip}`;
+  const run = () => {
+    const last = store.history.done.at(-1);
+    const leadsBack = last?.label === VISIT && isOneTake(last.before.take, { file, clip });
+    return store.run(leadsBack ? { type: "undo" } : { type: "show", file, clip });
+  };
   const notice = {
     kind: /** @type {const} */ ("info"),
     text: "This is the setup that was flagged.",
     action: { label: "Back to mine", run },
   };
   await store
-    .run({ type: "visit", setup, label: VISIT, gesture: gesture ?? VISIT, notice })
+    .run({ type: "visit", setup, label: VISIT, gesture: gesture ?? visits, notice })
     .catch((error) =>
       status.add(`The flag's own setup cannot be opened: ${error.message}.`, "error"),
     );

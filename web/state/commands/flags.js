@@ -19,6 +19,13 @@ const revised = (text, id, fields) =>
   reviseFlag(text, id, JSON.stringify(fields), new Date().toISOString());
 
 /**
+ * @param {string} before
+ * @param {(text: string) => string} change
+ * @returns {[string, string]}
+ */
+const changing = (before, change) => [before, change(before)];
+
+/**
  * @param {Store} store
  * @param {Partial<Flag>} flag
  */
@@ -39,7 +46,7 @@ export const FLAG_COMMANDS = {
     return {
       label: "new flag",
       gesture,
-      flags: drawing ? revised(flags, flag.id, { drawing }) : flags,
+      flags: [store.flags.text, drawing ? revised(flags, flag.id, { drawing }) : flags],
     };
   },
 
@@ -51,7 +58,7 @@ export const FLAG_COMMANDS = {
   reviseFlag: ({ flags }, { id, fields, label, gesture }) => ({
     label,
     gesture,
-    flags: revised(flags.text, id, fields),
+    flags: changing(flags.part(id), (text) => revised(text, id, fields)),
   }),
 
   /**
@@ -70,7 +77,11 @@ export const FLAG_COMMANDS = {
     const drawing_frame = old.drawing_frame ?? old.frame;
     const start = { frame, seconds, source_frame, timecode, hash, evidence, drawing_frame };
     const fields = frame === old.frame ? { end } : { end, ...start };
-    return { label: "range", gesture, flags: revised(store.flags.text, id, fields) };
+    return {
+      label: "range",
+      gesture,
+      flags: changing(store.flags.part(id), (text) => revised(text, id, fields)),
+    };
   },
 
   /**
@@ -81,7 +92,7 @@ export const FLAG_COMMANDS = {
   deleteFlag: ({ flags }, { id, gesture }) => ({
     label: "deletion",
     gesture,
-    flags: written(flags.text, [{ kind: "remove", id }]).flags,
+    flags: changing(flags.text, (text) => written(text, [{ kind: "remove", id }]).flags),
   }),
 
   /**
@@ -93,7 +104,10 @@ export const FLAG_COMMANDS = {
   verdict({ take: { file, clip }, flags }, { decision, author }) {
     const [take, { sha256 }] = [bareName(file.name), file];
     const verdict = { take, sha256, clip, decision, author, created: now() };
-    return { label: "verdict", flags: written(flags.text, [{ kind: "verdict", verdict }]).flags };
+    return {
+      label: "verdict",
+      flags: changing(flags.part(), (text) => written(text, [{ kind: "verdict", verdict }]).flags),
+    };
   },
 
   /**
@@ -118,6 +132,6 @@ export const FLAG_COMMANDS = {
       ? " Where you had a flag already, the later edit of each part counts, and no note is lost."
       : "";
     const text = `The import brought ${words || "nothing new"}.${merged}`;
-    return { label: "import", gesture, flags, notice: { kind: "info", text } };
+    return { label: "import", gesture, flags: [before, flags], notice: { kind: "info", text } };
   },
 };

@@ -27,8 +27,8 @@ export interface Plan {
   gesture?: string;
   place?: Partial<Place>;
   filings?: Filed[];
-  /** The new text of the flags file. */
-  flags?: string;
+  /** The text of the flags file, or of the part that changes: before and after. */
+  flags?: [string, string];
   /** Files that the setup needs, and may not name. */
   needs?: NamedFile[];
   /** One whose frame to stand on. */

@@ -52,7 +52,7 @@ function offerOtherEdits(store, file, queued) {
  */
 async function planTake(store, file, clip, { filings = [], place = {} } = {}) {
   const corrections = store.corrections.after(filings);
-  const queued = [...store.queued, ...(place.dropped ?? [])];
+  const queued = store.queuedAt({ ...store.place, ...place });
   const needs = store.filesFor(file, corrections, queued);
   await store.files.recall(needs);
   let take = { file, clip: clip ?? 0 };
@@ -142,8 +142,10 @@ export const TAKE_COMMANDS = {
    */
   async visit(store, { setup, needs = [], ...rest }) {
     await store.files.recall([...needs, ...filesIn(JSON.parse(setup))]);
-    const { take: own, setup: asked } = store.place;
-    const found = setup === asked ? own : store.consult((it) => it.takeOf(setup)).result;
+    const { take: own, setup: asked, problem } = store.place;
+    // A take that cannot be opened leaves the last setup in place.
+    const found =
+      setup === asked && !problem ? own : store.consult((it) => it.takeOf(setup)).result;
     // A flag's setup has only the bare name.
     const file = [own.file, ...store.queued].find(
       (known) => isOneFile(known, found.file) && isSameFile(known, found.file),

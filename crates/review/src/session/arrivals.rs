@@ -59,7 +59,8 @@ impl Workspace {
                 arrival.body = Some(models.remove(at).0);
                 let with_mesh = models.iter().filter(|it| it.1.has_mesh).map(|it| &it.0);
                 let given_for = with_mesh.chain(unread).map(NamedFile::owner).collect();
-                self.set_cast(&Cast { file: arrival.body.clone(), is_chosen: true, given_for });
+                let file = arrival.body.clone();
+                self.set_cast(&Cast { file, is_chosen: true, given_for, ..Cast::default() });
             }
             (_, Some(file)) if !cast.is_chosen || on_screen.is_some() => {
                 self.set_cast(&Cast { file: Some(file), ..Cast::default() })

@@ -17,6 +17,7 @@ mod rig;
 mod setup_edit;
 mod snapshot;
 mod source_clock;
+mod stored_scene;
 mod take_shape;
 mod workspace;
 

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Loader, classify_files::Candidate};
+use super::{Loader, classify_files::Candidate, stored_scene::SCENE};
 use crate::document::{
     Corrections, Error, Failure, MemoryHost, NamedFile, Scope, Setup, TakeId, file_name, json,
     key_in_file, key_of_character,
@@ -15,8 +15,6 @@ use crate::document::{
 
 /// Under the reviewer: a [`Cast`].
 const CAST: &str = "character";
-/// Under a take: a whole setup of several actors, which opens in its place.
-const SCENE: &str = "scene";
 
 /// The character that the reviewer's takes play on.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -27,6 +25,9 @@ pub(super) struct Cast {
     pub(super) is_chosen: bool,
     /// The owners of files that play on it although they have a mesh of their own.
     pub(super) given_for: Vec<String>,
+    /// Whether every served file counts as one of those.
+    #[serde(default)]
+    pub(super) is_given_for_served: bool,
 }
 
 /// One correction that was made or dropped.
@@ -87,8 +88,8 @@ impl Workspace {
     pub(super) fn cast(&self) -> Cast {
         let Some(Ok(mut cast)) = self.get(&self.reviewer, CAST).map(Cast::deserialize) else {
             let file = self.character_of(&self.base).filter(|file| !file.sha256.is_empty());
-            let given_for = self.served.iter().map(NamedFile::owner).collect();
-            return Cast { is_chosen: file.is_some(), file, given_for };
+            let is_chosen = file.is_some();
+            return Cast { is_chosen, file, given_for: Vec::new(), is_given_for_served: true };
         };
         let is_export = |own: &&NamedFile| cast.file.iter().any(|old| old.owner() == own.owner());
         cast.file = self.served.iter().find(is_export).cloned().or(cast.file);
@@ -114,11 +115,11 @@ impl Workspace {
 
 /// Opening a take.
 impl Workspace {
-    fn get(&self, owner: &str, key: &str) -> Option<&Value> {
+    pub(super) fn get(&self, owner: &str, key: &str) -> Option<&Value> {
         self.corrections.get(owner)?.get(key)
     }
 
-    fn all_of(&self, owner: &str) -> impl Iterator<Item = (String, &Value)> + use<'_> {
+    pub(super) fn all_of(&self, owner: &str) -> impl Iterator<Item = (String, &Value)> + use<'_> {
         let own = self.corrections.get(owner).into_iter().flatten();
         own.filter(|(key, _)| ![CAST, SCENE].contains(&key.as_str()))
             .map(|(key, value)| (key.clone(), value))
@@ -133,21 +134,20 @@ impl Workspace {
 
     /// As the reviewer left it.
     pub fn setup_for(&self, take: &TakeId) -> Result<Setup, Error> {
-        let Some(scene) = self.get(&take.owner(), SCENE) else { return self.setup_alone(take) };
-        let mut scene = Setup::from_written(&self.base.registry, scene)?;
-        for input in scene.inputs.iter_mut().filter(|own| own.path == take.file.name) {
-            input.sha256 =
-                take.file.key.is_some().then(|| take.file.sha256.clone()).or(input.sha256.take());
-        }
-        Ok(self.dressed(scene)?)
+        self.scene_of(take)?.map_or_else(|| self.setup_alone(take), Ok)
     }
 
-    /// With the corrections of each actor's character.
-    fn dressed(&self, mut setup: Setup) -> Result<Setup, Failure> {
+    /// With the corrections of each actor's character, and among several, of each one's skeleton.
+    pub(super) fn dressed(&self, mut setup: Setup) -> Result<Setup, Failure> {
         let chosen = setup.actor_id().to_owned();
         let loops = setup.checks.loops;
         for id in Vec::from_iter(setup.actors.iter().map(|actor| actor.id.clone())) {
             setup.choose(&id)?;
+            if setup.actors.len() > 1 {
+                let own = self.all_of(&self.file_of(&setup, setup.actor().take.input).owner());
+                setup =
+                    setup.with_values(own.filter(|(key, _)| key_of_character(key).is_some()))?;
+            }
             let Some(file) = self.character_of(&setup) else { continue };
             let own = self.all_of(&file.owner());
             setup = setup.with_values(
@@ -211,7 +211,8 @@ impl Workspace {
 
     fn with_cast(&self, mut setup: Setup, file: &NamedFile) -> Result<Setup, Failure> {
         let cast = self.cast();
-        let is_given = cast.given_for.contains(&file.owner());
+        let is_given = cast.given_for.contains(&file.owner())
+            || (cast.is_given_for_served && file.key.is_some());
         if file.sha256.is_empty() && cast.file.is_none() && !is_given {
             return Ok(setup);
         }
@@ -241,7 +242,13 @@ impl Workspace {
 
 /// Filing edits.
 impl Workspace {
-    fn file(&mut self, owner: String, key: &str, value: Option<Value>, seen: Option<&Value>) {
+    pub(super) fn file(
+        &mut self,
+        owner: String,
+        key: &str,
+        value: Option<Value>,
+        seen: Option<&Value>,
+    ) {
         let own = self.corrections.entry(owner.clone()).or_default();
         let old = match value.clone() {
             Some(value) => own.insert(key.into(), value),
@@ -270,7 +277,12 @@ impl Workspace {
     }
 
     /// Files each value of one of `scopes` in which the two setups differ.
-    fn file_differences(&mut self, take: &TakeId, [before, after]: [&Setup; 2], scopes: &[Scope]) {
+    pub(super) fn file_differences(
+        &mut self,
+        take: &TakeId,
+        [before, after]: [&Setup; 2],
+        scopes: &[Scope],
+    ) {
         let (old, mut new) = (before.values(), after.values());
         old.keys().for_each(|key| _ = new.entry(key.clone()).or_default());
         let [was, is] = [before, after].map(|setup| self.character_of(setup).map(|it| it.owner()));
@@ -284,12 +296,12 @@ impl Workspace {
         }
     }
 
-    fn file_character(&mut self, take: &TakeId, setup: &Setup) {
+    pub(super) fn file_character(&mut self, take: &TakeId, setup: &Setup) {
         let file = self.character_of(setup).filter(|file| !file.sha256.is_empty());
-        let mut given_for = if file.is_some() { self.cast().given_for } else { Vec::new() };
-        given_for.retain(|owner| *owner != take.file.owner());
-        given_for.push(take.file.owner());
-        self.set_cast(&Cast { file, is_chosen: true, given_for });
+        let mut cast = if file.is_some() { self.cast() } else { Cast::default() };
+        cast.given_for.retain(|owner| *owner != take.file.owner());
+        cast.given_for.push(take.file.owner());
+        self.set_cast(&Cast { file, is_chosen: true, ..cast });
     }
 
     /// Files the edit that turned `before`, which was `take` on screen, into `after`.
@@ -304,21 +316,12 @@ impl Workspace {
         use Scope::{Character, Clip, File, Solver, Take};
         let [was, is] = [before, &after].map(|setup| setup.actor());
         let has_new_character = self.character_of(before) != self.character_of(&after);
-        if after.actors.len() > 1 {
-            let [old, new] = [before, &after].map(|it| self.file_of(it, it.actor().take.input));
-            if was.id == is.id && old == new {
-                let own = TakeId { file: new, clip: 0 };
-                self.file_differences(&own, [before, &after], &[File, Character]);
-            }
-            after = self.dressed(after)?;
-            self.file(take.owner(), SCENE, Some(json::to_value(&after)), None);
-            return Ok((take, after));
+        if before.actors.len() > 1 || after.actors.len() > 1 {
+            return self.record_in_scene(take, before, after);
         }
-        let is_scene = self.get(&take.owner(), SCENE).is_some();
-        if before.actors.len() > 1
-            || (is_scene && self.setup_for(&take).ok().as_ref() == Some(before))
-        {
-            self.file(take.owner(), SCENE, None, None);
+        // One that was kept whole is filed piece by piece once it is edited.
+        if self.scene_of(&take).ok().flatten().as_ref() == Some(before) {
+            self.file_scene(&take, None, None);
             return self.adopt(after);
         }
         if was.take.kind == is.take.kind {
@@ -348,8 +351,7 @@ impl Workspace {
 
     fn adopt_as(&mut self, take: &TakeId, setup: Setup) -> Result<Setup, Error> {
         use Scope::{Character, Clip, File, Solver, Take};
-        let scene = (setup.actors.len() > 1).then(|| json::to_value(&setup));
-        self.file(take.owner(), SCENE, scene, None);
+        self.file_scene(take, (setup.actors.len() > 1).then_some(&setup), None);
         if setup.actors.len() == 1 {
             self.file_differences(take, [&self.setup_alone(take)?, &setup], &[File, Clip]);
             if self.character_of(&self.setup_alone(take)?) != self.character_of(&setup) {
@@ -363,7 +365,7 @@ impl Workspace {
 
     /// Files a setup that was stored whole for `clip` of its take's file, without reading that file.
     ///
-    /// One that disagrees with another clip's about the file is kept whole.
+    /// One that disagrees with another clip's about the file, or has another character, is kept whole.
     pub fn adopt_stored(&mut self, setup: &Setup, clip: usize) {
         let take = TakeId { file: self.file_of(setup, setup.actor().take.input), clip };
         let mut plain = Setup::new(&setup.registry);
@@ -376,10 +378,11 @@ impl Workspace {
             |(key, value): (String, &Value)| own.get(&key).is_some_and(|it| it != value);
         let is_tree = setup.actor().take.kind == TakeKind::Tree;
         if setup.actors.len() > 1
+            || self.character_of(setup).filter(|file| !file.sha256.is_empty()) != self.character()
             || self.all_of(&take.file.owner()).any(has_other)
             || (is_tree && self.corrections.contains_key(&take.tree_owner()))
         {
-            return self.file(take.owner(), SCENE, Some(json::to_value(setup)), None);
+            return self.file_scene(&take, Some(setup), None);
         }
         use Scope::{Character as Body, Clip, File, Solver, Take};
         self.file_differences(&take, [&plain, setup], &[File, Body, Clip, Take, Solver]);
@@ -397,18 +400,36 @@ impl Workspace {
     /// A take keeps those that were edited on it.
     pub fn share(&mut self, take: &TakeId, setup: &Setup) {
         let (usual, is_solver) = (self.base.values(), |key: &str| Scope::of(key) == Scope::Solver);
+        let (shared, shown) = (self.shared_values(), setup.values());
+        let owner = self.owner_of(Scope::Solver, take, setup);
+        // A flag's setup can be on screen without the take's own edits.
+        let own = self
+            .all_of(&owner)
+            .filter(|(key, value)| shown.get(key).unwrap_or(&Value::Null) == *value);
+        let own = Vec::from_iter(own.map(|(key, _)| key));
+        self.drop_all(&owner, &|key| is_solver(key) && own.iter().any(|it| it == key));
         self.drop_all(&self.reviewer.clone(), &is_solver);
-        self.drop_all(&self.owner_of(Scope::Solver, take, setup), &is_solver);
-        for (key, value) in setup.values() {
+        for (key, value) in shown {
             if is_solver(&key) && usual.get(&key) != Some(&value) {
                 self.file(self.reviewer.clone(), &key, Some(value), None);
             }
         }
+        self.share_with_scenes(&shared);
     }
 
     /// Takes back what [`Self::share`] gave.
     pub fn unshare(&mut self) {
+        let shared = self.shared_values();
         self.drop_all(&self.reviewer.clone(), &|key| key != CAST);
+        self.share_with_scenes(&shared);
+    }
+
+    /// The settings of a take that has none of its own.
+    pub(super) fn shared_values(&self) -> BTreeMap<String, Value> {
+        let mut values = self.base.values();
+        values.extend(self.all_of(&self.reviewer).map(|(key, value)| (key, value.clone())));
+        values.retain(|key, _| Scope::of(key) == Scope::Solver);
+        values
     }
 
     /// Drops the corrections of a take, of its file and of that file's tree.

@@ -83,12 +83,12 @@ impl FlagsFile {
             Edit::Verdict { verdict } => self.record_verdict(verdict),
             Edit::Remove { id } => self.remove(&id),
             Edit::Change { id, note, status } => {
-                let Ok(flag) = self.flag_mut(&id) else { return Ok(()) };
+                let Some(flag) = self.flag_mut(&id) else { return Ok(()) };
                 flag.note = note.unwrap_or(std::mem::take(&mut flag.note));
                 flag.status = status.unwrap_or(flag.status);
             }
             Edit::Reply { id, reply } => {
-                let Ok(flag) = self.flag_mut(&id) else { return Ok(()) };
+                let Some(flag) = self.flag_mut(&id) else { return Ok(()) };
                 if flag.replies.iter().all(|held| held["id"] != reply.id) {
                     flag.replies.push(json::to_value(&reply));
                 }

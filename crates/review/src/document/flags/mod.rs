@@ -8,7 +8,7 @@ mod snapshot;
 mod verdict;
 mod zip;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -92,6 +92,7 @@ impl FlagsFile {
         let value = json::parse(file, bytes)?;
         json::check_header(file, "", &value, FORMAT, VERSION)?;
         let read = Self { file: file.into(), ..json::typed(file, "", &value)? };
+        let mut ids = BTreeSet::new();
         for (index, flag) in read.flags.iter().enumerate() {
             if !read.setups.contains_key(&flag.setup) {
                 return Err(Failure::at(
@@ -101,7 +102,7 @@ impl FlagsFile {
                 )
                 .into());
             }
-            if read.flags[..index].iter().any(|earlier| earlier.id == flag.id) {
+            if !ids.insert(&flag.id) {
                 return Err(Failure::at(
                     file,
                     format!("flags[{index}].id"),
@@ -167,7 +168,7 @@ impl FlagsFile {
         fields: Map<String, Value>,
         time: &str,
     ) -> Result<(), Error> {
-        let Ok(flag) = self.flag_mut(id) else { return Ok(()) };
+        let Some(flag) = self.flag_mut(id) else { return Ok(()) };
         for (field, value) in fields {
             let before = flag.clone();
             flag.set(&field, value, before.edited.get(&field).cloned())?;
@@ -178,8 +179,8 @@ impl FlagsFile {
         Ok(())
     }
 
-    fn flag_mut(&mut self, id: &str) -> Result<&mut Flag, Failure> {
-        self.index_of(id).map(|index| &mut self.flags[index])
+    fn flag_mut(&mut self, id: &str) -> Option<&mut Flag> {
+        self.flags.iter_mut().find(|flag| flag.id == id)
     }
 
     fn index_of(&self, id: &str) -> Result<usize, Failure> {
@@ -247,7 +248,7 @@ impl FlagsFile {
 
     /// Adds those flags of `other` that this file lacks, and leaves the rest as they are.
     pub fn merge_new(&mut self, mut other: Self) {
-        let is_held = |flag: &&Flag| self.index_of(&flag.id).is_ok();
+        let is_held = |flag: &&Flag| self.find(&flag.id).is_some();
         let held: Vec<String> =
             other.flags.iter().filter(is_held).map(|flag| flag.id.clone()).collect();
         held.iter().for_each(|id| other.remove(id));
@@ -314,8 +315,8 @@ impl FlagsFile {
             flag.solver_version =
                 Some(other.solver_version_of(&flag)).filter(|&v| v != self.solver_version);
             match self.flag_mut(&flag.id) {
-                Ok(held) => held.merge(flag),
-                Err(_) => self.flags.push(flag),
+                Some(held) => held.merge(flag),
+                None => self.flags.push(flag),
             }
         }
         for verdict in other.verdicts {

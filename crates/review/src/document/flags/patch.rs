@@ -8,7 +8,7 @@ use std::{collections::BTreeMap, mem};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Edit, Flag, FlagsFile, merge::reply_key};
+use super::{Edit, Flag, FlagsFile, Verdict, merge::reply_key};
 use crate::document::{Error, json};
 
 const WHOLE: &str = "flag";
@@ -40,11 +40,17 @@ impl Change {
 /// What turns one list into another, where `key` tells its items apart.
 fn list_changes(lists: [&Value; 2], key: fn(&Value) -> Value) -> Vec<(usize, [Value; 2])> {
     let [before, after] = lists.map(|list| list.as_array().map_or(&[][..], Vec::as_slice));
-    let twin = |item, list: &[Value]| list.iter().find(|own| key(own) == key(item)).cloned();
-    let gone = before.iter().enumerate().rev().filter(|(_, old)| twin(old, after).is_none());
+    let [in_before, in_after] = [before, after].map(|list| {
+        let mut by_key = BTreeMap::new();
+        by_key.extend(list.iter().map(|item| (key(item).to_string(), item)));
+        by_key
+    });
+    let is_gone = |(_, old): &(usize, &Value)| !in_after.contains_key(&key(old).to_string());
+    let gone = before.iter().enumerate().rev().filter(is_gone);
     let mut changes = Vec::from_iter(gone.map(|(at, old)| (at, [old.clone(), Value::Null])));
-    for (at, new) in after.iter().enumerate().filter(|(_, new)| !before.contains(new)) {
-        changes.push((at, [twin(new, before).unwrap_or_default(), new.clone()]));
+    for (at, new) in after.iter().enumerate() {
+        let old = in_before.get(&key(new).to_string()).copied().unwrap_or(&Value::Null);
+        changes.extend((old != new).then(|| (at, [old.clone(), new.clone()])));
     }
     changes
 }
@@ -188,13 +194,18 @@ impl FlagsFile {
     fn make(&mut self, change: &Change, place: Placer) -> Result<bool, Error> {
         let Change { flag: id, field, at, values: [from, to], times } = change;
         if field == VERDICT {
-            let mut list = Vec::from_iter(self.verdicts.iter().map(json::to_value));
-            let is_made = change_list(&mut list, change, verdict_key);
-            self.verdicts = json::typed(&self.file, "verdicts", &list.into())?;
+            let meant: Verdict =
+                json::typed(&self.file, "verdicts", if to.is_null() { from } else { to })?;
+            let found = self.verdicts.iter().position(|own| own.is_on(&meant));
+            let mut held = Vec::from_iter(found.map(|at| json::to_value(&self.verdicts[at])));
+            let is_made = change_list(&mut held, change, verdict_key);
+            let start = found.unwrap_or((*at).min(self.verdicts.len()));
+            let now: Vec<Verdict> = json::typed(&self.file, "verdicts", &held.into())?;
+            self.verdicts.splice(start..start + usize::from(found.is_some()), now);
             return Ok(is_made);
         }
         let file = self.file.clone();
-        let Ok(flag) = self.flag_mut(id) else {
+        let Some(flag) = self.flag_mut(id) else {
             if field == WHOLE && !to.is_null() {
                 self.merge(place(Self::read(&file, to.to_string().as_bytes())?, self)?);
                 let last = self.flags.len().saturating_sub(1);
@@ -238,7 +249,7 @@ impl FlagsFile {
             ));
         }
         let text = to.as_str().filter(|_| field == "note").or(to["text"].as_str());
-        let Ok(flag) = self.flag_mut(&flag) else {
+        let Some(flag) = self.flag_mut(&flag) else {
             return text.map(|text| format!("A flag was deleted elsewhere as you wrote: {text}"));
         };
         let whose = format!("the flag on frame {}", flag.frame);
