@@ -27,7 +27,12 @@ mod transform;
 mod tree;
 
 #[doc(hidden)]
-pub use self::tree::{Comparison, Parameter};
+pub use self::{
+    humanoid::Helpers,
+    retarget::Rigged,
+    space::Guess,
+    tree::{Comparison, Parameter},
+};
 pub use capsule::{Capsule, Gap};
 pub use capture::{Axes, Capture};
 pub use clip::{Clip, KeyGrid, Property, Track};

@@ -218,6 +218,31 @@ impl Pose {
         self.read_parent(node, |placed| (placed.affine(), placed.rotation))
     }
 
+    /// The matrix and the rotation that take the file's own coordinates to the world.
+    pub(crate) fn world_from_model(&self) -> (DAffine3, DQuat) {
+        (self.world_from_model.affine(), self.world_from_model.rotation)
+    }
+
+    pub(crate) fn metres_per_unit(&self) -> DVec3 {
+        DVec3::splat(self.world_from_model.affine().x_axis.length())
+    }
+
+    /// Until the next edit that places every node, only the local transforms are right.
+    pub(crate) fn locals_mut(&mut self) -> &mut [Transform] {
+        &mut self.locals
+    }
+
+    /// As [`Self::locals_mut`], for a node whose parent is in its place.
+    pub(crate) fn aim(&mut self, node: usize, position: DVec3, rotation: DQuat) {
+        self.move_local(node, position);
+        self.turn_local(node, rotation);
+    }
+
+    /// Places `node` and all below it.
+    pub(crate) fn place_below(&mut self, node: usize) {
+        self.place_subtree(node, &[]);
+    }
+
     pub(crate) fn set_world_from_model(&mut self, world_from_model: Transform) {
         self.world_from_model = Placed::new(world_from_model);
         self.edit(|_, _, _| {});

@@ -2,7 +2,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize, ser};
 use serde_json::{Map, Value};
-use stillpoint_motion::{Pose, Role};
+use stillpoint_motion::{Helpers, Pose, Role};
 
 use crate::{
     Channel, Corrector, FrameInput, Goals, HashError, Telemetry,
@@ -16,6 +16,7 @@ use crate::{
 #[derive(Default)]
 pub struct Stack {
     passes: Vec<Pass>,
+    helpers: Rc<Helpers>,
 }
 
 #[derive(Clone)]
@@ -67,17 +68,24 @@ impl Stack {
         self.passes.push(Pass { name, corrector: Rc::new(corrector), channels });
     }
 
+    /// One with no pass yet, after whose last the IK targets and twist bones follow their limbs.
+    #[doc(hidden)]
+    pub fn with_helpers(helpers: Helpers) -> Self {
+        Self { passes: Vec::new(), helpers: Rc::new(helpers) }
+    }
+
     /// The same passes, but for the one of that name.
     #[doc(hidden)]
     pub fn without(&self, name: &str) -> Self {
-        Self { passes: self.passes.iter().filter(|pass| pass.name != name).cloned().collect() }
+        let passes = self.passes.iter().filter(|pass| pass.name != name).cloned().collect();
+        Self { passes, helpers: self.helpers.clone() }
     }
 
     /// The same passes, with each of `others` in the place of its namesake.
     #[doc(hidden)]
     pub fn with_replacements(&self, others: &Self) -> Self {
         let newest = |own: &Pass| others.pass(own.name).unwrap_or(own).clone();
-        Self { passes: self.passes.iter().map(newest).collect() }
+        Self { passes: self.passes.iter().map(newest).collect(), helpers: self.helpers.clone() }
     }
 
     /// See [`Corrector::follower`].
@@ -144,6 +152,7 @@ impl Stack {
             );
             watch(index, input.ghost, solved);
         }
+        self.helpers.follow(input.ghost, solved);
         solved.settle();
     }
 

@@ -67,7 +67,8 @@ impl Take {
     /// `bodies` are the source's and the character's.
     pub(crate) fn in_outline(&self, bodies: [&Body; 2], wanted: fn(Role) -> bool) -> Self {
         let mut outline = self.clone();
-        outline.character_rest.focus_on(nodes_of(bodies[1].roles(), wanted));
+        let bearers = self.retarget.iter().flat_map(|(own, _)| own.bearers());
+        outline.character_rest.focus_on(nodes_of(bodies[1].roles(), wanted).chain(bearers));
         let retargets = self.retarget.iter();
         let twins = retargets.flat_map(|(own, _)| own.sources_for(&outline.character_rest));
         outline.source_rest.focus_on(nodes_of(bodies[0].roles(), wanted).chain(twins));

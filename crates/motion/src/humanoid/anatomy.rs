@@ -17,11 +17,14 @@ use crate::{
 /// Rigs with bones along an axis have square frames; a take's mean posture is within this of them.
 const POSTURE_DEG: f64 = 30.0;
 
+/// A neck or a wrist may be held this far from neutral throughout a take.
+const HELD_DEG: f64 = 65.0;
+
 pub(super) type Frames = [DQuat; Role::ALL.len()];
 
 pub(super) struct Evidence<'a> {
     pub(super) roles: &'a Roles,
-    /// The rest pose where that is a standing one, else poses from the take.
+    /// The pose that the body was built in where that is known, else poses from the take.
     pub(super) poses: &'a [Pose],
     pub(super) from_take: bool,
     /// Poses from the take that show the feet flat; none where a mesh already stands flat at rest.
@@ -36,7 +39,7 @@ impl Evidence<'_> {
                 None => self.hips_frame(node),
                 Some((parent, parent_node)) => {
                     let carried = self.carry(frames[parent as usize], parent_node, node);
-                    self.refine(role, node, carried, frames[Role::Hips as usize])
+                    self.refine(role, node, carried, &frames)
                 }
             };
             frames[role as usize] = frame;
@@ -70,16 +73,50 @@ impl Evidence<'_> {
         self.poses.iter().map(local).sum::<DVec3>() / self.poses.len() as f64
     }
 
-    fn refine(&self, role: Role, node: usize, carried: DQuat, hips_frame: DQuat) -> DQuat {
+    fn refine(&self, role: Role, node: usize, carried: DQuat, frames: &Frames) -> DQuat {
+        let (parent, parent_node) = self.roles.parent_of(role).unwrap_or((role, node));
+        let (above, hips_frame) = (frames[parent as usize], frames[Role::Hips as usize]);
         for (limb, side) in Limb::EACH {
             match limb.roles(side).iter().position(|&limb_role| limb_role == role) {
                 Some(bone @ (0 | 1)) => return self.limb_frame(limb, side, bone, node, carried),
-                Some(_) if limb == Limb::Arm => return self.hand_frame(side, node, carried),
+                Some(_) if limb == Limb::Arm => return self.hand_frame(side, node, carried, above),
                 Some(_) => return self.foot_frame(side, node, carried, hips_frame),
                 None => {}
             }
         }
-        self.snapped(carried)
+        if !self.from_take {
+            return carried;
+        }
+        for side in Side::BOTH {
+            if let Some(survey) = self.footing.filter(|_| role == side.of(Role::LeftToes)) {
+                let flat = stance::flat_foot_poses(self.roles, side, survey).into_iter();
+                let own = |pose: &Pose| {
+                    pose.rotation(node).conjugate() * pose.rotation(parent_node) * above
+                };
+                return mean_rotation(flat.map(own));
+            }
+            let is_of = |finger: &Finger| finger.roles(side).contains(&role);
+            match Finger::ALL.into_iter().find(is_of) {
+                Some(Finger::Thumb) => return self.snapped(carried),
+                Some(_) => return self.finger_frame(side, node, carried, above),
+                None => {}
+            }
+        }
+        let is_collarbone = [Role::LeftShoulder, Role::RightShoulder].contains(&role);
+        if is_collarbone { self.snapped(carried) } else { self.like_parent(carried, above) }
+    }
+
+    /// A joint that the take holds far from neutral more likely has its parent's axes than others.
+    fn like_parent(&self, carried: DQuat, above: DQuat) -> DQuat {
+        let own = self.snapped(above);
+        if own.angle_from(carried).to_degrees() < HELD_DEG { own } else { self.snapped(carried) }
+    }
+
+    /// A finger that is curled throughout is still straight in the T-pose.
+    fn finger_frame(&self, side: Side, node: usize, carried: DQuat, above: DQuat) -> DQuat {
+        let Some(&tip) = self.poses[0].skeleton().children(node).first() else { return above };
+        let bone = self.seen_by(node, |pose| pose.position(tip) - pose.position(node));
+        self.snapped(arc(carried * DVec3::X * side.sign(), bone) * carried)
     }
 
     fn limb_frame(
@@ -105,17 +142,18 @@ impl Evidence<'_> {
     }
 
     /// A take's mean wrist is seldom neutral, but the knuckles show which way the palm faces.
-    fn hand_frame(&self, side: Side, hand: usize, carried: DQuat) -> DQuat {
+    fn hand_frame(&self, side: Side, hand: usize, carried: DQuat, above: DQuat) -> DQuat {
+        if !self.from_take {
+            return carried;
+        }
         let knuckle = |finger: Finger| self.roles.get(finger.roles(side)[0]);
-        let frame = match knuckle(Finger::Index).zip(knuckle(Finger::Little)) {
-            Some((index, little)) if self.from_take => {
-                let across =
-                    self.seen_by(hand, |pose| pose.position(index) - pose.position(little));
-                roll(carried, DVec3::X, DVec3::Z, across)
-            }
-            _ => carried,
+        let Some((index, little)) = knuckle(Finger::Index).zip(knuckle(Finger::Little)) else {
+            return self.like_parent(carried, above);
         };
-        self.snapped(frame)
+        let [index, little] = [index, little]
+            .map(|node| self.seen_by(hand, |pose| pose.position(node) - pose.position(hand)));
+        let straight = arc(carried * DVec3::X * side.sign(), index + little) * carried;
+        self.snapped(roll(straight, DVec3::X, DVec3::Z, index - little))
     }
 
     fn foot_frame(&self, side: Side, foot: usize, carried: DQuat, hips_frame: DQuat) -> DQuat {

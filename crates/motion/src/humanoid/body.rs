@@ -1,8 +1,12 @@
+use std::sync::Arc;
+
 use glam::{DQuat, DVec3};
 
 use super::{
     Limb, Role, Roles, Side,
     anatomy::{Evidence, Frames},
+    loose::Loose,
+    reference,
     stance::{self, ADULT_LEG_M},
 };
 use crate::{Clip, Model, Pose, Space, Transform, math::horizontal};
@@ -20,6 +24,8 @@ pub struct Sole {
     ball_m: DVec3,
     /// Of the ball above the floor, when the foot is flat.
     pub ball_height_m: f64,
+    /// Likewise. It is 0 unless the foot is only a point.
+    heel_height_m: f64,
 }
 
 impl Sole {
@@ -27,7 +33,10 @@ impl Sole {
     #[inline]
     pub fn points(&self, pose: &Pose) -> [DVec3; 2] {
         let place = |offset| pose.point_on(self.foot, offset);
-        [place(self.heel_m), place(self.ball_m) - DVec3::Y * self.ball_height_m]
+        [
+            place(self.heel_m) - DVec3::Y * self.heel_height_m,
+            place(self.ball_m) - DVec3::Y * self.ball_height_m,
+        ]
     }
 }
 
@@ -39,6 +48,10 @@ pub struct Body {
     t_pose: Pose,
     leg_length_m: f64,
     ankle_height_m: f64,
+    /// Whether the file shows no pose that it was built in, so that its frames are estimates.
+    pub(crate) is_from_take: bool,
+    /// Whether its legs end in ankles that never turn, with nothing on them.
+    pub(crate) has_point_feet: bool,
 }
 
 impl Body {
@@ -51,18 +64,20 @@ impl Body {
         }
         let to_metres = Space { floor_m: 0.0, ..space }.world_from_model();
         let rest = Pose::rest(&model.skeleton, to_metres);
-        let from_take = !roles.is_standing_pose(&rest) && !clip.tracks.is_empty();
+        let built = reference::find(model, roles, &rest);
+        let from_take = built.is_none() && !clip.tracks.is_empty();
         let stands_flat = model.has_mesh() && !from_take;
         let survey = if stands_flat { Vec::new() } else { clip.survey(&rest) };
+        let rest = built.unwrap_or(rest);
         let poses = if from_take { &survey } else { std::slice::from_ref(&rest) };
         let footing = (!stands_flat).then_some(&survey[..]);
         let frames = Evidence { roles, poses, from_take, footing }.frames();
 
         // Bone lengths come from the take, whose position channels may replace the rest offsets.
         let mut t_pose = survey.first().unwrap_or(&rest).clone();
-        t_pose.edit(|skeleton, locals, _| {
-            for (local, node) in locals.iter_mut().zip(skeleton.nodes()) {
-                local.rotation = node.rest.rotation;
+        t_pose.edit(|_, locals, _| {
+            for (local, built) in locals.iter_mut().zip(rest.locals()) {
+                local.rotation = built.rotation;
             }
         });
         t_pose.set_rotations(|node| {
@@ -72,8 +87,22 @@ impl Body {
         if !(leg_length_m > 1e-6 && leg_length_m.is_finite()) {
             return None;
         }
-        let mut body =
-            Self { roles: roles.clone(), frames, t_pose, leg_length_m, ankle_height_m: 0.0 };
+        let is_point = |foot| {
+            let is_driven = |clip: &Arc<Clip>| clip.tracks.iter().any(|track| track.node == foot);
+            model.skeleton.children(foot).is_empty()
+                && !model.has_mesh()
+                && !model.clips.iter().any(is_driven)
+        };
+        let mut body = Self {
+            roles: roles.clone(),
+            frames,
+            t_pose,
+            leg_length_m,
+            ankle_height_m: 0.0,
+            is_from_take: from_take,
+            has_point_feet: !clip.tracks.is_empty()
+                && roles.get(Role::LeftFoot).is_some_and(is_point),
+        };
         body.ankle_height_m = match stands_flat {
             true => body.modelled_ankle_height(model, &rest),
             false => body.ankle_drop() + body.sole_thickness(&survey),
@@ -134,6 +163,16 @@ impl Body {
     /// Only where the body has that foot.
     pub fn sole(&self, side: Side) -> Option<Sole> {
         let (foot, to_ball) = (self.roles.get(side.of(Role::LeftFoot))?, self.ankle_to_ball(side));
+        if self.has_point_feet {
+            let (ankle, height_m) = (DVec3::ZERO, self.ankle_height_m);
+            return Some(Sole {
+                foot,
+                heel_m: ankle,
+                ball_m: ankle,
+                ball_height_m: height_m,
+                heel_height_m: height_m,
+            });
+        }
         let to_heel = DVec3::NEG_Y * self.ankle_height_m - 0.25 * horizontal(to_ball);
         let frame = self.joint_from_body(side.of(Role::LeftFoot));
         // Not zero only where the foot does not hang from the shin.
@@ -144,6 +183,7 @@ impl Body {
             heel_m: frame * (to_ankle + to_heel),
             ball_m: frame * (to_ankle + to_ball),
             ball_height_m,
+            heel_height_m: 0.0,
         })
     }
 
@@ -184,29 +224,9 @@ impl Body {
     }
 
     fn stand_on_origin(&mut self, to_metres: Transform, rest: &Pose) {
-        self.carry_loose_feet(rest);
+        Loose::all(&self.roles, rest).iter().for_each(|joint| joint.carry(&mut self.t_pose));
         let ankles = Side::BOTH.map(|side| self.limb_end(Limb::Leg, side, &self.t_pose));
         let under = ankles[0].midpoint(ankles[1]) - DVec3::Y * self.ankle_height_m;
         self.t_pose.set_world_from_model(Transform { translation: -under, ..to_metres });
-    }
-
-    fn carry_loose_feet(&mut self, rest: &Pose) {
-        for (foot, shin, offset) in self.loose_feet(rest) {
-            let position = self.t_pose.world_from_node(shin).transform_point3(offset);
-            self.t_pose.set_position(foot, position);
-        }
-    }
-
-    /// Each foot that does not hang from its shin, with that shin and the foot's place in its space.
-    pub(crate) fn loose_feet(&self, pose: &Pose) -> Vec<(usize, usize, DVec3)> {
-        let loose = |side: Side| {
-            let foot = self.roles.get(side.of(Role::LeftFoot))?;
-            let shin = self.roles.core(side.of(Role::LeftLowerLeg));
-            let offset = pose.world_from_node(shin).inverse().transform_point3(pose.position(foot));
-            let apart =
-                !pose.skeleton().is_within(foot, shin) && !pose.skeleton().is_within(shin, foot);
-            apart.then_some((foot, shin, offset))
-        };
-        Side::BOTH.into_iter().filter_map(loose).collect()
     }
 }

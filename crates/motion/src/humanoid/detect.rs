@@ -1,13 +1,19 @@
 //! Guesses roles: the limbs first, then the trunk between them and the digits beyond them.
 
-use super::{Finger, Limb, Role, Roles, Side, limbs_by_name, limbs_by_shape, names::Name};
-use crate::{Clip, Model, Pose, Skeleton, Transform, math::percentile};
+use std::{cell::LazyCell, slice};
+
+use super::{
+    Finger, Limb, Role, Roles, Side, limbs_by_name, limbs_by_shape, names::Name, person, reference,
+    trunk,
+};
+use crate::{Clip, Model, Pose, Skeleton, Transform};
 
 /// A skeleton, as the guessers see it.
 pub(super) struct Clues<'a> {
     pub(super) skeleton: &'a Skeleton,
     pub(super) names: Vec<Name>,
-    is_joint: Vec<bool>,
+    pub(super) rest: Pose,
+    pub(super) is_joint: Vec<bool>,
     /// Whether any vertex has each node as its heaviest joint.
     pub(super) carries_skin: Vec<bool>,
 }
@@ -15,7 +21,6 @@ pub(super) struct Clues<'a> {
 impl<'a> Clues<'a> {
     fn new(model: &'a Model) -> Self {
         let skeleton = &*model.skeleton;
-        let name = |node: &crate::Node| Name::parse(node.name.as_deref().unwrap_or_default());
         let mut is_joint = vec![true; skeleton.nodes().len()];
         // In a skinned model, a mesh that is named after a limb is not that limb's joint.
         if model.parts.iter().any(|part| part.skin.is_some()) {
@@ -36,7 +41,8 @@ impl<'a> Clues<'a> {
         }
         Self {
             skeleton,
-            names: skeleton.nodes().iter().map(name).collect(),
+            names: skeleton.nodes().iter().map(Name::of).collect(),
+            rest: Pose::rest(&model.skeleton, Transform::IDENTITY),
             is_joint,
             carries_skin,
         }
@@ -48,13 +54,13 @@ impl<'a> Clues<'a> {
     }
 
     /// The joints below `ancestor` that are no helpers, parents first.
-    fn below(&self, ancestor: usize) -> impl Iterator<Item = usize> {
+    pub(super) fn below(&self, ancestor: usize) -> impl Iterator<Item = usize> {
         let nodes = self.skeleton.subtree(ancestor)[1..].iter().copied();
         nodes.filter(|&node| self.is_joint[node] && !self.names[node].is_helper)
     }
 
     /// The joints between two nodes that are no helpers.
-    fn between(&self, ancestor: usize, node: usize) -> Vec<usize> {
+    pub(super) fn between(&self, ancestor: usize, node: usize) -> Vec<usize> {
         let mut path = self.skeleton.path(ancestor, node);
         path.retain(|&on_path| on_path != node && !self.names[on_path].is_helper);
         path
@@ -62,32 +68,28 @@ impl<'a> Clues<'a> {
 }
 
 impl Roles {
-    /// The file's own, or else guessed from names, then from shape. What does not stand like a person gets no roles.
+    /// The file's own, or else guessed from names, then from shape. An animal gets no roles.
     pub fn detect(model: &Model, clip: &Clip) -> Roles {
         if let Some(roles) = model.declared.as_ref().and_then(|declared| declared.roles.clone()) {
             return roles;
         }
         let clues = Clues::new(model);
-        let rest = Pose::rest(&model.skeleton, Transform::IDENTITY);
         let mut named = Roles::default();
         for (limb, side) in Limb::EACH {
             limbs_by_name::find(&clues, limb, side, &mut named);
         }
-        // A mesh is modelled in its rest pose, but a bare skeleton's can be any heap of bones.
-        let survey = if model.has_mesh() { Vec::new() } else { clip.survey(&rest) };
-        let stands = |roles: &Roles| {
-            // One leg will do, since a dancer may keep the other in the air throughout.
-            let upright = |pose: &Pose| {
-                roles.uprightness(Side::Left, pose).max(roles.uprightness(Side::Right, pose))
-            };
-            let in_take = percentile(survey.iter().map(upright), 0.75);
-            roles.leg_length(&rest) > 0.0 && upright(&rest).max(in_take) > 0.75
-        };
-        let by_shape = |pose: &Pose| complete(&clues, limbs_by_shape::find(&clues, pose)?, &rest);
-        complete(&clues, named, &rest)
-            .or_else(|| by_shape(&rest).filter(|roles| roles.is_standing_pose(&rest)))
-            .or_else(|| by_shape(survey.first().unwrap_or(&rest)))
-            .filter(stands)
+        let built = Vec::from_iter(
+            [clues.rest.clone()].into_iter().chain(reference::bind_pose(model, &clues.rest)),
+        );
+        let survey = LazyCell::new(|| clip.survey(&clues.rest));
+        let by_shape = |poses: &[Pose]| complete(&clues, limbs_by_shape::find(&clues, poses)?);
+        // A bare skeleton's rest pose can be any heap of bones.
+        let as_built =
+            |pose| by_shape(slice::from_ref(pose)).filter(|it| it.is_standing_pose(pose));
+        complete(&clues, named)
+            .or_else(|| built.iter().find_map(as_built))
+            .or_else(|| by_shape(&survey))
+            .filter(|roles| person::is_one(&clues, roles, &built, &survey))
             .unwrap_or_default()
     }
 
@@ -105,70 +107,13 @@ impl Roles {
     }
 }
 
-fn complete(clues: &Clues, mut roles: Roles, rest: &Pose) -> Option<Roles> {
-    let fork = |left: Role| {
-        clues.skeleton.common_ancestor(roles.get(left)?, roles.get(Side::Right.of(left))?)
-    };
-    let (leg_fork, arm_fork) = (fork(Role::LeftUpperLeg)?, fork(Role::LeftUpperArm)?);
-    let fork = clues.skeleton.common_ancestor(leg_fork, arm_fork)?;
-    // A Biped hangs its thighs from the first spine joint, one below the pelvis.
-    let is_pelvis = |&node: &usize| clues.names[node].is(&["hips", "hip", "pelvis"]);
-    roles.set(Role::Hips, clues.skeleton.lineage(fork).take(2).find(is_pelvis).or(Some(fork)));
-    find_trunk(clues, fork, arm_fork, &mut roles, rest);
+fn complete(clues: &Clues, mut roles: Roles) -> Option<Roles> {
+    trunk::find(clues, &mut roles)?;
     for side in Side::BOTH {
-        let clavicles = clues.between(arm_fork, roles.get(side.of(Role::LeftUpperArm))?);
-        roles.set(side.of(Role::LeftShoulder), clavicles.first().copied());
-        find_toes(clues, side, &mut roles, rest);
+        find_toes(clues, side, &mut roles, &clues.rest);
         find_fingers(clues, side, &mut roles);
     }
-    roles.first_missing().is_none().then_some(roles)
-}
-
-fn find_trunk(clues: &Clues, base: usize, arm_fork: usize, roles: &mut Roles, rest: &Pose) {
-    let mut spine = clues.skeleton.path(base, arm_fork);
-    spine.retain(|&node| !clues.names[node].is(&["hips", "pelvis", "neck"]));
-    let chosen = match spine[..] {
-        [first, .., last] if spine.len() > 3 => vec![first, spine[(spine.len() - 1) / 2], last],
-        _ => spine,
-    };
-    for (role, &node) in [Role::Spine, Role::Chest, Role::UpperChest].into_iter().zip(&chosen) {
-        roles.set(role, Some(node));
-    }
-    let top = chosen.last().copied().unwrap_or(base);
-    let named = clues.below(top).find(|&node| clues.names[node].is(&["head"]));
-    let Some(head) = named.or_else(|| unnamed_head(clues, arm_fork, roles, rest)) else { return };
-    roles.set(Role::Head, Some(head));
-    let necks = clues.between(top, head);
-    let named_neck = necks.iter().find(|&&node| clues.names[node].is(&["neck"]));
-    roles.set(Role::Neck, named_neck.or(necks.first()).copied());
-    let face = [
-        (Role::LeftEye, Some(Side::Left), "eye"),
-        (Role::RightEye, Some(Side::Right), "eye"),
-        (Role::Jaw, None, "jaw"),
-    ];
-    for (role, side, word) in face {
-        let fits = |&node: &usize| clues.names[node].side == side && clues.names[node].is(&[word]);
-        roles.set(role, clues.below(head).find(fits));
-    }
-}
-
-/// Where the branch that rises highest between the arms ends or forks, within three joints.
-fn unnamed_head(clues: &Clues, arm_fork: usize, roles: &Roles, rest: &Pose) -> Option<usize> {
-    let arms = [Role::LeftUpperArm, Role::RightUpperArm].map(|role| roles.get(role));
-    let is_arm = |branch| arms.iter().flatten().any(|&arm| clues.skeleton.is_within(arm, branch));
-    let height = |node| rest.position(node).dot(roles.trunk(rest));
-    let branches =
-        clues.below(arm_fork).filter(|&n| clues.skeleton.parent(n) == Some(arm_fork) && !is_arm(n));
-    let branches = branches.filter(|&node| clues.names[node].side.is_none());
-    let neck = branches.max_by(|&a, &b| height(a).total_cmp(&height(b)))?;
-    let is_end_site = |node: usize| {
-        clues.skeleton.nodes()[node].name.is_none() && clues.skeleton.children(node).is_empty()
-    };
-    let only_child = |&node: &usize| match clues.skeleton.children(node) {
-        &[child] if !is_end_site(child) && !clues.names[child].is_helper => Some(child),
-        _ => None,
-    };
-    std::iter::successors(Some(neck), only_child).take(3).last()
+    Some(roles)
 }
 
 fn find_toes(clues: &Clues, side: Side, roles: &mut Roles, rest: &Pose) {

@@ -54,7 +54,25 @@ pub(super) fn find(clues: &Clues, limb: Limb, side: Side, roles: &mut Roles) {
     let Some((upper, lower, end)) = best else { return };
     // Rigs exported from IK set-ups leave the feet beside the legs.
     let end = end.or_else(|| named(words.end).next().filter(|_| limb == Limb::Leg));
+    // An End Site has no name, and some rigs call the hand a palm.
+    let end = end.or_else(|| only_end(clues, lower));
     for (role, node) in limb.roles(side).into_iter().zip([Some(upper), Some(lower), end]) {
         roles.set(role, node);
     }
+}
+
+/// The one joint that hangs from a forearm or a shin, where it is about as far off as a wrist or an ankle.
+fn only_end(clues: &Clues, lower: usize) -> Option<usize> {
+    let rest = &clues.rest;
+    let bone = |node| {
+        clues
+            .skeleton
+            .parent(node)
+            .map_or(0.0, |parent| rest.position(node).distance(rest.position(parent)))
+    };
+    let is_far = |&child: &usize| clues.is_joint[child] && bone(child) > 0.5 * bone(lower);
+    let mut ends = clues.skeleton.children(lower).iter().copied().filter(is_far);
+    // A limb that ends in a mere tip has its hand or its foot modelled on the bone above.
+    let is_tip = |&end: &usize| clues.carries_skin[lower] && !clues.carries_skin[end];
+    ends.next().filter(|end| ends.next().is_none() && !is_tip(end))
 }

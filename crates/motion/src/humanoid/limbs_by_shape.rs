@@ -13,7 +13,10 @@ struct Twins {
 }
 
 /// Fills the roles of all four limbs, or of none.
-pub(super) fn find(clues: &Clues, pose: &Pose) -> Option<Roles> {
+///
+/// `poses` show which way the knees bend. There is at least one.
+pub(super) fn find(clues: &Clues, poses: &[Pose]) -> Option<Roles> {
+    let pose = &poses[0];
     let chains = longest_chains(clues, pose);
     let mut twins: Vec<Twins> =
         clues.joints().flat_map(|fork| twins_at(clues, &chains, fork)).collect();
@@ -30,11 +33,25 @@ pub(super) fn find(clues: &Clues, pose: &Pose) -> Option<Roles> {
 
     let leg_joints = limb_joints(legs, pose);
     let arm_joints = limb_joints(arms, pose);
-    let up = pose.position(arms.fork) - pose.position(legs.fork);
-    let leftward = leftward(clues, pose, legs, leg_joints, up);
+    let across = |joints: [[usize; 3]; 2], pose: &Pose| {
+        (pose.position(joints[0][0]) - pose.position(joints[1][0])).normalize_or_zero()
+    };
+    let agreement: f64 =
+        poses.iter().map(|pose| across(leg_joints, pose).dot(across(arm_joints, pose))).sum();
+    let leftness = clues.names[leg_joints[0][0]].side.map_or_else(
+        || {
+            let of_pose = |pose| leftward(legs, leg_joints, pose).dot(across(leg_joints, pose));
+            let bends = poses.iter().map(of_pose).sum::<f64>() / poses.len() as f64;
+            // Straight legs without feet show nothing, and most rigs have their left at +X.
+            bends + 0.01 * across(leg_joints, pose).x
+        },
+        Side::sign,
+    );
     let mut roles = Roles::default();
-    for (limb, mut joints) in [(Limb::Leg, leg_joints), (Limb::Arm, arm_joints)] {
-        if (pose.position(joints[0][0]) - pose.position(joints[1][0])).dot(leftward) < 0.0 {
+    for (limb, mut joints, leftness) in
+        [(Limb::Leg, leg_joints, leftness), (Limb::Arm, arm_joints, leftness * agreement)]
+    {
+        if leftness < 0.0 {
             joints.swap(0, 1);
         }
         for (side, joints) in Side::BOTH.into_iter().zip(joints) {
@@ -92,13 +109,12 @@ fn limb_joints(twins: &Twins, pose: &Pose) -> [[usize; 3]; 2] {
     [one, other].map(|chain| [chain[at], chain[at + 1], chain[at + 2]])
 }
 
-/// From names if they give a side, else from where the toes point, else +X.
-fn leftward(clues: &Clues, pose: &Pose, legs: &Twins, joints: [[usize; 3]; 2], up: DVec3) -> DVec3 {
-    let across = pose.position(joints[0][0]) - pose.position(joints[1][0]);
-    if let Some(side) = clues.names[joints[0][0]].side {
-        return across * side.sign();
-    }
-    let toes = legs.chains[0].last().copied().unwrap_or_default();
-    let forward = pose.position(toes) - pose.position(joints[0][2]);
-    up.cross(forward).try_normalize().unwrap_or(DVec3::X)
+/// Knees bend backward and toes point forward, whichever way the body lies.
+fn leftward(legs: &Twins, joints: [[usize; 3]; 2], pose: &Pose) -> DVec3 {
+    let of_leg = |(chain, [hip, knee, ankle]): (&Vec<usize>, [usize; 3])| {
+        let bone = |from, to| (pose.position(to) - pose.position(from)).normalize_or_zero();
+        let foot = bone(ankle, chain.last().copied().unwrap_or(ankle));
+        (bone(hip, knee) + foot).cross(bone(knee, ankle))
+    };
+    legs.chains.iter().zip(joints).map(of_leg).sum()
 }

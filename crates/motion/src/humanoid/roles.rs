@@ -104,10 +104,12 @@ impl Roles {
         bones.as_flattened().iter().map(|bone| bone.length()).sum::<f64>() / 2.0
     }
 
-    /// How far a thigh hangs in line with the trunk: 1 for a person standing, 0 on all fours.
+    /// How far a leg hangs in line with the trunk: 1 for a person standing, 0 on all fours.
     pub(crate) fn uprightness(&self, side: Side, pose: &Pose) -> f64 {
-        let thigh = self.bones(Limb::Leg, side, pose)[0].normalize_or_zero();
-        -thigh.dot(self.trunk(pose).normalize_or_zero())
+        let [thigh, shin] = self.bones(Limb::Leg, side, pose);
+        let along =
+            |bone: DVec3| -bone.normalize_or_zero().dot(self.trunk(pose).normalize_or_zero());
+        along(thigh).min(along(thigh + shin))
     }
 
     /// Whether this is a T-pose, an A-pose or the like, and not bones laid out along one axis.

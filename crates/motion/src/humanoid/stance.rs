@@ -25,6 +25,16 @@ pub(crate) fn ball(roles: &Roles, side: Side, pose: &Pose) -> Option<DVec3> {
     tips.max_by(|a, b| reach(a).total_cmp(&reach(b))).filter(|tip| reach(tip) > 0.0)
 }
 
+/// Whether the body is borne by a shin, and does not lie or kneel.
+pub(crate) fn is_on_feet(roles: &Roles, pose: &Pose) -> bool {
+    let bears = |side| {
+        let shin = roles.bones(Limb::Leg, side, pose)[1];
+        let hips = roles.midpoint(Role::LeftUpperLeg, pose).y;
+        shin.y < -0.4 * shin.length() && hips - foot_height(roles, side, pose) > 0.6 * shin.length()
+    };
+    Side::BOTH.into_iter().any(bears)
+}
+
 /// The usual height of the lower foot while on the lowest ground of the take.
 pub(crate) fn ground_level(roles: &Roles, survey: &[Pose]) -> f64 {
     let lower_foot =

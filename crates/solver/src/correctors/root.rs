@@ -67,12 +67,15 @@ impl Root {
         let limbs = limbs
             .flat_map(|(limb, bones)| Side::BOTH.map(|side| (limb, side, bones[side as usize])))
             .collect();
-        Ok(Self {
-            settings: settings.clone(),
-            size: rig.body()?.bulk(),
-            hips: rig.node(Role::Hips)?,
-            limbs,
-        })
+        let hips = rig.node(Role::Hips)?;
+        for role in
+            [Role::LeftUpperLeg, Role::RightUpperLeg, Role::LeftUpperArm, Role::RightUpperArm]
+        {
+            if !rig.skeleton()?.is_within(rig.node(role)?, hips) {
+                return Err(CannotBind(format!("{role} is not parented to hips")));
+            }
+        }
+        Ok(Self { settings: settings.clone(), size: rig.body()?.bulk(), hips, limbs })
     }
 
     /// About the least move of the hips that brings every pin within reach.
