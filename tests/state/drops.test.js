@@ -87,3 +87,25 @@ test("settings that come with several takes are for all of them", async () => {
   await tab.show("b.bvh");
   equal(tab.value("correctors.plant.weight"), 0.25);
 });
+
+test("a verdict on a glTF is not on a new export of its buffer", async () => {
+  const tab = await Tab.first();
+  const longer = Buffer.concat([reed()["reed.bin"], Buffer.alloc(4)]);
+  await tab.drop({ ...reed("v1/"), ...reed("v2/"), "v2/reed.bin": longer });
+  await tab.queue.decide("approved", "");
+  await tab.show("v2/");
+  equal(tab.queue.present.decision, undefined);
+  await tab.queue.decide("retake", "");
+  deepEqual(
+    tab.queue.all.flatMap(({ decision }) => decision ?? []),
+    ["approved", "retake"],
+  );
+});
+
+test("a good take plays, however many damaged ones come before it", async () => {
+  const tab = await Tab.first();
+  const damaged = [1, 2, 3, 4, 5, 6].map((at) => [`s/bad${at}.bvh`, `junk ${at}`]);
+  await tab.drop({ ...Object.fromEntries(damaged), "s/z.bvh": walk(0) });
+  equal(tab.store.take.file.name, "s/z.bvh");
+  match(tab.notice, /^6 files cannot be read/);
+});

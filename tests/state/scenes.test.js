@@ -112,3 +112,15 @@ test("a glTF plays with the buffer that it came with, whatever others have that 
   await tab.run("undo");
   equal(bytes(), first.length);
 });
+
+test("a prop that is added on a flag's setup joins the take's own, which a sign leads back to", async () => {
+  const bar = (x) => ({ prop: [9, { from: [x, 0, 0], to: [x, 2, 0] }] });
+  let tab = await tabWith(shoot);
+  await flag(tab, "a");
+  await tab.edit(bar(1));
+  await visit(tab, "a");
+  tab = await tab.reload();
+  await tab.edit(bar(2));
+  await tab.status.notices.find(({ action }) => action).action.run();
+  deepEqual([tab.store.session.setup.props.length, tab.status.notices], [2, []]);
+});

@@ -177,7 +177,10 @@ function checkNothingIsLost(before, after, mayRemove, where) {
 }
 
 function checkOtherFilesAreUntouched(before, after, where) {
-  const onScreen = [before, after].flatMap(({ place }) => JSON.parse(place.setup).inputs);
+  // A scene stays filed under the take that it was built on.
+  const onScreen = [before, after]
+    .flatMap(({ place }) => [place.take.file, ...JSON.parse(place.setup).inputs])
+    .filter(({ sha256 }) => sha256);
   const isOther = (owner) =>
     owner !== "reviewer" &&
     !owner.startsWith("demo/") &&

@@ -23,6 +23,7 @@ import { compiledModule } from "#core";
  * @property {number} [findings]
  * @property {string} [worst] The check with the worst finding.
  * @property {number} [severity]
+ * @property {boolean} [isPartial] Whether the checks of the feet and the floor could not run.
  * @property {string} [error]
  */
 

@@ -37,7 +37,8 @@ function survey({ surroundings, file, clips, layer }, library) {
         .flatMap(({ findings }) => findings)
         .sort((a, b) => b.severity - a.severity);
       const { check: worst, severity = 0 } = found[0] ?? {};
-      rows.push({ clip, name, duration, findings: found.length, worst, severity });
+      const isPartial = checks.some(({ id, reason }) => id === "foot-skate" && reason);
+      rows.push({ clip, name, duration, findings: found.length, worst, severity, isPartial });
     } catch (error) {
       rows.push({ clip, error: messageOf(error) });
     }

@@ -24,6 +24,8 @@ export class Corrections {
   all;
   /** @type {Map<string, Change>} Those that the storage would not take. */
   #unstored = new Map();
+  /** Called once another tab has changed some. */
+  onOtherTab = () => {};
   #storage;
   #onStored;
 
@@ -38,6 +40,7 @@ export class Corrections {
     storage.watch(() => {
       this.all = storage.readAll();
       this.make([]);
+      this.onOtherTab();
     });
   }
 

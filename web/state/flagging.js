@@ -204,6 +204,17 @@ export async function closeNote(parts, note, isCancelled) {
 }
 
 /**
+ * Whether the same pass is shown from the same side. A following camera moves with the frame.
+ * @param {Flagger["view"]} view
+ * @param {Flag} flag
+ */
+const isSeenAlike = (view, { camera, overlays }) =>
+  (overlays?.pass ?? null) === view.overlays.pass &&
+  numbersOf(camera).every(
+    (value, at) => at < 3 || Math.abs(value - numbersOf(view.camera)[at]) < 1e-6,
+  );
+
+/**
  * Adds to the drawing of this picture, or gives one to the flag that was just made here, or makes a flag.
  * @param {Flagger} parts
  * @param {number[][]} stroke
@@ -212,7 +223,11 @@ export function draw(parts, stroke) {
   const { store, view } = parts;
   const [{ frame }, made] = [store.transport, justMade(parts)];
   const isWithin =
-    made && !made.drawing && Number(made.frame) <= frame && frame <= Number(made.end);
+    made &&
+    !made.drawing &&
+    Number(made.frame) <= frame &&
+    frame <= Number(made.end) &&
+    isSeenAlike(view, made);
   const flag = isWithin ? made : flagInView(parts);
   if (!flag) return addFlag(parts, { drawing: [stroke] }).done;
   const { camera, overlays } = view.look;

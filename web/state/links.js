@@ -149,7 +149,7 @@ export async function followAddress(parts) {
   const { store, status, checks } = parts;
   const fields = new URLSearchParams(location.hash.slice(1));
   if (fields.size === 0) return;
-  history.replaceState(null, "", location.pathname + location.search);
+  const clear = () => history.replaceState(null, "", location.pathname + location.search);
   await status.attempt(async () => {
     const [packed, urls] = [fields.get("setup"), fields.getAll("open")];
     if (!packed) return openUrls(parts, urls).then(() => goToMoment(parts, fields));
@@ -166,6 +166,7 @@ export async function followAddress(parts) {
         ))
       )
         return;
+      clear();
       await store.run({ type: "visit", setup, label: "opening of a link" });
       checks.judge(null);
       await goToMoment(parts, fields);
@@ -173,4 +174,8 @@ export async function followAddress(parts) {
     await go();
     if (status.notice?.awaits) for (const text of failures) status.add(text, "error");
   });
+  // One that waits for its files asks again after a reload, unless the reviewer has gone on.
+  if (!status.notice?.awaits) return clear();
+  const { hash } = location;
+  store.watchers.push(() => location.hash === hash && clear());
 }

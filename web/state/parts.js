@@ -36,6 +36,7 @@ export function makeParts(gpu) {
     status.changed();
   });
   const store = new Store({ files: new Files(), corrections, flags, status });
+  corrections.onOtherTab = () => store.reportHiddenEdits();
   const [view, selection] = [new View(gpu), new Selection()];
   const checks = new Checks(store, status);
   /** @type {Preferences} */

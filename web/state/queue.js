@@ -1,8 +1,8 @@
 import { isModel } from "../core/formats.js";
-import { bareName } from "../core/setups.js";
 import { isOneFile } from "./place.js";
 import { hasWords } from "./search.js";
 import { Surveys } from "./surveys.js";
+import { verdictFinder } from "./verdicts.js";
 
 /** @import { Decision, NamedFile } from "#types" */
 /** @import { Checks } from "./checks.js" */
@@ -65,6 +65,7 @@ export class Queue {
       flags.file,
       corrections.all,
       given.queue,
+      given.inputs,
       known,
       running,
       this.#checks.chosenLayer,
@@ -75,13 +76,8 @@ export class Queue {
   }
 
   #list() {
-    const { session, flags, place, take } = this.#store;
-    const decisions = new Map(
-      flags.file.verdicts?.map(({ take, sha256, clip, decision }) => [
-        `${take} ${sha256} ${clip}`,
-        decision,
-      ]),
-    );
+    const { session, place, take } = this.#store;
+    const verdictOn = verdictFinder(this.#store);
     const [files, stampOf] = [this.#files, this.surveys.stamper(this.#checks.chosenLayer)];
     return files.flatMap((file) => {
       const isOpen = !place.problem && isOneFile(file, take.file);
@@ -108,7 +104,7 @@ export class Queue {
           title:
             rows.length === 1 ? file.name : files.length === 1 ? clip : `${file.name}: ${clip}`,
           isStale: row.stamp !== undefined && row.stamp !== stampOf(file, row.clip),
-          decision: decisions.get(`${bareName(file.name)} ${file.sha256} ${row.clip}`),
+          decision: verdictOn(file, row.clip)?.decision,
         };
       });
     });

@@ -32,6 +32,15 @@ function optionsOf({ launch, folder }) {
   return JSON.stringify(setup, (key, value) => (key === "sha256" ? undefined : value));
 }
 
+/**
+ * A folder is opened by its first take, which may be gone since.
+ * @param {ServerState} state
+ */
+function errorOf({ error, launch, folder }) {
+  const first = launch.inputs[Number(actorOf(JSON.parse(launch.setup)).take.input)];
+  return folder?.length && !folder.some(({ key }) => key === first?.key) ? null : error;
+}
+
 /** The page's tie to `stillpoint open`, where that serves it: its files, its flags file, and news of both. */
 export class Served {
   /** @type {ServerState | null} None on a static site. */
@@ -80,7 +89,7 @@ export class Served {
   async follow() {
     for (let isFirst = true; this.#server; isFirst = false) {
       const trouble = await this.#catchUp(this.#server, isFirst).then(
-        () => this.state?.error,
+        () => this.state && errorOf(this.state),
         messageOf,
       );
       this.#status.report("server", trouble ? { text: trouble } : null);

@@ -106,7 +106,7 @@ export class Status extends EventTarget {
 
   /**
    * @param {string} source
-   * @param {Omit<Notice, "kind"> | null} trouble None once it is over.
+   * @param {Partial<Notice> & {text: string} | null} trouble None once it is over.
    */
   report(source, trouble) {
     if (trouble?.text === this.troubles.get(source)?.text) return;
@@ -117,7 +117,10 @@ export class Status extends EventTarget {
 
   /** Those to show. Several sources may have one cause. */
   get notices() {
-    const standing = [...this.troubles.values()].filter(({ isDismissed }) => !isDismissed);
+    // One way on is enough.
+    const standing = [...this.troubles.values()].filter(
+      ({ isDismissed, action }) => !isDismissed && !(action && this.notice?.action),
+    );
     const all = this.notice ? [...standing, this.notice] : standing;
     return all.filter((one, at) =>
       all.every(({ text }, other) => (text === one.text ? other >= at : !text.includes(one.text))),

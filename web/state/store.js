@@ -205,7 +205,18 @@ export class Store {
     const patch = plan.flags && this.flags.change(...plan.flags);
     if (label && (patch || changes.length > 0 || !isSame(before, after)))
       this.history.push({ label, gesture, before, after, changes, patches: patch ? [patch] : [] });
+    if (plan.place || changes.length > 0) this.reportHiddenEdits();
     this.#status.notify(plan.notice ?? this.#status.notice);
+  }
+
+  /** A flag's setup or the command line's lacks the reviewer's edits, and so does one that another tab has edited. */
+  reportHiddenEdits() {
+    const { take, setup, problem } = this.place;
+    const isEdited = !problem && this.corrections.ofFile(ownerOf(take.file)).length > 0;
+    const hides = isEdited && this.consult((own) => own.hidesEdits(take, setup)).result;
+    const action = { label: "Show my edits", run: () => this.run({ type: "restoreEdits" }) };
+    const text = "Some of your edits to this take are not on screen.";
+    this.#status.report("edits", hides ? { kind: "info", text, action } : null);
   }
 
   /**

@@ -2,7 +2,7 @@
 
 /** @import { Review } from "../core/index.js" */
 /** @import { Transport } from "./transport.js" */
-/** @import { Inspection } from "#types" */
+/** @import { Overview } from "#types" */
 /** @import { Zoom } from "./zoom.js" */
 
 const MOST_SPANS = 2000;
@@ -73,7 +73,7 @@ export class Traces {
   /**
    * @param {Review} review
    * @param {Transport} transport
-   * @param {Inspection} inspection
+   * @param {Overview} inspection
    * @param {() => void} onNews
    */
   constructor(review, transport, { telemetry }, onNews) {

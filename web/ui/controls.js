@@ -4,7 +4,7 @@ import { live } from "lit/directives/live.js";
 import { fieldOf, isComposing } from "./panel.js";
 
 /** @import { Parts } from "../state/parts.js" */
-/** @import { Inspection, Setting } from "#types" */
+/** @import { Overview, Setting } from "#types" */
 
 const ICONS = {
   first: "M3 3h2v10H3zM13 3v10L6 8z",
@@ -122,7 +122,7 @@ export function shortened(name) {
 
 /**
  * Each clip's id and its words, for a chooser.
- * @param {Inspection} inspection
+ * @param {Overview} inspection
  */
 export const clipOptions = ({ clips }) =>
   clips.map(({ index, name }) => [`clip:${index}`, name ?? `clip ${index}`]);

@@ -37,10 +37,10 @@ pub use self::{
     document::{
         ByLayer, Camera, Checkpoint, Edit, EngineFile, Error, File, FileHasher, Flag, FlagsFile,
         Frame, GhostPlace, Host, Input, Layer, MemoryHost, NewFlag, Origin, Overlays,
-        PlaybackState, Reply, Setting, Setup, Status, Verdict, file_name,
+        PlaybackState, Reply, Setting, Setup, Status, Verdict, file_name, setup::RetargetMethod,
     },
     export::{
-        HandsReport, Inspection, PoseLine, Reduction, Samples, SolveOptions, count_clips,
+        HandsReport, Inspection, Overview, PoseLine, Reduction, Samples, SolveOptions, count_clips,
         count_frames, sample,
     },
     released::{
@@ -48,7 +48,7 @@ pub use self::{
         Explanation, Finding, Outcome, Scan, ScanReport, ScanTable, ScannedTake,
     },
     scene::{CurveChoice, CurveEditor, Framing, Picked, Plot, Scenery, SlideCache, Viewpoint},
-    session::{Labels, TreeStatus},
+    session::{Labels, OtherReading, TreeStatus},
 };
 
 /// Scans, explanations and comparisons, over every check.
@@ -111,6 +111,11 @@ impl Review {
 
     pub fn inspect(&self) -> Inspection {
         export::inspect(&self.0)
+    }
+
+    /// As [`Self::inspect`], with how the take is retargeted and what else its guesses may be.
+    pub fn overview(&self) -> Overview {
+        Overview::of(&self.0)
     }
 }
 

@@ -13,7 +13,7 @@ use crate::{
         Error, Flag, FlagsFile, Layer, PlaybackState, file_name, json,
         setup::{ModelRef, TakeKind},
     },
-    export::Inspection,
+    export::Overview,
     scene::{Captions, CurveChoice, Picked, Plot},
     session::TreeStatus,
 };
@@ -137,7 +137,7 @@ impl FlaggedTake {
 /// A JSON Schema that defines them all. Every value that is always written is required.
 pub fn page_schema() -> String {
     type Handed = (
-        (Inspection, Scan, Explanation, FlagsFile, FlaggedTake, PlaybackState, TreeStatus),
+        (Overview, Scan, Explanation, FlagsFile, FlaggedTake, PlaybackState, TreeStatus),
         (Captions, Slider, Plot, Picked, Formats, ServerState, Arrival, Filing, Edited),
     );
     type Given = (SetupEdit, Surroundings, KeyEdit, CurveChoice);

@@ -22,7 +22,7 @@ use wasm_bindgen::prelude::*;
 /// scripts/types.js makes these from the Rust types of the same names.
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = r##"import type {
-  Arrival, Camera, Captions, CurveChoice, Edited, Filing, FlaggedTake, Formats, Inspection, KeyEdit,
+  Arrival, Camera, Captions, CurveChoice, Edited, Filing, FlaggedTake, Formats, KeyEdit, Overview,
   Layer, NamedFile, Picked, PlaybackState, Plot, Role, SetupEdit, ShownKey, Slider, Surroundings,
   TakeId, TreeStatus,
 } from "#types";"##;

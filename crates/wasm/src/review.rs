@@ -40,9 +40,9 @@ impl Review {
         self.0.setup_id()
     }
 
-    #[wasm_bindgen(unchecked_return_type = "Inspection")]
+    #[wasm_bindgen(unchecked_return_type = "Overview")]
     pub fn inspect(&self) -> Result<JsValue, JsError> {
-        to_js(&self.0.inspect())
+        to_js(&self.0.overview())
     }
 
     #[wasm_bindgen(getter)]

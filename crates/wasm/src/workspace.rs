@@ -123,6 +123,15 @@ impl Workspace {
         Ok(())
     }
 
+    #[wasm_bindgen(js_name = hidesEdits)]
+    pub fn hides_edits(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "TakeId")] take: JsValue,
+        setup: &str,
+    ) -> Result<bool, JsError> {
+        Ok(self.0.hides_edits(&from_js(take)?, &parse(setup)?))
+    }
+
     pub fn unshare(&mut self) {
         self.0.unshare();
     }

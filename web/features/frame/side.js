@@ -15,7 +15,7 @@ class Side extends panelUsing("store", "selection", "checks", "queue") {
   render() {
     const { store, status, selection, checks, queue } = this.parts;
     const { problem } = store.place;
-    const warnings = problem ? [] : store.session.inspection.warnings.map(inScreenWords);
+    const warnings = problem ? [] : store.session.inspection.warnings;
     const takes = queue.all.length;
     /** @type {[Tab, number][]} */
     const tabs = [
@@ -33,7 +33,7 @@ class Side extends panelUsing("store", "selection", "checks", "queue") {
         ${tabs.map(([tab, count]) => html`<button aria-current=${tab === selection.tab} @click=${() => show(tab)}>${tab}${count ? html`<span class="count">${count}</span>` : nothing}</button>`)}
       </nav>
       <div class="panels">
-        ${warnings.length > 0 ? html`<details class="warnings" open><summary>${warnings.length === 1 ? "A warning" : `${warnings.length} warnings`}</summary>${warnings.map((warning) => html`<p class="warning">${warning}</p>`)}</details>` : nothing}
+        ${warnings.length > 0 ? html`<details class="warnings" open><summary>${warnings.length === 1 ? "A warning" : `${warnings.length} warnings`}</summary>${warnings.map((warning) => this.#warning(warning))}</details>` : nothing}
         <div ?hidden=${selection.tab !== "Flags"}><sp-flags-panel></sp-flags-panel></div>
         <div ?hidden=${selection.tab !== "Checks" || Boolean(problem)}><sp-checks-panel></sp-checks-panel></div>
         <div ?hidden=${selection.tab !== "Solver" || Boolean(problem)}><sp-solver-panel></sp-solver-panel><sp-engine-panel></sp-engine-panel></div>
@@ -42,6 +42,18 @@ class Side extends panelUsing("store", "selection", "checks", "queue") {
         <div ?hidden=${selection.tab !== "Takes"}><sp-queue-panel></sp-queue-panel></div>
       </div>
     `;
+  }
+
+  /**
+   * With a button for the other reading, where it names one.
+   * @param {string} warning
+   */
+  #warning(warning) {
+    const { store, status } = this.parts;
+    const other = store.session.inspection.other_readings.find((own) => own.warning === warning);
+    if (!other) return html`<p class="warning">${inScreenWords(warning)}</p>`;
+    const use = () => status.attempt(() => store.set(other.key, other.value, "other reading"));
+    return html`<p class="warning">${warning.replace(/ If so, set \S+$/, "")} <button @click=${use}>Use ${other.label}</button></p>`;
   }
 }
 

@@ -10,6 +10,10 @@ const ACTIONS = new Map(
     .flatMap(({ keys = {} }) => Object.entries(keys)),
 );
 
+/** Nobody judges a take this soon after a key: it is a double press, or words typed with no note open. */
+const TYPING_MS = 300;
+const VERDICT_KEYS = ["a", "r"];
+
 /** @param {EventTarget | null} target */
 const isTextField = (target) =>
   target instanceof HTMLTextAreaElement ||
@@ -24,6 +28,7 @@ export function listenForKeys(parts) {
       passive: true,
     });
   }
+  let lastLetterAt = Number.NEGATIVE_INFINITY;
   addEventListener("keydown", (event) => {
     const { target } = event;
     if (status.hasPanicked) return;
@@ -35,9 +40,19 @@ export function listenForKeys(parts) {
     if (event.key === "Enter" && target instanceof HTMLInputElement && target.type === "checkbox")
       target.click();
     const key = shortcutFor(event, (name) => ACTIONS.has(name));
+    const isHasty = event.timeStamp - lastLetterAt < TYPING_MS && !event.repeat;
+    if (/^\p{L}$/u.test(event.key) && !event.ctrlKey && !event.metaKey)
+      lastLetterAt = event.timeStamp;
     if (!key) return;
+    if (isHasty && VERDICT_KEYS.includes(key))
+      return status.add("That came too soon after another key to be a verdict.");
     if (target instanceof HTMLSelectElement && /arrow(up|down)/.test(key)) return;
-    if (target instanceof HTMLInputElement && target.type === "range" && /^arrow/.test(key)) return;
+    if (
+      target instanceof HTMLInputElement &&
+      target.type === "range" &&
+      /^(arrow|home|end)/.test(key)
+    )
+      return;
     event.preventDefault();
     if (key === "escape") {
       // It dismisses the words of a failed attempt itself, and does nothing more then.

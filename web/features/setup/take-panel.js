@@ -27,7 +27,7 @@ class TakePanel extends panelUsing(
       <p class="hint">Guessed from the file. Type to correct a value, or clear it to guess again.</p>
       ${inspection.floor_velocity_mps.some(Boolean) ? html`<p>It moves on the spot, so its feet are planted against a moving floor.</p>` : nothing}
       ${this.#field("fps", "Rate")} ${this.#rig("take", inspection)}
-      ${inspection.character ? html`<h2>Character</h2>${this.#rig("character", inspection.character)}` : nothing}
+      ${inspection.character ? html`<h2>Character</h2>${this.#method()}${this.#rig("character", inspection.character)}` : nothing}
       <div class="row"><button title="Roles, units and settings, to open again or to give to the command line" @click=${() => save(store, "setup.json", store.session.review.setup())}>Save setup</button>
         ${filePicker("Load setup…", (files) => openFiles(this.parts, files))}
         ${isEdited ? html`<button title="Of this take, and of its file's roles, units, keys and tree" @click=${() => status.attempt(() => store.run({ type: "forgetEdits" }))}>Forget my edits</button>` : nothing}</div>
@@ -41,6 +41,24 @@ class TakePanel extends panelUsing(
   #field(key, label) {
     const setting = this.parts.store.session.setting(key);
     return setting ? settingField(this.parts, setting, label) : nothing;
+  }
+
+  #method() {
+    const { store, status } = this.parts;
+    const { retarget } = store.session.inspection;
+    const methods = [
+      ["names", "Names"],
+      ["roles", "Roles"],
+      ["", "Guess"],
+    ];
+    /** @param {string} method */
+    const set = (method) =>
+      status.attempt(() => store.set("retarget", method || null, "retargeting"));
+    const how =
+      retarget === "names"
+        ? "Each joint plays the keys of the take's joint of its name."
+        : "Each joint of the body turns as the take's joint in its role does.";
+    return html`<label class="setting"><span>Retarget by</span>${chooser("Retarget by", methods, String(retarget), set)}</label><p class="hint">${how}</p>`;
   }
 
   /** @param {string} key */

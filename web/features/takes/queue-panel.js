@@ -73,7 +73,7 @@ class QueuePanel extends panelUsing(
     const { title, duration, findings, worst, severity, error, decision, isStale } = item;
     const checks = findings
       ? `${findings} found, ${worst} ${severity?.toFixed(1)}× its limit`
-      : findings === 0 && "clean";
+      : findings === 0 && (item.isPartial ? "only partly checked" : "clean");
     return html`<li><button aria-current=${isPresent} @click=${() => this.parts.status.attempt(() => this.parts.queue.show(item))}>
       <b>${title}</b>${decision ? verdictMark(decision) : nothing}
       <span class="hint ${isStale ? "stale" : ""}" title=${isStale ? "From before an edit. It is being checked again" : nothing}>${error ?? [duration === 0 ? "no motion" : duration && `${duration.toFixed(1)} s`, checks].filter(Boolean).join(" · ")}</span>

@@ -2,6 +2,7 @@
 import { written } from "../../core/flags.js";
 import { differenceOfFlags, flagLiveFrame, reviseFlag } from "../../core/index.js";
 import { bareName } from "../../core/setups.js";
+import { buffersOnScreen, verdictFinder } from "../verdicts.js";
 
 /** @import { Decision, Flag } from "#types" */
 /** @import { Store } from "../store.js" */
@@ -101,9 +102,14 @@ export const FLAG_COMMANDS = {
    * @param {{decision: Decision | null, author: string | null}} command
    * @returns {Plan}
    */
-  verdict({ take: { file, clip }, flags }, { decision, author }) {
+  verdict(store, { decision, author }) {
+    const {
+      flags,
+      take: { file, clip },
+    } = store;
     const [take, { sha256 }] = [bareName(file.name), file];
-    const verdict = { take, sha256, clip, decision, author, created: now() };
+    const { buffers } = verdictFinder(store)(file, clip) ?? { buffers: buffersOnScreen(store) };
+    const verdict = { take, sha256, clip, decision, author, created: now(), buffers };
     return {
       label: "verdict",
       flags: changing(flags.part(), (text) => written(text, [{ kind: "verdict", verdict }]).flags),

@@ -1,7 +1,7 @@
 // Commands that change the setup of the take on screen.
 import { isPanic, messageOf } from "../../core/errors.js";
 import { withActor } from "../../core/index.js";
-import { filesIn } from "../../core/setups.js";
+import { actorOf, filesIn } from "../../core/setups.js";
 import { isSame } from "../corrections.js";
 import { inScreenWords } from "../screen-words.js";
 
@@ -23,8 +23,10 @@ async function planEdit(store, label, needs, work) {
   /** @type {(error: unknown) => never} */
   const refuse = (error) => {
     if (isPanic(error)) throw error;
-    const cause = inScreenWords(messageOf(error)).replace(`${label}: `, "");
-    throw new Error(`${label[0].toUpperCase()}${label.slice(1)}: ${cause}`);
+    const cause = inScreenWords(messageOf(error));
+    throw new Error(
+      `${label[0].toUpperCase()}${label.slice(1)}: ${cause.slice(cause.startsWith(`${label}: `) ? label.length + 2 : 0)}`,
+    );
   };
   await store.files.recall(needs);
   try {
@@ -67,6 +69,14 @@ export const SETUP_COMMANDS = {
     const plan = await planEdit(store, label, needs, (own) =>
       own.edit(store.session.review, setup, take, edit),
     );
+    const retimes =
+      "set" in given &&
+      Object.keys(Object(given.set)).some((key) => /^playback\.(time|speed)/.test(key));
+    if (retimes && actorOf(store.session.setup).contacts.overrides?.length)
+      plan.notice ??= {
+        kind: "info",
+        text: "The contacts that you set stay on their frames, over other motion now.",
+      };
     return { ...plan, gesture, needsNewSetup: true };
   },
 

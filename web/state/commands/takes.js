@@ -174,10 +174,21 @@ export const TAKE_COMMANDS = {
     const asServed = (file) => store.given.served.find((own) => isSameFile(own, file)) ?? file;
     const models = read.length + unread.length === 1 ? read.map(asServed) : read;
     const { result, filings } = await sort(store, models, unread, sides, signal);
+    // What is read first may all be damaged.
+    if (result.takes.length === 0 && !result.body && unread.length > 0) {
+      const more = [...read, ...unread.slice(0, read.length)];
+      return TAKE_COMMANDS.open(store, {
+        models: more,
+        unread: unread.slice(read.length),
+        sides,
+        gesture,
+        signal,
+      });
+    }
     const takes = [...result.takes, ...unread];
     const reasons = result.damaged.map(([, reason]) => reason);
     if (takes.length === 0 && !result.body) throw new Error(reasons.join(" "));
-    const text = `${reasons.length === 1 ? "A file" : `${reasons.length} files`} cannot be read. ${reasons[0]}`;
+    const text = `${reasons.length === 1 ? "A file" : `${unread.length > 0 ? "At least " : ""}${reasons.length} files`} cannot be read. ${reasons[0]}`;
     const damage = reasons.length > 0 ? /** @type {const} */ ({ kind: "error", text }) : undefined;
     if (result.body && takes.length === 0) {
       const edit = { character: [result.body, ...sides] };

@@ -1,16 +1,17 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use stillpoint_review::Inspection;
+use stillpoint_review::{Inspection, Overview, RetargetMethod};
 
 use super::{Output, one_line};
 pub(crate) use crate::options::InputArgs as Args;
 
 pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
-    out.print(&args.open()?.inspect(), for_people)
+    out.print(&args.open()?.overview(), for_people)
 }
 
-fn for_people(inspection: &Inspection, out: &mut dyn Write) -> io::Result<()> {
+fn for_people(overview: &Overview, out: &mut dyn Write) -> io::Result<()> {
+    let inspection = &overview.inspection;
     let Inspection { take, frames, fps, .. } = inspection;
     writeln!(out, "{}: {frames} frames at {} fps", take.name, (fps * 1000.0).round() / 1000.0)?;
     if inspection.floor_velocity_mps != [0.0; 3] {
@@ -19,6 +20,16 @@ fn for_people(inspection: &Inspection, out: &mut dyn Write) -> io::Result<()> {
             out,
             "It moves on the spot, over a floor that runs at ({x:.2}, {z:.2}) m/s in X and Z."
         )?;
+    }
+    match overview.retarget {
+        Some(RetargetMethod::Names) => {
+            writeln!(out, "It is retargeted by names: each joint plays the keys of its namesake.")?
+        }
+        Some(_) => writeln!(
+            out,
+            "It is retargeted by roles: each joint of the body turns as the take's does."
+        )?,
+        None => {}
     }
     if inspection.actors.len() > 1 {
         writeln!(out, "\nActors (choose one with --actor ID)")?;

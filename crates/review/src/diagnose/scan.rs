@@ -74,6 +74,17 @@ impl Scan {
     pub fn passed(&self) -> bool {
         self.checks.iter().all(|check| check.status != CheckStatus::Fail)
     }
+
+    /// Why a pass says little, where the checks of the feet and the floor could not run.
+    pub fn unchecked(&self) -> Option<String> {
+        let reason = self.checks.iter().find(|check| check.id.id() == "foot-skate")?.reason?;
+        let others = self.checks.iter().filter(|check| check.reason == Some(reason));
+        let ids = Vec::from_iter(others.map(|check| check.id.id()));
+        Some(format!(
+            "only partly checked, because {reason}. These checks did not run: {}",
+            ids.join(", ")
+        ))
+    }
 }
 
 pub(crate) fn scan(session: &Session, layer: Layer) -> Scan {
@@ -88,7 +99,7 @@ impl Inquiry<'_> {
             let (take, joint) = (session.setup().take_name(), session.joint_name(node));
             format!("{take}: frame {frame}: `{pass}` gave {joint} a place or a rotation that is no number, so the pose is not what it meant")
         });
-        Scan {
+        let mut scan = Scan {
             clip: session.clip_index().filter(|_| is_clip),
             clip_name: session.actor().clip.name.clone().filter(|_| is_clip),
             fps: session.rate.fps(),
@@ -102,7 +113,11 @@ impl Inquiry<'_> {
                     .find_map(|check| self.measured.of(layer).of(check).ok()?.stretch.clone())
             }),
             warnings: session.warnings.iter().cloned().chain(misplaced).collect(),
-        }
+        };
+        let take = session.setup().take_name();
+        let unchecked = scan.unchecked().map(|words| format!("{take}: {words}"));
+        scan.warnings.extend(unchecked);
+        scan
     }
 
     fn result(&self, check: CheckId, layer: Layer) -> CheckResult {

@@ -97,6 +97,41 @@ pub(crate) fn key_of_character(file_key: &str) -> Option<String> {
     key.or((file_key == "roles").then_some(file_key)).map(|key| format!("character.{key}"))
 }
 
+/// `held`, with what turned `seen` into `value`. None unless `key` is of a collection, whose items are edited one by one.
+pub(crate) fn joined(key: &str, held: &Value, seen: &Value, value: &Value) -> Option<Value> {
+    let items = |list: &Value| list.as_array().cloned().unwrap_or_default();
+    let list = |[held, seen, value]: [Vec<Value>; 3]| {
+        let kept = held.iter().filter(|item| value.contains(item) || !seen.contains(item));
+        let added = value.iter().filter(|item| !seen.contains(item) && !held.contains(item));
+        Value::from_iter(kept.chain(added).cloned())
+    };
+    match key {
+        _ if held == seen => None,
+        "props" => Some(list([held, seen, value].map(items))),
+        OVERRIDES if held["fps"] == value["fps"] => Some(
+            json!({ "fps": value["fps"], "list": list([held, seen, value].map(|it| items(&it["list"]))) }),
+        ),
+        "roles" => {
+            let changed =
+                value.as_object()?.iter().filter(|(role, node)| seen.get(role) != Some(node));
+            let mut roles = held.as_object()?.clone();
+            roles.extend(changed.map(|(role, node)| (role.clone(), node.clone())));
+            Some(roles.into())
+        }
+        _ => None,
+    }
+}
+
+/// Whether `whole` has all that `part` says. What is left to a guess says nothing.
+pub(crate) fn is_within(part: &Value, whole: &Value) -> bool {
+    match part {
+        Value::Object(fields) => {
+            fields.iter().all(|(key, own)| key == "fps" || is_within(own, &whole[key]))
+        }
+        _ => part.is_null() || part == whole,
+    }
+}
+
 /// Whether the object at `key` is a group of settings, and not one value.
 fn is_group(key: &str) -> bool {
     let is_named_group = |start| key.strip_prefix(start).is_some_and(|rest| !rest.contains('.'));

@@ -53,6 +53,8 @@ pub(crate) enum Failure {
     MissingRole(Role),
     #[error("cannot retarget, because its legs have no length")]
     NoLegs,
+    #[error("cannot retarget by names, because none of its joints is named as one of the take's")]
+    NoNamesakes,
     #[error("this joint has no role, so no joint of the take drives it")]
     UndrivenJoint,
 

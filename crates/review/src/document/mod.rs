@@ -20,7 +20,7 @@ pub(crate) use self::{
     by_name::{ByName, PerLayer},
     check::{About, CheckList, Unit},
     checkpoint::SavedActor,
-    corrections::{Scope, key_in_file, key_of_character},
+    corrections::{Scope, is_within, joined, key_in_file, key_of_character},
     error::{BadValue, Failure, suggest},
     files::sha256,
     flags::Snapshot,

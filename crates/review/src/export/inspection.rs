@@ -8,9 +8,9 @@ use stillpoint_solver::Channel;
 use crate::{
     document::{
         Frame, Setting,
-        setup::{ActorSetup, TakeKind},
+        setup::{ActorSetup, RetargetMethod, TakeKind},
     },
-    session::{Actor, LoadedRig, Session},
+    session::{Actor, LoadedRig, OtherReading, Session},
 };
 
 /// What a review holds, and what was guessed about it.
@@ -53,6 +53,27 @@ pub struct Inspection {
     pub correctors: Vec<&'static str>,
     pub telemetry: Vec<Channel>,
     pub warnings: Vec<String>,
+}
+
+/// All that `inspect` prints.
+#[derive(Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Overview {
+    #[serde(flatten)]
+    pub inspection: Inspection,
+    /// How the take reaches the character, where it has one.
+    pub retarget: Option<RetargetMethod>,
+    pub other_readings: Vec<OtherReading>,
+}
+
+impl Overview {
+    pub(crate) fn of(session: &Session) -> Self {
+        Self {
+            inspection: inspect(session),
+            retarget: session.setup().actor().retarget,
+            other_readings: session.actor().other_readings(),
+        }
+    }
 }
 
 /// In metres, in the world of the solved pose.

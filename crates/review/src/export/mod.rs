@@ -13,7 +13,7 @@ pub(crate) mod text;
 pub use self::{
     bake::Reduction,
     hand_shapes::{HandsReport, SolveOptions},
-    inspection::Inspection,
+    inspection::{Inspection, Overview},
     pose_line::PoseLine,
     samples::{Samples, count_clips, count_frames, sample},
     scans::{ScanReport, ScanTable, ScannedTake},

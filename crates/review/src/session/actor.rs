@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use stillpoint_motion::{Clip, Part, Pose, Rate};
+use stillpoint_motion::{Clip, Part, Pose, Rate, Retarget};
 
 use super::{Carried, Clips, LoadedModel, LoadedRig, Loader, Recordings};
 use crate::document::{
@@ -14,6 +14,7 @@ pub(crate) struct Actor {
     pub(crate) take: LoadedRig,
     /// Only where the take is retargeted.
     pub(crate) character: Option<LoadedRig>,
+    pub(crate) retarget: Option<Retarget>,
     pub(crate) recordings: Recordings,
     pub(crate) clips: Clips,
     /// The one that plays. Under a tree, the one that roles and units were guessed from.
@@ -58,7 +59,10 @@ impl Actor {
         let recorded = recordings.against.as_ref().map(|recording| &recording.rig);
         let character =
             character.or_else(|| recorded.filter(|rig| !rig.has_skeleton_of(&take)).cloned());
+        actor.retarget.take_if(|_| character.is_none());
+        let retarget = character.as_ref().map(|rig| take.retarget_to(rig, &mut actor.retarget));
         Ok(Self {
+            retarget: retarget.transpose()?,
             clip: of(&clips.edited),
             solver_rig: stillpoint_solver::Rig::new(None, &[], Vec::new()),
             prop_indices: Vec::new(),

@@ -4,7 +4,7 @@ use std::slice;
 
 use glam::DQuat;
 use stillpoint_motion::{
-    ClipId, Pose, Rate, Retarget, Role, Run, Start, Transform, Tree, TreeState, math::Turn,
+    ClipId, Pose, Rate, Role, Run, Start, Transform, Tree, TreeState, math::Turn,
 };
 use stillpoint_solver::{BoundActor, Contacts, Rig, RunKind, Take};
 
@@ -53,8 +53,7 @@ impl Actor {
                 Failure::TooLong { rate, duration_s, most: MOST_FRAMES }.of(&self.take.source.name)
             );
         }
-        if let Some(character) = &self.character {
-            let retarget = Retarget::new(self.take.humanoid()?, character.humanoid()?);
+        if let Some((character, retarget)) = self.character.as_ref().zip(self.retarget.clone()) {
             take = take.retargeted(
                 retarget,
                 actor.placement.rest_pose(character),

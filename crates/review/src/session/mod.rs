@@ -9,6 +9,7 @@ mod clips;
 mod doubts;
 mod labels;
 mod loader;
+mod other_readings;
 mod passes;
 mod playback;
 mod props;
@@ -24,7 +25,7 @@ mod workspace;
 use std::{cell::OnceCell, sync::Arc};
 
 use stillpoint_mesh::Surface;
-use stillpoint_motion::{Body, Capsule, Hull, Part, Pose, Rate, Skeleton};
+use stillpoint_motion::{Body, Capsule, Hull, Part, Pose, Rate, Retarget, Skeleton};
 use stillpoint_solver::Player;
 
 use self::doubts::doubts;
@@ -40,6 +41,7 @@ pub use self::{
     arrivals::Arrival,
     classify_files::is_channels,
     labels::Labels,
+    other_readings::OtherReading,
     playback::{Slider, TreeStatus},
     setup_edit::SetupEdit,
     workspace::{Filing, Workspace},
@@ -92,6 +94,7 @@ impl Session {
         let (mut bound_actors, mut label_keys) = (Vec::new(), Vec::new());
         for ((actor, settled), asked) in actors.iter_mut().zip(&setup.actors).zip(&asked.actors) {
             let (bound, key) = actor.bind(&setup, settled, rate, known, &mut warnings)?;
+            warnings.extend(actor.other_readings().into_iter().map(|it| it.warning));
             warnings.extend(doubts(actor, asked, &bound));
             bound_actors.push(bound);
             label_keys.push(key);
@@ -303,8 +306,6 @@ impl Session {
 
     /// The character's legs over the take's: 1 where nothing is retargeted.
     pub(crate) fn retarget_scale(&self) -> f64 {
-        self.body()
-            .zip(self.actor().take.body.as_ref())
-            .map_or(1.0, |(to, from)| to.leg_length_m() / from.leg_length_m())
+        self.actor().retarget.as_ref().map_or(1.0, Retarget::scale)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use stillpoint_motion::{Curve, Keys};
+use stillpoint_motion::{Curve, Helpers, Keys};
 use stillpoint_solver::{Contacts, Player, Registration, Registry, Rig, Stack};
 
 use super::Session;
@@ -26,7 +26,8 @@ impl Passes {
         contacts: &Contacts,
     ) -> Result<Self, BadValue> {
         asked.weights.0.keys().try_for_each(|name| weight_of(asked, name).map(drop))?;
-        let mut passes = Self::default();
+        let helpers = rig.body().map(Helpers::of).unwrap_or_default();
+        let mut passes = Self { stack: Stack::with_helpers(helpers), ..Self::default() };
         for (name, settings) in asked.correctors.enabled() {
             let corrector = registered(name, registry)
                 .map_err(|cause| BadValue::new(format!("correctors.{name}"), cause))?;

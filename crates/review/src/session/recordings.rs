@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use stillpoint_motion::{Clip, Rate, Retarget};
+use stillpoint_motion::{Clip, Rate};
 use stillpoint_solver::{Recorded, RecordedChannel, Recording, Take};
 
 use super::{LoadedRig, Loader};
@@ -84,7 +84,7 @@ impl LoadedRecording {
         let mut own = Take::new(self.clip.clone(), rate, placement.rest_pose(&self.rig))
             .starting_at(self.offset_s);
         if !self.rig.has_skeleton_of(played) {
-            let retarget = Retarget::new(self.rig.humanoid()?, played.humanoid()?);
+            let retarget = self.rig.retarget_to(played, &mut None)?;
             own = own.retargeted(retarget, placement.rest_pose(played), placement.origin());
         }
         let (duration_s, end_s) = (self.clip.duration_s(), rate.seconds_at(take.last_frame()));

@@ -1,9 +1,9 @@
-use stillpoint_motion::{Body, Clip, Node, Role, Roles, Space};
+use stillpoint_motion::{Body, Clip, Guess, Node, Retarget, Rigged, Role, Roles, Space};
 
 use super::LoadedModel;
 use crate::document::{
     Failure,
-    setup::{IndexOrName, RoleMap, SpaceSetup},
+    setup::{IndexOrName, RetargetMethod, RoleMap, SpaceSetup},
     suggest,
 };
 
@@ -18,6 +18,21 @@ pub(crate) struct LoadedRig {
     pub(crate) space: Space,
     /// Only for a humanoid.
     pub(crate) body: Option<Body>,
+    /// The other likely reading of each part of its space that was guessed.
+    pub(crate) rivals: SpaceSetup,
+}
+
+/// The given value, or else a guess, whose rival is noted.
+fn given_or<T: Copy>(
+    given: &mut Option<T>,
+    rival: &mut Option<T>,
+    guess: impl FnOnce() -> Guess<T>,
+) -> T {
+    *given.get_or_insert_with(|| {
+        let guess = guess();
+        *rival = guess.rival;
+        guess.value
+    })
 }
 
 impl LoadedRig {
@@ -33,17 +48,47 @@ impl LoadedRig {
             .into_iter()
             .map(|role| (role, roles.get(role).map(IndexOrName::Index)))
             .collect();
+        let mut rivals = SpaceSetup::default();
         let mut space = Space {
-            metres_per_unit: *given
-                .metres_per_unit
-                .get_or_insert_with(|| Space::guess_unit(model, clip, &roles)),
-            up: *given.up.get_or_insert_with(|| Space::guess_up(model, clip, &roles)),
+            metres_per_unit: given_or(
+                &mut given.metres_per_unit,
+                &mut rivals.metres_per_unit,
+                || Guess::of_unit(model, clip, &roles),
+            ),
+            up: given_or(&mut given.up, &mut rivals.up, || Guess::of_up(model, clip, &roles)),
             floor_m: 0.0,
         };
         let body = Body::measure(model, clip, &roles, space);
-        space.floor_m =
-            *given.floor_m.get_or_insert_with(|| space.guess_floor(model, clip, body.as_ref()));
-        Ok(Self { source, roles, space, body })
+        space.floor_m = given_or(&mut given.floor_m, &mut rivals.floor_m, || {
+            Guess::of_floor(space, model, clip, body.as_ref())
+        });
+        Ok(Self { source, roles, space, body, rivals })
+    }
+
+    /// From this rig to `target`. Where `method` is left open, the one that is used is written into it.
+    pub(crate) fn retarget_to(
+        &self,
+        target: &Self,
+        method: &mut Option<RetargetMethod>,
+    ) -> Result<Retarget, Failure> {
+        let by_name = || {
+            let [from, to] = [self, target].map(|rig| Rigged {
+                model: &rig.source.model,
+                space: rig.space,
+                body: rig.body.as_ref(),
+            });
+            Retarget::by_name(from, to)
+        };
+        let by_name = match method {
+            Some(RetargetMethod::Names) => {
+                Some(by_name().ok_or_else(|| Failure::NoNamesakes.of(&target.source.name))?)
+            }
+            Some(RetargetMethod::Roles) => None,
+            None => by_name().filter(Retarget::is_within_one_skeleton),
+        };
+        *method =
+            Some(if by_name.is_some() { RetargetMethod::Names } else { RetargetMethod::Roles });
+        by_name.map_or_else(|| Ok(Retarget::new(self.humanoid()?, target.humanoid()?)), Ok)
     }
 
     /// The body, which retargeting cannot do without.

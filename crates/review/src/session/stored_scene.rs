@@ -59,9 +59,8 @@ impl Workspace {
         after: Setup,
     ) -> Result<(TakeId, Setup), Error> {
         // It is not, where a flag's setup or the command line's is on screen.
-        let is_own = self.scene_of(&take).ok().flatten().is_some_and(|own| {
-            (&own.actors, &own.props, own.fps) == (&before.actors, &before.props, before.fps)
-        });
+        let is_own =
+            self.scene_of(&take).ok().flatten().is_some_and(|own| own.has_actors_of(before));
         if after.actors.len() == 1 {
             let left = self.take_of(&after)?;
             if !is_own {
@@ -130,5 +129,12 @@ impl Workspace {
         for (owner, scene) in Vec::from_iter(scenes) {
             self.file(owner, SCENE, Some(scene), None);
         }
+    }
+}
+
+impl Setup {
+    /// Whichever of them is chosen.
+    pub(super) fn has_actors_of(&self, other: &Self) -> bool {
+        (&self.actors, &self.props, self.fps) == (&other.actors, &other.props, other.fps)
     }
 }

@@ -8,8 +8,8 @@ use serde_json::Value;
 
 use super::{Loader, classify_files::Candidate, stored_scene::SCENE};
 use crate::document::{
-    Corrections, Error, Failure, MemoryHost, NamedFile, Scope, Setup, TakeId, file_name, json,
-    key_in_file, key_of_character,
+    Corrections, Error, Failure, MemoryHost, NamedFile, Scope, Setup, TakeId, file_name, is_within,
+    joined, json, key_in_file, key_of_character,
     setup::{Character, IndexOrName, ModelRef, TakeKind},
 };
 
@@ -184,7 +184,14 @@ impl Workspace {
     }
 
     fn uncorrected(&self, take: &TakeId) -> Result<Setup, Error> {
-        let base = self.base.clone().with_chosen_actor_alone();
+        let mut base = self.base.clone().with_chosen_actor_alone();
+        // A folder's list can have a new export before the command line's setup does.
+        if let (ModelRef::Input(at), true) =
+            (base.actor().take.input, self.is_base_file(&take.file))
+            && let Some(input) = base.inputs.get_mut(at)
+        {
+            input.sha256 = Some(take.file.sha256.clone());
+        }
         let mut setup = base.clone();
         if self.is_base_file(&take.file) {
             if self.take_of(&base)?.clip == take.clip {
@@ -291,7 +298,11 @@ impl Workspace {
             if *seen != value && scopes.contains(&scope) && (scope != Scope::Character || was == is)
             {
                 let owner = self.owner_of(scope, take, after);
-                self.file(owner, &key_in_file(&key), Some(value), Some(seen));
+                let key = key_in_file(&key);
+                match self.get(&owner, &key).and_then(|held| joined(&key, held, seen, &value)) {
+                    Some(value) => self.file(owner, &key, Some(value), None),
+                    None => self.file(owner, &key, Some(value), Some(seen)),
+                }
             }
         }
     }
@@ -430,6 +441,19 @@ impl Workspace {
         values.extend(self.all_of(&self.reviewer).map(|(key, value)| (key, value.clone())));
         values.retain(|key, _| Scope::of(key) == Scope::Solver);
         values
+    }
+
+    /// Whether `setup`, which is `take` on screen, lacks one of that take's corrections.
+    pub fn hides_edits(&self, take: &TakeId, setup: &Setup) -> bool {
+        if let Ok(Some(scene)) = self.scene_of(take) {
+            return !scene.has_actors_of(setup);
+        }
+        let (shown, owners) =
+            (setup.values(), [take.file.owner(), self.owner_of(Scope::Take, take, setup)]);
+        let is_shown = |(key, value): (String, &Value)| {
+            is_within(value, shown.get(&key).unwrap_or(&Value::Null))
+        };
+        setup.actors.len() == 1 && !owners.iter().flat_map(|owner| self.all_of(owner)).all(is_shown)
     }
 
     /// Drops the corrections of a take, of its file and of that file's tree.

@@ -72,7 +72,7 @@ fn change_list(list: &mut Vec<Value>, change: &Change, key: fn(&Value) -> Value)
 }
 
 fn verdict_key(verdict: &Value) -> Value {
-    ["take", "sha256", "clip"].map(|field| verdict[field].clone()).to_vec().into()
+    ["take", "sha256", "clip", "buffers"].map(|field| verdict[field].clone()).to_vec().into()
 }
 
 impl Patch {

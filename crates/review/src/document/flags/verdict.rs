@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -19,6 +21,9 @@ pub struct Verdict {
     /// As in RFC 3339.
     #[serde(default)]
     pub created: Option<String>,
+    /// The SHA-256 of each buffer of a glTF, by its URI, since a new export may change those alone.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    buffers: BTreeMap<String, String>,
     #[serde(flatten)]
     unknown: Map<String, Value>,
 }
@@ -47,5 +52,6 @@ impl Verdict {
     /// Whether the two are about one clip.
     pub(super) fn is_on(&self, other: &Self) -> bool {
         (&self.take, &self.sha256, self.clip) == (&other.take, &other.sha256, other.clip)
+            && self.buffers == other.buffers
     }
 }

@@ -16,6 +16,9 @@ pub(crate) struct ActorSetup {
     pub(crate) id: String,
     /// With none, the take's own mesh, or else the mannequin fitted to the take's skeleton.
     pub(crate) character: Option<Character>,
+    /// How the take reaches the character. By default `names` where the two have one skeleton, and else `roles`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) retarget: Option<RetargetMethod>,
     pub(crate) take: Take,
     /// With none, the clip plays once through. A tree takes no notice of it.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -47,6 +50,7 @@ impl Default for ActorSetup {
         Self {
             id: "actor".into(),
             character: None,
+            retarget: None,
             take: Take::default(),
             playback: None,
             placement: Placement::default(),
@@ -79,6 +83,16 @@ impl ActorSetup {
                 [edit.start, edit.end].map(|frame| own.convert(frame, rate).round() as u64);
         }
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum RetargetMethod {
+    /// Each joint gets the local transform of the take's joint of its name.
+    Names,
+    /// Each joint of a humanoid gets the turn that the take's joint in its role has made from a T-pose.
+    Roles,
 }
 
 /// A role that is left out is guessed; one that is `null` is left unfilled.

@@ -73,6 +73,7 @@ impl Setup {
             (actor.take.kind, actor.take.clip) = (TakeKind::Clip, new.take.clip);
             return setup;
         }
+        actor.retarget = new.retarget;
         (actor.take, actor.roles) = (Take { input: moved(new.take.input), ..new.take }, new.roles);
         actor.character = new.character.map(|own| Character { input: own.input.map(moved), ..own });
         setup
@@ -131,7 +132,7 @@ impl Setup {
     /// With roles, units, up axes and floors left to be guessed again.
     pub(crate) fn without_guesses(mut self) -> Self {
         for actor in &mut self.actors {
-            (actor.roles, actor.take.space) = Default::default();
+            (actor.roles, actor.take.space, actor.retarget) = Default::default();
             if let Some(character) = &mut actor.character {
                 (character.roles, character.space) = Default::default();
             }
@@ -152,6 +153,7 @@ impl Setup {
     pub fn with_character(mut self, input: Option<Input>) -> Self {
         let origin = ModelRef::Input(self.inputs.len());
         self.name_default_characters();
+        self.actor_mut().retarget = None;
         self.actor_mut().character =
             input.is_some().then(|| Character { input: Some(origin), ..Character::default() });
         self.inputs.extend(input);
@@ -219,7 +221,7 @@ impl Setup {
         if is_other {
             actor.character.take_if(|character| character.input == Some(ModelRef::Mannequin));
             actor.take = Take::default();
-            actor.roles.clear();
+            (actor.roles, actor.retarget) = Default::default();
             actor.forget_clip();
             self.checks.loops = None;
             if self.actors.len() == 1 {

@@ -16,6 +16,7 @@ use serde_json::Value;
 use stillpoint_motion::Rate;
 use stillpoint_solver::Registry;
 
+pub use self::actor::RetargetMethod;
 pub(super) use self::schema::schema_text;
 pub(crate) use self::{
     actor::*,
@@ -185,6 +186,10 @@ impl Setup {
             let named = &value["actors"][index]["correctors"];
             for name in registry.names().filter(|name| named.get(name).is_none()) {
                 actor.correctors.switch_off(name);
+            }
+            // Setups that name no method are from when there was only this one.
+            if actor.character.is_some() {
+                actor.retarget.get_or_insert(RetargetMethod::Roles);
             }
         }
         Ok(setup)

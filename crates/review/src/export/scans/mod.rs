@@ -49,6 +49,10 @@ impl ScannedTake {
             .replace('\n', " ")
     }
 
+    fn is_partly_checked(&self) -> bool {
+        self.scan.as_ref().is_some_and(|scan| scan.unchecked().is_some())
+    }
+
     fn status(&self) -> &'static str {
         self.scan.as_ref().map_or("error", |scan| if scan.passed() { "pass" } else { "fail" })
     }
@@ -56,16 +60,23 @@ impl ScannedTake {
 
 impl ScanReport {
     fn totals(&self) -> String {
-        totals(&Vec::from_iter(self.takes.iter().map(ScannedTake::status)))
+        let partly = self.takes.iter().filter(|take| take.is_partly_checked()).count();
+        totals(&Vec::from_iter(self.takes.iter().map(ScannedTake::status)), partly)
     }
 }
 
 /// Such as "3 takes: 1 passed, 2 failed, 0 could not be read".
-fn totals(statuses: &[&str]) -> String {
+fn totals(statuses: &[&str], partly: usize) -> String {
     let count = |status| statuses.iter().filter(|&&own| own == status).count();
     let ([passed, failed, unread], takes) = (["pass", "fail", "error"].map(count), statuses.len());
     let plural = if takes == 1 { "" } else { "s" };
-    format!("{takes} take{plural}: {passed} passed, {failed} failed, {unread} could not be read")
+    let caveat = match partly {
+        0 => String::new(),
+        _ => format!(". {partly} could be only partly checked, without the feet and the floor"),
+    };
+    format!(
+        "{takes} take{plural}: {passed} passed, {failed} failed, {unread} could not be read{caveat}"
+    )
 }
 
 impl CheckResult {

@@ -7,6 +7,7 @@ pub struct ScanTable {
     first_in_full: Option<Vec<String>>,
     lines: Vec<String>,
     statuses: Vec<&'static str>,
+    partly: usize,
 }
 
 impl ScanTable {
@@ -14,9 +15,11 @@ impl ScanTable {
         let first = take.scan.as_ref().filter(|_| self.statuses.is_empty());
         self.first_in_full = first.map(|scan| in_full(take, scan));
         self.statuses.push(take.status());
+        self.partly += usize::from(take.is_partly_checked());
         match &take.scan {
             Some(scan) => {
                 self.lines.push(format!("{:6}{}", take.status(), take.title()));
+                self.lines.extend(scan.unchecked().map(|words| format!("  {words}")));
                 self.lines.extend(findings(scan, 3));
             }
             None => self.lines.push(format!("error {}", take.error.as_deref().unwrap_or_default())),
@@ -25,7 +28,7 @@ impl ScanTable {
 
     pub fn finish(self) -> String {
         let mut lines = self.first_in_full.unwrap_or(self.lines);
-        lines.extend([String::new(), totals(&self.statuses), String::new()]);
+        lines.extend([String::new(), totals(&self.statuses, self.partly), String::new()]);
         lines.join("\n")
     }
 }
