@@ -47,6 +47,8 @@ pub struct Writer {
     /// What the file holds, as a button's hint.
     pub holds: &'static str,
     pub write: fn(Baking) -> Result<Vec<u8>, Problem>,
+    /// What the file cannot keep, if a user would not expect that.
+    pub warning: fn(&Baking) -> Option<String>,
 }
 
 /// Whether the file at `path` has one of `endings`, in any case.

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use crate::{Clip, Part, Pose, Roles, Skeleton, UpAxis};
+use crate::{Clip, Part, Pose, Roles, Skeleton, Space, UpAxis};
 
 /// All that a motion or character file holds.
 #[derive(Clone, Debug)]
@@ -40,6 +40,12 @@ impl Declared {
 impl Model {
     pub fn is_bare_positions(&self) -> bool {
         self.declared.as_ref().is_some_and(|declared| declared.is_bare_positions)
+    }
+
+    /// The unit, up axis and floor of a file that Stillpoint baked, which need no guessing.
+    #[doc(hidden)]
+    pub fn stated_space(&self) -> Option<Space> {
+        self.skeleton.stated_space
     }
 
     /// Whether there is anything to draw.

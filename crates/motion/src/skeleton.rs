@@ -1,6 +1,6 @@
 use std::{iter::successors, ops::Range};
 
-use crate::Transform;
+use crate::{Space, Transform};
 
 /// A joint, or any other node of a file's hierarchy.
 #[derive(Clone, Debug)]
@@ -38,6 +38,8 @@ pub struct Skeleton {
     order: Vec<usize>,
     subtrees: Vec<Range<usize>>,
     morph_starts: Vec<usize>,
+    /// Kept here because the released `Model` cannot gain a field.
+    pub(crate) stated_space: Option<Space>,
 }
 
 impl Skeleton {
@@ -73,7 +75,13 @@ impl Skeleton {
             morph_starts.push(morph_starts[index] + node.morph_weights.len());
         }
         let parents = nodes.iter().map(|node| node.parent.map(|parent| parent as u32)).collect();
-        Ok(Self { nodes, parents, children, order, subtrees, morph_starts })
+        Ok(Self { nodes, parents, children, order, subtrees, morph_starts, stated_space: None })
+    }
+
+    /// With what [`Model::stated_space`](crate::Model::stated_space) is to give.
+    #[doc(hidden)]
+    pub fn stating(self, stated_space: Option<Space>) -> Self {
+        Self { stated_space, ..self }
     }
 
     pub fn nodes(&self) -> &[Node] {

@@ -303,6 +303,12 @@ impl Review {
         Ok(export::bake::bake(&self.0, writer)?)
     }
 
+    /// What [`Self::bake_as`] cannot keep.
+    #[doc(hidden)]
+    pub fn bake_warning(&self, writer: Writer) -> Option<String> {
+        export::bake::warning(&self.0, writer)
+    }
+
     /// As a GLB with only the keys that keep every joint and the skin within `tolerance_m`.
     pub fn bake_reduced(&self, tolerance_m: f64) -> Result<(Vec<u8>, Reduction), Error> {
         Ok(export::bake::bake_reduced(&self.0, tolerance_m)?)

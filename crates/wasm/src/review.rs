@@ -128,6 +128,12 @@ impl Review {
         Ok(self.0.bake_as(Format::writer_of(name).map_err(|cause| JsError::new(&cause))?)?)
     }
 
+    /// What that format cannot keep.
+    #[wasm_bindgen(js_name = bakeWarning)]
+    pub fn bake_warning(&self, name: &str) -> Option<String> {
+        self.0.bake_warning(Format::writer_of(name).ok()?)
+    }
+
     /// As a take of `stillpoint scan --json`.
     pub fn scan(&self, layer: &str) -> Result<String, JsError> {
         Ok(serde_json::to_string(&Scan::of_whole(&self.0, layer.parse().map_err(JsError::new)?)?)?)

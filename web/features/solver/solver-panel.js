@@ -70,8 +70,11 @@ class SolverPanel extends panelUsing("store", "checks") {
 
   /** @param {string} ending A writer's. */
   #bake(ending) {
-    const { store } = this.parts;
-    save(store, `solved.${ending}`, store.session.review.bake(`solved.${ending}`));
+    const { store, status } = this.parts;
+    const [{ review }, name] = [store.session, `solved.${ending}`];
+    save(store, name, review.bake(name));
+    const text = review.bakeWarning(name);
+    if (text) status.notify({ kind: "info", text });
   }
 
   #sharing() {

@@ -35,6 +35,7 @@ pub(crate) fn run(Args { output, reduce, input }: &Args, out: &mut Output) -> Re
     };
     writing::write(output, &bytes, Kind::Model, &paths_of(review.files()))?;
     let (frames, name) = (review.last_frame() + 1, output.to_string_lossy());
+    review.bake_warning(writer).iter().for_each(|warning| say!("warning: {name}: {warning}"));
     let mut report = json!({ "output": name, "frames": frames });
     reduction.iter().for_each(|reduction| report["reduction"] = json!(reduction));
     out.print(&report, |_, out| {

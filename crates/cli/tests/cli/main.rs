@@ -1,4 +1,5 @@
 mod answers;
+mod bake;
 mod capture;
 mod commands;
 mod corpus;

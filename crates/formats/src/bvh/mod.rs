@@ -2,6 +2,7 @@
 
 mod hierarchy;
 mod motion;
+pub(crate) mod stated;
 mod stream;
 mod words;
 
@@ -43,10 +44,12 @@ fn read(text: &str, warnings: &mut Vec<Problem>) -> Result<Model, Problem> {
     model_of(nodes, motion).map_err(|error| words.problem(error))
 }
 
-fn model_of(nodes: Vec<Node>, motion: Motion) -> Result<Model, SkeletonError> {
+fn model_of(mut nodes: Vec<Node>, motion: Motion) -> Result<Model, SkeletonError> {
+    let mut clip = motion.into_clip();
+    let space = stated::restore(&mut nodes, &mut clip);
     Ok(Model {
-        skeleton: Arc::new(Skeleton::new(nodes)?),
-        clips: vec![Arc::new(motion.into_clip())],
+        skeleton: Arc::new(Skeleton::new(nodes)?.stating(space)),
+        clips: vec![Arc::new(clip)],
         parts: Vec::new(),
         declared: None,
     })

@@ -9,6 +9,7 @@ mod materials;
 mod meshes;
 pub(crate) mod meshopt;
 mod nodes;
+pub(crate) mod stated;
 pub(crate) mod uri;
 mod vrm;
 
@@ -59,11 +60,12 @@ fn read(
 ) -> Result<Model, Problem> {
     let document = Document::parse(json)?;
     let accessors = Accessors::load(&document, binary, side_files)?;
-    let skeleton = Arc::new(nodes::skeleton(&document)?);
+    let skeleton = Arc::new(nodes::skeleton(&document)?.stating(stated::space(&document.extras)));
     let materials = materials::read(&document, &accessors, side_files, warnings);
     let parts = meshes::parts(&document, &accessors, &materials, &skeleton, warnings)?;
     let clips = animations::clips(&document, &accessors, &skeleton, warnings)?;
-    Ok(Model { skeleton, clips, parts, declared: Some(vrm::declared(&document, warnings)) })
+    let declared = Some(vrm::declared(&document, warnings));
+    Ok(stated::restore(Model { skeleton, clips, parts, declared }, &document.extras))
 }
 
 pub(crate) fn problem(path: impl ToString, cause: impl ToString) -> Problem {

@@ -3,6 +3,10 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::{
+    repack::repack,
+    unused::{self, Unknown},
+};
 use crate::{
     Problem, SideFiles,
     gltf::{self, meshopt::Packed},
@@ -65,10 +69,17 @@ impl Document {
         Ok(document)
     }
 
-    /// Without its clips, and no longer a VRM 0.x, since it is turned to face as every other model does.
-    pub(super) fn bare(mut self) -> Self {
+    pub(super) fn without_clips(mut self) -> Self {
         self.json.as_object_mut().and_then(|json| json.shift_remove("animations"));
-        self.drop_extension("VRM");
+        self.drop_extension("KHR_animation_pointer");
+        self
+    }
+
+    /// With only what its one scene and its one clip use.
+    pub(super) fn without_unused(mut self) -> Self {
+        let unknown = Unknown::of(&self.json);
+        unused::remove(&mut self.json, &unknown);
+        self.binary = repack(&mut self.json, &self.binary, &unknown);
         self
     }
 

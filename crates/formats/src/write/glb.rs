@@ -8,7 +8,7 @@ use super::{
     document::{Document, items},
     meshes,
 };
-use crate::{Problem, SideFiles};
+use crate::{Problem, SideFiles, gltf::stated};
 
 const PATHS: [&str; 4] = ["translation", "rotation", "scale", "weights"];
 const PROPERTIES: [Property; 4] =
@@ -20,8 +20,8 @@ pub struct GlbWriter<'a> {
     header: ClipHeader<'a>,
     document: Document,
     frames: usize,
-    /// Only a character's own document has its morphs.
-    has_morphs: bool,
+    /// Each node of the skeleton that has morphs, with a node of the document that shows them.
+    morphed: Vec<(usize, usize)>,
     /// For each node, the keys of each of [`PATHS`].
     keys: Vec<[Vec<f32>; 4]>,
 }
@@ -45,16 +45,17 @@ impl<'a> GlbWriter<'a> {
         bytes: &[u8],
         side_files: &mut SideFiles,
     ) -> Result<Self, Problem> {
-        Ok(Self::new(
-            header,
-            Document::adopt(bytes, side_files).map_err(|problem| problem.in_file(file))?.bare(),
-        ))
+        let document =
+            Document::adopt(bytes, side_files).map_err(|problem| problem.in_file(file))?;
+        let nodes = 0..header.rest.locals().len();
+        let morphed = nodes.filter(|&node| !header.rest.morph_weights(node).is_empty());
+        Ok(Self::new(header, document.without_clips(), morphed.map(|node| (node, node)).collect()))
     }
 
-    /// Into a new file, with skinned `parts` as the character's mesh, without their morphs.
+    /// Into a new file, with skinned `parts` as the character's mesh.
     pub fn with_parts(header: ClipHeader<'a>, parts: &[Part]) -> Self {
-        let document = meshes::document(header.rest.skeleton(), parts);
-        Self { has_morphs: false, ..Self::new(header, document) }
+        let (document, morphed) = meshes::document(header.rest.skeleton(), parts);
+        Self::new(header, document, morphed)
     }
 
     /// With every pose of `baking` pushed.
@@ -72,13 +73,13 @@ impl<'a> GlbWriter<'a> {
         Ok(writer)
     }
 
-    fn new(header: ClipHeader<'a>, document: Document) -> Self {
+    fn new(header: ClipHeader<'a>, document: Document, morphed: Vec<(usize, usize)>) -> Self {
         Self {
             keys: vec![Default::default(); header.rest.locals().len()],
             header,
             document,
             frames: 0,
-            has_morphs: true,
+            morphed,
         }
     }
 
@@ -86,7 +87,9 @@ impl<'a> GlbWriter<'a> {
         self.frames += 1;
         for (node, keys) in self.keys.iter_mut().enumerate() {
             let mut values = properties(pose, node);
-            values[3].retain(|_| self.has_morphs);
+            if !values[3].is_empty() && self.morphed.iter().all(|&(own, _)| own != node) {
+                values[3].clear();
+            }
             keys.iter_mut().zip(values).for_each(|(keys, values)| keys.extend(values));
         }
     }
@@ -132,7 +135,8 @@ impl<'a> GlbWriter<'a> {
     pub fn finish_with(mut self, kept: &[Vec<usize>]) -> Vec<u8> {
         self.write_clip(kept);
         self.place_in_world();
-        self.document.into_glb()
+        stated::write(&mut self.document.json["extras"], self.header.rate);
+        self.document.without_unused().into_glb()
     }
 
     fn write_clip(&mut self, kept: &[Vec<usize>]) {
@@ -150,8 +154,11 @@ impl<'a> GlbWriter<'a> {
             }
             let is_morph = PROPERTIES[path] == Property::MorphWeights;
             let output = self.document.floats(&keys, if is_morph { 1 } else { width }, None);
-            channels
-                .push(json!({ "sampler": index, "target": { "node": node, "path": PATHS[path] } }));
+            let showing = self.morphed.iter().filter(|&&(own, _)| is_morph && own == node);
+            for target in showing.map(|&(_, shown)| shown).chain((!is_morph).then_some(node)) {
+                let target = json!({ "node": target, "path": PATHS[path] });
+                channels.push(json!({ "sampler": index, "target": target }));
+            }
             samplers.push(json!({ "input": input, "output": output }));
             // A node that is animated may not have a matrix.
             let written = &mut self.document.json["nodes"][node];

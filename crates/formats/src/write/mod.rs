@@ -1,10 +1,13 @@
 //! Writes poses as a clip, one key a frame, and adds morph targets to a character.
 
 mod bvh;
+mod bvh_joints;
 mod document;
 mod glb;
 mod meshes;
 mod morphs;
+mod repack;
+mod unused;
 
 use std::sync::Arc;
 
@@ -21,6 +24,7 @@ pub(crate) const GLB: Writer = Writer {
     ending: "glb",
     holds: "The solved motion, with the character",
     write: |baking| Ok(GlbWriter::of(baking)?.finish()),
+    warning: |_| None,
 };
 
 pub(crate) const BVH: Writer = Writer {
@@ -31,6 +35,7 @@ pub(crate) const BVH: Writer = Writer {
         play(&mut |pose| writer.push(pose));
         Ok(writer.finish())
     },
+    warning: |baking| bvh_joints::renaming(baking.header.rest.skeleton(), &baking.joints),
 };
 
 /// What both writers need to know of a clip before its poses come.

@@ -98,7 +98,7 @@ fn name_targets(mesh: &mut Value, names: Value) {
 
 impl Document {
     /// As sparse accessors over `count` vertices, which share their indices.
-    fn target(&mut self, deltas: &[&Delta], count: usize, has_normals: bool) -> Value {
+    pub(super) fn target(&mut self, deltas: &[&Delta], count: usize, has_normals: bool) -> Value {
         let indices =
             Vec::from_iter(deltas.iter().flat_map(|delta| (delta.vertex as u32).to_le_bytes()));
         let indices = (!deltas.is_empty())

@@ -31,6 +31,11 @@ pub(crate) fn bake(session: &Session, writer: Writer) -> Result<Vec<u8>, Failure
     baked(session, writer.write)
 }
 
+/// What `writer` cannot keep of this take. No frame is played for it.
+pub(crate) fn warning(session: &Session, writer: Writer) -> Option<String> {
+    baked(session, |baking| Ok((writer.warning)(&baking))).ok()?
+}
+
 /// As a GLB with only the keys that keep every joint and the skin within `tolerance_m`.
 pub(crate) fn bake_reduced(
     session: &Session,

@@ -11,7 +11,9 @@ pub(super) fn doubts(
     bound: &BoundActor,
 ) -> Vec<String> {
     let (name, mut doubts) = (&take.source.name, Vec::new());
-    if asked.take.space.metres_per_unit.is_none() && !take.space.has_known_unit() {
+    let is_guessed =
+        |given: Option<f64>| given.is_none() && take.source.model.stated_space().is_none();
+    if is_guessed(asked.take.space.metres_per_unit) && !take.space.has_known_unit() {
         let unit_m = take.space.metres_per_unit;
         doubts.push(format!("{name}: it is in no usual unit, so it is scaled to an adult's size: {unit_m:.4} m a unit"));
     }
@@ -24,7 +26,7 @@ pub(super) fn doubts(
         )),
         _ => {}
     }
-    if asked.take.space.floor_m.is_none() && take.body.is_some() && is_seldom_down(bound) {
+    if is_guessed(asked.take.space.floor_m) && take.body.is_some() && is_seldom_down(bound) {
         doubts.push(format!(
             "{name}: the feet seldom rest on the guessed floor. If they should, set its height"
         ));

@@ -33,6 +33,7 @@ impl LoadedRig {
             .into_iter()
             .map(|role| (role, roles.get(role).map(IndexOrName::Index)))
             .collect();
+        model.stated_space().into_iter().for_each(|stated| given.fill_from(stated));
         let mut space = Space {
             metres_per_unit: *given
                 .metres_per_unit

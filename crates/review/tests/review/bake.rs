@@ -13,12 +13,7 @@ fn a_baked_file_plays_as_the_solved_layer_did() {
         ("reed.gltf", BakeFormat::Glb, "baked.glb"),
     ] {
         let review = open(take, &[("fps", json!(30)), ("placement.yaw_deg", json!(70))]);
-        let baked = open_bytes(
-            name,
-            &review.bake(format).unwrap(),
-            &[("fps", json!(30)), ("take.space.floor_m", json!(0))],
-        )
-        .unwrap();
+        let baked = open_bytes(name, &review.bake(format).unwrap(), &[]).unwrap();
         let nodes = review.player().layers().solved.locals().len();
         let solved = playback(review, |review| review.player().layers().solved.clone());
         let names = |pose: &stillpoint_motion::Pose| {
@@ -42,6 +37,56 @@ fn a_baked_file_plays_as_the_solved_layer_did() {
             assert!(gap_m < 1e-4, "{take} as {name}, node {node}: {gap_m}");
         }
     }
+}
+
+#[test]
+fn a_baked_file_reopens_with_its_size_floor_axis_and_rate() {
+    let dog = include_bytes!("../../../../tests/cases/dog.gltf");
+    let [unit, up, floor] =
+        ["metres_per_unit", "up", "floor_m"].map(|key| format!("take.space.{key}"));
+    let (unit, up, floor) = (unit.as_str(), up.as_str(), floor.as_str());
+    // Each is one that guessing would change.
+    for (case, review) in [
+        ("short legs", open("walk.bvh", &[(unit, json!(0.0023))])),
+        ("a giant", open("walk.bvh", &[(unit, json!(0.09)), ("fps", json!("30000/1001"))])),
+        ("in the air", open("walk.bvh", &[(floor, json!(-0.6)), ("fps", json!(22.5))])),
+        ("on its side", open("walk.bvh", &[(up, json!("-x")), ("fps", json!(7))])),
+        (
+            "an animal",
+            open_bytes("dog.gltf", dog, &[(up, json!("y")), (floor, json!(0.1))]).unwrap(),
+        ),
+        ("a small rig", open("reed.gltf", &[(unit, json!(0.02)), ("fps", json!(24))])),
+    ] {
+        let thinned = review.bake_reduced(1e-5).unwrap().0;
+        let [glb, bvh] = [BakeFormat::Glb, BakeFormat::Bvh].map(|to| review.bake(to).unwrap());
+        for (name, bytes) in [("baked.glb", glb), ("thinned.glb", thinned), ("baked.bvh", bvh)] {
+            let baked = open_bytes(name, &bytes, &[]).unwrap();
+            let clock = |review: &Review| (review.inspect().fps, review.last_frame());
+            assert_eq!(clock(&baked), clock(&review), "{case} as {name}");
+            let (solved, played) =
+                (&review.player().layers().solved, &baked.player().layers().source);
+            let is_played = |node: usize| {
+                played.positions().any(|at| at.distance(solved.position(node)) < 1e-4)
+            };
+            assert!((0..solved.locals().len()).all(is_played), "{case} as {name}");
+            let is_doubt =
+                |warning: &String| warning.contains("unit") || warning.contains("guessed");
+            assert!(!baked.warnings().iter().any(is_doubt), "{case}: {:?}", baked.warnings());
+        }
+    }
+}
+
+#[test]
+fn a_setup_overrides_what_a_baked_file_states() {
+    let bvh =
+        open("walk.bvh", &[("take.space.floor_m", json!(-0.5))]).bake(BakeFormat::Bvh).unwrap();
+    let space = |key, value| {
+        let take = open_bytes("baked.bvh", &bvh, &[(key, value)]).unwrap().inspect().take;
+        (take.metres_per_unit, take.floor_m)
+    };
+    assert_eq!(space("take.space.metres_per_unit", json!(0.02)), (0.02, -1.0));
+    assert_eq!(space("take.space.floor_m", json!(0.1)), (0.01, 0.1));
+    assert_ne!(space("take.space.up", json!("z")).1, -0.5);
 }
 
 #[test]

@@ -2,6 +2,8 @@ mod actors;
 mod audit;
 mod bad_input;
 mod bake;
+mod bake_bvh;
+mod bake_glb;
 mod captions;
 mod checkpoints;
 mod checks;

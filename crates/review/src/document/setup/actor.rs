@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use glam::DVec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use stillpoint_motion::{Rate, Role, Tree, UpAxis};
+use stillpoint_motion::{Rate, Role, Space, Tree, UpAxis};
 use stillpoint_solver::ContactSettings;
 
 use super::{ChannelsFile, Correctors, Playback, Recording, TrackEdit, Weights};
@@ -164,6 +164,16 @@ pub(crate) struct SpaceSetup {
     /// The height of the floor in the file.
     #[schemars(range(min = -1e15, max = 1e15))]
     pub(crate) floor_m: Option<f64>,
+}
+
+impl SpaceSetup {
+    /// Takes what is left open from `stated`, whose floor says nothing about another up axis.
+    pub(crate) fn fill_from(&mut self, stated: Space) {
+        let unit_m = *self.metres_per_unit.get_or_insert(stated.metres_per_unit);
+        if *self.up.get_or_insert(stated.up) == stated.up {
+            self.floor_m.get_or_insert(stated.floor_m * (unit_m / stated.metres_per_unit));
+        }
+    }
 }
 
 /// Where the take's origin lies on the floor.
