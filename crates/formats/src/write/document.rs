@@ -53,6 +53,7 @@ impl Document {
             let start = document.append(&bytes);
             let view = &mut document.json["bufferViews"][index];
             (view["buffer"], view["byteOffset"]) = (json!(0), json!(start));
+            view["byteLength"] = json!(bytes.len());
         }
         DROPPED.into_iter().for_each(|name| document.drop_extension(name));
         for index in 0..items(&document.json["images"]).len() {

@@ -110,6 +110,18 @@ fn what_an_unknown_extension_may_refer_to_keeps_its_index() {
     assert_eq!(accessors.as_array().unwrap().len(), 8 + 3);
 }
 
+#[test]
+fn a_compressed_view_that_misstates_its_length_is_written_with_its_true_one() {
+    let packed = include_bytes!("../../../formats/tests/inputs/reed-meshopt.glb");
+    let (mut document, binary) = split(packed);
+    let bake =
+        |glb: &[u8]| open_bytes("reed.glb", glb, &[]).unwrap().bake(BakeFormat::Glb).unwrap();
+    let views = document["bufferViews"].as_array_mut().unwrap();
+    let view = views.iter_mut().find(|view| view.get("extensions").is_some()).unwrap();
+    view["byteLength"] = json!(1_000_000);
+    assert_eq!(bake(&joined(&document, binary)), bake(packed));
+}
+
 /// A body with the extension that `extension` makes of its bones.
 fn vrm(name: &str, extension: impl FnOnce(Vec<(Role, usize)>) -> Value) -> Review {
     let walk = open("walk.bvh", &[]);
