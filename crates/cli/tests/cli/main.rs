@@ -1,7 +1,10 @@
 mod answers;
+mod bake;
 mod capture;
 mod commands;
 mod corpus;
+mod guess_cases;
+mod restated;
 mod flags;
 mod hashes;
 mod mcp;

@@ -3,6 +3,7 @@
 use std::slice;
 
 use stillpoint_formats::{Format, has_ending};
+use stillpoint_motion::{Model, Retarget, Rigged, Space};
 
 use super::Loader;
 use crate::document::{
@@ -19,6 +20,7 @@ const CHANNEL_ENDINGS: [&str; 4] = ["csv", "tsv", "jsonl", "ndjson"];
 
 pub(super) struct Candidate {
     input: Input,
+    model: Model,
     pub(super) moves: bool,
     pub(super) has_mesh: bool,
     pub(super) is_humanoid: bool,
@@ -38,10 +40,18 @@ impl Candidate {
         let model = &source.model;
         Ok(Self {
             input: input.clone(),
+            model: model.clone(),
             moves: model.clips.iter().any(|clip| clip.duration_s() > LONGEST_POSE_S),
             has_mesh: model.has_mesh(),
             is_humanoid: source.roles(&source.clip(None)?.1, given)?.first_missing().is_none(),
         })
+    }
+
+    /// Whether its clips can be retargeted to `body`: from one humanoid to another, or within one skeleton.
+    pub(super) fn plays_on(&self, body: &Self) -> bool {
+        let [from, to] = [self, body].map(|own| Rigged { model: &own.model, space: Space::WORLD, body: None });
+        let has_its_skeleton = || Retarget::by_name(from, to).is_some_and(|way| way.is_within_one_skeleton());
+        self.is_humanoid == body.is_humanoid && (self.is_humanoid || has_its_skeleton())
     }
 }
 
@@ -96,7 +106,7 @@ impl Setup {
         }
         let can_play = |model: &&Candidate| {
             let is_body = !take.has_mesh || !model.moves || models.len() == 2;
-            model.has_mesh && model.is_humanoid && take.is_humanoid && is_body
+            model.has_mesh && is_body && take.plays_on(model)
         };
         let character = models[1..].iter().rfind(can_play).map(|model| model.input.clone());
         let own_body = self.own_body(host).filter(|_| can_retarget);

@@ -224,10 +224,12 @@ impl Workspace {
             return Ok(setup);
         }
         let can_play = |character: &NamedFile| {
-            let take_fits = |take: Candidate| take.is_humanoid && (is_given || !take.has_mesh);
-            character.sha256 != file.sha256
-                && (file.sha256.is_empty() || self.candidate(file).is_ok_and(take_fits))
-                && self.candidate(character).is_ok_and(|body| body.is_humanoid)
+            let Ok(body) = self.candidate(character) else { return false };
+            let fits = |take: Candidate| (is_given || !take.has_mesh) && take.plays_on(&body);
+            match file.sha256.is_empty() {
+                true => body.is_humanoid,
+                false => character.sha256 != file.sha256 && self.candidate(file).is_ok_and(fits),
+            }
         };
         let character = cast.file.filter(can_play);
         if character.as_ref().map(NamedFile::owner)
