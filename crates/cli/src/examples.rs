@@ -7,7 +7,7 @@ open
 open walk.bvh --character hero.glb
 open takes/
 inspect walk.bvh
-sample walk.bvh --time 0 --time 1.5
+sample walk.bvh --time 0 1.5
 pose demo --frame 400
 pose walk.bvh --frames 0..30 --json
 telemetry demo --channel plant.leftFoot -o plant.csv

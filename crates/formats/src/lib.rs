@@ -10,6 +10,7 @@ mod limits;
 mod npy;
 mod read;
 mod text;
+mod texture;
 mod write;
 
 pub use bvh::BvhStream;

@@ -152,6 +152,14 @@ fn a_stream_gives_what_the_whole_file_gives_wherever_it_is_cut() {
 }
 
 #[test]
+fn a_stream_warns_once_of_long_offsets() {
+    let text = ARM.replace("OFFSET", "OFFSET 1 2 3");
+    let streamed = BvhStream::begin(text.as_bytes(), text.len()).unwrap().finish("arm.bvh");
+    let warnings = streamed.unwrap().warnings;
+    assert_eq!((warnings.len(), warnings), (1, load(&text).unwrap().warnings));
+}
+
+#[test]
 fn a_stream_leaves_faults_to_the_whole_file() {
     let no_rows = &ARM[..ARM.find("0 0 0").unwrap()];
     let faulty = [ARM.replace("20", "x"), ARM.replace(" 90 90", ""), format!("{no_rows}     ")];

@@ -66,12 +66,13 @@ fn a_vertex_follows_its_blend_shape_and_then_its_bone() {
 
 #[test]
 fn a_texture_is_embedded_or_else_named_as_missing() {
-    for model in both() {
-        assert_eq!(
-            model.parts[0].primitives[0].material.base_color_image.as_deref(),
-            Some(&b"weave"[..])
-        );
-    }
+    // The embedded bytes are no image, and only the start of a JPEG's are needed.
+    let jpeg = load(TEXT.replace("d2VhdmU=", "/9g=").as_bytes()).unwrap().model;
+    let image = jpeg.parts[0].primitives[0].material.base_color_image.as_deref();
+    assert_eq!(image, Some(&b"\xff\xd8"[..]));
+    assert!(
+        load(BINARY).unwrap().warnings[0].cause.starts_with("weave.png: its format is unknown")
+    );
     let warnings = load(TEXT.replace("Content:", "Other:").as_bytes()).unwrap().warnings;
     assert_eq!(
         warnings[0].to_string(),

@@ -242,3 +242,88 @@ fn limits_lie_above_real_use() {
             && stillpoint_formats::check_size((1 << 31) + 1).is_err()
     );
 }
+
+#[test]
+fn pointers_key_single_morphs_in_their_own_ways() {
+    let loaded = load(&edited(|document| {
+        let primitive = &mut document["meshes"][0]["primitives"][0];
+        primitive["targets"] = json!(vec![primitive["targets"][0].clone(); 4]);
+        document["meshes"][0]["weights"] = json!([0, 0, 0, 0.25]);
+        let node = mesh_node(document);
+        let (mut samplers, mut channels) = (Vec::new(), Vec::new());
+        for (morph, (interpolation, times, values)) in [
+            ("LINEAR", [0.0, 2.0], &[0.0, 1.0][..]),
+            ("STEP", [0.0, 1.0], &[0.0, 1.0]),
+            ("CUBICSPLINE", [0.0, 2.0], &[0.0, 0.0, 0.0, 0.0, 1.0, 0.0]),
+        ]
+        .into_iter()
+        .enumerate()
+        {
+            let [input, output] =
+                [&times, values].map(|list| floats(document, "SCALAR", list.len(), list));
+            samplers
+                .push(json!({ "input": input, "output": output, "interpolation": interpolation }));
+            let pointer = json!({ "pointer": format!("/nodes/{node}/weights/{morph}") });
+            let target =
+                json!({ "path": "pointer", "extensions": { "KHR_animation_pointer": pointer } });
+            channels.push(json!({ "sampler": morph, "target": target }));
+        }
+        document["animations"] = json!([{ "samplers": samplers, "channels": channels }]);
+    }))
+    .unwrap();
+    let mut pose = Pose::rest(&loaded.model.skeleton, Transform::IDENTITY);
+    for (time_s, weights) in [(0.5, [0.25, 0.0, 0.15625, 0.25]), (1.0, [0.5, 1.0, 0.5, 0.25])] {
+        loaded.model.clips[0].sample(time_s, &mut pose);
+        assert_eq!(pose.morph_weights(loaded.model.parts[0].node), weights);
+    }
+}
+
+fn mesh_node(document: &Value) -> usize {
+    document["nodes"].as_array().unwrap().iter().position(|node| node["mesh"] == 0).unwrap()
+}
+
+#[test]
+fn a_hidden_parent_hides_a_visible_child() {
+    let hidden = edited(|document| {
+        let visibility = |visible| json!({ "KHR_node_visibility": { "visible": visible } });
+        let node = mesh_node(document);
+        document["nodes"][node]["extensions"] = visibility(true);
+        let parent = json!({ "children": [node], "extensions": visibility(false) });
+        document["nodes"].as_array_mut().unwrap().push(parent);
+        document["scenes"] = json!([]);
+    });
+    assert!(load(&hidden).unwrap().model.parts.is_empty());
+}
+
+#[test]
+fn early_univrm_names_its_morphs_and_writes_minus_one_for_nothing() {
+    let with_index = |index: i32| {
+        load(&edited(|document| {
+            document["meshes"][0]["extras"] = json!({});
+            let primitive = &mut document["meshes"][0]["primitives"][0];
+            primitive["material"] = json!(index);
+            primitive["targets"][0]["NORMAL"] = json!(index);
+            primitive["targets"][0]["extra"] = json!({ "targetName": "smile" });
+        }))
+    };
+    assert_eq!(with_index(-1).unwrap().model.parts[0].morph_named("smile"), Some(0));
+    assert!(with_index(-2).unwrap_err().cause.contains("-2 is no index"));
+}
+
+#[test]
+fn what_changes_the_picture_and_is_not_read_is_named() {
+    let loaded = load(&edited(|document| {
+        document["extensionsUsed"] = json!(["VRMC_springBone", "KHR_xmp_json_ld"]);
+        document["meshes"][0]["primitives"][0]["mode"] = json!(1);
+        document["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"] =
+            json!({ "index": 0 });
+        document["textures"] = json!([{ "extensions": { "KHR_texture_basisu": { "source": 0 } } }]);
+        document["images"] = json!([{ "uri": "data:image/ktx2;base64,q0tUWA==" }]);
+    }))
+    .unwrap();
+    let expected = ["VRMC_springBone is not read", "points and lines", "its format is KTX2"];
+    assert_eq!(loaded.warnings.len(), expected.len(), "{:?}", loaded.warnings);
+    for (warning, words) in loaded.warnings.iter().zip(expected) {
+        assert!(warning.cause.contains(words), "{warning}");
+    }
+}

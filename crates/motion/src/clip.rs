@@ -69,6 +69,13 @@ impl Clip {
         )
     }
 
+    /// The time of the first key of any track that changes, on the file's own timeline.
+    #[doc(hidden)]
+    pub fn first_moving_key_s(&self) -> Option<f64> {
+        let moving = self.tracks.iter().filter(|track| track.curve.constant_span().is_none());
+        moving.filter_map(|track| track.curve.times_s().first().copied()).reduce(f64::min)
+    }
+
     /// The same keys, one a frame at `rate`.
     pub fn keyed_at(&self, rate: Rate) -> Self {
         let Some(grid) = self.grid.map(|grid| KeyGrid { rate, step_s: rate.seconds_at(1), ..grid })

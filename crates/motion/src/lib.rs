@@ -25,6 +25,7 @@ mod space;
 mod thinning;
 mod transform;
 mod tree;
+mod wrap;
 
 #[doc(hidden)]
 pub use self::tree::{Comparison, Parameter};
@@ -50,3 +51,5 @@ pub use space::{Space, UpAxis};
 pub use thinning::Thinning;
 pub use transform::Transform;
 pub use tree::{Contribution, Progress, Run, RunState, Start, Tree, TreeError, TreeState};
+#[doc(hidden)]
+pub use wrap::Wrap;

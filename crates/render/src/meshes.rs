@@ -1,4 +1,4 @@
-use std::{collections::BTreeMap, sync::Arc};
+use std::collections::BTreeMap;
 
 use glam::Vec3;
 use stillpoint_motion::{Influence, Material, Primitive};
@@ -142,7 +142,7 @@ impl<'a> Uploader<'a> {
     }
 
     fn image(&mut self, material: &Material) -> (wgpu::Texture, wgpu::BindGroup) {
-        let encoded = material.base_color_image.as_ref();
+        let (encoded, wraps) = material.texture().unzip();
         let upload = || {
             let decoded = encoded
                 .map(|encoded| (self.decode)(encoded).map(images::fitted))
@@ -154,11 +154,11 @@ impl<'a> Uploader<'a> {
                 });
             let view =
                 images::upload(self.device, self.queue, decoded.unwrap_or_else(images::white));
-            (view.texture().clone(), self.pipelines.image_group(self.device, &view))
+            (
+                view.texture().clone(),
+                self.pipelines.image_group(self.device, &view, wraps.unwrap_or_default()),
+            )
         };
-        self.images
-            .entry(encoded.map(|encoded| Arc::as_ptr(encoded).cast()))
-            .or_insert_with(upload)
-            .clone()
+        self.images.entry(encoded.map(<[u8]>::as_ptr)).or_insert_with(upload).clone()
     }
 }

@@ -1,3 +1,4 @@
+use stillpoint_motion::Wrap;
 use wgpu::{BindingResource, BindingType, SamplerBindingType, TextureSampleType};
 
 use crate::{meshes::Vertex, palette::Instance};
@@ -29,7 +30,6 @@ pub(crate) struct Pipelines {
     pub(crate) figure: wgpu::RenderPipeline,
     pub(crate) floor: wgpu::RenderPipeline,
     layouts: [wgpu::BindGroupLayout; 3],
-    image_sampler: wgpu::Sampler,
 }
 
 impl Pipelines {
@@ -116,12 +116,6 @@ impl Pipelines {
             shadow: pipeline("shadow_vertex", None, &mesh),
             figure: pipeline("figure_vertex", Some("figure_fragment"), &mesh),
             floor: pipeline("floor_vertex", Some("floor_fragment"), &[]),
-            image_sampler: device.create_sampler(&wgpu::SamplerDescriptor {
-                address_mode_u: wgpu::AddressMode::Repeat,
-                address_mode_v: wgpu::AddressMode::Repeat,
-                mipmap_filter: wgpu::MipmapFilterMode::Linear,
-                ..smooth_sampler()
-            }),
             layouts,
         }
     }
@@ -146,11 +140,23 @@ impl Pipelines {
         &self,
         device: &wgpu::Device,
         image: &wgpu::TextureView,
+        wraps: [Wrap; 2],
     ) -> wgpu::BindGroup {
+        let [address_mode_u, address_mode_v] = wraps.map(|wrap| match wrap {
+            Wrap::Repeat => wgpu::AddressMode::Repeat,
+            Wrap::Clamp => wgpu::AddressMode::ClampToEdge,
+            Wrap::Mirror => wgpu::AddressMode::MirrorRepeat,
+        });
+        let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
+            address_mode_u,
+            address_mode_v,
+            mipmap_filter: wgpu::MipmapFilterMode::Linear,
+            ..smooth_sampler()
+        });
         self.group(
             device,
             1,
-            [BindingResource::TextureView(image), BindingResource::Sampler(&self.image_sampler)],
+            [BindingResource::TextureView(image), BindingResource::Sampler(&sampler)],
         )
     }
 

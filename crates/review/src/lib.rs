@@ -210,6 +210,12 @@ impl Review {
         self.0.source_frame()
     }
 
+    /// As [`Self::source_frame`], which gives 0 for a frame before the file's frame 0.
+    #[doc(hidden)]
+    pub fn signed_source_frame(&self) -> i64 {
+        self.0.signed_source_frame()
+    }
+
     pub fn playback(&self) -> PlaybackState {
         self.0.playback()
     }

@@ -57,8 +57,8 @@ impl Review {
     }
 
     #[wasm_bindgen(getter, js_name = sourceFrame)]
-    pub fn source_frame(&self) -> u64 {
-        self.0.source_frame()
+    pub fn source_frame(&self) -> i64 {
+        self.0.signed_source_frame()
     }
 
     /// Why the live frame's pose cannot be evaluated, if it cannot.

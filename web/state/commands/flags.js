@@ -64,11 +64,11 @@ export const FLAG_COMMANDS = {
     const old = store.flags.find(id);
     if (!old) return null;
     /** @type {Flag} */
-    const { frame, seconds, source_frame, timecode, hash, evidence } = JSON.parse(
-      liveFlag(store, { id, end }),
-    ).flags[0];
+    const live = JSON.parse(liveFlag(store, { id, end })).flags[0];
+    const { frame, seconds, source_frame, timecode, hash, evidence } = live;
     const drawing_frame = old.drawing_frame ?? old.frame;
-    const start = { frame, seconds, source_frame, timecode, hash, evidence, drawing_frame };
+    const clock = { seconds, source_frame, negative_source_frame: live.negative_source_frame ?? null };
+    const start = { frame, ...clock, timecode, hash, evidence, drawing_frame };
     const fields = frame === old.frame ? { end } : { end, ...start };
     return { label: "range", gesture, flags: revised(store.flags.text, id, fields) };
   },

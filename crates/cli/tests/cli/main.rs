@@ -3,6 +3,7 @@ mod capture;
 mod commands;
 mod corpus;
 mod flags;
+mod format_cases;
 mod hashes;
 mod mcp;
 mod recordings;

@@ -13,11 +13,15 @@ pub(super) struct Channel {
 }
 
 /// Reads up to and including `MOTION`.
-pub(super) fn read(words: &mut Words) -> Result<(Vec<Node>, Vec<Channel>), Problem> {
+pub(super) fn read(
+    words: &mut Words,
+    warnings: &mut Vec<Problem>,
+) -> Result<(Vec<Node>, Vec<Channel>), Problem> {
     words.expect("HIERARCHY")?;
     let mut nodes: Vec<Node> = Vec::new();
     let mut channels = Vec::new();
     let mut open: Option<usize> = None;
+    let mut has_long_offset = false;
     loop {
         let wanted = match open {
             Some(_) => "`OFFSET`, `CHANNELS`, `JOINT`, `End Site` or `}`",
@@ -36,6 +40,14 @@ pub(super) fn read(words: &mut Words) -> Result<(Vec<Node>, Vec<Channel>), Probl
             ("OFFSET", Some(node)) => {
                 let mut number = || words.number("a number in OFFSET");
                 nodes[node].rest.translation = DVec3::new(number()?, number()?, number()?);
+                // Some exporters add three angles, which BVH has no place for.
+                let extra = words.skip_numbers();
+                if extra > 0 && !std::mem::replace(&mut has_long_offset, true) {
+                    warnings.push(words.problem(format!(
+                        "OFFSET has {} numbers. Here and below, those after the third were passed over",
+                        3 + extra
+                    )));
+                }
             }
             ("CHANNELS", Some(node)) => {
                 for _ in 0..words.count("the number of channels")? {

@@ -36,7 +36,7 @@ fn is_in(text: &str) -> bool {
 
 fn read(text: &str, warnings: &mut Vec<Problem>) -> Result<Model, Problem> {
     let mut words = Words::new(after_comments(text));
-    let (nodes, channels) = hierarchy::read(&mut words)?;
+    let (nodes, channels) = hierarchy::read(&mut words, warnings)?;
     let mut motion = Motion::begin(&mut words, &nodes, &channels, text.len())?;
     warnings.extend(motion.read_rows(&mut words)?);
     warnings.extend(motion.check_count(&words)?);

@@ -1,7 +1,7 @@
 use stillpoint_motion::Node;
 
 use super::{Motion, Words, after_comments, hierarchy, is_in, model_of};
-use crate::{Loaded, check_size, decode_text, text::numbered_lines};
+use crate::{Loaded, Problem, check_size, decode_text, text::numbered_lines};
 
 /// Reads a long BVH piece by piece, so that its text is never in memory whole.
 ///
@@ -10,6 +10,7 @@ use crate::{Loaded, check_size, decode_text, text::numbered_lines};
 pub struct BvhStream {
     nodes: Vec<Node>,
     motion: Motion,
+    warnings: Vec<Problem>,
     /// What has come of a line that has not ended yet.
     unended: Vec<u8>,
 }
@@ -33,11 +34,13 @@ impl BvhStream {
             return None;
         }
         let mut words = Words::new(after_comments(&text));
-        let (nodes, channels) = hierarchy::read(&mut words).ok()?;
+        let mut warnings = Vec::new();
+        let (nodes, channels) = hierarchy::read(&mut words, &mut warnings).ok()?;
         let mut motion = Motion::begin(&mut words, &nodes, &channels, file_bytes).ok()?;
         motion.read_rows(&mut words).ok()?.is_none().then(|| Self {
             nodes,
             motion,
+            warnings,
             unended: unended.to_vec(),
         })
     }
@@ -57,7 +60,8 @@ impl BvhStream {
     pub fn finish(mut self, file: &str) -> Option<Loaded> {
         let last = std::mem::take(&mut self.unended);
         self.read_lines(&last).filter(|()| self.motion.has_rows())?;
-        let warnings = Vec::from_iter(self.motion.miscount().map(|warning| warning.in_file(file)));
+        let warnings = self.warnings.into_iter().chain(self.motion.miscount());
+        let warnings = warnings.map(|warning| warning.in_file(file)).collect();
         Some(Loaded { model: model_of(self.nodes, self.motion).ok()?, warnings })
     }
 

@@ -85,6 +85,18 @@ impl<'a> Words<'a> {
         parse_number(word).ok_or_else(|| self.unexpected(wanted, word))
     }
 
+    /// Passes over the numbers that come next on this line, and counts them.
+    pub(super) fn skip_numbers(&mut self) -> usize {
+        let numbers =
+            self.rest_of_line.split_whitespace().take_while(|word| parse_number(word).is_some());
+        let mut count = 0;
+        for number in numbers {
+            self.rest_of_line = &self.rest_of_line.trim_start()[number.len()..];
+            count += 1;
+        }
+        count
+    }
+
     pub(super) fn count(&mut self, wanted: &str) -> Result<u64, Problem> {
         let word = self.word(wanted)?;
         let whole =

@@ -1,58 +1,26 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use glam::{DAffine3, Vec3};
-use stillpoint_motion::{Influence, Material, Morph, Part, Primitive, Skin};
+use stillpoint_motion::{Influence, Morph, Part, Primitive, Skin};
 
-use super::{affine, channels_of, index_of, problem, vector};
-use crate::{Problem, SideFiles, gltf::uri};
+use super::{
+    affine, channels_of, index_of,
+    materials::{GREY, Surface},
+    problem, vector,
+};
+use crate::Problem;
 
 const MOST_INFLUENCES: usize = 8;
 
 /// Every mesh gets a skin. Its last joint is the mesh's own node, which carries unweighted vertices.
 pub(super) fn parts(
     scene: &ufbx::Scene,
-    side_files: &mut SideFiles,
-    warnings: &mut Vec<Problem>,
+    surfaces: &[Surface],
+    is_shown: &[bool],
 ) -> Result<Vec<Part>, Problem> {
-    let mut images = BTreeMap::new();
-    let materials: Vec<Material> = (&scene.materials)
-        .into_iter()
-        .map(|source| {
-            let map = &source.pbr.base_color;
-            let fetch = |texture: &ufbx::Texture| {
-                let fetched = || {
-                    image(texture, side_files)
-                        .map_err(|cause| {
-                            warnings.push(problem(
-                                &source.element.name,
-                                format!("{cause}; drawn without this texture"),
-                            ))
-                        })
-                        .ok()
-                };
-                images.entry(texture.relative_filename.to_string()).or_insert_with(fetched).clone()
-            };
-            let base_color_image = map.texture.as_deref().and_then(fetch);
-            let ufbx::Vec4 { x, y, z, .. } = map.value_vec4;
-            // A texture takes the place of the colour.
-            let [r, g, b] = if base_color_image.is_some() {
-                [1.0; 3]
-            } else if map.has_value {
-                [x, y, z]
-            } else {
-                [0.7; 3]
-            };
-            Material {
-                base_color_image,
-                ..Material::plain(
-                    [r, g, b, 1.0].map(|lane| if lane > 0.0 { lane.min(1.0) as f32 } else { 0.0 }),
-                )
-            }
-        })
-        .collect();
-
+    let bare = Surface::plain(GREY);
     let mut parts = Vec::new();
-    for node in (&scene.nodes).into_iter().filter(|node| node.visible) {
+    for node in (&scene.nodes).into_iter().filter(|node| is_shown[node.element.typed_id as usize]) {
         let Some((index, mesh)) = index_of(node).zip(node.mesh.as_deref()) else { continue };
         let skin = mesh.skin_deformers.first().map(|skin| &**skin);
         let own = (index, affine(&node.geometry_to_node));
@@ -70,9 +38,8 @@ pub(super) fn parts(
                 .materials
                 .get(part.index as usize)
                 .map(|material| material.element.typed_id as usize);
-            let material = source
-                .map_or(Material::plain([0.7, 0.7, 0.7, 1.0]), |source| materials[source].clone());
-            primitive(node, mesh, part, joints.len() - 1, material)
+            let surface = source.map_or(&bare, |source| &surfaces[source]);
+            primitive(node, mesh, part, joints.len() - 1, surface)
         };
         let primitives: Arc<[Primitive]> = mesh.material_parts.iter().map(primitive).collect();
         let is_finite = primitives
@@ -93,33 +60,18 @@ pub(super) fn parts(
     Ok(parts)
 }
 
-/// Embedded, or else beside the file. The folders that its name gives are the artist's own.
-fn image(texture: &ufbx::Texture, side_files: &mut SideFiles) -> Result<Arc<[u8]>, String> {
-    let texture = texture.file_textures.first().map_or(texture, |file| file);
-    if !texture.content.is_empty() {
-        return Ok(texture.content.as_ref().into());
-    }
-    let name = texture.filename.rsplit(['/', '\\']).next().unwrap_or_default();
-    uri::fetch(&texture.relative_filename, side_files).or_else(|_| uri::fetch(name, side_files))
-}
-
 fn primitive(
     node: &ufbx::Node,
     mesh: &ufbx::Mesh,
     part: &ufbx::MeshPart,
     own_joint: usize,
-    material: Material,
+    surface: &Surface,
 ) -> Primitive {
     // FBX gives normals and texture coordinates to corners. Corners that agree become one vertex.
     let (mut vertices, mut corners, mut indices) = (BTreeMap::new(), Vec::new(), Vec::new());
     let mut triangulated = vec![0; 3 * mesh.max_face_triangles];
     let normal = |corner: usize| vector(mesh.vertex_normal[corner]).as_vec3().normalize_or(Vec3::Y);
-    let uv = |corner: usize| {
-        mesh.vertex_uv
-            .exists
-            .then(|| mesh.vertex_uv[corner])
-            .map(|uv| [uv.x as f32, 1.0 - uv.y as f32])
-    };
+    let uv = |corner: usize| surface.uv(mesh, corner);
     for &face in &part.face_indices {
         let count =
             ufbx::triangulate_face(&mut triangulated, mesh, mesh.faces[face as usize]) as usize;
@@ -161,7 +113,7 @@ fn primitive(
             })
             .collect(),
         morphs: channels_of(node).into_iter().map(morph).collect(),
-        ..Primitive::new(positions, indices.as_chunks().0.to_vec(), material)
+        ..Primitive::new(positions, indices.as_chunks().0.to_vec(), surface.material.clone())
     }
 }
 

@@ -1,9 +1,13 @@
 //! FBX, binary and ASCII, through ufbx. Its root is no node here, so ours are numbered one lower.
 
+mod materials;
 mod meshes;
 mod nodes;
+mod resampling;
 mod runtime;
 mod takes;
+mod unread;
+mod visibility;
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -71,9 +75,12 @@ fn read(
     };
     let metres_per_unit =
         Some(scene.settings.unit_meters).filter(|unit| (1e-9..1e9).contains(unit));
+    let is_shown = visibility::shown_nodes(&scene);
+    unread::warn(&scene, &is_shown, warnings);
+    let surfaces = materials::read(&scene, side_files, warnings);
     Ok(Model {
-        parts: meshes::parts(&scene, side_files, warnings)?,
-        clips: takes::clips(&scene, &skeleton, &unposed)?,
+        parts: meshes::parts(&scene, &surfaces, &is_shown)?,
+        clips: takes::clips(&scene, &skeleton, &unposed, warnings)?,
         skeleton: Arc::new(skeleton),
         declared: Some(Declared {
             metres_per_unit: metres_per_unit.unwrap_or(0.01),

@@ -6,6 +6,7 @@ use super::{
     accessors::Accessors,
     document::{Document, Sampler},
     follow, problem,
+    single_weights::{SingleWeight, merged},
 };
 use crate::Problem;
 
@@ -18,26 +19,52 @@ pub(super) fn clips(
     let mut curves = Curves { accessors, times_s: BTreeMap::new() };
     let mut clips = Vec::new();
     for (clip_index, animation) in document.animations.iter().enumerate() {
-        let mut tracks = Vec::new();
+        let (mut tracks, mut skipped) = (Vec::new(), Vec::new());
+        let mut single_weights = BTreeMap::<usize, Vec<SingleWeight>>::new();
         for (index, channel) in animation.channels.iter().enumerate() {
             let path = format_args!("animations[{clip_index}].channels[{index}]");
-            let Some(node) = channel.target.node else { continue };
+            let pointer = channel.target.pointer();
+            let Some((node, driven)) = node_and_property(&pointer) else {
+                skipped.push(pointer);
+                continue;
+            };
             let morphs = follow(skeleton.nodes(), "nodes", node, path)?.morph_weights.len();
-            let (property, width) = match channel.target.path.as_str() {
+            let morph = driven.strip_prefix("weights/").and_then(|morph| morph.parse().ok());
+            let (property, width) = match driven {
                 "translation" => (Property::Translation, 3),
                 "rotation" => (Property::Rotation, 4),
                 "scale" => (Property::Scale, 3),
                 "weights" if morphs > 0 => (Property::MorphWeights, morphs),
-                _ => continue,
+                _ if morph.is_some_and(|morph| morph < morphs) => (Property::MorphWeights, 1),
+                _ => {
+                    skipped.push(pointer);
+                    continue;
+                }
             };
             let sampler = follow(&animation.samplers, "samplers", channel.sampler, path)?;
             let path = format_args!("animations[{clip_index}].samplers[{}]", channel.sampler);
-            tracks.push(Track { node, property, curve: curves.read(sampler, width, path)? });
+            let interpolation = interpolation(sampler).map_err(|cause| problem(path, cause))?;
+            let curve = curves.read(sampler, width, interpolation, path)?;
+            match morph {
+                Some(morph) => {
+                    let times_s = curves.times_s[&sampler.input].clone();
+                    let single = SingleWeight { morph, curve, times_s, interpolation };
+                    single_weights.entry(node).or_default().push(single);
+                }
+                None => tracks.push(Track { node, property, curve }),
+            }
         }
-        let skipped = animation.channels.len() - tracks.len();
-        if skipped > 0 {
-            let cause =
-                format!("{skipped} of its channels move no node or morph, and were passed over");
+        for (node, singles) in single_weights {
+            let curve = merged(&singles, &skeleton.nodes()[node].morph_weights)
+                .map_err(|cause| problem(format!("animations[{clip_index}]"), cause))?;
+            tracks.push(Track { node, property: Property::MorphWeights, curve });
+        }
+        if let Some(first) = skipped.first() {
+            let cause = format!(
+                "{} of its channels move no node or morph, and were passed over. The first is `{}`",
+                skipped.len(),
+                first.escape_debug()
+            );
             warnings.push(problem(format!("animations[{clip_index}]"), cause));
         }
         let clip = Clip { name: animation.name.clone(), tracks, grid: None };
@@ -57,6 +84,20 @@ pub(super) fn clips(
     Ok(clips)
 }
 
+fn node_and_property(pointer: &str) -> Option<(usize, &str)> {
+    let (node, property) = pointer.strip_prefix("/nodes/")?.split_once('/')?;
+    Some((node.parse().ok()?, property))
+}
+
+fn interpolation(sampler: &Sampler) -> Result<Interpolation, String> {
+    match sampler.interpolation.as_deref() {
+        None | Some("LINEAR") => Ok(Interpolation::Linear),
+        Some("STEP") => Ok(Interpolation::Step),
+        Some("CUBICSPLINE") => Ok(Interpolation::Cubic),
+        Some(other) => Err(format!("`{other}` is no interpolation")),
+    }
+}
+
 struct Curves<'a> {
     accessors: &'a Accessors<'a>,
     /// By accessor, so that tracks keyed together share their times.
@@ -68,14 +109,9 @@ impl Curves<'_> {
         &mut self,
         sampler: &Sampler,
         width: usize,
+        interpolation: Interpolation,
         path: impl Display + Copy,
     ) -> Result<Curve, Problem> {
-        let interpolation = match sampler.interpolation.as_deref() {
-            None | Some("LINEAR") => Interpolation::Linear,
-            Some("STEP") => Interpolation::Step,
-            Some("CUBICSPLINE") => Interpolation::Cubic,
-            Some(other) => return Err(problem(path, format!("`{other}` is no interpolation"))),
-        };
         if !self.times_s.contains_key(&sampler.input) {
             let times_s = self.accessors.rows::<1>(sampler.input, path)?;
             self.times_s.insert(sampler.input, times_s.as_flattened().into());

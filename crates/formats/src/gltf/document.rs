@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer, de::Error};
+use serde_json::Value;
 
 use super::problem;
 use crate::{Place, Problem};
@@ -11,7 +12,9 @@ use crate::{Place, Problem};
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Document {
     asset: Option<Asset>,
-    pub(super) extensions: BTreeMap<String, serde_json::Value>,
+    pub(super) extensions: BTreeMap<String, Value>,
+    pub(super) extensions_used: Vec<String>,
+    pub(super) extensions_required: Vec<String>,
     pub(super) scene: usize,
     pub(super) scenes: Vec<Scene>,
     pub(super) nodes: Vec<Node>,
@@ -20,6 +23,7 @@ pub(super) struct Document {
     pub(super) animations: Vec<Animation>,
     pub(super) materials: Vec<Material>,
     pub(super) textures: Vec<Texture>,
+    pub(super) samplers: Vec<TextureSampler>,
     pub(super) images: Vec<Image>,
     pub(super) accessors: Vec<Accessor>,
     pub(super) buffer_views: Vec<BufferView>,
@@ -61,6 +65,16 @@ fn check_version(asset: Option<&Asset>) -> Result<(), Problem> {
     }
 }
 
+/// Early UniVRM wrote -1 for an index that it should have left out.
+fn index_unless_absent(written: i64) -> Result<Option<usize>, String> {
+    let index = (written != -1).then(|| written.try_into());
+    index.transpose().map_err(|_| format!("{written} is no index"))
+}
+
+fn optional_index<'de, D: Deserializer<'de>>(json: D) -> Result<Option<usize>, D::Error> {
+    index_unless_absent(Option::deserialize(json)?.unwrap_or(-1)).map_err(D::Error::custom)
+}
+
 #[derive(Deserialize)]
 struct Asset {
     version: String,
@@ -81,9 +95,19 @@ pub(super) struct Node {
     pub(super) translation: [f64; 3],
     pub(super) rotation: Option<[f64; 4]>,
     pub(super) scale: Option<[f64; 3]>,
+    #[serde(default, deserialize_with = "optional_index")]
     pub(super) mesh: Option<usize>,
+    #[serde(default, deserialize_with = "optional_index")]
     pub(super) skin: Option<usize>,
     pub(super) weights: Option<Vec<f64>>,
+    extensions: Value,
+}
+
+impl Node {
+    /// And so are all below it.
+    pub(super) fn is_hidden(&self) -> bool {
+        self.extensions["KHR_node_visibility"]["visible"] == false
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -92,20 +116,49 @@ pub(super) struct Mesh {
     pub(super) primitives: Vec<Primitive>,
     pub(super) weights: Vec<f64>,
     /// By custom, it names the morph targets.
-    pub(super) extras: serde_json::Value,
+    pub(super) extras: Value,
 }
 
-pub(super) type Attributes = BTreeMap<String, usize>;
+/// Of a primitive or of a morph target.
+#[derive(Default, Deserialize)]
+#[serde(try_from = "BTreeMap<String, Value>")]
+pub(super) struct Attributes {
+    pub(super) indices: BTreeMap<String, usize>,
+    /// Early UniVRM named a morph target among its attributes.
+    pub(super) name: Option<String>,
+}
+
+impl TryFrom<BTreeMap<String, Value>> for Attributes {
+    type Error = String;
+
+    fn try_from(written: BTreeMap<String, Value>) -> Result<Self, String> {
+        let mut attributes = Self::default();
+        for (key, value) in written {
+            if let "extra" | "extras" | "extensions" = key.as_str() {
+                let name = value["targetName"].as_str().or(value["name"].as_str());
+                attributes.name = attributes.name.or(name.map(Into::into));
+            } else {
+                let index = value.as_i64().ok_or_else(|| format!("its {key} is no index"))?;
+                attributes.indices.extend(index_unless_absent(index)?.map(|index| (key, index)));
+            }
+        }
+        Ok(attributes)
+    }
+}
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Primitive {
     pub(super) attributes: Attributes,
     pub(super) targets: Vec<Attributes>,
+    #[serde(default, deserialize_with = "optional_index")]
     pub(super) indices: Option<usize>,
+    #[serde(default, deserialize_with = "optional_index")]
     pub(super) material: Option<usize>,
     pub(super) mode: Option<u32>,
     pub(super) extensions: PrimitiveExtensions,
+    /// UniVRM names the morph targets here.
+    pub(super) extras: Value,
 }
 
 #[derive(Default, Deserialize)]
@@ -145,8 +198,21 @@ pub(super) struct Channel {
 
 #[derive(Deserialize)]
 pub(super) struct Target {
-    pub(super) node: Option<usize>,
-    pub(super) path: String,
+    node: Option<usize>,
+    path: String,
+    #[serde(default)]
+    extensions: Value,
+}
+
+impl Target {
+    /// As `KHR_animation_pointer` writes it, such as `/nodes/3/rotation`.
+    pub(super) fn pointer(&self) -> String {
+        match (self.node, self.extensions["KHR_animation_pointer"]["pointer"].as_str()) {
+            (_, Some(pointer)) if self.path == "pointer" => pointer.into(),
+            (Some(node), _) => format!("/nodes/{node}/{}", self.path),
+            (None, _) => self.path.clone(),
+        }
+    }
 }
 
 #[derive(Deserialize)]
@@ -182,7 +248,8 @@ pub(super) struct BaseColor {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct TextureUse {
-    pub(super) index: usize,
+    #[serde(default, deserialize_with = "optional_index")]
+    pub(super) index: Option<usize>,
     #[serde(default)]
     pub(super) tex_coord: usize,
     #[serde(default)]
@@ -201,34 +268,48 @@ pub(super) struct TextureTransform {
     pub(super) offset: [f32; 2],
     pub(super) rotation: f32,
     pub(super) scale: Option<[f32; 2]>,
+    #[serde(rename = "texCoord")]
+    pub(super) tex_coord: Option<usize>,
 }
 
 #[derive(Deserialize)]
 pub(super) struct Texture {
+    #[serde(default, deserialize_with = "optional_index")]
     source: Option<usize>,
+    #[serde(default, deserialize_with = "optional_index")]
+    pub(super) sampler: Option<usize>,
     #[serde(default)]
-    extensions: BTreeMap<String, serde_json::Value>,
+    extensions: BTreeMap<String, Value>,
 }
 
 impl Texture {
-    /// Its PNG or JPEG, or else its WebP.
+    /// Its PNG or JPEG, or else its WebP, or else the image of any other extension.
     pub(super) fn source(&self) -> Option<usize> {
-        self.source.or_else(|| {
-            self.extensions.get("EXT_texture_webp")?["source"].as_u64()?.try_into().ok()
-        })
+        let mut extensions =
+            self.extensions.get("EXT_texture_webp").into_iter().chain(self.extensions.values());
+        self.source.or_else(|| extensions.find_map(|own| own["source"].as_u64()?.try_into().ok()))
     }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct TextureSampler {
+    pub(super) wrap_s: Option<i64>,
+    pub(super) wrap_t: Option<i64>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Image {
     pub(super) uri: Option<String>,
+    #[serde(default, deserialize_with = "optional_index")]
     pub(super) buffer_view: Option<usize>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Accessor {
+    #[serde(default, deserialize_with = "optional_index")]
     pub(super) buffer_view: Option<usize>,
     #[serde(default)]
     pub(super) byte_offset: usize,

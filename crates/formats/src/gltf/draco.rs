@@ -24,8 +24,8 @@ pub(super) fn unpack(
             })?;
             let corners = mesh.faces().iter().flatten().map(|point| f64::from(point.0));
             unpacked.extend(primitive.indices.map(|accessor| (accessor, corners.collect())));
-            for (name, &accessor) in &primitive.attributes {
-                let Some(&id) = packed.attributes.get(name) else { continue };
+            for (name, &accessor) in &primitive.attributes.indices {
+                let Some(&id) = packed.attributes.indices.get(name) else { continue };
                 let attribute =
                     u32::try_from(id).ok().and_then(|id| mesh.attribute_by_unique_id(id));
                 let attribute = attribute

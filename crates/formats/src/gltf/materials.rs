@@ -1,14 +1,14 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use glam::{Affine2, Vec2};
-use stillpoint_motion::Material;
+use stillpoint_motion::{Material, Wrap};
 
 use super::{
     accessors::Accessors,
     document::{Document, TextureUse},
     follow, problem, uri,
 };
-use crate::{Problem, SideFiles};
+use crate::{Problem, SideFiles, texture};
 
 /// A material, and how a primitive's texture coordinates reach its image.
 #[derive(Clone)]
@@ -53,9 +53,13 @@ pub(super) fn read(
             Some("BLEND") => 0.2,
             _ => 0.0,
         };
-        if let Some(texture @ TextureUse { tex_coord, extensions, .. }) = &color.texture {
+        if let Some(TextureUse { index: Some(texture), tex_coord, extensions }) = &color.texture {
+            let own = document.textures.get(*texture);
+            let sampler = own.and_then(|own| document.samplers.get(own.sampler?));
+            let wraps = sampler.map_or([None; 2], |own| [own.wrap_s, own.wrap_t]).map(wrap);
             let fetch = || {
-                image(document, accessors, texture, &format!("materials[{index}]"), side_files)
+                image(document, accessors, *texture, &format!("materials[{index}]"), side_files)
+                    .map(|file| Wrap::attach(file, wraps))
                     .map_err(|problem| {
                         warnings.push(Problem {
                             cause: format!("{}; drawn without this texture", problem.cause),
@@ -64,8 +68,8 @@ pub(super) fn read(
                     })
                     .ok()
             };
-            let source = document.textures.get(texture.index).and_then(|texture| texture.source());
-            surface.material.base_color_image = images.entry(source).or_insert_with(fetch).clone();
+            let key = (own.and_then(|own| own.source()), wraps);
+            surface.material.base_color_image = images.entry(key).or_insert_with(fetch).clone();
             let transform = &extensions.transform;
             let scale = transform.scale.map_or(Vec2::ONE, Vec2::from);
             surface.image_from_uv = Affine2::from_scale_angle_translation(
@@ -73,28 +77,37 @@ pub(super) fn read(
                 -transform.rotation,
                 transform.offset.into(),
             );
-            surface.uv_set = *tex_coord;
+            surface.uv_set = transform.tex_coord.unwrap_or(*tex_coord);
         }
         surfaces.push(surface);
     }
     surfaces
 }
 
+fn wrap(mode: Option<i64>) -> Wrap {
+    match mode {
+        Some(33071) => Wrap::Clamp,
+        Some(33648) => Wrap::Mirror,
+        _ => Wrap::Repeat,
+    }
+}
+
 fn image(
     document: &Document,
     accessors: &Accessors,
-    texture: &TextureUse,
+    texture: usize,
     used_at: &str,
     side_files: &mut SideFiles,
 ) -> Result<Arc<[u8]>, Problem> {
-    let source = follow(&document.textures, "textures", texture.index, used_at)?.source();
-    let path = format!("textures[{}]", texture.index);
-    let source = source.ok_or_else(|| problem(&path, "it has no PNG, JPEG or WebP image"))?;
+    let source = follow(&document.textures, "textures", texture, used_at)?.source();
+    let path = format!("textures[{texture}]");
+    let source = source.ok_or_else(|| problem(&path, "it has no image"))?;
     let image = follow(&document.images, "images", source, &path)?;
     let path = format!("images[{source}]");
-    match (&image.uri, image.buffer_view) {
-        (Some(uri), _) => uri::fetch(uri, side_files).map_err(|cause| problem(path, cause)),
-        (None, Some(view)) => accessors.view(view, &path).map(Arc::from),
-        (None, None) => Err(problem(path, "it has no data")),
-    }
+    let file = match (&image.uri, image.buffer_view) {
+        (Some(uri), _) => uri::fetch(uri, side_files),
+        (None, Some(view)) => Ok(accessors.view(view, &path)?.into()),
+        (None, None) => Err("it has no data".into()),
+    };
+    file.and_then(texture::usable).map_err(|cause| problem(path, cause))
 }

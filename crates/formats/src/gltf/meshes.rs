@@ -13,7 +13,7 @@ use super::{
 };
 use crate::Problem;
 
-/// The meshes of the default scene, each with its node and skin.
+/// The visible meshes of the default scene, each with its node and skin.
 pub(super) fn parts(
     document: &Document,
     accessors: &Accessors,
@@ -37,9 +37,12 @@ pub(super) fn parts(
     let roots = document.scenes.get(document.scene).map(|scene| &scene.nodes);
     let in_scene =
         |node| roots.is_none_or(|roots| skeleton.lineage(node).any(|n| roots.contains(&n)));
+    let is_hidden = |node| skeleton.lineage(node).any(|n| document.nodes[n].is_hidden());
     let mut parts = Vec::new();
     for (node, source) in document.nodes.iter().enumerate() {
-        let Some(mesh) = source.mesh.filter(|_| in_scene(node)) else { continue };
+        let Some(mesh) = source.mesh.filter(|_| in_scene(node) && !is_hidden(node)) else {
+            continue;
+        };
         let path = format!("nodes[{node}]");
         let primitives = follow(&meshes, "meshes", mesh, &path)?.clone();
         let mut skin =
@@ -105,9 +108,11 @@ impl PrimitiveReader<'_> {
         let uvs = self.attribute::<2>(attributes, &format!("TEXCOORD_{}", surface.uv_set))?;
         let to_image =
             |uv| surface.image_from_uv.transform_point2(DVec2::from(uv).as_vec2()).into();
-        let morph = |(index, target): (usize, _)| {
+        let morph = |(index, target): (usize, &Attributes)| {
+            let lists = [target_names, &self.primitive.extras["targetNames"]];
+            let listed = lists.into_iter().find_map(|names| names[index].as_str());
             Ok(Morph {
-                name: target_names[index].as_str().map(Into::into),
+                name: listed.or(target.name.as_deref()).map(Into::into),
                 positions: self.vectors(target, "POSITION")?,
                 normals: self.vectors(target, "NORMAL")?,
             })
@@ -136,7 +141,7 @@ impl PrimitiveReader<'_> {
         attributes: &Attributes,
         name: &str,
     ) -> Result<Vec<[f64; WIDTH]>, Problem> {
-        let Some(&accessor) = attributes.get(name) else { return Ok(Vec::new()) };
+        let Some(&accessor) = attributes.indices.get(name) else { return Ok(Vec::new()) };
         let rows = self.accessors.rows(accessor, &format!("{}.{name}", self.path))?;
         match self.vertices.filter(|&vertices| vertices != rows.len()) {
             Some(vertices) => Err(problem(

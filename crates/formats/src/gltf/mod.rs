@@ -9,6 +9,8 @@ mod materials;
 mod meshes;
 pub(crate) mod meshopt;
 mod nodes;
+mod single_weights;
+mod unread;
 pub(crate) mod uri;
 mod vrm;
 
@@ -58,6 +60,7 @@ fn read(
     warnings: &mut Vec<Problem>,
 ) -> Result<Model, Problem> {
     let document = Document::parse(json)?;
+    unread::warn(&document, warnings);
     let accessors = Accessors::load(&document, binary, side_files)?;
     let skeleton = Arc::new(nodes::skeleton(&document)?);
     let materials = materials::read(&document, &accessors, side_files, warnings);

@@ -79,7 +79,7 @@ fn primitive(document: &mut Document, primitive: &Primitive, slots: &[u16]) -> V
         primitive.triangles.as_flattened().iter().flat_map(|index| index.to_le_bytes()).collect();
     let mut surface = json!({ "baseColorFactor": primitive.material.base_color, "metallicFactor": 0, "roughnessFactor": 0.6 });
     let image =
-        primitive.material.base_color_image.as_deref().filter(|_| !primitive.uvs.is_empty());
+        primitive.material.texture().map(|(file, _)| file).filter(|_| !primitive.uvs.is_empty());
     if let Some(texture) = image.and_then(|image| document.texture(image)) {
         attributes["TEXCOORD_0"] =
             json!(document.floats(primitive.uvs.as_flattened(), 2, VERTICES));

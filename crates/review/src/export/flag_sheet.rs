@@ -28,7 +28,7 @@ impl FlagsFile {
         [
             self.setup_of(flag).map(|setup| setup.take_name().into()).unwrap_or_default(),
             or_blank(&flag.clip_name),
-            flag.source_frame.unwrap_or(flag.frame).to_string(),
+            flag.signed_source_frame().to_string(),
             or_blank(&flag.timecode),
             flag.frames(),
             or_blank(&flag.joint),
@@ -43,7 +43,7 @@ impl FlagsFile {
     /// By take, then by time.
     fn rows(&self) -> Vec<(&Flag, [String; COLUMNS.len()])> {
         let mut rows: Vec<_> = self.flags().iter().map(|flag| (flag, self.cells(flag))).collect();
-        rows.sort_by_cached_key(|(flag, cells)| (cells[..2].to_vec(), flag.source_frame));
+        rows.sort_by_cached_key(|(flag, cells)| (cells[..2].to_vec(), flag.signed_source_frame()));
         rows
     }
 
@@ -66,7 +66,7 @@ impl FlagsFile {
     /// One page that needs no other file. `picture_of` gives a flag's PNG, where there is one.
     pub fn to_html(&self, mut picture_of: impl FnMut(&Flag) -> Option<Vec<u8>>) -> String {
         let body = html! {
-            p.dim { "Source frames count from 0, at the rate that each file was keyed at. " "In the pictures, the file as it came is orange, the result is in the middle, and the character before any correction is blue." }
+            p.dim { "Source frames are numbered as in each file, at the rate that it was keyed at. " "In the pictures, the file as it came is orange, the result is in the middle, and the character before any correction is blue." }
             @for (flag, cells) in self.rows() {
                 article {
                     @if let Some(png) = picture_of(flag) {

@@ -16,7 +16,12 @@ pub(super) fn printable(text: &str) -> String {
 /// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
 pub(super) fn cell(text: &str) -> String {
     let text = printable(text);
-    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+    let is_negative_number = text.parse::<i64>().is_ok_and(i64::is_negative);
+    if text.trim_start().starts_with(['=', '+', '-', '@']) && !is_negative_number {
+        format!("'{text}")
+    } else {
+        text
+    }
 }
 
 pub(super) fn csv(rows: impl IntoIterator<Item = Vec<String>>) -> String {

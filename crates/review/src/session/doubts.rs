@@ -1,12 +1,12 @@
 use stillpoint_motion::{Limb, Side};
 use stillpoint_solver::BoundActor;
 
-use super::Actor;
+use super::{Actor, source_clock::late_start};
 use crate::document::setup::{ActorSetup, Playback, TakeKind};
 
 /// Warnings about what was guessed of an actor, where `asked` left it open.
 pub(super) fn doubts(
-    Actor { take, character, .. }: &Actor,
+    Actor { take, character, clip, .. }: &Actor,
     asked: &ActorSetup,
     bound: &BoundActor,
 ) -> Vec<String> {
@@ -22,6 +22,7 @@ pub(super) fn doubts(
         Some(Playback { time: 0.0, speed: ..0.0, loops: false, .. }) => doubts.push(format!(
             "{name}: it plays backward from its start, and so stays there. Set playback.time to its end, or playback.loop"
         )),
+        None if asked.take.kind != TakeKind::Tree => doubts.extend(late_start(name, clip)),
         _ => {}
     }
     if asked.take.space.floor_m.is_none() && take.body.is_some() && is_seldom_down(bound) {

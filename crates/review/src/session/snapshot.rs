@@ -20,6 +20,7 @@ impl Session {
         flag.actor = Some(self.setup().actor_id().into());
         flag.seconds = Some(self.rate.seconds_at(frame));
         flag.source_frame = Some(Frame(self.source_frame()));
+        flag.negative_source_frame = Some(self.signed_source_frame()).filter(|&frame| frame < 0);
         flag.timecode = Some(self.timecode());
         flag.clip_name = self.live_clip().name.clone();
         flag.joint = node.map(|node| self.joint_name(node));

@@ -25,6 +25,9 @@ pub struct Flag {
     /// The nearest frame at the rate that the file was keyed at, counted from 0.
     #[serde(default)]
     pub source_frame: Option<Frame>,
+    /// That frame, where it is before the file's frame 0. `source_frame` is then 0.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) negative_source_frame: Option<i64>,
     /// That frame as HH:MM:SS:FF, with no frames dropped.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub timecode: Option<String>,
@@ -119,6 +122,7 @@ impl Flag {
             end: new.end.or(Some(frame)),
             seconds: None,
             source_frame: None,
+            negative_source_frame: None,
             timecode: None,
             clip_name: None,
             joint: new.joint,
@@ -148,6 +152,15 @@ impl Flag {
                 .map_or(key, |(id, _)| id)
         }
         id(&self.setup) == id(&other.setup)
+    }
+
+    /// In the file's own numbering, which may start below 0.
+    pub(crate) fn signed_source_frame(&self) -> i128 {
+        match (self.source_frame.unwrap_or(self.frame), self.negative_source_frame) {
+            // An older release that moves the flag leaves the negative frame as it was.
+            (Frame(0), Some(negative)) => negative.into(),
+            (Frame(frame), _) => frame.into(),
+        }
     }
 
     /// Its `evidence`, read.

@@ -85,6 +85,7 @@ impl Flag {
         if self.frame != other.frame {
             (self.frame, self.seconds) = (other.frame, other.seconds);
             (self.source_frame, self.timecode) = (other.source_frame, other.timecode.clone());
+            self.negative_source_frame = other.negative_source_frame;
             (self.hash, self.evidence) = (other.hash.clone(), other.evidence.clone());
         }
     }

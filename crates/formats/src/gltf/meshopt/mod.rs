@@ -1,16 +1,18 @@
 //! Buffer views that are compressed with meshoptimizer.
 
+mod attributes;
+
 use std::f64::consts::FRAC_1_SQRT_2;
 
 use glam::DVec3;
 use meshopt_rs::{
     index::{buffer::decode_index_buffer, sequence::decode_index_sequence},
-    vertex::{buffer::decode_vertex_buffer, filter},
+    vertex::filter,
 };
 use serde::Deserialize;
 
 /// The format cannot pack more than this many bytes into one.
-const BEST_RATIO: usize = 256;
+const BEST_RATIO: usize = 1024;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -42,8 +44,9 @@ impl Packed {
         let mut indices = vec![0u32; if self.mode == "ATTRIBUTES" { 0 } else { count }];
         match (self.mode.as_str(), stride) {
             ("ATTRIBUTES", _) => {
-                return self
-                    .filtered(vertices(packed, count, stride).map_err(|error| broken(&error))?);
+                let bytes = attributes::decode(packed, count, stride)
+                    .map_err(|cause| format!("its meshopt data cannot be decoded: {cause}"))?;
+                return self.filtered(bytes);
             }
             ("TRIANGLES", 2 | 4) if count % 3 == 0 => decode_index_buffer(&mut indices, packed),
             ("INDICES", 2 | 4) => decode_index_sequence(&mut indices, packed),
@@ -73,6 +76,15 @@ impl Packed {
             ("QUATERNION", 8) => {
                 as_shorts(&bytes, |keys| keys.iter_mut().for_each(unfold_rotation))
             }
+            ("COLOR", 4) => {
+                for color in bytes.as_chunks_mut::<4>().0 {
+                    *color = unfold_color(color.map(u16::from), 8).map(|lane| lane as u8);
+                }
+                bytes
+            }
+            ("COLOR", 8) => as_shorts(&bytes, |colors| {
+                colors.iter_mut().for_each(|color| *color = unfold_color(*color, 16))
+            }),
             ("EXPONENTIAL", _) => {
                 let mut words: Vec<u32> =
                     bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
@@ -99,21 +111,15 @@ fn unfold_rotation(packed: &mut [u16; 4]) {
     *packed = lanes.map(|lane| (lane * 32767.0).round() as i16 as u16);
 }
 
-/// The decoder takes an element's size from its type.
-fn vertices(packed: &[u8], count: usize, stride: usize) -> Result<Vec<u8>, String> {
-    macro_rules! by_stride {
-        ($($stride:literal)*) => {
-            match stride {
-                $($stride => {
-                    let mut elements = vec![[0u8; $stride]; count];
-                    decode_vertex_buffer(&mut elements, packed).map_err(|error| format!("{error:?}"))?;
-                    Ok(elements.into_flattened())
-                })*
-                _ => Err(format!("elements of {stride} bytes")),
-            }
-        };
-    }
-    by_stride!(4 8 12 16 20 24 28 32 36 40 44 48 52 56 60 64 68 72 76 80 84 88 92 96)
+/// RGBA from luma, two signed chromas, and an alpha whose highest set bit gives the scale of all four.
+fn unfold_color([luma, orange, green, alpha]: [u16; 4], bits: u32) -> [u16; 4] {
+    let signed = |lane: u16| i32::from(lane) << (32 - bits) >> (32 - bits);
+    let (luma, orange, green) = (i32::from(luma), signed(orange), signed(green));
+    let full = (2 << alpha.max(1).ilog2()) - 1;
+    let alpha = i32::from(alpha) & full >> 1;
+    let scale = ((1 << bits) - 1) as f32 / full as f32;
+    [luma + orange - green, luma + green, luma - orange - green, alpha << 1 | alpha & 1]
+        .map(|lane| (lane.clamp(0, full) as f32 * scale).round() as u16)
 }
 
 #[test]
@@ -125,4 +131,10 @@ fn a_rotation_keeps_its_negative_components() {
         packed.map(|lane| (f64::from(lane as i16) / 327.67).round()),
         [-60.0, 0.0, 0.0, 80.0]
     );
+}
+
+#[test]
+fn a_colour_is_what_the_reference_decoder_gives() {
+    assert_eq!(unfold_color([26, 231, 250, 51], 8), [28, 81, 231, 158]);
+    assert_eq!(unfold_color([1639, 63898, 65127, 3276], 16), [6562, 19685, 58990, 39305]);
 }
