@@ -157,7 +157,7 @@ fn the_picture_shows_each_wrap_mode() {
         model["materials"] = json!([{ "pbrMetallicRoughness": { "baseColorTexture": texture } }]);
         model["samplers"] = json!([{ "wrapS": mode }]);
         fs::write(folder.path().join("a.gltf"), model.to_string()).unwrap();
-        text(&folder, "capture a.gltf -o a.png --size 160x100 --figures solved");
+        text(&folder, "capture a.gltf --frame 0 -o a.png --size 160x100 --figures solved");
         let picture = image::open(folder.path().join("a.png")).unwrap().into_rgb8();
         let shows = |third: usize| {
             let is_pure = |rgb: [u8; 3]| {
