@@ -67,7 +67,11 @@ export const FLAG_COMMANDS = {
     const live = JSON.parse(liveFlag(store, { id, end })).flags[0];
     const { frame, seconds, source_frame, timecode, hash, evidence } = live;
     const drawing_frame = old.drawing_frame ?? old.frame;
-    const clock = { seconds, source_frame, negative_source_frame: live.negative_source_frame ?? null };
+    const clock = {
+      seconds,
+      source_frame,
+      negative_source_frame: live.negative_source_frame ?? null,
+    };
     const start = { frame, ...clock, timecode, hash, evidence, drawing_frame };
     const fields = frame === old.frame ? { end } : { end, ...start };
     return { label: "range", gesture, flags: revised(store.flags.text, id, fields) };

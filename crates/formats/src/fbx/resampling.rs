@@ -1,7 +1,5 @@
 //! Where a take's curves need more keys than ufbx gives them, or fewer.
 
-use std::collections::BTreeMap;
-
 use glam::DQuat;
 use stillpoint_motion::math::Angle;
 use ufbx::{BakedKeyFlags, BakedQuat, ExtrapolationMode, Interpolation};
@@ -69,8 +67,8 @@ pub(super) fn without_euler_jumps(keys: &[BakedQuat]) -> Vec<&BakedQuat> {
 /// Where a take's curves repeat, mirror or slope on beyond their keys. ufbx bakes nothing there.
 #[derive(Default)]
 pub(super) struct Extrapolation {
-    /// For each element that has such a curve, the times between which none of them extrapolates.
-    keyed_s: BTreeMap<u32, [f64; 2]>,
+    /// By element, where it has such curves: the times between which none of them extrapolates.
+    keyed_s: Vec<Option<[f64; 2]>>,
     range_s: [f64; 2],
     fps: f64,
 }
@@ -83,7 +81,7 @@ impl Extrapolation {
         range_s: [f64; 2],
         fps: f64,
     ) -> Option<Self> {
-        let mut found = Self { keyed_s: BTreeMap::new(), range_s, fps };
+        let mut found = Self { keyed_s: vec![None; scene.elements.count], range_s, fps };
         for (element, curve) in curves(anim).filter(|(_, curve)| curve.keyframes.count > 1) {
             let edge = |beyond: &ufbx::Extrapolation, key_s, else_s| {
                 if beyond.mode == ExtrapolationMode::Constant { else_s } else { key_s }
@@ -101,23 +99,23 @@ impl Extrapolation {
                 node.parent.iter().chain(node.parent.iter().flat_map(|p| &p.inherit_scale_node));
             let helpers = scaled.filter_map(|above| above.scale_helper.as_deref());
             for cause in layers.chain(helpers.map(|helper| helper.element.element_id)) {
-                if let Some(&keyed_s) = found.keyed_s.get(&cause) {
+                if let Some(keyed_s) = found.keyed_s[cause as usize] {
                     found.narrow(node.element.element_id, keyed_s);
                 }
             }
         }
-        let keys = found.keyed_s.len() as f64 * (range_s[1] - range_s[0]) * fps;
+        let keys = found.keyed_s.iter().flatten().count() as f64 * (range_s[1] - range_s[0]) * fps;
         (keys <= MOST_ADDED_KEYS).then_some(found)
     }
 
     fn narrow(&mut self, element_id: u32, [start_s, end_s]: [f64; 2]) {
-        let own = self.keyed_s.entry(element_id).or_insert(self.range_s);
+        let own = self.keyed_s[element_id as usize].get_or_insert(self.range_s);
         *own = [own[0].max(start_s), own[1].min(end_s)];
     }
 
     /// The times at which `element` needs more keys, in order.
     pub(super) fn times_s(&self, element: &ufbx::Element) -> Vec<f64> {
-        let Some(&[start_s, end_s]) = self.keyed_s.get(&element.element_id) else {
+        let Some(&Some([start_s, end_s])) = self.keyed_s.get(element.element_id as usize) else {
             return Vec::new();
         };
         let [first, last] = self.range_s.map(|time_s| time_s * self.fps);

@@ -149,7 +149,7 @@ impl<'a> Accessors<'a> {
             other => return Err(problem(path, format!("its type `{other}` cannot be used here"))),
         };
         let run = |view| Run { view, byte_offset, component_type, normalized, count, width };
-        let mut numbers = match accessor.buffer_view {
+        let mut numbers = match accessor.buffer_view.0 {
             _ if self.unpacked.contains_key(&index) => {
                 let numbers = self.unpacked[&index].iter();
                 numbers.map(|&number| run(0).scaled(number)).collect()

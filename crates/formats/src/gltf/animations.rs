@@ -20,7 +20,7 @@ pub(super) fn clips(
     let mut clips = Vec::new();
     for (clip_index, animation) in document.animations.iter().enumerate() {
         let (mut tracks, mut skipped) = (Vec::new(), Vec::new());
-        let mut single_weights = BTreeMap::<usize, Vec<SingleWeight>>::new();
+        let mut single_weights = Vec::new();
         for (index, channel) in animation.channels.iter().enumerate() {
             let path = format_args!("animations[{clip_index}].channels[{index}]");
             let pointer = channel.target.pointer();
@@ -48,22 +48,22 @@ pub(super) fn clips(
             match morph {
                 Some(morph) => {
                     let times_s = curves.times_s[&sampler.input].clone();
-                    let single = SingleWeight { morph, curve, times_s, interpolation };
-                    single_weights.entry(node).or_default().push(single);
+                    let single = SingleWeight { node, morph, curve, times_s, interpolation };
+                    single_weights.push(single);
                 }
                 None => tracks.push(Track { node, property, curve }),
             }
         }
-        for (node, singles) in single_weights {
+        while let Some(&SingleWeight { node, .. }) = single_weights.first() {
+            let singles = Vec::from_iter(single_weights.extract_if(.., |own| own.node == node));
             let curve = merged(&singles, &skeleton.nodes()[node].morph_weights)
                 .map_err(|cause| problem(format!("animations[{clip_index}]"), cause))?;
             tracks.push(Track { node, property: Property::MorphWeights, curve });
         }
         if let Some(first) = skipped.first() {
             let cause = format!(
-                "{} of its channels move no node or morph, and were passed over. The first is `{}`",
-                skipped.len(),
-                first.escape_debug()
+                "{} of its channels move no node or morph, and were passed over. The first is `{first}`",
+                skipped.len()
             );
             warnings.push(problem(format!("animations[{clip_index}]"), cause));
         }

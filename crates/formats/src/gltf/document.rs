@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Deserializer, de::Error};
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::problem;
@@ -13,8 +13,8 @@ use crate::{Place, Problem};
 pub(super) struct Document {
     asset: Option<Asset>,
     pub(super) extensions: BTreeMap<String, Value>,
-    pub(super) extensions_used: Vec<String>,
-    pub(super) extensions_required: Vec<String>,
+    pub(super) extensions_used: Value,
+    pub(super) extensions_required: Value,
     pub(super) scene: usize,
     pub(super) scenes: Vec<Scene>,
     pub(super) nodes: Vec<Node>,
@@ -23,7 +23,7 @@ pub(super) struct Document {
     pub(super) animations: Vec<Animation>,
     pub(super) materials: Vec<Material>,
     pub(super) textures: Vec<Texture>,
-    pub(super) samplers: Vec<TextureSampler>,
+    pub(super) samplers: Value,
     pub(super) images: Vec<Image>,
     pub(super) accessors: Vec<Accessor>,
     pub(super) buffer_views: Vec<BufferView>,
@@ -66,13 +66,19 @@ fn check_version(asset: Option<&Asset>) -> Result<(), Problem> {
 }
 
 /// Early UniVRM wrote -1 for an index that it should have left out.
-fn index_unless_absent(written: i64) -> Result<Option<usize>, String> {
-    let index = (written != -1).then(|| written.try_into());
-    index.transpose().map_err(|_| format!("{written} is no index"))
-}
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(try_from = "Value")]
+pub(super) struct OptionalIndex(pub(super) Option<usize>);
 
-fn optional_index<'de, D: Deserializer<'de>>(json: D) -> Result<Option<usize>, D::Error> {
-    index_unless_absent(Option::deserialize(json)?.unwrap_or(-1)).map_err(D::Error::custom)
+impl TryFrom<Value> for OptionalIndex {
+    type Error = String;
+
+    fn try_from(written: Value) -> Result<Self, String> {
+        match written.as_u64().and_then(|index| index.try_into().ok()) {
+            None if !written.is_null() && written != -1 => Err(format!("{written} is no index")),
+            index => Ok(Self(index)),
+        }
+    }
 }
 
 #[derive(Deserialize)]
@@ -95,10 +101,8 @@ pub(super) struct Node {
     pub(super) translation: [f64; 3],
     pub(super) rotation: Option<[f64; 4]>,
     pub(super) scale: Option<[f64; 3]>,
-    #[serde(default, deserialize_with = "optional_index")]
-    pub(super) mesh: Option<usize>,
-    #[serde(default, deserialize_with = "optional_index")]
-    pub(super) skin: Option<usize>,
+    pub(super) mesh: OptionalIndex,
+    pub(super) skin: OptionalIndex,
     pub(super) weights: Option<Vec<f64>>,
     extensions: Value,
 }
@@ -138,8 +142,9 @@ impl TryFrom<BTreeMap<String, Value>> for Attributes {
                 let name = value["targetName"].as_str().or(value["name"].as_str());
                 attributes.name = attributes.name.or(name.map(Into::into));
             } else {
-                let index = value.as_i64().ok_or_else(|| format!("its {key} is no index"))?;
-                attributes.indices.extend(index_unless_absent(index)?.map(|index| (key, index)));
+                let OptionalIndex(index) =
+                    value.try_into().map_err(|cause| format!("{key}: {cause}"))?;
+                attributes.indices.extend(index.map(|index| (key, index)));
             }
         }
         Ok(attributes)
@@ -151,10 +156,8 @@ impl TryFrom<BTreeMap<String, Value>> for Attributes {
 pub(super) struct Primitive {
     pub(super) attributes: Attributes,
     pub(super) targets: Vec<Attributes>,
-    #[serde(default, deserialize_with = "optional_index")]
-    pub(super) indices: Option<usize>,
-    #[serde(default, deserialize_with = "optional_index")]
-    pub(super) material: Option<usize>,
+    pub(super) indices: OptionalIndex,
+    pub(super) material: OptionalIndex,
     pub(super) mode: Option<u32>,
     pub(super) extensions: PrimitiveExtensions,
     /// UniVRM names the morph targets here.
@@ -248,8 +251,8 @@ pub(super) struct BaseColor {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct TextureUse {
-    #[serde(default, deserialize_with = "optional_index")]
-    pub(super) index: Option<usize>,
+    #[serde(default)]
+    pub(super) index: OptionalIndex,
     #[serde(default)]
     pub(super) tex_coord: usize,
     #[serde(default)]
@@ -274,10 +277,10 @@ pub(super) struct TextureTransform {
 
 #[derive(Deserialize)]
 pub(super) struct Texture {
-    #[serde(default, deserialize_with = "optional_index")]
-    source: Option<usize>,
-    #[serde(default, deserialize_with = "optional_index")]
-    pub(super) sampler: Option<usize>,
+    #[serde(default)]
+    source: OptionalIndex,
+    #[serde(default)]
+    pub(super) sampler: OptionalIndex,
     #[serde(default)]
     extensions: BTreeMap<String, Value>,
 }
@@ -287,30 +290,23 @@ impl Texture {
     pub(super) fn source(&self) -> Option<usize> {
         let mut extensions =
             self.extensions.get("EXT_texture_webp").into_iter().chain(self.extensions.values());
-        self.source.or_else(|| extensions.find_map(|own| own["source"].as_u64()?.try_into().ok()))
+        self.source.0.or_else(|| extensions.find_map(|own| own["source"].as_u64()?.try_into().ok()))
     }
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct TextureSampler {
-    pub(super) wrap_s: Option<i64>,
-    pub(super) wrap_t: Option<i64>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Image {
     pub(super) uri: Option<String>,
-    #[serde(default, deserialize_with = "optional_index")]
-    pub(super) buffer_view: Option<usize>,
+    #[serde(default)]
+    pub(super) buffer_view: OptionalIndex,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Accessor {
-    #[serde(default, deserialize_with = "optional_index")]
-    pub(super) buffer_view: Option<usize>,
+    #[serde(default)]
+    pub(super) buffer_view: OptionalIndex,
     #[serde(default)]
     pub(super) byte_offset: usize,
     pub(super) component_type: u32,

@@ -23,7 +23,7 @@ pub(super) fn unpack(
                 problem(&path, format!("its Draco data cannot be decoded: {error}"))
             })?;
             let corners = mesh.faces().iter().flatten().map(|point| f64::from(point.0));
-            unpacked.extend(primitive.indices.map(|accessor| (accessor, corners.collect())));
+            unpacked.extend(primitive.indices.0.map(|accessor| (accessor, corners.collect())));
             for (name, &accessor) in &primitive.attributes.indices {
                 let Some(&id) = packed.attributes.indices.get(name) else { continue };
                 let attribute =

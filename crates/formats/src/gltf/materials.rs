@@ -5,7 +5,7 @@ use stillpoint_motion::{Material, Wrap};
 
 use super::{
     accessors::Accessors,
-    document::{Document, TextureUse},
+    document::{Document, OptionalIndex, TextureUse},
     follow, problem, uri,
 };
 use crate::{Problem, SideFiles, texture};
@@ -53,10 +53,13 @@ pub(super) fn read(
             Some("BLEND") => 0.2,
             _ => 0.0,
         };
-        if let Some(TextureUse { index: Some(texture), tex_coord, extensions }) = &color.texture {
+        if let Some(TextureUse { index: OptionalIndex(Some(texture)), tex_coord, extensions }) =
+            &color.texture
+        {
             let own = document.textures.get(*texture);
-            let sampler = own.and_then(|own| document.samplers.get(own.sampler?));
-            let wraps = sampler.map_or([None; 2], |own| [own.wrap_s, own.wrap_t]).map(wrap);
+            let sampler = own.and_then(|own| document.samplers.get(own.sampler.0?));
+            let wraps =
+                ["wrapS", "wrapT"].map(|axis| wrap(sampler.and_then(|own| own[axis].as_i64())));
             let fetch = || {
                 image(document, accessors, *texture, &format!("materials[{index}]"), side_files)
                     .map(|file| Wrap::attach(file, wraps))
@@ -104,7 +107,7 @@ fn image(
     let source = source.ok_or_else(|| problem(&path, "it has no image"))?;
     let image = follow(&document.images, "images", source, &path)?;
     let path = format!("images[{source}]");
-    let file = match (&image.uri, image.buffer_view) {
+    let file = match (&image.uri, image.buffer_view.0) {
         (Some(uri), _) => uri::fetch(uri, side_files),
         (None, Some(view)) => Ok(accessors.view(view, &path)?.into()),
         (None, None) => Err("it has no data".into()),

@@ -40,13 +40,13 @@ pub(super) fn parts(
     let is_hidden = |node| skeleton.lineage(node).any(|n| document.nodes[n].is_hidden());
     let mut parts = Vec::new();
     for (node, source) in document.nodes.iter().enumerate() {
-        let Some(mesh) = source.mesh.filter(|_| in_scene(node) && !is_hidden(node)) else {
+        let Some(mesh) = source.mesh.0.filter(|_| in_scene(node) && !is_hidden(node)) else {
             continue;
         };
         let path = format!("nodes[{node}]");
         let primitives = follow(&meshes, "meshes", mesh, &path)?.clone();
         let mut skin =
-            source.skin.map(|skin| follow(&skins, "skins", skin, &path).cloned()).transpose()?;
+            source.skin.0.map(|skin| follow(&skins, "skins", skin, &path).cloned()).transpose()?;
         let unweighted =
             |primitive: &Primitive| primitive.influences.len() < primitive.positions.len();
         if skin.take_if(|_| primitives.iter().any(unweighted)).is_some() {
@@ -96,7 +96,7 @@ impl PrimitiveReader<'_> {
         target_names: &serde_json::Value,
     ) -> Result<Primitive, Problem> {
         let attributes = &self.primitive.attributes;
-        let surface = match self.primitive.material {
+        let surface = match self.primitive.material.0 {
             Some(index) => follow(surfaces, "materials", index, &self.path)?.clone(),
             None => Surface::default(),
         };
@@ -202,7 +202,7 @@ impl PrimitiveReader<'_> {
     }
 
     fn triangles(&self, vertices: usize) -> Result<Vec<[u32; 3]>, Problem> {
-        let indices: Vec<u32> = match self.primitive.indices {
+        let indices: Vec<u32> = match self.primitive.indices.0 {
             Some(accessor) => {
                 self.accessors.rows(accessor, &self.path)?.iter().map(|&[i]| i as u32).collect()
             }

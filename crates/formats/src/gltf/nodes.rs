@@ -50,7 +50,7 @@ fn morph_weights(
     node: &document::Node,
     path: &str,
 ) -> Result<Vec<f64>, Problem> {
-    let Some(mesh) = node.mesh else { return Ok(Vec::new()) };
+    let Some(mesh) = node.mesh.0 else { return Ok(Vec::new()) };
     let mesh = follow(&document.meshes, "meshes", mesh, path)?;
     let mut weights = node.weights.as_ref().unwrap_or(&mesh.weights).clone();
     weights.resize(

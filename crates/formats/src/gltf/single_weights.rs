@@ -9,6 +9,7 @@ const PIECES: usize = 16;
 const MOST_VALUES: usize = 1 << 25;
 
 pub(super) struct SingleWeight {
+    pub(super) node: usize,
     pub(super) morph: usize,
     pub(super) curve: Curve,
     pub(super) times_s: Arc<[f64]>,

@@ -1,5 +1,7 @@
 //! Warnings about what a glTF holds that would change the picture, and is not read.
 
+use serde_json::Value;
+
 use super::{document::Document, problem};
 use crate::Problem;
 
@@ -30,10 +32,14 @@ const MISSED: [(&str, &str); 6] = [
     ("VRMC_springBone", NO_SPRINGS),
 ];
 
+fn names(list: &Value) -> Vec<&str> {
+    list.as_array().into_iter().flatten().filter_map(Value::as_str).collect()
+}
+
 pub(super) fn warn(document: &Document, warnings: &mut Vec<Problem>) {
-    let (required, used) = (&document.extensions_required, &document.extensions_used);
+    let [required, used] = [&document.extensions_required, &document.extensions_used].map(names);
     let loss = |name: &str| MISSED.iter().find(|missed| missed.0 == name).map(|missed| missed.1);
-    for name in required.iter().filter(|name| !READ.contains(&name.as_str())) {
+    for name in required.iter().filter(|name| !READ.contains(name)) {
         let loss = loss(name).unwrap_or("the picture may be wrong");
         warnings.push(problem("extensionsRequired", format!("{name} is not read, so {loss}")));
     }
