@@ -20,8 +20,15 @@ fn rotation(value: &Value) -> DQuat {
 }
 
 fn check(take: &str, id: &str) -> Value {
-    let scan: Value = serde_json::from_slice(&run(CASES, &format!("scan {take} --json")).stdout).unwrap();
-    scan["takes"][0]["checks"].as_array().unwrap().iter().find(|own| own["id"] == id).unwrap().clone()
+    let scan: Value =
+        serde_json::from_slice(&run(CASES, &format!("scan {take} --json")).stdout).unwrap();
+    scan["takes"][0]["checks"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|own| own["id"] == id)
+        .unwrap()
+        .clone()
 }
 
 /// A folder of all the cases, in which `change` has been made to the nodes of the one that is `name`.
@@ -47,7 +54,12 @@ fn lengthen(nodes: &mut [Value], names: &[&str]) {
 fn sampled(folder: &TempDir, arguments: &str) -> impl Fn(&str) -> (DVec3, DQuat) + use<> {
     let sampled = json(folder, &format!("sample {arguments}"));
     move |name| {
-        let at = sampled["nodes"].as_array().unwrap().iter().position(|node| node["name"] == name).unwrap();
+        let at = sampled["nodes"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .position(|node| node["name"] == name)
+            .unwrap();
         (point(&sampled["samples"][0]["p"][at]), rotation(&sampled["samples"][0]["q"][at]))
     }
 }
@@ -58,11 +70,17 @@ fn a_clip_whose_nodes_hold_a_frame_keeps_its_rotations_by_either_method() {
     let pair = "posed_nodes.gltf --character character.gltf";
     for (folder, method) in [(CASES.as_ref(), "names"), (longer.path(), "roles")] {
         assert_eq!(json(folder, &format!("inspect {pair}"))["retarget"], method);
-        assert!(text(folder, &format!("inspect {pair}")).contains(&format!("retargeted by {method}")));
+        assert!(
+            text(folder, &format!("inspect {pair}")).contains(&format!("retargeted by {method}"))
+        );
         let rotations = &json(folder, &format!("pose {pair} --frame 0 --all-joints"))["rotations"];
         for (joint, own) in rotations["source"].as_object().unwrap() {
-            let gap_deg = rotation(own).angle_from(rotation(&rotations["ghost"][joint])).to_degrees();
-            assert!(gap_deg < if method == "names" { 1e-5 } else { 0.5 }, "{method} {joint} {gap_deg}");
+            let gap_deg =
+                rotation(own).angle_from(rotation(&rotations["ghost"][joint])).to_degrees();
+            assert!(
+                gap_deg < if method == "names" { 1e-5 } else { 0.5 },
+                "{method} {joint} {gap_deg}"
+            );
         }
     }
     assert_eq!(check("posed_nodes.gltf", "ground-penetration")["status"], "pass");
@@ -70,35 +88,48 @@ fn a_clip_whose_nodes_hold_a_frame_keeps_its_rotations_by_either_method() {
 
 #[test]
 fn the_setup_chooses_the_method() {
-    let chosen = json(CASES, "inspect posed_nodes.gltf --character character.gltf --set retarget=roles");
+    let chosen =
+        json(CASES, "inspect posed_nodes.gltf --character character.gltf --set retarget=roles");
     assert_eq!(chosen["retarget"], "roles");
-    let refused = refusal(CASES, "inspect posed_nodes.gltf --character mmd.gltf --set retarget=names");
+    let refused =
+        refusal(CASES, "inspect posed_nodes.gltf --character mmd.gltf --set retarget=names");
     assert!(refused.contains("mmd.gltf: cannot retarget by names"), "{refused}");
 }
 
 #[test]
 fn a_dog_is_no_humanoid_and_plays_on_its_own_skeleton() {
     let dog = json(CASES, "inspect dog.gltf");
-    assert_eq!([&dog["up"], &dog["is_humanoid"], &dog["floor_m"]], [&json!("y"), &json!(false), &json!(0.0)]);
+    assert_eq!(
+        [&dog["up"], &dog["is_humanoid"], &dog["floor_m"]],
+        [&json!("y"), &json!(false), &json!(0.0)]
+    );
     let scanned = text(CASES, "scan dog.gltf stoop.bvh");
     assert!(scanned.contains("only partly checked, because the rig is no humanoid"), "{scanned}");
     assert!(scanned.contains("1 could be only partly checked"), "{scanned}");
 
     let folder = with_nodes("dog.gltf", |nodes| nodes[6]["rotation"] = json!(DQuat::about_x(1.0)));
     fs::copy(format!("{CASES}/dog.gltf"), folder.path().join("clip.gltf")).unwrap();
-    let rotations = &json(&folder, "pose clip.gltf --character dog.gltf --frame 9 --all-joints")["rotations"];
-    assert!(rotation(&rotations["source"]["node:6"]).angle_from(rotation(&rotations["ghost"]["node:6"])) < 1e-7);
+    let rotations =
+        &json(&folder, "pose clip.gltf --character dog.gltf --frame 9 --all-joints")["rotations"];
+    assert!(
+        rotation(&rotations["source"]["node:6"])
+            .angle_from(rotation(&rotations["ghost"]["node:6"]))
+            < 1e-7
+    );
 }
 
 #[test]
 fn someone_who_stoops_stays_on_their_feet() {
     assert_eq!(json(CASES, "inspect stoop.bvh")["warnings"], json!([]));
-    assert!((point(&json(CASES, "pose stoop.bvh --frame 0")["source"]["hips"]).y - 0.905).abs() < 1e-3);
+    assert!(
+        (point(&json(CASES, "pose stoop.bvh --frame 0")["source"]["hips"]).y - 0.905).abs() < 1e-3
+    );
 }
 
 #[test]
 fn a_capture_with_y_down_is_stood_up_and_the_other_reading_is_named() {
-    let (inspected, pose) = (json(CASES, "inspect y_down.bvh"), json(CASES, "pose y_down.bvh --frame 9"));
+    let (inspected, pose) =
+        (json(CASES, "inspect y_down.bvh"), json(CASES, "pose y_down.bvh --frame 9"));
     assert!(point(&pose["source"]["head"]).y > 1.4 && point(&pose["source"]["leftFoot"]).y < 0.3);
     let other = &inspected["other_readings"][0];
     assert_eq!([&other["key"], &other["value"]], ["take.space.up", "y"]);
@@ -132,7 +163,11 @@ fn limbs_that_hang_from_the_root_go_along_with_the_body() {
 fn ankles_that_are_end_sites_are_checked() {
     let skate = check("end_site_feet.bvh", "foot-skate");
     assert_eq!(skate["status"], "fail");
-    assert!((0.09..0.15).contains(&skate["worst"]["source"].as_f64().unwrap()), "{}", skate["worst"]);
+    assert!(
+        (0.09..0.15).contains(&skate["worst"]["source"].as_f64().unwrap()),
+        "{}",
+        skate["worst"]
+    );
     assert_eq!(check("end_site_feet.bvh", "ground-penetration")["status"], "pass");
 }
 
@@ -140,7 +175,12 @@ fn ankles_that_are_end_sites_are_checked() {
 fn the_root_keeps_its_travel_and_ik_bones_stay_on_their_limbs() {
     let folder = with_nodes("root_motion_character.gltf", |_| {});
     for method in ["names", "roles"] {
-        text(&folder, &format!("bake root_motion_take.gltf --character root_motion_character.gltf --set retarget={method} -o {method}.glb"));
+        text(
+            &folder,
+            &format!(
+                "bake root_motion_take.gltf --character root_motion_character.gltf --set retarget={method} -o {method}.glb"
+            ),
+        );
         let node = sampled(&folder, &format!("{method}.glb --time 1.95"));
         assert!((node("root").0.z - 1.56).abs() < 0.005, "{method}");
         assert!(node("ik_foot_l").0.distance(node("foot_l").0) < 0.001, "{method}");
@@ -162,7 +202,8 @@ fn a_twist_bone_takes_the_share_of_the_roll_that_its_place_on_the_forearm_gives_
         }
         values.join(" ") + "\n"
     };
-    fs::write(folder.path().join("rolled.bvh"), String::from_iter(stoop.lines().map(roll_hand))).unwrap();
+    fs::write(folder.path().join("rolled.bvh"), String::from_iter(stoop.lines().map(roll_hand)))
+        .unwrap();
     text(&folder, "bake rolled.bvh --character root_motion_character.gltf -o o.glb");
     let node = sampled(&folder, "o.glb --time 0.1");
     let roll_deg = |name| node("lowerarm_l").1.angle_from(node(name).1).to_degrees();

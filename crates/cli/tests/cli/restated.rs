@@ -42,18 +42,31 @@ impl Take {
     /// Its first frame is left out, since that may be a T-pose.
     fn read(bytes: &[u8]) -> Self {
         let mut review = open("take.bvh", bytes);
-        let (inspected, skeleton) = (review.inspect().take, review.player().layers().source.skeleton().clone());
-        let in_metres = |own: &Transform| Transform { translation: own.translation * inspected.metres_per_unit, ..*own };
-        let mut joints = Vec::from_iter(skeleton.nodes().iter().map(|node| Joint {
-            name: node.name.clone().unwrap_or_default(),
-            parent: node.parent,
-            role: inspected.roles.iter().find(|(_, own)| Some(*own) == node.name.as_ref()).map(|(role, _)| *role),
-            rest: in_metres(&node.rest),
-            keys: Vec::new(),
+        let (inspected, skeleton) =
+            (review.inspect().take, review.player().layers().source.skeleton().clone());
+        let in_metres = |own: &Transform| Transform {
+            translation: own.translation * inspected.metres_per_unit,
+            ..*own
+        };
+        let mut joints = Vec::from_iter(skeleton.nodes().iter().map(|node| {
+            Joint {
+                name: node.name.clone().unwrap_or_default(),
+                parent: node.parent,
+                role: inspected
+                    .roles
+                    .iter()
+                    .find(|(_, own)| Some(*own) == node.name.as_ref())
+                    .map(|(role, _)| *role),
+                rest: in_metres(&node.rest),
+                keys: Vec::new(),
+            }
         }));
         while review.player_mut().step() && joints[0].keys.len() < 2 * MOST_FRAMES {
             let locals = review.player().layers().source.locals();
-            joints.iter_mut().zip(locals).for_each(|(joint, local)| joint.keys.push(in_metres(local)));
+            joints
+                .iter_mut()
+                .zip(locals)
+                .for_each(|(joint, local)| joint.keys.push(in_metres(local)));
         }
         Self { joints, is_gltf: false }
     }
@@ -76,10 +89,13 @@ impl Take {
 
     fn with_bone_axes(self, random: &mut Rng) -> Self {
         let mut quarters = || f64::from(random.u8(..4)) * std::f64::consts::FRAC_PI_2;
-        let axes = Vec::from_iter(self.joints.iter().map(|_| DQuat::about_x(quarters()) * DQuat::about_y(quarters())));
+        let axes = Vec::from_iter(
+            self.joints.iter().map(|_| DQuat::about_x(quarters()) * DQuat::about_y(quarters())),
+        );
         let turned = self.change(|index, parent, own| {
             let back = parent.map_or(DQuat::IDENTITY, |parent| axes[parent].conjugate());
-            (own.translation, own.rotation) = (back * own.translation, back * own.rotation * axes[index]);
+            (own.translation, own.rotation) =
+                (back * own.translation, back * own.rotation * axes[index]);
         });
         Self { is_gltf: true, ..turned }
     }
@@ -90,7 +106,9 @@ impl Take {
     }
 
     fn with_names(mut self, name: impl Fn(usize, Option<Role>) -> String) -> Self {
-        for (index, joint) in self.joints.iter_mut().enumerate().filter(|(_, joint)| !joint.name.is_empty()) {
+        for (index, joint) in
+            self.joints.iter_mut().enumerate().filter(|(_, joint)| !joint.name.is_empty())
+        {
             joint.name = name(index, joint.role);
         }
         self
@@ -98,11 +116,21 @@ impl Take {
 
     /// One on each bone of the limbs.
     fn with_twist_bones(mut self) -> Self {
-        let is_below_a_bone = |role: Role| ["Lower", "Hand", "Foot"].iter().any(|part| role.to_string().contains(part));
-        for Joint { parent, rest, .. } in self.joints.clone().into_iter().filter(|it| it.role.is_some_and(is_below_a_bone)) {
+        let is_below_a_bone = |role: Role| {
+            ["Lower", "Hand", "Foot"].iter().any(|part| role.to_string().contains(part))
+        };
+        for Joint { parent, rest, .. } in
+            self.joints.clone().into_iter().filter(|it| it.role.is_some_and(is_below_a_bone))
+        {
             let rest = Transform::from_translation(rest.translation / 2.0);
             let name = format!("{}_twist_01", self.joints[parent.unwrap()].name);
-            self.joints.push(Joint { name, parent, role: None, rest, keys: vec![rest; self.frames()] });
+            self.joints.push(Joint {
+                name,
+                parent,
+                role: None,
+                rest,
+                keys: vec![rest; self.frames()],
+            });
         }
         self
     }
@@ -122,7 +150,11 @@ impl Take {
         writeln!(text, "{kind} {name}\n{{\nOFFSET {x} {y} {z}\n{channels}").unwrap();
         for (row, key) in rows.iter_mut().zip(keys) {
             let turns = <[f64; 3]>::from(key.rotation.to_euler(EulerRot::ZXY)).map(f64::to_degrees);
-            key.translation.to_array().iter().chain(&turns).for_each(|value| write!(row, "{value:.7} ").unwrap());
+            key.translation
+                .to_array()
+                .iter()
+                .chain(&turns)
+                .for_each(|value| write!(row, "{value:.7} ").unwrap());
         }
         self.children(index).for_each(|child| self.write_joint(child, text, rows));
         text.push_str("}\n");
@@ -131,7 +163,13 @@ impl Take {
     fn to_bvh(&self) -> Vec<u8> {
         let (mut text, mut rows) = ("HIERARCHY\n".to_owned(), vec![String::new(); self.frames()]);
         self.write_joint(0, &mut text, &mut rows);
-        format!("{text}MOTION\nFrames: {}\nFrame Time: {}\n{}\n", rows.len(), 1.0 / FPS, rows.join("\n")).into()
+        format!(
+            "{text}MOTION\nFrames: {}\nFrame Time: {}\n{}\n",
+            rows.len(),
+            1.0 / FPS,
+            rows.join("\n")
+        )
+        .into()
     }
 
     fn to_glb(&self) -> Vec<u8> {
@@ -155,9 +193,12 @@ impl Take {
             }
             nodes[index]["name"] = json!(name);
             let turns = add("VEC4", keys.iter().flat_map(|key| key.rotation.to_array()).collect());
-            let places = add("VEC3", keys.iter().flat_map(|key| key.translation.to_array()).collect());
+            let places =
+                add("VEC3", keys.iter().flat_map(|key| key.translation.to_array()).collect());
             for (path, output) in [("rotation", turns), ("translation", places)] {
-                channels.push(json!({ "sampler": samplers.len(), "target": { "node": index, "path": path } }));
+                channels.push(
+                    json!({ "sampler": samplers.len(), "target": { "node": index, "path": path } }),
+                );
                 samplers.push(json!({ "input": times, "output": output }));
             }
         }
@@ -167,26 +208,52 @@ impl Take {
             "buffers": [{ "byteLength": data.len() }], "bufferViews": [{ "buffer": 0, "byteLength": data.len() }],
         }).to_string().into_bytes();
         text.resize(text.len().next_multiple_of(4), b' ');
-        let [version, total, own, binary] = [2, 28 + text.len() + data.len(), text.len(), data.len()].map(|size| (size as u32).to_le_bytes());
+        let [version, total, own, binary] =
+            [2, 28 + text.len() + data.len(), text.len(), data.len()]
+                .map(|size| (size as u32).to_le_bytes());
         [&b"glTF"[..], &version, &total, &own, b"JSON", &text, &binary, b"BIN\0", &data].concat()
     }
 
     fn review(&self) -> Reviewed {
-        let mut review = if self.is_gltf { open("take.glb", &self.to_glb()) } else { open("take.bvh", &self.to_bvh()) };
+        let mut review = if self.is_gltf {
+            open("take.glb", &self.to_glb())
+        } else {
+            open("take.bvh", &self.to_bvh())
+        };
         let overview = review.overview();
         let names = &overview.inspection.take.node_names;
-        let node = |role: Role| names.iter().position(|own| Some(own) == overview.inspection.take.roles.get(&role));
-        let roles = Vec::from_iter(self.joints.iter().filter_map(|joint| joint.role.filter(|role| role.is_major())));
+        let node = |role: Role| {
+            names.iter().position(|own| Some(own) == overview.inspection.take.roles.get(&role))
+        };
+        let roles = Vec::from_iter(
+            self.joints.iter().filter_map(|joint| joint.role.filter(|role| role.is_major())),
+        );
         let findings = Scan::of(&review, Layer::Source).checks.into_iter();
         let mut reviewed = Reviewed {
             has_doubt: !overview.other_readings.is_empty(),
-            severities: findings.map(|check| (check.id.to_string(), check.worst.source.zip(check.limit).map_or(0.0, |(worst, limit)| worst / limit))).collect(),
+            severities: findings
+                .map(|check| {
+                    (
+                        check.id.to_string(),
+                        check
+                            .worst
+                            .source
+                            .zip(check.limit)
+                            .map_or(0.0, |(worst, limit)| worst / limit),
+                    )
+                })
+                .collect(),
             places: Vec::new(),
         };
         for frame in 0..self.frames() as u64 {
             review.player_mut().seek(frame);
             let source: &Pose = &review.player().layers().source;
-            reviewed.places.push(roles.iter().map(|&role| node(role).map_or(DVec3::NAN, |node| source.position(node))).collect());
+            reviewed.places.push(
+                roles
+                    .iter()
+                    .map(|&role| node(role).map_or(DVec3::NAN, |node| source.position(node)))
+                    .collect(),
+            );
         }
         reviewed
     }
@@ -203,15 +270,24 @@ struct Reviewed {
 impl Reviewed {
     /// Only the floor may differ, by `floor_m`.
     fn misplaced(&self, plain: &[Vec<DVec3>], floor_m: f64) -> Option<String> {
-        let mut gaps = self.places.iter().flatten().zip(plain.iter().flatten()).map(|(own, plain)| own - plain);
-        gaps.find(|gap| !(gap.with_y(0.0).length() < 1e-3 && gap.y.abs() < floor_m)).map(|gap| format!("a joint is off by {gap:.3}"))
+        let mut gaps = self
+            .places
+            .iter()
+            .flatten()
+            .zip(plain.iter().flatten())
+            .map(|(own, plain)| own - plain);
+        gaps.find(|gap| !(gap.with_y(0.0).length() < 1e-3 && gap.y.abs() < floor_m))
+            .map(|gap| format!("a joint is off by {gap:.3}"))
     }
 
     /// A value near its limit may fall on either side of it.
     fn other_finding(&self, plain: &Self) -> Option<String> {
         let mut pairs = self.severities.iter().zip(&plain.severities);
-        let other = pairs.find(|((_, own), (_, plain))| own.max(*plain) > 1.5 && own.min(*plain) < 1.0);
-        other.map(|((check, own), (_, plain))| format!("{check} is at {own:.1} times its limit, and was at {plain:.1}"))
+        let other =
+            pairs.find(|((_, own), (_, plain))| own.max(*plain) > 1.5 && own.min(*plain) < 1.0);
+        other.map(|((check, own), (_, plain))| {
+            format!("{check} is at {own:.1} times its limit, and was at {plain:.1}")
+        })
     }
 }
 
@@ -224,7 +300,9 @@ fn restatements(take: &Take, random: &mut Rng) -> Vec<(&'static str, Take)> {
             (own.translation, own.rotation) = (up * own.translation, up * own.rotation);
         }
     };
-    let by_role = |index, role: Option<Role>| role.map_or(format!("extra{index}"), |role| format!("rig:{role}"));
+    let by_role = |index, role: Option<Role>| {
+        role.map_or(format!("extra{index}"), |role| format!("rig:{role}"))
+    };
     let take = || take.clone();
     vec![
         ("a frame in its nodes", take().with_a_frame_in_its_nodes(random.usize(..take().frames()))),
@@ -240,28 +318,44 @@ fn restatements(take: &Take, random: &mut Rng) -> Vec<(&'static str, Take)> {
 #[cfg_attr(not(corpus), ignore = "needs STILLPOINT_CORPUS")]
 fn a_take_that_is_written_in_another_way_gives_the_same_review() {
     let seed = std::env::var("STILLPOINT_SEEDS").map_or(1, |seed| seed.parse().unwrap());
-    let mut paths = Vec::from_iter(corpus().join("takes").read_dir().unwrap().flatten().map(|entry| entry.path()));
+    let mut paths = Vec::from_iter(
+        corpus().join("takes").read_dir().unwrap().flatten().map(|entry| entry.path()),
+    );
     paths.sort();
     let (mut random, mut faults, mut counts) = (Rng::with_seed(seed), Vec::new(), [0; 3]);
     for path in paths {
-        let (whole, name) = (Take::read(&std::fs::read(&path).unwrap()), path.file_name().unwrap().display());
+        let (whole, name) =
+            (Take::read(&std::fs::read(&path).unwrap()), path.file_name().unwrap().display());
         let count = whole.frames().min(MOST_FRAMES);
         let take = whole.clone().part(random.usize(..=whole.frames() - count), count);
         let plain = take.review();
         let mut judge = |way: &str, reviewed: &Reviewed, fault: Option<String>| {
             counts[0] += 1;
             counts[1] += usize::from(fault.is_some() && reviewed.has_doubt);
-            faults.extend(fault.filter(|_| !reviewed.has_doubt).map(|fault| format!("{name} with {way}: {fault}")));
+            faults.extend(
+                fault
+                    .filter(|_| !reviewed.has_doubt)
+                    .map(|fault| format!("{name} with {way}: {fault}")),
+            );
         };
         for (way, other) in restatements(&take, &mut random) {
             let reviewed = other.review();
-            judge(way, &reviewed, reviewed.misplaced(&plain.places, 0.02).or_else(|| reviewed.other_finding(&plain)));
+            judge(
+                way,
+                &reviewed,
+                reviewed.misplaced(&plain.places, 0.02).or_else(|| reviewed.other_finding(&plain)),
+            );
         }
 
         // The second that it spends lowest, where it sits or lies at all.
         let places = whole.review().places;
-        let top_m = |first: usize| places[first..][..30].iter().flatten().map(|place| place.y).fold(0.0, f64::max);
-        if let Some(first) = (0..whole.frames().saturating_sub(30)).min_by(|&a, &b| top_m(a).total_cmp(&top_m(b))).filter(|&first| top_m(first) < 1.2) {
+        let top_m = |first: usize| {
+            places[first..][..30].iter().flatten().map(|place| place.y).fold(0.0, f64::max)
+        };
+        if let Some(first) = (0..whole.frames().saturating_sub(30))
+            .min_by(|&a, &b| top_m(a).total_cmp(&top_m(b)))
+            .filter(|&first| top_m(first) < 1.2)
+        {
             let reviewed = whole.clone().part(first, 30).review();
             judge("only its lowest second", &reviewed, reviewed.misplaced(&places[first..], 0.04));
             counts[2] += 1;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::problem;
 use crate::{Place, Problem};
@@ -11,7 +12,9 @@ use crate::{Place, Problem};
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Document {
     asset: Option<Asset>,
-    pub(super) extensions: BTreeMap<String, serde_json::Value>,
+    pub(super) extensions: BTreeMap<String, Value>,
+    pub(super) extensions_used: Value,
+    pub(super) extensions_required: Value,
     pub(super) scene: usize,
     pub(super) scenes: Vec<Scene>,
     pub(super) nodes: Vec<Node>,
@@ -20,6 +23,7 @@ pub(super) struct Document {
     pub(super) animations: Vec<Animation>,
     pub(super) materials: Vec<Material>,
     pub(super) textures: Vec<Texture>,
+    pub(super) samplers: Value,
     pub(super) images: Vec<Image>,
     pub(super) accessors: Vec<Accessor>,
     pub(super) buffer_views: Vec<BufferView>,
@@ -62,6 +66,22 @@ fn check_version(asset: Option<&Asset>) -> Result<(), Problem> {
     }
 }
 
+/// Early UniVRM wrote -1 for an index that it should have left out.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(try_from = "Value")]
+pub(super) struct OptionalIndex(pub(super) Option<usize>);
+
+impl TryFrom<Value> for OptionalIndex {
+    type Error = String;
+
+    fn try_from(written: Value) -> Result<Self, String> {
+        match written.as_u64().and_then(|index| index.try_into().ok()) {
+            None if !written.is_null() && written != -1 => Err(format!("{written} is no index")),
+            index => Ok(Self(index)),
+        }
+    }
+}
+
 #[derive(Deserialize)]
 struct Asset {
     version: String,
@@ -82,9 +102,17 @@ pub(super) struct Node {
     pub(super) translation: [f64; 3],
     pub(super) rotation: Option<[f64; 4]>,
     pub(super) scale: Option<[f64; 3]>,
-    pub(super) mesh: Option<usize>,
-    pub(super) skin: Option<usize>,
+    pub(super) mesh: OptionalIndex,
+    pub(super) skin: OptionalIndex,
     pub(super) weights: Option<Vec<f64>>,
+    extensions: Value,
+}
+
+impl Node {
+    /// And so are all below it.
+    pub(super) fn is_hidden(&self) -> bool {
+        self.extensions["KHR_node_visibility"]["visible"] == false
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -93,20 +121,48 @@ pub(super) struct Mesh {
     pub(super) primitives: Vec<Primitive>,
     pub(super) weights: Vec<f64>,
     /// By custom, it names the morph targets.
-    pub(super) extras: serde_json::Value,
+    pub(super) extras: Value,
 }
 
-pub(super) type Attributes = BTreeMap<String, usize>;
+/// Of a primitive or of a morph target.
+#[derive(Default, Deserialize)]
+#[serde(try_from = "BTreeMap<String, Value>")]
+pub(super) struct Attributes {
+    pub(super) indices: BTreeMap<String, usize>,
+    /// Early UniVRM named a morph target among its attributes.
+    pub(super) name: Option<String>,
+}
+
+impl TryFrom<BTreeMap<String, Value>> for Attributes {
+    type Error = String;
+
+    fn try_from(written: BTreeMap<String, Value>) -> Result<Self, String> {
+        let mut attributes = Self::default();
+        for (key, value) in written {
+            if let "extra" | "extras" | "extensions" = key.as_str() {
+                let name = value["targetName"].as_str().or(value["name"].as_str());
+                attributes.name = attributes.name.or(name.map(Into::into));
+            } else {
+                let OptionalIndex(index) =
+                    value.try_into().map_err(|cause| format!("{key}: {cause}"))?;
+                attributes.indices.extend(index.map(|index| (key, index)));
+            }
+        }
+        Ok(attributes)
+    }
+}
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Primitive {
     pub(super) attributes: Attributes,
     pub(super) targets: Vec<Attributes>,
-    pub(super) indices: Option<usize>,
-    pub(super) material: Option<usize>,
+    pub(super) indices: OptionalIndex,
+    pub(super) material: OptionalIndex,
     pub(super) mode: Option<u32>,
     pub(super) extensions: PrimitiveExtensions,
+    /// UniVRM names the morph targets here.
+    pub(super) extras: Value,
 }
 
 #[derive(Default, Deserialize)]
@@ -146,8 +202,21 @@ pub(super) struct Channel {
 
 #[derive(Deserialize)]
 pub(super) struct Target {
-    pub(super) node: Option<usize>,
-    pub(super) path: String,
+    node: Option<usize>,
+    path: String,
+    #[serde(default)]
+    extensions: Value,
+}
+
+impl Target {
+    /// As `KHR_animation_pointer` writes it, such as `/nodes/3/rotation`.
+    pub(super) fn pointer(&self) -> String {
+        match (self.node, self.extensions["KHR_animation_pointer"]["pointer"].as_str()) {
+            (_, Some(pointer)) if self.path == "pointer" => pointer.into(),
+            (Some(node), _) => format!("/nodes/{node}/{}", self.path),
+            (None, _) => self.path.clone(),
+        }
+    }
 }
 
 #[derive(Deserialize)]
@@ -183,7 +252,8 @@ pub(super) struct BaseColor {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct TextureUse {
-    pub(super) index: usize,
+    #[serde(default)]
+    pub(super) index: OptionalIndex,
     #[serde(default)]
     pub(super) tex_coord: usize,
     #[serde(default)]
@@ -202,21 +272,26 @@ pub(super) struct TextureTransform {
     pub(super) offset: [f32; 2],
     pub(super) rotation: f32,
     pub(super) scale: Option<[f32; 2]>,
+    #[serde(rename = "texCoord")]
+    pub(super) tex_coord: Option<usize>,
 }
 
 #[derive(Deserialize)]
 pub(super) struct Texture {
-    source: Option<usize>,
     #[serde(default)]
-    extensions: BTreeMap<String, serde_json::Value>,
+    source: OptionalIndex,
+    #[serde(default)]
+    pub(super) sampler: OptionalIndex,
+    #[serde(default)]
+    extensions: BTreeMap<String, Value>,
 }
 
 impl Texture {
-    /// Its PNG or JPEG, or else its WebP.
+    /// Its PNG or JPEG, or else its WebP, or else the image of any other extension.
     pub(super) fn source(&self) -> Option<usize> {
-        self.source.or_else(|| {
-            self.extensions.get("EXT_texture_webp")?["source"].as_u64()?.try_into().ok()
-        })
+        let mut extensions =
+            self.extensions.get("EXT_texture_webp").into_iter().chain(self.extensions.values());
+        self.source.0.or_else(|| extensions.find_map(|own| own["source"].as_u64()?.try_into().ok()))
     }
 }
 
@@ -224,13 +299,15 @@ impl Texture {
 #[serde(rename_all = "camelCase")]
 pub(super) struct Image {
     pub(super) uri: Option<String>,
-    pub(super) buffer_view: Option<usize>,
+    #[serde(default)]
+    pub(super) buffer_view: OptionalIndex,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Accessor {
-    pub(super) buffer_view: Option<usize>,
+    #[serde(default)]
+    pub(super) buffer_view: OptionalIndex,
     #[serde(default)]
     pub(super) byte_offset: usize,
     pub(super) component_type: u32,

@@ -23,9 +23,9 @@ pub(super) fn unpack(
                 problem(&path, format!("its Draco data cannot be decoded: {error}"))
             })?;
             let corners = mesh.faces().iter().flatten().map(|point| f64::from(point.0));
-            unpacked.extend(primitive.indices.map(|accessor| (accessor, corners.collect())));
-            for (name, &accessor) in &primitive.attributes {
-                let Some(&id) = packed.attributes.get(name) else { continue };
+            unpacked.extend(primitive.indices.0.map(|accessor| (accessor, corners.collect())));
+            for (name, &accessor) in &primitive.attributes.indices {
+                let Some(&id) = packed.attributes.indices.get(name) else { continue };
                 let attribute =
                     u32::try_from(id).ok().and_then(|id| mesh.attribute_by_unique_id(id));
                 let attribute = attribute

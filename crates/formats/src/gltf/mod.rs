@@ -9,7 +9,9 @@ mod materials;
 mod meshes;
 pub(crate) mod meshopt;
 mod nodes;
+mod single_weights;
 pub(crate) mod stated;
+mod unread;
 pub(crate) mod uri;
 mod vrm;
 
@@ -59,6 +61,7 @@ fn read(
     warnings: &mut Vec<Problem>,
 ) -> Result<Model, Problem> {
     let document = Document::parse(json)?;
+    unread::warn(&document, warnings);
     let accessors = Accessors::load(&document, binary, side_files)?;
     let skeleton = Arc::new(nodes::skeleton(&document)?.stating(stated::space(&document.extras)));
     let materials = materials::read(&document, &accessors, side_files, warnings);

@@ -39,11 +39,16 @@ impl Workspace {
         }
         models.sort_by_key(|(_, model)| (!model.moves, model.has_mesh));
         // An animal's clips may come apart from its mesh too.
-        let bare = Vec::from_iter(models.iter().map(|it| &it.1).filter(|take| take.moves && !take.has_mesh));
-        let is_body = |model: &Candidate| model.has_mesh && (model.is_humanoid || bare.iter().any(|take| take.plays_on(model)));
+        let bare = Vec::from_iter(
+            models.iter().map(|it| &it.1).filter(|take| take.moves && !take.has_mesh),
+        );
+        let is_body = |model: &Candidate| {
+            model.has_mesh && (model.is_humanoid || bare.iter().any(|take| take.plays_on(model)))
+        };
         let can_retarget = on_screen.is_some_and(|(_, is_humanoid)| is_humanoid);
         let count = models.len() + unread.len();
-        let needs_body = |(_, take): &(_, Candidate)| take.moves && (take.is_humanoid || !take.has_mesh);
+        let needs_body =
+            |(_, take): &(_, Candidate)| take.moves && (take.is_humanoid || !take.has_mesh);
         let has_takes = models.iter().any(needs_body) || !unread.is_empty();
         let has_bare_takes =
             models.iter().any(|it| needs_body(it) && !it.1.has_mesh) || !unread.is_empty();

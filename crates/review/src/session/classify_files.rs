@@ -49,8 +49,10 @@ impl Candidate {
 
     /// Whether its clips can be retargeted to `body`: from one humanoid to another, or within one skeleton.
     pub(super) fn plays_on(&self, body: &Self) -> bool {
-        let [from, to] = [self, body].map(|own| Rigged { model: &own.model, space: Space::WORLD, body: None });
-        let has_its_skeleton = || Retarget::by_name(from, to).is_some_and(|way| way.is_within_one_skeleton());
+        let [from, to] =
+            [self, body].map(|own| Rigged { model: &own.model, space: Space::WORLD, body: None });
+        let has_its_skeleton =
+            || Retarget::by_name(from, to).is_some_and(|way| way.is_within_one_skeleton());
         self.is_humanoid == body.is_humanoid && (self.is_humanoid || has_its_skeleton())
     }
 }
