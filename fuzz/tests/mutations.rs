@@ -5,12 +5,14 @@ use std::sync::LazyLock;
 use proptest::{prelude::*, sample::Index, test_runner::RngSeed};
 
 const WALK: &[u8] = include_bytes!("../../flags/inputs/skating-walk.bvh");
-const MODELS: [&[u8]; 5] = [
+const MODELS: [&[u8]; 7] = [
     include_bytes!("../../flags/inputs/reed.gltf"),
     include_bytes!("../../crates/formats/tests/inputs/arm.fbx"),
     include_bytes!("../../crates/formats/tests/inputs/arm-binary.fbx"),
     include_bytes!("../../crates/formats/tests/inputs/reed-draco.glb"),
     include_bytes!("../../crates/formats/tests/inputs/reed-meshopt.glb"),
+    include_bytes!("../../tests/cases/meshopt_cz.glb"),
+    include_bytes!("../../tests/cases/cycle.fbx"),
 ];
 const CHANNELS: [&[u8]; 2] = [
     b"Run 7\ntime;grip;\"a;b\"\n0;0,5;1\n0,25;2e1;true\n",

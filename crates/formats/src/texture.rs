@@ -6,6 +6,8 @@ use image::{ColorType, ImageDecoder, codecs::tga::TgaDecoder};
 
 /// 8192 pixels square, with alpha.
 const MOST_PIXEL_BYTES: u64 = 1 << 28;
+/// Two bytes of a TGA can hold a run of 128 pixels of four bytes.
+const BEST_RATIO: u64 = 256;
 
 /// A PNG, JPEG or WebP as it is, and a TGA as a PNG. An error says what else the file is.
 pub(crate) fn usable(file: Arc<[u8]>) -> Result<Arc<[u8]>, String> {
@@ -37,7 +39,8 @@ fn png_of_tga(file: &[u8]) -> Option<Vec<u8>> {
         ColorType::Rgba8 => 6,
         _ => return None,
     };
-    let size = Some(decoder.total_bytes()).filter(|size| (1..=MOST_PIXEL_BYTES).contains(size))?;
+    let most = MOST_PIXEL_BYTES.min(BEST_RATIO * file.len() as u64);
+    let size = Some(decoder.total_bytes()).filter(|size| (1..=most).contains(size))?;
     let mut pixels = vec![0; size as usize];
     decoder.read_image(&mut pixels).ok()?;
 

@@ -38,7 +38,12 @@ fn real_characters_reopen_where_they_were() {
             let gap_m = elbow(&given, "solved").distance(elbow(output, "source"));
             assert!(gap_m < 5e-4, "{character} as {output}: {gap_m}");
             let warnings = json(&folder, &format!("inspect {output}"))["warnings"].take();
-            assert_eq!(warnings, Value::Array(Vec::new()), "{character} as {output}");
+            // A VRM keeps its spring bones, which are no more read than before.
+            let is_kept = |warning: &Value| warning.to_string().contains("spring bones");
+            assert!(
+                warnings.as_array().unwrap().iter().all(is_kept),
+                "{character} as {output}: {warnings}"
+            );
         }
     }
 }

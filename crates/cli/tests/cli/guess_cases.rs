@@ -198,7 +198,7 @@ fn a_twist_bone_takes_the_share_of_the_roll_that_its_place_on_the_forearm_gives_
     let roll_hand = |line: &str| {
         let mut values = Vec::from_iter(line.split_whitespace());
         if values.len() > 60 {
-            values[31] = "80";
+            values[32] = "80";
         }
         values.join(" ") + "\n"
     };

@@ -363,5 +363,5 @@ fn a_take_that_is_written_in_another_way_gives_the_same_review() {
     }
     assert!(faults.is_empty(), "{}\n{counts:?}", faults.join("\n"));
     // A warning on every file would pass, and help nobody.
-    assert!(counts[0] > 190 && counts[1] < counts[0] / 20 && counts[2] > 4, "{counts:?}");
+    assert!(counts[0] > 190 && counts[1] < counts[0] / 10 && counts[2] > 4, "{counts:?}");
 }

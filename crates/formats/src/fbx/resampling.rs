@@ -94,17 +94,26 @@ impl Extrapolation {
         }
         // A layer's weight moves every node, and a helper's scale those below its parent.
         for node in &scene.nodes {
-            let layers = (&anim.layers).into_iter().map(|layer| layer.element.element_id);
-            let scaled =
-                node.parent.iter().chain(node.parent.iter().flat_map(|p| &p.inherit_scale_node));
-            let helpers = scaled.filter_map(|above| above.scale_helper.as_deref());
-            for cause in layers.chain(helpers.map(|helper| helper.element.element_id)) {
-                if let Some(keyed_s) = found.keyed_s[cause as usize] {
+            let mut follow = |cause: &ufbx::Element| {
+                if let Some(keyed_s) = found.keyed_s[cause.element_id as usize] {
                     found.narrow(node.element.element_id, keyed_s);
+                }
+            };
+            (&anim.layers).into_iter().for_each(|layer| follow(&layer.element));
+            let parent = node.parent.as_deref();
+            for above in [parent, parent.and_then(|parent| parent.inherit_scale_node.as_deref())] {
+                if let Some(helper) = above.and_then(|above| above.scale_helper.as_deref()) {
+                    follow(&helper.element);
                 }
             }
         }
-        let keys = found.keyed_s.iter().flatten().count() as f64 * (range_s[1] - range_s[0]) * fps;
+        // A node has three tracks, and one blend shape that repeats gives keys to all beside it.
+        let mut shapes = (&scene.blend_channels).into_iter();
+        let has_shapes =
+            shapes.any(|shape| found.keyed_s[shape.element.element_id as usize].is_some());
+        let tracks = 3 * found.keyed_s.iter().flatten().count()
+            + usize::from(has_shapes) * scene.blend_channels.count;
+        let keys = tracks as f64 * (range_s[1] - range_s[0]) * fps;
         (keys <= MOST_ADDED_KEYS).then_some(found)
     }
 

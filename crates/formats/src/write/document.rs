@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
+use stillpoint_motion::Wrap;
 
 use super::{
     repack::repack,
@@ -99,12 +100,18 @@ impl Document {
     }
 
     /// A texture that shows `image`, if that is a PNG or a JPEG.
-    pub(super) fn texture(&mut self, image: &[u8]) -> Option<usize> {
+    pub(super) fn texture(&mut self, image: &[u8], wraps: [Wrap; 2]) -> Option<usize> {
         let view = (image.starts_with(b"\x89PNG") || image.starts_with(b"\xff\xd8"))
             .then(|| self.view(image, None))?;
         let source =
             self.push("images", json!({ "bufferView": view, "mimeType": media_type(image) }));
-        Some(self.push("textures", json!({ "source": source })))
+        let [u, v] = wraps.map(|wrap| match wrap {
+            Wrap::Clamp => 33071,
+            Wrap::Mirror => 33648,
+            Wrap::Repeat => 10497,
+        });
+        let sampler = self.push("samplers", json!({ "wrapS": u, "wrapT": v }));
+        Some(self.push("textures", json!({ "source": source, "sampler": sampler })))
     }
 
     /// A top-level list, made if it is not there.

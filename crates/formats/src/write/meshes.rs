@@ -118,9 +118,8 @@ fn primitive(
     let indices: Vec<u8> =
         primitive.triangles.as_flattened().iter().flat_map(|index| index.to_le_bytes()).collect();
     let mut surface = json!({ "baseColorFactor": primitive.material.base_color, "metallicFactor": 0, "roughnessFactor": 0.6 });
-    let image =
-        primitive.material.texture().map(|(file, _)| file).filter(|_| !primitive.uvs.is_empty());
-    if let Some(texture) = image.and_then(|image| document.texture(image)) {
+    let image = primitive.material.texture().filter(|_| !primitive.uvs.is_empty());
+    if let Some(texture) = image.and_then(|(file, wraps)| document.texture(file, wraps)) {
         attributes["TEXCOORD_0"] =
             json!(document.floats(primitive.uvs.as_flattened(), 2, VERTICES));
         surface["baseColorTexture"] = json!({ "index": texture });

@@ -79,7 +79,9 @@ impl Evidence<'_> {
         for (limb, side) in Limb::EACH {
             match limb.roles(side).iter().position(|&limb_role| limb_role == role) {
                 Some(bone @ (0 | 1)) => return self.limb_frame(limb, side, bone, node, carried),
-                Some(_) if limb == Limb::Arm => return self.hand_frame(side, node, carried, above),
+                Some(_) if limb == Limb::Arm => {
+                    return self.hand_frame(side, node, carried, frames);
+                }
                 Some(_) => return self.foot_frame(side, node, carried, hips_frame),
                 None => {}
             }
@@ -103,13 +105,22 @@ impl Evidence<'_> {
             }
         }
         let is_collarbone = [Role::LeftShoulder, Role::RightShoulder].contains(&role);
-        if is_collarbone { self.snapped(carried) } else { self.like_parent(carried, above) }
+        if is_collarbone { self.snapped(carried) } else { self.like_parent(role, carried, frames) }
     }
 
-    /// A joint that the take holds far from neutral more likely has its parent's axes than others.
-    fn like_parent(&self, carried: DQuat, above: DQuat) -> DQuat {
-        let own = self.snapped(above);
-        if own.angle_from(carried).to_degrees() < HELD_DEG { own } else { self.snapped(carried) }
+    /// A joint that the take holds far from neutral has its parent's axes, in a rig that hands them down.
+    fn like_parent(&self, role: Role, carried: DQuat, frames: &Frames) -> DQuat {
+        let above = |role| self.roles.parent_of(role).map(|(parent, _)| parent);
+        let frame = |role: Role| self.snapped(frames[role as usize]);
+        let is_within =
+            |one: DQuat, other, limit_deg| one.angle_from(other).to_degrees() < limit_deg;
+        let handed_down = above(role).filter(|&parent| {
+            above(parent).is_some_and(|top| is_within(frame(top), frame(parent), POSTURE_DEG))
+        });
+        handed_down
+            .map(frame)
+            .filter(|&own| is_within(own, carried, HELD_DEG))
+            .unwrap_or(self.snapped(carried))
     }
 
     /// A finger that is curled throughout is still straight in the T-pose.
@@ -142,13 +153,13 @@ impl Evidence<'_> {
     }
 
     /// A take's mean wrist is seldom neutral, but the knuckles show which way the palm faces.
-    fn hand_frame(&self, side: Side, hand: usize, carried: DQuat, above: DQuat) -> DQuat {
+    fn hand_frame(&self, side: Side, hand: usize, carried: DQuat, frames: &Frames) -> DQuat {
         if !self.from_take {
             return carried;
         }
         let knuckle = |finger: Finger| self.roles.get(finger.roles(side)[0]);
         let Some((index, little)) = knuckle(Finger::Index).zip(knuckle(Finger::Little)) else {
-            return self.like_parent(carried, above);
+            return self.like_parent(side.of(Role::LeftHand), carried, frames);
         };
         let [index, little] = [index, little]
             .map(|node| self.seen_by(hand, |pose| pose.position(node) - pose.position(hand)));

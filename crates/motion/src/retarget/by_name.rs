@@ -94,18 +94,18 @@ impl ByName {
             own.morphs.extend(
                 (morphs > 0 && morphs == from.morph_weights(twin).len()).then_some((node, twin)),
             );
+            let is_bone = twins.linked(node).is_some() && !keyed[twin].slides;
+            bones += usize::from(is_bone);
+            fitting += usize::from(is_bone && twins.fits(node));
             is_joint[node] |= has_joint_above || keyed[twin].is_driven || hips == Some(node);
             if !is_joint[node] {
                 continue;
             }
             let is_linked = has_joint_above && twins.linked(node).is_some();
             own.tops.extend((!is_linked).then_some((node, twin)));
-            let is_bone = is_linked && !keyed[twin].slides;
-            (bones, fitting) =
-                (bones + usize::from(is_bone), fitting + usize::from(is_bone && twins.fits(node)));
             // A face or a hand of another size keeps its own.
             let is_in_body = hips.is_none_or(|hips| node != hips && skeleton.is_within(node, hips));
-            let keeps_offset = is_bone && is_in_body && !twins.fits(node);
+            let keeps_offset = is_linked && is_bone && is_in_body && !twins.fits(node);
             let ratio =
                 skeleton.nodes()[node].rest.scale / from.skeleton().nodes()[twin].rest.scale;
             // An armature's scale is a matter of units.

@@ -35,26 +35,39 @@ impl Guess<f64> {
         let in_take =
             if is_seen_standing { soles(&standing) } else { body_level - LYING_JOINT_M * size };
 
-        let is_stated = match &model.declared {
+        let rests_on_zero = |height_m: f64| height_m.abs() < 0.1 * size;
+        let off_zero = |least_m: f64| in_take.abs() > least_m * size;
+        match &model.declared {
             // Zero is HumanML3D's floor, and a model that floats or sinks a little must be seen to.
-            Some(declared) if declared.is_bare_positions => in_take.abs() < 0.3 * size,
-            // A character that rests on zero keeps that floor through jumps, swims and falls.
-            Some(_) => {
-                let rests_on = |height_m: f64| height_m.abs() < 0.1 * size;
-                let is_only_a_frame = || !reference::is_rest_sound(model, roles, &rest);
-                rests_on(soles(slice::from_ref(&rest)))
-                    || model.has_mesh() && rests_on(model.bounds(&rest).0.y)
-                    || in_take > -0.1 * size
-                        && is_only_a_frame()
-                        && (in_take < 0.1 * size || !is_planted(body, &standing))
+            Some(declared) if declared.is_bare_positions => {
+                if !off_zero(0.3) {
+                    return Self::sure(0.0);
+                }
             }
-            None => false,
-        };
+            // A character that rests on zero keeps that floor through jumps, swims and falls.
+            Some(_) if model.has_mesh() && rests_on_zero(model.bounds(&rest).0.y) => {
+                return Self::sure(0.0);
+            }
+            Some(_) if reference::is_rest_sound(model, roles, &rest) => {
+                if rests_on_zero(soles(slice::from_ref(&rest))) {
+                    return Self::sure(0.0);
+                }
+            }
+            // A game's clip is made on zero, and may sink into it. A capture in the same format may be made on anything.
+            Some(_) if rests_on_zero(in_take) => {
+                return Self {
+                    value: 0.0,
+                    rival: (is_seen_standing && off_zero(0.015)).then(|| round_to_mm(in_take)),
+                };
+            }
+            Some(_) if in_take > 0.0 && !is_planted(body, &standing) => return Self::sure(0.0),
+            _ => {}
+        }
         let is_near_zero = match is_seen_standing {
-            true => in_take.abs() < 0.01 * size,
+            true => !off_zero(0.01),
             false => (-0.02 * size..0.2 * size).contains(&body_level),
         };
-        match is_stated || is_near_zero {
+        match is_near_zero {
             true => Self::sure(0.0),
             false => {
                 Self { value: round_to_mm(in_take), rival: (!is_seen_standing).then_some(0.0) }

@@ -59,9 +59,8 @@ impl LoadedRig {
         });
         // A character is placed by its take, and not by its own floor.
         let floor = rivals.floor_m.filter(|_| owner == "take").map(|floor_m| {
-            let taken =
-                format!("with its floor at {} m, since it is never seen to stand", space.floor_m);
-            reading("floor_m", floor_m.into(), taken, format!("its floor at {floor_m}"))
+            let taken = format!("with its floor at {} m", space.floor_m);
+            reading("floor_m", floor_m.into(), taken, format!("its floor at {floor_m} m"))
         });
         [up, unit, floor].into_iter().flatten().collect()
     }

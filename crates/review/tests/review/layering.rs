@@ -66,7 +66,10 @@ fn every_way_to_name_another_folder_is_seen() {
 fn each_folder_imports_only_those_below_it_and_none_the_facade() {
     for (path, code) in sources("review/src") {
         let Some((folder, _)) = path.split_once('/') else {
-            assert!(["lib.rs", "released.rs"].contains(&path.as_str()), "{path} is in no layer");
+            assert!(
+                ["lib.rs", "page.rs", "released.rs"].contains(&path.as_str()),
+                "{path} is in no layer"
+            );
             continue;
         };
         let (_, below) = LAYERS.iter().find(|(name, _)| *name == folder).expect("a known folder");
