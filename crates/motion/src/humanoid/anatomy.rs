@@ -105,7 +105,26 @@ impl Evidence<'_> {
             }
         }
         let is_collarbone = [Role::LeftShoulder, Role::RightShoulder].contains(&role);
-        if is_collarbone { self.snapped(carried) } else { self.like_parent(role, carried, frames) }
+        if is_collarbone {
+            self.snapped(carried)
+        } else {
+            self.like_parent(role, self.upright(role, node, carried), frames)
+        }
+    }
+
+    /// A back that is bent throughout is still straight in the T-pose.
+    fn upright(&self, role: Role, node: usize, carried: DQuat) -> DQuat {
+        let is_above =
+            |&own: &Role| self.roles.parent_of(own).is_some_and(|(parent, _)| parent == role);
+        let trunk = [Role::Chest, Role::UpperChest, Role::Neck, Role::Head];
+        let Some(next) = trunk.into_iter().filter(is_above).find_map(|own| self.roles.get(own))
+        else {
+            return carried;
+        };
+        arc(
+            carried * DVec3::Y,
+            self.seen_by(node, |pose| pose.position(next) - pose.position(node)),
+        ) * carried
     }
 
     /// A joint that the take holds far from neutral has its parent's axes, in a rig that hands them down.

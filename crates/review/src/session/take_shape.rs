@@ -55,10 +55,16 @@ impl Session {
         if name.contains("loop") || name.replace("bicycle", "").contains("cycle") {
             return true;
         }
-        let root = self.actor().take.roles.get(Role::Hips);
+        let roles = &self.actor().take.roles;
+        let root = roles.get(Role::Hips);
         let in_place = |pose: &Pose| -> Vec<DVec3> {
             let under = root.map_or(DVec3::ZERO, |root| horizontal(pose.position(root)));
-            pose.positions().map(|place| place - under).collect()
+            // Fingers and helper bones would weigh by their number.
+            let body = roles
+                .iter()
+                .filter(|(role, _)| role.is_major())
+                .map(|(_, node)| pose.position(node) - under);
+            if root.is_some() { body.collect() } else { pose.positions().collect() }
         };
         let first = in_place(&self.player().source_at(first_frame));
         let gap = |eighths: u64| {
