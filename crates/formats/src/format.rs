@@ -1,6 +1,6 @@
 //! The table of formats, which the commands and the page both go by.
 
-use stillpoint_motion::Model;
+use stillpoint_motion::{Model, Sorting};
 
 use crate::{Baking, Problem, SideFiles, bvh, fbx, gltf, npy};
 
@@ -62,7 +62,7 @@ impl Format {
     /// The endings that `kind` picks of each format, in alphabetical order.
     pub fn endings(kind: impl Fn(&Self) -> &'static [&'static str]) -> Vec<&'static str> {
         let mut endings = Vec::from_iter(FORMATS.iter().flat_map(kind).copied());
-        endings.sort_unstable();
+        endings.order_by(Ord::cmp);
         endings.dedup();
         endings
     }
@@ -71,7 +71,7 @@ impl Format {
     pub fn model_endings() -> Vec<&'static str> {
         let mut endings = Self::endings(|format| format.take_endings);
         endings.extend(Self::endings(|format| format.character_endings));
-        endings.sort_unstable();
+        endings.order_by(Ord::cmp);
         endings
     }
 

@@ -21,6 +21,7 @@ mod rate;
 mod retarget;
 mod sampler;
 mod skeleton;
+mod sorting;
 mod space;
 mod thinning;
 mod transform;
@@ -31,6 +32,7 @@ mod wrap;
 pub use self::{
     humanoid::Helpers,
     retarget::Rigged,
+    sorting::Sorting,
     space::Guess,
     tree::{Comparison, Parameter},
 };

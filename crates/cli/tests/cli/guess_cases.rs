@@ -7,7 +7,7 @@ use serde_json::{Value, from_value, json};
 use stillpoint_motion::math::{Angle, Turn};
 use tempfile::TempDir;
 
-use crate::{json, refusal, run, text};
+use crate::{json, json_lines, refusal, run, text};
 
 const CASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/cases");
 
@@ -91,6 +91,10 @@ fn the_setup_chooses_the_method() {
     let chosen =
         json(CASES, "inspect posed_nodes.gltf --character character.gltf --set retarget=roles");
     assert_eq!(chosen["retarget"], "roles");
+    let longer = with_nodes("character.gltf", |nodes| lengthen(nodes, &["LeftLeg"]));
+    let forced =
+        json(&longer, "inspect posed_nodes.gltf --character character.gltf --set retarget=names");
+    assert!(forced["warnings"].to_string().contains("its skeleton is not the character's"));
     let refused =
         refusal(CASES, "inspect posed_nodes.gltf --character mmd.gltf --set retarget=names");
     assert!(refused.contains("mmd.gltf: cannot retarget by names"), "{refused}");
@@ -209,4 +213,91 @@ fn a_twist_bone_takes_the_share_of_the_roll_that_its_place_on_the_forearm_gives_
     let roll_deg = |name| node("lowerarm_l").1.angle_from(node(name).1).to_degrees();
     assert!((roll_deg("hand_l") - 80.0).abs() < 0.5, "{}", roll_deg("hand_l"));
     assert!((roll_deg("lowerarm_twist_01_l") - 80.0 * 0.16 / 0.25).abs() < 0.5);
+}
+
+#[test]
+fn a_stored_setup_that_names_no_method_keeps_to_roles() {
+    let folder = with_nodes("character.gltf", |_| {});
+    text(
+        &folder,
+        "inspect posed_nodes.gltf --character character.gltf --save-setup new.setup.json",
+    );
+    let mut setup: Value =
+        serde_json::from_slice(&fs::read(folder.path().join("new.setup.json")).unwrap()).unwrap();
+    assert_eq!(setup["actors"][0].as_object_mut().unwrap().remove("retarget").unwrap(), "names");
+    fs::write(folder.path().join("old.setup.json"), setup.to_string()).unwrap();
+    assert_eq!(json(&folder, "inspect old.setup.json")["retarget"], "roles");
+}
+
+#[test]
+fn a_stray_node_with_a_joints_name_does_not_take_its_keys() {
+    let folder = with_nodes("character.gltf", |nodes| {
+        let stray = json!(nodes.len());
+        nodes[0]["children"].as_array_mut().unwrap().insert(0, stray);
+        nodes.push(json!({ "name": "Head" }));
+    });
+    let pair = "posed_nodes.gltf --character character.gltf --set character.roles.head=5";
+    assert_eq!(json(&folder, &format!("inspect {pair}"))["retarget"], "names");
+}
+
+#[test]
+fn an_ik_hand_that_hangs_from_the_other_hands_stays_on_its_own() {
+    let folder = with_nodes("root_motion_character.gltf", |nodes| {
+        let gun = nodes.len();
+        nodes[0]["children"].as_array_mut().unwrap().push(json!(gun));
+        nodes.push(json!({ "name": "ik_hand_gun", "translation": [-0.72, 1.42, 0], "children": [gun + 1] }));
+        nodes.push(json!({ "name": "ik_hand_l", "translation": [1.44, 0, 0] }));
+    });
+    let arguments = "pose demo --character root_motion_character.gltf --off root --frames 1400..1520 --all-joints";
+    let target = format!(
+        "node:{}",
+        json(&folder, "inspect root_motion_character.gltf")["nodes"].as_u64().unwrap() - 1
+    );
+    for line in json_lines(&folder, arguments) {
+        assert!(
+            point(&line["solved"][&target]).distance(point(&line["solved"]["leftHand"])) < 1e-3
+        );
+    }
+}
+
+#[test]
+fn a_stated_axis_gives_way_to_a_walk_and_not_to_a_swim() {
+    let tipped = |nodes: &mut Vec<Value>, height_m: f64| {
+        let turn = DQuat::about_x(std::f64::consts::FRAC_PI_2);
+        nodes.push(
+            json!({ "rotation": turn, "translation": [0, height_m, -height_m], "children": [0] }),
+        );
+    };
+    let up = |file: &str, height_m| {
+        let folder = with_nodes(file, |nodes| tipped(nodes, height_m));
+        let path = folder.path().join(file);
+        let mut document: Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+        document["scenes"][0]["nodes"] = json!([document["nodes"].as_array().unwrap().len() - 1]);
+        // Hips that stay where they are leave the feet nothing to stand on.
+        let channels = document["animations"][0]["channels"].as_array_mut().unwrap();
+        channels.retain(|channel| height_m == 0.0 || channel["target"]["path"] != "translation");
+        fs::write(path, document.to_string()).unwrap();
+        json(&folder, &format!("inspect {file}"))["up"].take()
+    };
+    assert_eq!(up("posed_nodes.gltf", 0.0), "z");
+    assert_eq!(up("posed_nodes.gltf", 1.0), "y");
+}
+
+#[test]
+fn a_bipeds_fingers_are_known_by_their_numbers() {
+    let folder = with_nodes("character.gltf", |nodes| {
+        nodes[9]["children"] = json!([nodes.len(), nodes.len() + 1]);
+        let finger = |name, children: &[usize]| json!({ "name": name, "translation": [0.05, 0, 0], "children": children });
+        let tip = nodes.len() + 2;
+        nodes.extend([
+            finger("L Finger0", &[]),
+            finger("L Finger1", &[tip]),
+            finger("L Finger11", &[]),
+        ]);
+    });
+    let roles = &json(&folder, "inspect character.gltf")["roles"];
+    assert_eq!(
+        [&roles["leftThumbMetacarpal"], &roles["leftIndexIntermediate"]],
+        ["L Finger0", "L Finger11"]
+    );
 }

@@ -139,6 +139,7 @@ impl Take {
         (0..self.joints.len()).filter(move |&own| self.joints[own].parent == Some(index))
     }
 
+    #[allow(clippy::disallowed_methods, reason = "no hash depends on these angles")]
     fn write_joint(&self, index: usize, text: &mut String, rows: &mut [String]) {
         let Joint { name, parent, rest, keys, .. } = &self.joints[index];
         let [x, y, z] = rest.translation.to_array();

@@ -1,5 +1,7 @@
 use std::collections::BTreeMap;
 
+use stillpoint_motion::Sorting;
+
 use super::{Channels, Clock, MOST_COLUMNS};
 use crate::{Place, Problem, text::parse_number};
 
@@ -86,7 +88,7 @@ impl Table {
         let timed = |Column { name, values }: &Column| {
             let mut samples: Vec<_> =
                 values.iter().filter_map(|&(row, value)| Some((times[row]?, value))).collect();
-            samples.sort_by(|a, b| a.0.total_cmp(&b.0));
+            samples.order_by(|a, b| a.0.total_cmp(&b.0));
             (!samples.is_empty()).then(|| (name.clone(), samples))
         };
         let columns: Vec<_> =

@@ -112,7 +112,7 @@ fn in_plain_words(warning: &ufbx::Warning) -> &str {
     use ufbx::WarningType::*;
     match warning.type_ {
         TruncatedArray | MissingGeometryData => "some mesh data is missing",
-        IndexClamped => "a face names a vertex that is not there",
+        IndexClamped => "a face names a vertex, a normal or a UV that is not there",
         BadVertexWAttribute | MissingPolygonMapping => {
             "normals or texture coordinates were unusable"
         }

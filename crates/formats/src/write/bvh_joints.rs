@@ -1,6 +1,6 @@
 //! Which joints a BVH has, and what it calls them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use stillpoint_motion::Skeleton;
 
@@ -48,10 +48,11 @@ fn tell_apart(skeleton: &Skeleton, joints: &mut [Joint]) {
             others.push(joint);
         }
     }
+    let mut counts = BTreeMap::new();
     for Joint { name, .. } in others {
-        let (stem, mut count) = (name.clone(), 1);
+        let (stem, count) = (name.clone(), counts.entry(name.clone()).or_insert(1));
         while !taken.insert(name.clone()) {
-            count += 1;
+            *count += 1;
             *name = format!("{stem}_{count}");
         }
     }

@@ -2,7 +2,7 @@
 
 use glam::{DMat4, Vec3};
 use serde_json::{Value, json};
-use stillpoint_motion::{Part, Primitive, Skeleton};
+use stillpoint_motion::{Part, Primitive, Skeleton, Sorting};
 
 use super::{Delta, document::Document};
 
@@ -25,7 +25,7 @@ pub(super) fn document(skeleton: &Skeleton, parts: &[Part]) -> (Document, Vec<(u
     for (part, skin) in parts.iter().filter_map(|part| Some((part, part.skin.as_deref()?))) {
         // A skin may list a node only once.
         let mut joints = skin.joints.clone();
-        joints.sort_by_key(|&(node, _)| node);
+        joints.order_by_key(|&(node, _)| node);
         joints.dedup_by_key(|&mut (node, _)| node);
         let slots: Vec<u16> = skin
             .joints

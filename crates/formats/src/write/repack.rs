@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use serde_json::{Value, json};
+use stillpoint_motion::Sorting;
 
 use super::{
     document::items,
@@ -58,7 +59,7 @@ impl View<'_> {
         if self.runs.is_empty() {
             self.mark_all();
         }
-        self.runs.sort_unstable_by_key(|run| run.start);
+        self.runs.order_by_key(|run| run.start);
         self.runs.dedup_by(|next, run| {
             let touches = next.start <= run.end;
             if touches {

@@ -9,7 +9,10 @@ use super::{
     reference,
     stance::{self, ADULT_LEG_M},
 };
-use crate::{Clip, Model, Pose, Space, Transform, math::horizontal};
+use crate::{
+    Clip, Model, Pose, Space, Transform,
+    math::{horizontal, percentile},
+};
 
 /// The height of an adult's head joint.
 const ADULT_HEAD_M: f64 = 1.55;
@@ -74,7 +77,12 @@ impl Body {
         let frames = Evidence { roles, poses, from_take, footing }.frames();
 
         // Bone lengths come from the take, whose position channels may replace the rest offsets.
-        let mut t_pose = survey.first().unwrap_or(&rest).clone();
+        let usual_m = percentile(survey.iter().map(|pose| roles.leg_length(pose)), 0.5);
+        // A take may grow from nothing.
+        let is_full_size = |pose: &&Pose| {
+            usual_m > 0.0 && (roles.leg_length(pose) - usual_m).abs() < 0.02 * usual_m
+        };
+        let mut t_pose = survey.iter().find(is_full_size).unwrap_or(&rest).clone();
         t_pose.edit(|_, locals, _| {
             for (local, built) in locals.iter_mut().zip(rest.locals()) {
                 local.rotation = built.rotation;

@@ -131,12 +131,20 @@ fn find_toes(clues: &Clues, side: Side, roles: &mut Roles, rest: &Pose) {
 fn find_fingers(clues: &Clues, side: Side, roles: &mut Roles) {
     let Some(hand) = roles.get(side.of(Role::LeftHand)) else { return };
     let words: [&[&str]; 5] = [&["thumb"], &["index"], &["mid"], &["ring"], &["pinky", "little"]];
+    // A Biped numbers its fingers from 0, and some rigs from 1.
+    let number_of = |node: usize| {
+        let name = clues.skeleton.nodes()[node].name.as_deref()?.to_ascii_lowercase();
+        name.split_once("finger")?.1.chars().next()?.to_digit(10)
+    };
+    let has = |number| clues.below(hand).any(|node| number_of(node) == Some(number));
+    let first = if has(0) { Some(0) } else { has(5).then_some(1) };
     // Searching from the little finger gives `RingPinky` to it alone.
     let finger_of = |node: usize| {
         let word = &clues.names[node].word;
         let in_palm = ["inhand", "carpal", "palm"].iter().any(|part| word.contains(part));
-        let index = words.iter().rposition(|words| words.iter().any(|w| word.contains(w)))?;
-        Some(Finger::ALL[index]).filter(|&finger| finger == Finger::Thumb || !in_palm)
+        let index = words.iter().rposition(|words| words.iter().any(|w| word.contains(w)));
+        let index = index.or_else(|| Some(number_of(node)?.checked_sub(first?)? as usize))?;
+        Finger::ALL.get(index).copied().filter(|&finger| finger == Finger::Thumb || !in_palm)
     };
     for finger in Finger::ALL {
         let joints = clues.below(hand).filter(|&node| finger_of(node) == Some(finger));

@@ -108,16 +108,22 @@ impl Helpers {
             twist.turn(pose, change, own);
         }
         for &Target { node, end, .. } in &self.targets {
+            let is_same = |own| {
+                (before.position(own), before.rotation(own))
+                    == (pose.position(own), pose.rotation(own))
+            };
             let offset_m = before.position(node) - before.position(end);
-            let is_same = (before.position(end), before.rotation(end))
-                == (pose.position(end), pose.rotation(end));
-            // A clip may leave its targets where they were modelled.
-            if is_same || offset_m.length() > self.reach_m {
-                continue;
-            }
-            let turn = pose.rotation(end) * before.rotation(end).conjugate();
-            pose.set_rotation(node, turn * before.rotation(node));
-            pose.set_position(node, pose.position(end) + turn * offset_m);
+            // A clip may leave its targets where they were modelled. One may also hang from another, which has just moved.
+            let (position, rotation) = match is_same(end) || offset_m.length() > self.reach_m {
+                true if is_same(node) => continue,
+                true => (before.position(node), before.rotation(node)),
+                false => {
+                    let turn = pose.rotation(end) * before.rotation(end).conjugate();
+                    (pose.position(end) + turn * offset_m, turn * before.rotation(node))
+                }
+            };
+            pose.set_rotation(node, rotation);
+            pose.set_position(node, position);
         }
     }
 }

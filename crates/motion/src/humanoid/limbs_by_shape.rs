@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use super::{Limb, Roles, Side, detect::Clues};
 use crate::Pose;
+use crate::Sorting;
 
 /// Two branches from one node that are alike enough to be a left and a right limb.
 struct Twins {
@@ -20,7 +21,7 @@ pub(super) fn find(clues: &Clues, poses: &[Pose]) -> Option<Roles> {
     let chains = longest_chains(clues, pose);
     let mut twins: Vec<Twins> =
         clues.joints().flat_map(|fork| twins_at(clues, &chains, fork)).collect();
-    twins.sort_by(|a, b| b.length.total_cmp(&a.length));
+    twins.order_by(|a, b| b.length.total_cmp(&a.length));
     let on_limb =
         |node, limbs: &Twins| limbs.chains.iter().any(|c| clues.skeleton.is_within(node, c[0]));
     // Legs fork nearer the root than arms do, and neither pair hangs from the other.
@@ -80,7 +81,7 @@ fn twins_at(clues: &Clues, chains: &[(f64, Option<usize>)], fork: usize) -> Opti
     let chain = |start| std::iter::successors(Some(start), |&node: &usize| chains[node].1);
     let children = clues.skeleton.children(fork).iter().copied();
     let mut limbs: Vec<usize> = children.filter(|&start| chain(start).nth(2).is_some()).collect();
-    limbs.sort_by(|&a, &b| chains[b].0.total_cmp(&chains[a].0));
+    limbs.order_by(|&a, &b| chains[b].0.total_cmp(&chains[a].0));
     let alike = |pair: &&[usize]| {
         let nodes = |start| clues.skeleton.subtree(start).len();
         chains[pair[1]].0 > 0.85 * chains[pair[0]].0 && nodes(pair[0]).abs_diff(nodes(pair[1])) <= 2

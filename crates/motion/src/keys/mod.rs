@@ -14,7 +14,7 @@ pub use self::{
     outline::Nearest,
 };
 use crate::{
-    Curve, CurveError, Interpolation,
+    Curve, CurveError, Interpolation, Sorting,
     curve::dot,
     math::{slerp, unit_rotation},
 };
@@ -87,7 +87,7 @@ impl Keys {
                 return Err(format!("the key at {time} s has {count} numbers, and needs {width}"));
             }
         }
-        keys.sort_by(|a, b| (a.time + 0.0).total_cmp(&(b.time + 0.0)));
+        keys.order_by(|a, b| (a.time + 0.0).total_cmp(&(b.time + 0.0)));
         match keys.is_empty() {
             true => Err("no key is left".into()),
             false => Ok(Self { keys, is_rotation }),

@@ -5,7 +5,7 @@ use glam::{DQuat, DVec3};
 use super::{
     Rigged,
     by_role::SAME_AXES_DEG,
-    twins::{Copied, Twins},
+    twins::{Copied, Twins, ends_a_limb_bone},
 };
 use crate::{Body, Limb, Model, Pose, Property, Role, Space, Track, math::Angle};
 
@@ -21,6 +21,8 @@ pub(super) struct ByName {
     morphs: Vec<(usize, usize)>,
     pub(super) scale: f64,
     pub(super) is_one_skeleton: bool,
+    /// Whether most of the joints that the clips drive have namesakes.
+    pub(super) carries_most: bool,
 }
 
 /// What the clips of a model do to one node.
@@ -82,7 +84,15 @@ impl ByName {
             morphs: Vec::new(),
             scale: twins.scale,
             is_one_skeleton: false,
+            carries_most: false,
         };
+        // Bipeds and many other rigs key the places of the trunk's joints, so a frame may have them a little off.
+        let is_in_trunk = |node| {
+            target.body.map(Body::roles).is_some_and(|roles| {
+                roles.role_of(node).is_some_and(Role::is_major) && !ends_a_limb_bone(roles, node)
+            })
+        };
+        let fits = |node| twins.fits(node) || is_in_trunk(node) && twins.is_near(node);
         let (mut bones, mut fitting) = (0, 0);
         for &node in skeleton.order() {
             let has_joint_above = skeleton.parent(node).is_some_and(|parent| is_joint[parent]);
@@ -105,7 +115,7 @@ impl ByName {
             own.tops.extend((!is_linked).then_some((node, twin)));
             // A face or a hand of another size keeps its own.
             let is_in_body = hips.is_none_or(|hips| node != hips && skeleton.is_within(node, hips));
-            let keeps_offset = is_linked && is_bone && is_in_body && !twins.fits(node);
+            let keeps_offset = is_linked && is_bone && is_in_body && !fits(node);
             let ratio =
                 skeleton.nodes()[node].rest.scale / from.skeleton().nodes()[twin].rest.scale;
             // An armature's scale is a matter of units.
@@ -119,10 +129,10 @@ impl ByName {
         }
         let driven = keyed.iter().filter(|keyed| keyed.is_driven).count();
         let carried = own.copies.iter().filter(|copied| keyed[copied.twin].is_driven).count();
+        own.carries_most = driven > 0 && carried as f64 >= MOST_BONES * driven as f64;
         own.is_one_skeleton = match source.body.zip(target.body) {
             Some((from, to)) => {
-                twins.have_one_body(from.roles(), to.roles(), |node| twins.fits(node))
-                    && !is_rolled(from, to)
+                twins.have_one_body(from.roles(), to.roles(), fits) && !is_rolled(from, to)
             }
             None => {
                 bones > 0 && fitting as f64 >= MOST_BONES * bones as f64 && 2 * carried >= driven

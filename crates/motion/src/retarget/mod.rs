@@ -47,6 +47,12 @@ impl Retarget {
         matches!(&self.0, Way::ByName(way) if way.is_one_skeleton)
     }
 
+    /// Whether it goes by names, and most of the joints that move have namesakes.
+    #[doc(hidden)]
+    pub fn carries_most_joints(&self) -> bool {
+        matches!(&self.0, Way::ByName(way) if way.carries_most)
+    }
+
     /// The target's size over the source's, by which travel is scaled.
     pub fn scale(&self) -> f64 {
         match &self.0 {

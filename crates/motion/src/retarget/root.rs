@@ -26,11 +26,13 @@ fn under_hips(body: &Body) -> (Pose, Vec<usize>) {
 impl Root {
     /// Any such node of the source will do, since some tools move the armature itself.
     pub(super) fn new(source: &Body, target: &Body) -> Option<Self> {
-        let nodes = target.t_pose().skeleton().nodes();
-        let is_root = |&node: &usize| Name::of(&nodes[node]).is(&["root", "reference"]);
-        let node = under_hips(target).1.into_iter().find(is_root)?;
         let (rest, twins) = under_hips(source);
         let twin = *twins.first()?;
+        let nodes = target.t_pose().skeleton().nodes();
+        let is_root = |&node: &usize| {
+            Name::of(&nodes[node]).is(&["root", "reference", "motion", "trajectory", "master"])
+        };
+        let node = under_hips(target).1.into_iter().find(is_root)?;
         // Its rest may be a frame from the middle of a turn.
         Some(Self { node, twin, twin_rest: snap_to_axes(rest.rotation(twin), 45.0) })
     }

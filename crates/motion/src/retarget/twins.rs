@@ -5,12 +5,14 @@ use std::collections::BTreeMap;
 use glam::DVec3;
 
 use crate::{
-    Node, Pose, Role, Roles,
+    Limb, Node, Pose, Roles, Skeleton,
     math::{Angle, percentile},
 };
 
 /// Two bones are the same where they differ by less than these shares of their own length and of the longest bone's.
 const SAME_BONE: [f64; 2] = [0.02, 0.005];
+/// A share of the longest bone.
+const NEAR_BONE: f64 = 0.04;
 /// The bones of one family of rigs point within this of each other, along their parents' axes.
 const KIN_BONE_DEG: f64 = 20.0;
 /// Of nodes with one name, no more than these are looked through.
@@ -46,6 +48,12 @@ fn key_of(node: &Node) -> String {
         .collect()
 }
 
+/// Whether it is an elbow, a wrist, a knee or an ankle.
+pub(super) fn ends_a_limb_bone(roles: &Roles, node: usize) -> bool {
+    let ends = Limb::EACH.into_iter().flat_map(|(limb, side)| limb.roles(side).into_iter().skip(1));
+    ends.into_iter().any(|role| roles.get(role) == Some(node))
+}
+
 pub(super) struct Twins<'a> {
     /// Both in metres.
     source: &'a Pose,
@@ -77,6 +85,16 @@ impl<'a> Twins<'a> {
         }
         let (mut twins, mut is_taken) =
             (vec![None; to.nodes().len()], vec![false; from.nodes().len()]);
+        // Of a joint and a mesh with one name, the joint is the one whose parent has the right name too.
+        let parent_key = |skeleton: &Skeleton, node| {
+            skeleton.parent(node).map(|parent| key_of(&skeleton.nodes()[parent]))
+        };
+        let mut is_promised = vec![false; from.nodes().len()];
+        for &node in to.order() {
+            if let Some(&[only]) = by_key.get(&key_of(&to.nodes()[node])).map(Vec::as_slice) {
+                is_promised[only] |= parent_key(from, only) == parent_key(to, node);
+            }
+        }
         for &node in to.order() {
             let key = key_of(&to.nodes()[node]);
             let namesakes = by_key.get(&key).map_or(&[][..], Vec::as_slice);
@@ -84,7 +102,9 @@ impl<'a> Twins<'a> {
                 namesakes.iter().copied().take(MOST_NAMESAKES).filter(|&own| !is_taken[own]);
             let parent = to.parent(node).and_then(|parent| twins[parent]);
             twins[node] = match namesakes.len() == 1 && !key.is_empty() {
-                true => free.next(),
+                true => free.find(|&own| {
+                    !is_promised[own] || parent_key(from, own) == parent_key(to, node)
+                }),
                 false => free.find(|&own| {
                     from.parent(own) == parent && (parent.is_some() || !key.is_empty())
                 }),
@@ -121,6 +141,14 @@ impl<'a> Twins<'a> {
         self.linked(node).is_some_and(|twin| bones(self.source, twin).iter().any(is_same))
     }
 
+    /// Whether it lies no farther from its twin than keys may shift a joint of the trunk.
+    pub(super) fn is_near(&self, node: usize) -> bool {
+        let own = bones(self.target, node)[0];
+        let is_near =
+            |bone: &DVec3| (bone * self.scale).distance(own) <= NEAR_BONE * self.longest_m;
+        self.linked(node).is_some_and(|twin| bones(self.source, twin).iter().any(is_near))
+    }
+
     /// What turns a translation of `twin` into one of `node`.
     pub(super) fn units(&self, node: usize, twin: usize) -> Option<f64> {
         let by = self.scale * unit_m(self.source, twin) / unit_m(self.target, node);
@@ -152,10 +180,8 @@ impl<'a> Twins<'a> {
         let points_alike = |node| {
             let own = bones(self.target, node)[0];
             // The hip sockets and collarbones sit wherever a build puts them.
-            let is_limb = target.role_of(node).and_then(Role::parent).is_some_and(|above| {
-                crate::Limb::EACH.iter().any(|(limb, side)| limb.roles(*side)[..2].contains(&above))
-            });
-            let limit_deg = if is_limb { KIN_BONE_DEG } else { 2.0 * KIN_BONE_DEG };
+            let limit_deg =
+                if ends_a_limb_bone(target, node) { KIN_BONE_DEG } else { 2.0 * KIN_BONE_DEG };
             let is_alike =
                 |twin| bones(self.source, twin)[1].angle_from(own).to_degrees() < limit_deg;
             own.length() < 0.1 * self.longest_m || self.linked(node).is_some_and(is_alike)

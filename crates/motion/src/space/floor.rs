@@ -37,6 +37,10 @@ impl Guess<f64> {
 
         let rests_on_zero = |height_m: f64| height_m.abs() < 0.1 * size;
         let off_zero = |least_m: f64| in_take.abs() > least_m * size;
+        let kept = || {
+            let stands_elsewhere = is_seen_standing && off_zero(0.3) && is_planted(body, &standing);
+            Self { value: 0.0, rival: stands_elsewhere.then(|| round_to_mm(in_take)) }
+        };
         match &model.declared {
             // Zero is HumanML3D's floor, and a model that floats or sinks a little must be seen to.
             Some(declared) if declared.is_bare_positions => {
@@ -46,11 +50,11 @@ impl Guess<f64> {
             }
             // A character that rests on zero keeps that floor through jumps, swims and falls.
             Some(_) if model.has_mesh() && rests_on_zero(model.bounds(&rest).0.y) => {
-                return Self::sure(0.0);
+                return kept();
             }
             Some(_) if reference::is_rest_sound(model, roles, &rest) => {
                 if rests_on_zero(soles(slice::from_ref(&rest))) {
-                    return Self::sure(0.0);
+                    return kept();
                 }
             }
             // A game's clip is made on zero, and may sink into it. A capture in the same format may be made on anything.
@@ -60,8 +64,13 @@ impl Guess<f64> {
                     rival: (is_seen_standing && off_zero(0.015)).then(|| round_to_mm(in_take)),
                 };
             }
-            Some(_) if in_take > 0.0 && !is_planted(body, &standing) => return Self::sure(0.0),
-            _ => {}
+            // It may also climb, or start on zero and go down.
+            Some(_) if in_take > 0.0 || rests_on_zero(soles(slice::from_ref(&rest))) => {
+                let is_elsewhere = is_seen_standing && is_planted(body, &standing);
+                return Self { value: 0.0, rival: is_elsewhere.then(|| round_to_mm(in_take)) };
+            }
+            Some(_) => return Self { value: round_to_mm(in_take), rival: Some(0.0) },
+            None => {}
         }
         let is_near_zero = match is_seen_standing {
             true => !off_zero(0.01),

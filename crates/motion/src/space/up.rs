@@ -23,7 +23,7 @@ const ON_ZERO: f64 = 0.6;
 const GRAVITY: f64 = 0.5;
 /// The skeleton was built standing along it.
 const REST_POSE: f64 = 0.3;
-/// What a file states. It counts nearly twice where the rest pose agrees.
+/// What a file states. Only an axis that plainly contradicts it competes with it.
 const STATED: f64 = 1.0;
 /// Where a file states nothing: most have Y up, and most others Z.
 const CUSTOM: [(UpAxis, f64); 2] = [(UpAxis::Y, 0.7), (UpAxis::Z, 0.2)];
@@ -135,7 +135,7 @@ impl<'a> Evidence<'a> {
             / self.moments.len() as f64
     }
 
-    fn for_axis(&self, up: DVec3) -> f64 {
+    fn for_axis(&self, up: DVec3) -> Signs {
         let ground = percentile(self.moments.iter().map(|moment| moment.lowest(up)), 0.4);
         let is_level = self.share(|moment| (moment.lowest(up) - ground).abs() < 0.1);
         // Someone who stands at the origin is close to the zero of every axis.
@@ -156,11 +156,40 @@ impl<'a> Evidence<'a> {
             self.moments.iter().map(|it| it.posture(roles, up)).sum::<f64>()
                 / self.moments.len() as f64
         };
-        POSTURE * self.roles.map_or(0.0, posture)
-            + LEVEL_GROUND * is_level
-            + GRIP * self.share(grips) / self.share(moves).max(0.3)
-            + ON_ZERO * on_zero
-            + GRAVITY * (8.0 * falls).min(1.0)
+        Signs {
+            posture: self.roles.map_or(0.0, posture),
+            level_ground: is_level,
+            grip: self.share(grips) / self.share(moves).max(0.3),
+            on_zero,
+            gravity: (8.0 * falls).min(1.0),
+        }
+    }
+}
+
+/// How much of each kind of evidence there is for one axis.
+#[derive(Clone, Copy)]
+struct Signs {
+    posture: f64,
+    level_ground: f64,
+    grip: f64,
+    on_zero: f64,
+    gravity: f64,
+}
+
+impl Signs {
+    fn score(self) -> f64 {
+        POSTURE * self.posture
+            + LEVEL_GROUND * self.level_ground
+            + GRIP * self.grip
+            + ON_ZERO * self.on_zero
+            + GRAVITY * self.gravity
+    }
+
+    /// Whether the body stands on real ground here, and not on the `stated` axis. One that swims, hangs or falls only looks as if it stood.
+    fn contradict(self, stated: Self, is_built: bool) -> bool {
+        let has_ground = self.grip > stated.grip + 0.4 && self.level_ground > 0.7
+            || self.on_zero == 1.0 && stated.on_zero == 0.0;
+        is_built && self.posture > 0.5 || has_ground && self.posture > 0.8
     }
 }
 
@@ -231,22 +260,19 @@ impl Guess<UpAxis> {
             !model.is_bare_positions() && reference::is_rest_sound(model, roles, &rest)
         });
         let built = built.map_or(DVec3::ZERO, |roles| roles.trunk(&rest).normalize_or_zero());
+        let on_stated = stated.map(|axis| evidence.for_axis(axis.direction()));
         let mut scores = UpAxis::ALL.map(|axis| {
-            let is_built = built.dot(axis.direction()) > 0.8;
-            let custom =
-                CUSTOM.iter().find(|(own, _)| *own == axis).map_or(0.0, |(_, weight)| *weight);
-            let prior = match stated == Some(axis) {
-                true if is_built => 1.7 * STATED,
-                true => STATED,
-                false if stated.is_some() => custom.min(CUSTOM[1].1),
-                false => custom,
+            let (signs, is_built) =
+                (evidence.for_axis(axis.direction()), built.dot(axis.direction()) > 0.8);
+            let prior = match on_stated {
+                None => {
+                    CUSTOM.iter().find(|(own, _)| *own == axis).map_or(0.0, |(_, weight)| *weight)
+                }
+                Some(_) if axis == usual => STATED,
+                Some(stated) if signs.contradict(stated, is_built) => 0.0,
+                Some(_) => f64::MIN,
             };
-            (
-                evidence.for_axis(axis.direction())
-                    + prior
-                    + REST_POSE * f64::from(u8::from(is_built)),
-                axis,
-            )
+            (signs.score() + prior + REST_POSE * f64::from(u8::from(is_built)), axis)
         });
         let take_best = |scores: &mut [(f64, UpAxis)]| {
             let best = scores.iter_mut().max_by(|a, b| a.0.total_cmp(&b.0));
@@ -258,9 +284,8 @@ impl Guess<UpAxis> {
         }
         let is_expected =
             value == usual || stated.is_none() && (value == UpAxis::Z || model.is_bare_positions());
-        // What a file states is no guess, until the motion all but outweighs it.
-        let lead =
-            if stated == Some(value) || roles.is_none() { CLEAR_LEAD / 3.0 } else { CLEAR_LEAD };
+        // An animal has no posture to go by, so its leads are smaller.
+        let lead = if roles.is_none() { CLEAR_LEAD / 3.0 } else { CLEAR_LEAD };
         let rival =
             if is_expected { (best - second < lead).then_some(runner_up) } else { Some(usual) };
         Self { value, rival }

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, dvec3};
 use stillpoint_mesh::Surface;
-use stillpoint_motion::{Body, Capsule, Hull, Limb, Pose, Rate, Role, Side};
+use stillpoint_motion::{Body, Capsule, Hull, Limb, Pose, Rate, Role, Side, Sorting};
 use stillpoint_solver::Contacts;
 
 use crate::{
@@ -133,7 +133,7 @@ impl<'a> Subject<'a> {
     /// keys, and the thirtieth of a second that the eye sees as one instant.
     pub(super) fn strides(&self) -> Vec<usize> {
         let mut strides = vec![1, self.key_stride, self.frames_in(1.0 / 30.0)];
-        strides.sort_unstable();
+        strides.order_by(Ord::cmp);
         strides.dedup();
         strides
     }

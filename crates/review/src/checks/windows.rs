@@ -1,6 +1,6 @@
 //! From readings to a few windows, one for each fault.
 
-use stillpoint_motion::Skeleton;
+use stillpoint_motion::{Skeleton, Sorting};
 
 use super::{Measurements, Reading, Subject, definition::Extent, reading::Detail};
 use crate::document::CheckId;
@@ -27,7 +27,7 @@ impl Measurements {
         let mut over: Vec<Reading> = self.readings(check).iter().filter(counts).copied().collect();
         let place =
             |reading: &Reading| (check.traits().extent != Extent::Body).then_some(reading.joint);
-        over.sort_by_key(|reading| (place(reading), reading.start));
+        over.order_by_key(|reading| (place(reading), reading.start));
         let (mut windows, gap) = (Vec::<Reading>::new(), subject.rate.frames_in(MERGE_GAP_S));
         for reading in over {
             match windows.last_mut() {
@@ -40,7 +40,7 @@ impl Measurements {
         if check.traits().is_carried {
             windows = under_their_carriers(windows, &subject.rig.source.model.skeleton);
         }
-        windows.sort_by(|a, b| b.severity.total_cmp(&a.severity));
+        windows.order_by(|a, b| b.severity.total_cmp(&a.severity));
         windows
     }
 }
@@ -80,7 +80,7 @@ impl Reading {
 
 /// A popping thigh takes its shin and foot along, and that is one fault: the thigh's.
 fn under_their_carriers(mut windows: Vec<Reading>, skeleton: &Skeleton) -> Vec<Reading> {
-    windows.sort_by_key(|window| (window.start, window.joint));
+    windows.order_by_key(|window| (window.start, window.joint));
     let (mut done, mut open) = (Vec::new(), Vec::<Reading>::new());
     for mut window in windows {
         done.extend(open.extract_if(.., |earlier| earlier.end < window.start));

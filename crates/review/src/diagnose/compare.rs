@@ -145,6 +145,13 @@ impl Comparison {
                     let before = match (rematch, file.recorded_findings(&flags[0].setup)) {
                         // Only the change itself is on trial, and not a newer solver or input.
                         (Rematch::SameInputs, _) => findings(&reopen(old, flags[0], host)?.session),
+                        // What another solver version found may differ on the very same files.
+                        (_, Some(recorded))
+                            if file.solver_version_of(flags[0])
+                                != stillpoint_solver::SOLVER_VERSION =>
+                        {
+                            Session::open(old, host).map_or(recorded, |same| findings(&same))
+                        }
                         (_, Some(recorded)) => recorded,
                         (_, None) => findings(&Session::open(old, host)?),
                     };

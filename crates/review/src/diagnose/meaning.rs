@@ -1,6 +1,6 @@
 //! Works out which fault a flag means, from its frame, its joint and the words of its note.
 
-use stillpoint_motion::{Limb, Rate, Side, Skeleton};
+use stillpoint_motion::{Limb, Rate, Side, Skeleton, Sorting};
 
 use crate::document::{CheckId, Finding, Flag, Joint, Layer, Origin};
 
@@ -55,7 +55,7 @@ impl<'a> Meaning<'a> {
             (fit > 0.0).then(|| (index, fit * self.salience(finding, findings)))
         };
         let mut ranked: Vec<_> = findings.iter().enumerate().filter_map(score).collect();
-        ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+        ranked.order_by(|a, b| b.1.total_cmp(&a.1));
         ranked
     }
 

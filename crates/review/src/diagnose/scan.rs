@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 use stillpoint_mesh::StretchReport;
+use stillpoint_motion::Sorting;
 
 use super::Inquiry;
 use crate::{
@@ -67,7 +68,7 @@ impl Scan {
     /// Of all checks, the worst first.
     pub fn ranked_findings(&self) -> Vec<&Finding> {
         let mut findings: Vec<_> = self.checks.iter().flat_map(|check| &check.findings).collect();
-        findings.sort_by(|a, b| b.severity.total_cmp(&a.severity));
+        findings.order_by(|a, b| b.severity.total_cmp(&a.severity));
         findings
     }
 

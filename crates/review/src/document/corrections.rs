@@ -140,12 +140,29 @@ fn is_group(key: &str) -> bool {
         || ["correctors.", "checks."].into_iter().any(is_named_group)
 }
 
+/// Corrections come back from the page with 2.0 as 2, and must still be equal.
+fn as_javascript_has_it(value: &Value) -> Value {
+    match value {
+        Value::Array(list) => list.iter().map(as_javascript_has_it).collect(),
+        Value::Object(map) => {
+            map.iter().map(|(key, own)| (key, as_javascript_has_it(own))).collect()
+        }
+        _ => match value
+            .as_f64()
+            .filter(|own| value.is_f64() && own.fract() == 0.0 && own.abs() < 9e15)
+        {
+            Some(whole) => (whole as i64).into(),
+            None => value.clone(),
+        },
+    }
+}
+
 fn gather(key: String, value: &Value, values: &mut BTreeMap<String, Value>) {
     match value.as_object().filter(|_| is_group(&key)) {
         Some(group) => {
             group.iter().for_each(|(own, value)| gather(format!("{key}.{own}"), value, values))
         }
-        None => _ = values.insert(key, value.clone()),
+        None => _ = values.insert(key, as_javascript_has_it(value)),
     }
 }
 

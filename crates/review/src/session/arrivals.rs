@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Serialize;
+use stillpoint_motion::Sorting;
 
 use super::{
     classify_files::Candidate,
@@ -37,7 +38,7 @@ impl Workspace {
                 Err(cause) => arrival.damaged.push((file, cause.to_string())),
             }
         }
-        models.sort_by_key(|(_, model)| (!model.moves, model.has_mesh));
+        models.order_by_key(|(_, model)| (!model.moves, model.has_mesh));
         // An animal's clips may come apart from its mesh too.
         let bare = Vec::from_iter(
             models.iter().map(|it| &it.1).filter(|take| take.moves && !take.has_mesh),

@@ -3,7 +3,7 @@
 use std::slice;
 
 use stillpoint_formats::{Format, has_ending};
-use stillpoint_motion::{Model, Retarget, Rigged, Space};
+use stillpoint_motion::{Model, Retarget, Rigged, Sorting, Space};
 
 use super::Loader;
 use crate::document::{
@@ -101,7 +101,7 @@ impl Setup {
         host: &dyn Host,
     ) -> Result<Self, Error> {
         let mut models = models(inputs, host)?;
-        models.sort_by_key(|model| (!model.moves, model.has_mesh));
+        models.order_by_key(|model| (!model.moves, model.has_mesh));
         let take = &models[0];
         if models.len() == 1 && can_retarget && take.is_humanoid && take.has_mesh && !take.moves {
             return Ok(self.with_character(Some(take.input.clone())));

@@ -2,11 +2,11 @@ use stillpoint_motion::{Limb, Side};
 use stillpoint_solver::BoundActor;
 
 use super::{Actor, source_clock::late_start};
-use crate::document::setup::{ActorSetup, Playback, TakeKind};
+use crate::document::setup::{ActorSetup, Playback, RetargetMethod, TakeKind};
 
 /// Warnings about what was guessed of an actor, where `asked` left it open.
 pub(super) fn doubts(
-    Actor { take, character, clip, .. }: &Actor,
+    Actor { take, character, retarget, clip, .. }: &Actor,
     asked: &ActorSetup,
     bound: &BoundActor,
 ) -> Vec<String> {
@@ -32,12 +32,20 @@ pub(super) fn doubts(
             "{name}: the feet seldom rest on the guessed floor. If they should, set its height"
         ));
     }
-    if let Some(rig) =
-        character.as_ref().filter(|rig| rig.roles.leaves_spine_behind(&rig.source.model))
-    {
+    let is_unlike = retarget.as_ref().is_some_and(|way| !way.is_within_one_skeleton());
+    if let Some(rig) = character.as_ref().filter(|rig| {
+        is_unlike && rig.body.is_some() && rig.roles.leaves_spine_behind(&rig.source.model)
+    }) {
         doubts.push(format!(
             "{}: its arms do not hang from the bones that bend its torso, so the torso will not follow. Export its deform bones as one hierarchy",
             rig.source.name
+        ));
+    }
+    if is_unlike && (asked.retarget == Some(RetargetMethod::Names) || take.body.is_none()) {
+        let advice =
+            if take.body.is_some() { ". If it looks wrong, set retarget=roles" } else { "" };
+        doubts.push(format!(
+            "{name}: it is retargeted by names, but its skeleton is not the character's{advice}"
         ));
     }
     doubts

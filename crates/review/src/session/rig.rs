@@ -85,7 +85,11 @@ impl LoadedRig {
                 Some(by_name().ok_or_else(|| Failure::NoNamesakes.of(&target.source.name))?)
             }
             Some(RetargetMethod::Roles) => None,
-            None => by_name().filter(Retarget::is_within_one_skeleton),
+            // Animals have no roles, so one of a family can only go by names.
+            None => by_name().filter(|way| {
+                way.is_within_one_skeleton()
+                    || self.body.is_none() && target.body.is_none() && way.carries_most_joints()
+            }),
         };
         *method =
             Some(if by_name.is_some() { RetargetMethod::Names } else { RetargetMethod::Roles });

@@ -90,7 +90,7 @@ impl Workspace {
     ) -> Result<(), Error> {
         let alone = self.setup_alone(take)?;
         let (actor, own) = (setup.actor_mut(), alone.actor());
-        (actor.id, actor.placement) = (own.id.clone(), own.placement.clone());
+        (actor.id, actor.placement) = (own.id.clone(), own.placement);
         setup.props.iter_mut().for_each(|prop| prop.actor = None);
         if self.character().is_none()
             && self.character_of(&setup).is_some_and(|it| !it.sha256.is_empty())

@@ -1,6 +1,7 @@
 //! Edges of the skin that stretch, and seams that open.
 
 use stillpoint_mesh::Stretch;
+use stillpoint_motion::Sorting;
 
 use super::{About, Built, Definition, Subject, Traits, Unit};
 use crate::document::Joint;
@@ -43,7 +44,7 @@ fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
     let mut joints = Vec::from_iter((0..rig.source.model.skeleton.nodes().len()).map(joint_of));
     let movers =
         Vec::from_iter((0..surface.vertex_count()).map(|vertex| joints[surface.mover_of(vertex)]));
-    joints.sort_unstable();
+    joints.order_by(Ord::cmp);
     joints.dedup();
     let owners =
         Vec::from_iter(movers.iter().map(|joint| joints.partition_point(|other| other < joint)));

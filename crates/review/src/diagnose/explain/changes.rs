@@ -1,6 +1,6 @@
 //! Replays a flag whose inputs or solver may have changed, and says what differs.
 
-use stillpoint_motion::Limb;
+use stillpoint_motion::{Limb, Sorting};
 use stillpoint_solver::SOLVER_VERSION;
 
 use crate::{
@@ -121,7 +121,7 @@ fn changed_channels(then: &ByName<f64>, now: &ByName<f64>) -> Option<String> {
         .filter_map(|(name, then)| Some((name, *then, *now.get(name)?)))
         .filter(|(_, then, now)| (then - now).abs() > SAME)
         .collect();
-    changed.sort_by(|a, b| (b.1 - b.2).abs().total_cmp(&(a.1 - a.2).abs()));
+    changed.order_by(|a, b| (b.1 - b.2).abs().total_cmp(&(a.1 - a.2).abs()));
     let most: Vec<_> = changed
         .iter()
         .take(3)

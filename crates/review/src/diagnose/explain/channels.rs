@@ -4,7 +4,7 @@ use std::fmt;
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use stillpoint_motion::math::percentile;
+use stillpoint_motion::{Sorting, math::percentile};
 use stillpoint_solver::Recorded;
 
 use super::activity::channels_by_pass;
@@ -79,6 +79,6 @@ pub(super) fn cite(lanes: &[(String, Vec<f64>)], [first, last]: [u64; 2]) -> Vec
         )
     };
     let mut ranked: Vec<_> = lanes.iter().map(cite).collect();
-    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    ranked.order_by(|a, b| b.0.total_cmp(&a.0));
     ranked.into_iter().take(MOST_CITED).map(|(_, citation)| citation).collect()
 }

@@ -7,6 +7,7 @@ mod summary;
 
 use schemars::JsonSchema;
 use serde::Serialize;
+use stillpoint_motion::Sorting;
 
 use self::changes::Reopened;
 pub(super) use self::changes::{check_passes_are_stored, open_export, reopen};
@@ -107,7 +108,7 @@ impl Answers {
             }
         }
         let place = |id: &str| file.flags().iter().position(|flag| flag.id == id);
-        explanations.sort_by_key(|explanation| place(&explanation.id));
+        explanations.order_by_key(|explanation| place(&explanation.id));
         Ok(Answers { flags: explanations, new_findings: None })
     }
 
@@ -294,7 +295,7 @@ impl Inquiry<'_> {
             windows.first().map(|reading| self.finding(layer, reading))
         };
         let mut near: Vec<Finding> = self.layers_and_checks().filter_map(worst).collect();
-        near.sort_by(|a, b| b.severity.total_cmp(&a.severity));
+        near.order_by(|a, b| b.severity.total_cmp(&a.severity));
         near
     }
 }

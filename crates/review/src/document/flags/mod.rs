@@ -13,6 +13,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+use stillpoint_motion::Sorting;
 use stillpoint_solver::{Registry, SOLVER_VERSION};
 
 pub(crate) use self::snapshot::Snapshot;
@@ -199,7 +200,7 @@ impl FlagsFile {
             let mut flags = Vec::from_iter(self.flags.iter().filter(|flag| flag.setup == *setup));
             let is_shared = self.setups[setup]["actors"].get(1).is_some();
             let actor = |flag: &Flag| flag.actor.clone().filter(|_| is_shared);
-            flags.sort_by_key(|flag| actor(flag));
+            flags.order_by_key(|flag| actor(flag));
             Vec::from_iter(flags.chunk_by(|a, b| actor(a) == actor(b)).map(Vec::from))
         };
         Ok(self.setups.keys().flat_map(of_setup).collect())

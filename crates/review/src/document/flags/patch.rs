@@ -7,6 +7,7 @@ use std::{collections::BTreeMap, mem};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use stillpoint_motion::Sorting;
 
 use super::{Edit, Flag, FlagsFile, Verdict, merge::reply_key};
 use crate::document::{Error, json};
@@ -139,7 +140,7 @@ impl Patch {
 fn field_changes(old: &Flag, new: &Flag) -> Vec<Change> {
     let values = [old, new].map(json::to_value);
     let mut fields = Vec::from_iter(values.iter().filter_map(Value::as_object).flatten());
-    fields.sort_by_key(|(field, _)| *field);
+    fields.order_by_key(|(field, _)| *field);
     fields.dedup_by_key(|(field, _)| *field);
     let mut changes = Vec::new();
     for (field, _) in fields.into_iter().filter(|(field, _)| *field != "edited") {

@@ -75,6 +75,14 @@ impl ActorSetup {
         (self.against, self.ghost, self.channels) = Default::default();
     }
 
+    /// A stored setup that names no method is from when there was only the one.
+    pub(super) fn keep_released_method(&mut self) {
+        let has_other_body = self.against.as_ref().is_some_and(|own| !own.roles.is_empty());
+        if self.character.is_some() || has_other_body {
+            self.retarget.get_or_insert(RetargetMethod::Roles);
+        }
+    }
+
     /// Puts the hand-set contacts on the frames of `rate` that lie at the same moments.
     pub(crate) fn retime_overrides(&mut self, rate: Rate) {
         let Some(own) = self.overrides_fps.take() else { return };

@@ -5,7 +5,7 @@ use std::{borrow::Cow, collections::BTreeMap};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::{Map, Value};
-use stillpoint_motion::Key;
+use stillpoint_motion::{Key, Sorting};
 use stillpoint_solver::{Registration, Registry};
 
 use super::Setup;
@@ -159,7 +159,7 @@ impl Serialize for Weights {
     /// A setup's id is made of its text, in which the built-in ones come in the order that they run.
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (mut entries, built_in) = (Vec::from_iter(&self.0), Registry::default());
-        entries.sort_by_key(|(name, _)| built_in.names().take_while(|own| own != name).count());
+        entries.order_by_key(|(name, _)| built_in.names().take_while(|own| own != name).count());
         serializer.collect_map(entries)
     }
 }

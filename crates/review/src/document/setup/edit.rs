@@ -3,7 +3,8 @@
 use stillpoint_mannequin::DEMO_POLE;
 
 use super::{
-    ActorSetup, Character, Input, ModelRef, Prop, PropSpace, Setup, SideFile, Take, TakeKind,
+    ActorSetup, Character, Input, ModelRef, Prop, PropSpace, RetargetMethod, Setup, SideFile, Take,
+    TakeKind,
 };
 use crate::document::{Error, Failure, File, file_name};
 
@@ -88,6 +89,8 @@ impl Setup {
         else {
             return self.with_take(input.clone());
         };
+        // The new export may have another skeleton.
+        self.actor_mut().retarget.take_if(|method| *method == RetargetMethod::Names);
         for (own, held) in self.inputs.iter_mut().enumerate() {
             if own == index {
                 *held = input.clone();
@@ -153,7 +156,12 @@ impl Setup {
     pub fn with_character(mut self, input: Option<Input>) -> Self {
         let origin = ModelRef::Input(self.inputs.len());
         self.name_default_characters();
-        self.actor_mut().retarget = None;
+        let old = self.actor().character.as_ref().and_then(|own| own.input);
+        if old.is_some_and(|old| {
+            input.as_ref().is_none_or(|new| self.name_of(old) != file_name(&new.path))
+        }) {
+            self.actor_mut().retarget = None;
+        }
         self.actor_mut().character =
             input.is_some().then(|| Character { input: Some(origin), ..Character::default() });
         self.inputs.extend(input);

@@ -171,7 +171,11 @@ impl Setup {
     pub fn read_with(registry: &Registry, file: &str, bytes: &[u8]) -> Result<Self, Error> {
         let mut value = json::parse(file, bytes)?;
         value.as_object_mut().and_then(|setup| setup.remove("$schema"));
-        Ok(Self::from_value(registry, file, "", &value, schema::Unknown::Refuse)?)
+        let mut setup = Self::from_value(registry, file, "", &value, schema::Unknown::Refuse)?;
+        let is_spelled_out =
+            |actor: &&mut ActorSetup| actor.roles.len() == stillpoint_motion::Role::ALL.len();
+        setup.actors.iter_mut().filter(is_spelled_out).for_each(ActorSetup::keep_released_method);
+        Ok(setup)
     }
 
     /// Reads a setup at `within` in a flags file, where a corrector that is not named is off.
@@ -187,10 +191,7 @@ impl Setup {
             for name in registry.names().filter(|name| named.get(name).is_none()) {
                 actor.correctors.switch_off(name);
             }
-            // Setups that name no method are from when there was only this one.
-            if actor.character.is_some() {
-                actor.retarget.get_or_insert(RetargetMethod::Roles);
-            }
+            actor.keep_released_method();
         }
         Ok(setup)
     }

@@ -58,6 +58,7 @@ impl Setup {
                 // Telemetry belongs to one run.
                 actor.channels.take_if(|_| actor.against.is_some());
                 actor.ghost.take_if(|_| index.is_none());
+                actor.retarget.take_if(|_| actor.against.is_some() && actor.character.is_none());
                 actor.against = newer(&actor.against);
             }
             EngineFile::Ghost => actor.ghost = newer(&actor.ghost),
