@@ -108,3 +108,22 @@ test("a texture that cannot be decoded costs only the texture", async ({
   await expect(page).toHaveTitle(/^arm.fbx/);
   await expect(page.locator(".warning").filter({ hasText: "texture" })).toHaveCount(1);
 });
+
+test("the other reading of a guess, and the other way to retarget, are each one click", async ({
+  page,
+  reviewer,
+  serve,
+}) => {
+  const inCases = (name) => `${process.cwd()}/tests/cases/${name}`;
+  await reviewer.visit(await serve(inCases("y_down.bvh")));
+  await page.getByRole("button", { name: "Use Y up" }).click();
+  await expect(page.locator(".warning", { hasText: "Y up" })).toHaveCount(0);
+  await reviewer.tab("Setup");
+  await expect(page.getByLabel("Up axis")).toHaveValue("y");
+
+  await reviewer.choose("Open…", inCases("posed_nodes.gltf"));
+  await reviewer.choose("Character…", inCases("character.gltf"));
+  await expect(page.getByLabel("Retarget by")).toHaveValue("names");
+  await page.getByLabel("Retarget by").selectOption("roles");
+  await expect(page.getByText("as the take's joint in its role does")).toBeVisible();
+});

@@ -13,6 +13,8 @@ const ACTIONS = new Map(
 /** Nobody judges a take this soon after a key: it is a double press, or words typed with no note open. */
 const TYPING_MS = 300;
 const VERDICT_KEYS = ["a", "r"];
+const QUEUE_KEYS = [...VERDICT_KEYS, "n", "p"];
+const NOTHING_TYPED = { key: "", at: Number.NEGATIVE_INFINITY };
 
 /** @param {EventTarget | null} target */
 const isTextField = (target) =>
@@ -28,10 +30,11 @@ export function listenForKeys(parts) {
       passive: true,
     });
   }
-  let lastLetterAt = Number.NEGATIVE_INFINITY;
+  let typed = NOTHING_TYPED;
   addEventListener("keydown", (event) => {
     const { target } = event;
     if (status.hasPanicked) return;
+    if (isTextField(target)) typed = NOTHING_TYPED;
     if (isTextField(target))
       return (
         event.key === "Escape" && !isComposing(event) && /** @type {HTMLElement} */ (target).blur()
@@ -40,9 +43,10 @@ export function listenForKeys(parts) {
     if (event.key === "Enter" && target instanceof HTMLInputElement && target.type === "checkbox")
       target.click();
     const key = shortcutFor(event, (name) => ACTIONS.has(name));
-    const isHasty = event.timeStamp - lastLetterAt < TYPING_MS && !event.repeat;
+    const isSoon = event.timeStamp - typed.at < TYPING_MS && !event.repeat;
+    const isHasty = isSoon && (typed.key === key || !QUEUE_KEYS.includes(typed.key));
     if (/^\p{L}$/u.test(event.key) && !event.ctrlKey && !event.metaKey)
-      lastLetterAt = event.timeStamp;
+      typed = { key: key ?? event.key, at: event.timeStamp };
     if (!key) return;
     if (isHasty && VERDICT_KEYS.includes(key))
       return status.add("That came too soon after another key to be a verdict.");
