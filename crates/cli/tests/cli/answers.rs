@@ -126,3 +126,18 @@ fn capture_with_no_adapter_says_what_to_install() {
     assert_eq!(output.status.code(), Some(2));
     assert!(String::from_utf8(output.stderr).unwrap().contains("mesa-vulkan-drivers"));
 }
+
+#[test]
+fn what_another_solver_version_found_is_not_called_fixed_on_the_same_take() {
+    let folder = workspace();
+    run(&folder, "scan takes/skating-walk.bvh -o old.flags.json");
+    let path = folder.path().join("old.flags.json");
+    let mut old: serde_json::Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+    old["solver_version"] = json!(2);
+    let found = old["findings"].as_object_mut().unwrap().values_mut().next().unwrap();
+    let mut other = found[0].clone();
+    other["check"] = json!("hover");
+    found.as_array_mut().unwrap().push(other);
+    fs::write(path, old.to_string()).unwrap();
+    assert_eq!(json(&folder, "compare old.flags.json takes/skating-walk.bvh")["fixed"], json!([]));
+}

@@ -301,3 +301,13 @@ fn a_bipeds_fingers_are_known_by_their_numbers() {
         ["L Finger0", "L Finger11"]
     );
 }
+
+#[test]
+#[cfg_attr(not(corpus), ignore = "needs STILLPOINT_CORPUS")]
+fn a_posed_robot_whose_feet_hang_from_its_root_stands_on_the_floor() {
+    let robot = crate::corpus::corpus().join("gltf/characters/RobotExpressive.glb");
+    assert_eq!(
+        check(&format!("{} --clip Idle", robot.display()), "ground-penetration")["status"],
+        "pass"
+    );
+}

@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DQuat};
 
-use super::{Limb, Role, Roles, Side};
+use super::{Limb, Role, Roles, Side, loose::Loose};
 use crate::{Model, Pose, Property, Track, math::Angle};
 
 /// A key this near to a node's own rotation may be where that came from.
@@ -15,9 +15,15 @@ pub(crate) fn find(model: &Model, roles: &Roles, rest: &Pose) -> Option<Pose> {
     if is_rest_sound(model, roles, rest) {
         return Some(rest.clone());
     }
+    // Only rotations differ from `rest`, which would leave an IK set-up's feet behind.
+    let joined = |mut pose: Pose| {
+        Loose::all(roles, rest).iter().for_each(|joint| joint.carry(&mut pose));
+        pose
+    };
     bind_pose(model, rest)
+        .map(joined)
         .filter(stands)
-        .or_else(|| Some(unturned(roles, rest)).filter(is_neutral))
+        .or_else(|| Some(joined(unturned(roles, rest))).filter(is_neutral))
         .or_else(|| Some(rest.clone()).filter(|rest| model.has_mesh() && stands(rest)))
 }
 

@@ -59,11 +59,8 @@ impl Session {
         let root = roles.get(Role::Hips);
         let in_place = |pose: &Pose| -> Vec<DVec3> {
             let under = root.map_or(DVec3::ZERO, |root| horizontal(pose.position(root)));
-            // Fingers and helper bones would weigh by their number.
-            let body = roles
-                .iter()
-                .filter(|(role, _)| role.is_major())
-                .map(|(_, node)| pose.position(node) - under);
+            // Helper bones would weigh by their number.
+            let body = roles.iter().map(|(_, node)| pose.position(node) - under);
             if root.is_some() { body.collect() } else { pose.positions().collect() }
         };
         let first = in_place(&self.player().source_at(first_frame));
