@@ -8,6 +8,12 @@ import { Workspace } from "#core";
 export const bareName = (path) => path.slice(path.lastIndexOf("/") + 1);
 
 /**
+ * With its last slash. Empty for a bare name.
+ * @param {string} path
+ */
+export const folderOf = (path) => path.slice(0, path.lastIndexOf("/") + 1);
+
+/**
  * The one that settings, checks and flags are about.
  * @param {Setup} setup
  */

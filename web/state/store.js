@@ -1,7 +1,7 @@
 import { isCancellation, isPanic, messageOf } from "../core/errors.js";
 import { isSideFile, mayHaveSideFiles } from "../core/formats.js";
 import { demoSetup, ownerOf } from "../core/index.js";
-import { actorOf, filesIn, inWorkspace, isSameFile } from "../core/setups.js";
+import { actorOf, filesIn, folderOf, inWorkspace, isSameFile } from "../core/setups.js";
 import { FLAG_COMMANDS } from "./commands/flags.js";
 import { SETUP_COMMANDS } from "./commands/setups.js";
 import { TAKE_COMMANDS } from "./commands/takes.js";
@@ -114,7 +114,7 @@ export class Store {
   filesFor(file, corrections = this.corrections.all, queued = this.queued) {
     const models = [this.consult((own) => own.character(), corrections).result ?? [], file].flat();
     const sides = models.flatMap(({ name }) => {
-      const folder = name.slice(0, name.lastIndexOf("/") + 1);
+      const folder = folderOf(name);
       const beside = mayHaveSideFiles(name) ? queued : [];
       return beside.filter((side) => side.name.startsWith(folder) && isSideFile(side.name));
     });

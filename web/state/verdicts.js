@@ -1,5 +1,5 @@
 // A verdict is on one export of a take, and a glTF's keys lie in its buffers.
-import { actorOf, bareName } from "../core/setups.js";
+import { actorOf, bareName, folderOf } from "../core/setups.js";
 
 /** @import { NamedFile, Verdict } from "#types" */
 /** @import { Store } from "./store.js" */
@@ -30,7 +30,7 @@ export function verdictFinder({ flags, queued, given }) {
   );
   const hashes = new Map([...given.inputs, ...queued].map(({ name, sha256 }) => [name, sha256]));
   return ({ name, sha256 }, clip) => {
-    const folder = name.slice(0, name.lastIndexOf("/") + 1);
+    const folder = folderOf(name);
     /** @param {Verdict} verdict */
     const isOfThese = ({ buffers = {} }) =>
       Object.entries(buffers).every(([uri, own]) => (hashes.get(folder + uri) ?? own) === own);
