@@ -76,6 +76,21 @@ impl Clip {
         moving.filter_map(|track| track.curve.times_s().first().copied()).reduce(f64::min)
     }
 
+    /// Of the rotations that change, the share that have under 15 keys a second, with gaps of a few frames between them.
+    #[doc(hidden)]
+    pub fn sparse_share(&self) -> f64 {
+        let rotations = self.tracks.iter().filter(|track| track.property == Property::Rotation);
+        let turning =
+            rotations.map(|track| &track.curve).filter(|curve| curve.constant_span().is_none());
+        let most_keys = 15.0 * self.duration_s() + 1.0;
+        let is_sparse = |curve: &&Curve| {
+            let times_s = curve.times_s();
+            (times_s.len() as f64) < most_keys
+                && times_s.windows(2).any(|pair| pair[1] - pair[0] > 0.08)
+        };
+        turning.clone().filter(is_sparse).count() as f64 / turning.count().max(1) as f64
+    }
+
     /// The same keys, one a frame at `rate`.
     pub fn keyed_at(&self, rate: Rate) -> Self {
         let Some(grid) = self.grid.map(|grid| KeyGrid { rate, step_s: rate.seconds_at(1), ..grid })

@@ -30,7 +30,7 @@ mod wrap;
 
 #[doc(hidden)]
 pub use self::{
-    humanoid::Helpers,
+    humanoid::{Flesh, Helpers, Region},
     retarget::Rigged,
     sorting::Sorting,
     space::Guess,

@@ -68,6 +68,20 @@ impl Angle for DQuat {
     }
 }
 
+/// The axis of the short turn from `from` to `to`, as long as its angle. Both must be of unit length.
+#[doc(hidden)]
+#[inline]
+pub fn turn_between(from: DQuat, to: DQuat) -> DVec3 {
+    let turn = to * from.conjugate();
+    let square = turn.xyz().length_squared();
+    // Nearly all turns between frames are small enough for the arcsine's series.
+    let per_sine = match square < 0.01 {
+        true => 1.0 + square * (1.0 / 6.0 + square * (3.0 / 40.0)),
+        false => libm::atan2(square.sqrt(), turn.w.abs()) / square.sqrt(),
+    };
+    turn.xyz() * (2.0 * per_sine).copysign(turn.w)
+}
+
 /// Turns from `from` to `to` at a steady rate, by the short arc. Both must be of unit length.
 #[inline(always)]
 pub fn slerp(from: DQuat, to: DQuat, share: f64) -> DQuat {

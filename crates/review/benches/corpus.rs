@@ -2,24 +2,18 @@
 
 use std::{fs, path::PathBuf};
 
-use serde_json::{Value, json};
+use serde_json::Value;
 use stillpoint_review::{File, Host, Input, Review, Setup};
 
 pub(crate) const FEMALE: &str = "gltf/characters/m2m-female.glb";
 pub(crate) const KNIGHT: &str = "gltf/characters/kaykit-knight.glb";
-pub(crate) const CLIMB: &str = "bvh/cmu_01_03_climb_hang.bvh";
-const LIBRARIES: [&str; 5] = [
+pub(crate) const LIBRARIES: [&str; 5] = [
     "gltf/characters/quaternius-ual/AnimationLibrary_Godot_Standard.gltf",
     "gltf/characters/m2m-mannequin-clips.glb",
     KNIGHT,
     "gltf/characters/RobotExpressive.glb",
     "gltf/khronos/CesiumMan.glb",
 ];
-
-/// The props of [`CLIMB`].
-pub(crate) fn ladder_bar() -> Value {
-    json!([{ "from": [-10.45, 26.07, -14.85], "to": [-10.24, 26.09, -3.53], "space": "take" }])
-}
 
 pub(crate) fn setup_of(take: &str, character: Option<&str>, changes: &[(&str, Value)]) -> Setup {
     let mut setup =
@@ -64,13 +58,12 @@ impl Corpus {
             .unwrap_or_else(|error| panic!("{error}"))
     }
 
-    /// The BVH files, then the glTF files that hold clips.
-    pub(crate) fn humanoid_files(&self) -> Vec<String> {
-        let entries = fs::read_dir(self.0.join("bvh")).expect("the corpus has BVH files").flatten();
-        let mut files: Vec<String> =
-            entries.map(|entry| format!("bvh/{}", entry.file_name().display())).collect();
+    /// In order. `folder` is one of the corpus's, or any other by its whole path.
+    pub(crate) fn bvh_files(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.0.join(folder)).expect("the folder is there").flatten();
+        let paths = entries.map(|entry| format!("{folder}/{}", entry.file_name().display()));
+        let mut files = Vec::from_iter(paths.filter(|path| path.ends_with(".bvh")));
         files.sort();
-        files.extend(LIBRARIES.map(String::from));
         files
     }
 }

@@ -56,7 +56,10 @@ pub use self::{
 /// The types of the same names at the crate's root are views of these, which keep to the checks of [`Check`].
 pub mod diagnosis {
     pub use crate::{
-        diagnose::{Answers, CheckResult, Comparison, Evidence, Explanation, Outcome, Scan},
+        diagnose::{
+            Answers, CheckResult, Comparison, Evidence, Explanation, JointMeasures, Outcome,
+            Remedy, Scan,
+        },
         document::{CheckId, Finding},
         export::{ScanReport, ScanTable, ScannedTake},
     };

@@ -128,6 +128,12 @@ impl Body {
         &self.t_pose
     }
 
+    /// Whether its file shows no pose that it was built in, so that how its bones are rolled is an estimate.
+    #[doc(hidden)]
+    pub fn is_from_take(&self) -> bool {
+        self.is_from_take
+    }
+
     /// Thigh plus shin.
     pub fn leg_length_m(&self) -> f64 {
         self.leg_length_m

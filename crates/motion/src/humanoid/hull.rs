@@ -1,7 +1,7 @@
 use glam::{DVec3, dvec3};
 
 use super::{Body, Limb, Role, Roles, Side, palm::arm_size};
-use crate::{Capsule, Part, Pose, Skin, math::percentile};
+use crate::{Capsule, Part, Pose, Primitive, Skin, math::percentile};
 
 /// A point that rides on a joint.
 #[derive(Clone, Copy, Debug)]
@@ -178,26 +178,39 @@ impl Hull {
     }
 }
 
-/// The mesh's vertices in the T-pose, sorted by the role that moves them most.
-fn skin_by_role(body: &Body, parts: &[Part]) -> Vec<Vec<DVec3>> {
+/// Each primitive, with its vertices in the T-pose and the role that moves each of them most.
+pub(super) fn owned_vertices<'a>(
+    body: &'a Body,
+    parts: &'a [Part],
+) -> impl Iterator<Item = (&'a Primitive, Vec<(DVec3, Option<Role>)>)> {
     let skeleton = body.t_pose().skeleton();
     let mut owners: Vec<Option<Role>> = vec![None; skeleton.nodes().len()];
     for &node in skeleton.order() {
         owners[node] =
             body.roles().role_of(node).or(skeleton.parent(node).and_then(|parent| owners[parent]));
     }
+    let primitives =
+        parts.iter().flat_map(|part| (0..part.primitives.len()).map(move |index| (part, index)));
+    primitives.map(move |(part, index)| {
+        let primitive = &part.primitives[index];
+        let owned = |(vertex, point)| {
+            let heaviest =
+                |skin: &Skin| skin.joints[usize::from(primitive.influences_of(vertex)[0].joint)].0;
+            (point, owners[part.skin.as_deref().map_or(part.node, heaviest)])
+        };
+        (
+            primitive,
+            part.posed_vertices(index, body.t_pose()).into_iter().enumerate().map(owned).collect(),
+        )
+    })
+}
+
+/// The mesh's vertices in the T-pose, sorted by the role that moves them most.
+pub(super) fn skin_by_role(body: &Body, parts: &[Part]) -> Vec<Vec<DVec3>> {
     let mut skin = vec![Vec::new(); Role::ALL.len()];
-    for part in parts {
-        for (index, primitive) in part.primitives.iter().enumerate() {
-            for (vertex, point) in part.posed_vertices(index, body.t_pose()).into_iter().enumerate()
-            {
-                let heaviest = |skin: &Skin| {
-                    skin.joints[usize::from(primitive.influences_of(vertex)[0].joint)].0
-                };
-                if let Some(role) = owners[part.skin.as_deref().map_or(part.node, heaviest)] {
-                    skin[role as usize].push(point);
-                }
-            }
+    for (point, role) in owned_vertices(body, parts).flat_map(|(_, vertices)| vertices) {
+        if let Some(role) = role {
+            skin[role as usize].push(point);
         }
     }
     skin

@@ -3,6 +3,7 @@
 mod anatomy;
 mod body;
 mod detect;
+mod flesh;
 mod hand;
 mod hand_shape;
 mod helpers;
@@ -20,6 +21,7 @@ pub(crate) mod stance;
 mod trunk;
 
 pub use body::{Body, Sole};
+pub use flesh::{Flesh, Region};
 pub use hand::{Hand, Phalanx};
 pub use hand_shape::{HandPose, HandShape, HandShapes};
 pub use helpers::Helpers;

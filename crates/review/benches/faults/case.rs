@@ -1,34 +1,36 @@
 //! A take with one fault planted in it, and what tells where that fault shows.
 
 use glam::DVec3;
-use stillpoint_motion::Role;
+use stillpoint_motion::{Role, Side};
 use stillpoint_review::{File, Host, Input, Layer, Origin, Review, Setup};
 
-use crate::corpus::Corpus;
+use crate::{corpus::Corpus, takes::Take};
+
+const MOST_DRAWS: usize = 200;
 
 /// The corpus, and files that were made from it.
 #[derive(Clone)]
 pub(crate) struct Shelf<'a> {
-    pub(crate) corpus: &'a Corpus,
+    pub(crate) corpus: Option<&'a Corpus>,
     pub(crate) made: Vec<File>,
 }
 
 impl Host for Shelf<'_> {
     fn read(&self, input: &Input) -> Result<File, String> {
         let made = self.made.iter().find(|file| file.path == input.path);
-        made.cloned().map_or_else(|| self.corpus.read(input), Ok)
+        made.cloned().map_or_else(|| self.corpus.ok_or("there is no corpus")?.read(input), Ok)
     }
 }
 
 pub(crate) struct Case<'a> {
-    pub(crate) kind: &'static str,
     pub(crate) name: String,
     pub(crate) origin: Origin,
+    /// The one that accounts for the fault, if any does.
+    pub(crate) setting: Option<String>,
+    /// What a reviewer might write of it.
+    pub(crate) note: &'static str,
     pub(crate) shelf: Shelf<'a>,
-    pub(crate) untouched: Setup,
-    pub(crate) faulty: Setup,
-    /// The layer that a scan would judge.
-    pub(crate) layer: Layer,
+    pub(crate) setup: Setup,
     pub(crate) sighting: Sighting,
 }
 
@@ -98,4 +100,24 @@ pub(crate) fn between(random: &mut fastrand::Rng, low: f64, high: f64) -> f64 {
 
 pub(crate) fn pick<T: Clone>(random: &mut fastrand::Rng, choices: &[T]) -> T {
     choices[random.u32(..choices.len() as u32) as usize].clone()
+}
+
+/// The first of some random takes that `plant` has room in.
+pub(crate) fn draw<'a, T>(
+    takes: &'a [Take],
+    random: &mut fastrand::Rng,
+    plant: impl Fn(&Take, &mut fastrand::Rng) -> Option<T>,
+) -> Option<(&'a Take, T)> {
+    (0..MOST_DRAWS).find_map(|_| {
+        let take = random.choice(takes)?;
+        Some((take, plant(take, random)?))
+    })
+}
+
+/// The joint at the top of the arm or leg that `joint` is part of. None for the trunk and the head.
+pub(crate) fn part_of(joint: &str) -> Option<Role> {
+    let tops =
+        Side::BOTH.map(|side| [Role::LeftShoulder, Role::LeftUpperLeg].map(|role| side.of(role)));
+    std::iter::successors(Role::from_name(joint), |role| role.parent())
+        .find(|role| tops.as_flattened().contains(role))
 }

@@ -8,13 +8,11 @@ use stillpoint_review::{BakeFormat, File, Layer, Origin, Review};
 use crate::{
     bvh::Bvh,
     case::{Case, Film, Shelf, Sighting, between, pick},
-    corpus::{FEMALE, setup_of},
+    corpus::{Corpus, FEMALE, setup_of},
 };
 
-pub(crate) const KINDS: [&str; 2] = ["proportions", "role map"];
-
 pub(crate) fn plant<'a>(
-    kind: &'static str,
+    is_of_roles: bool,
     take: &File,
     shelf: &Shelf<'a>,
     random: &mut Rng,
@@ -22,7 +20,7 @@ pub(crate) fn plant<'a>(
     let mut shelf = Shelf { made: vec![take.clone()], ..*shelf };
     let untouched = setup_of(&take.path, Some(FEMALE), &[]);
     let clean = Review::open(&untouched, &shelf).ok()?;
-    let (name, faulty, sighting) = if kind == "role map" {
+    let (name, faulty, sighting) = if is_of_roles {
         let (name, changes) = wrong_roles(&clean, random)?;
         let changes: Vec<_> =
             changes.iter().map(|(key, node)| (key.as_str(), node.clone())).collect();
@@ -30,7 +28,7 @@ pub(crate) fn plant<'a>(
         let sighting = most_displaced(&clean, &Review::open(&faulty, &shelf).ok()?)?;
         (name, faulty, sighting)
     } else {
-        let (name, body) = misshapen(&shelf, random);
+        let (name, body) = misshapen(shelf.corpus?, random);
         shelf.made.push(File::new("body.bvh", body));
         let faulty = setup_of(&take.path, Some("body.bvh"), &[]);
         let films = [&clean, &Review::open(&faulty, &shelf).ok()?]
@@ -39,20 +37,19 @@ pub(crate) fn plant<'a>(
     };
     let name = format!("{} {name}", take.path);
     Some(Case {
-        kind,
         name,
         origin: Origin::Retarget,
-        untouched,
-        faulty,
-        layer: Layer::Solved,
+        setting: None,
+        note: "looks wrong",
+        setup: faulty,
         sighting,
         shelf,
     })
 }
 
 /// The skeleton of [`FEMALE`], with some bones scaled.
-fn misshapen(shelf: &Shelf, random: &mut Rng) -> (&'static str, Vec<u8>) {
-    let female = shelf.corpus.open(FEMALE, None, &[]);
+fn misshapen(corpus: &Corpus, random: &mut Rng) -> (&'static str, Vec<u8>) {
+    let female = corpus.open(FEMALE, None, &[]);
     let (mut bvh, roles) =
         (Bvh::parse(&female.bake(BakeFormat::Bvh).expect("it bakes")), female.inspect().take.roles);
     let (long, short) = (between(random, 1.7, 2.4), between(random, 0.05, 0.35));

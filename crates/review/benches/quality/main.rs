@@ -9,12 +9,19 @@ mod measures;
 
 use std::{path::Path, process::ExitCode};
 
-use corpus::{CLIMB, Corpus, FEMALE, KNIGHT, header, ladder_bar};
+use corpus::{Corpus, FEMALE, KNIGHT, LIBRARIES, header};
 use glam::DVec3;
 use measures::{ARMS, LEGS, play};
 use rayon::prelude::*;
-use serde_json::json;
+use serde_json::{Value, json};
 use stillpoint_review::Review;
+
+const CLIMB: &str = "bvh/cmu_01_03_climb_hang.bvh";
+
+/// The props of [`CLIMB`].
+fn ladder_bar() -> Value {
+    json!([{ "from": [-10.45, 26.07, -14.85], "to": [-10.24, 26.09, -3.53], "space": "take" }])
+}
 
 fn main() -> ExitCode {
     let Some(corpus) = Corpus::from_environment() else { return ExitCode::from(2) };
@@ -94,7 +101,7 @@ fn case_name(take: &str, character: Option<&str>) -> String {
 }
 
 fn no_harm(corpus: &Corpus, filter: &Option<String>) {
-    let files = corpus.humanoid_files();
+    let files = [corpus.bvh_files("bvh"), LIBRARIES.map(String::from).into()].concat();
     header(&[
         "Case",
         "Stance speed, cm/s",

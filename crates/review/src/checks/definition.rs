@@ -2,7 +2,7 @@
 
 use stillpoint_motion::{Limb, Skeleton};
 
-use super::{Subject, gauge::Built};
+use super::{Reading, Subject, gauge::Built};
 use crate::document::{About, CheckId, Joint};
 
 pub(crate) struct Definition {
@@ -10,9 +10,28 @@ pub(crate) struct Definition {
     pub(super) gauge: for<'a> fn(&'a Subject) -> Built<'a>,
     /// What is wrong with a joint, from the amount and any words of the reading's own.
     pub(super) fault: fn(amount: &str, words: &str) -> String,
-    /// The starts of the words that point at it in a flag's note, with spaces between.
-    pub(crate) note_words: &'static str,
+    pub(crate) note_words: NoteWords,
     pub(crate) traits: Traits,
+}
+
+/// The starts of the words that point at a check in a flag's note, with spaces between.
+pub(crate) struct NoteWords {
+    pub(crate) symptom: Symptom,
+    /// Those that can only mean a fault, and so rule out the checks of other symptoms.
+    pub(crate) telling: &'static str,
+    /// Those that may as well describe the motion.
+    pub(crate) hinting: &'static str,
+}
+
+/// What a fault looks like. People use the words for one check of a symptom for the others too.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Symptom {
+    /// In the flow of the motion.
+    Break,
+    /// The body against the floor.
+    Floor,
+    /// A pose that cannot be.
+    Shape,
 }
 
 /// How its faults behave, which is what merging and diagnosing them goes by.
@@ -30,6 +49,8 @@ pub(crate) struct Traits {
     pub(crate) is_at_seam: bool,
     /// Whether it comes at once, and so upsets what is made of it in the same way.
     pub(crate) is_sudden: bool,
+    /// Whether an animator may have meant this reading, in a take that was keyed by hand.
+    pub(crate) may_be_style: fn(&Reading) -> bool,
     /// How readily it makes someone stop and flag.
     pub(crate) salience: f64,
     /// What a layer is that does not have it.
@@ -58,6 +79,7 @@ impl Traits {
         is_of_skin: false,
         is_at_seam: false,
         is_sudden: false,
+        may_be_style: |_| false,
         salience: 1.0,
         absence: "free of it",
     };
@@ -67,6 +89,7 @@ impl Traits {
         needs_motion: true,
         is_carried: true,
         is_sudden: true,
+        may_be_style: |_| true,
         salience: 1.3,
         absence: "smooth",
         ..Self::USUAL

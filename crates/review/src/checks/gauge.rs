@@ -1,15 +1,13 @@
-//! How each check is measured. A gauge sees frames in order, and remembers only the last few.
+//! How each check is measured. A gauge sees frames in order, or passages of them.
 
-use std::collections::VecDeque;
+use std::ops::Range;
 
 use glam::DVec3;
 use stillpoint_motion::Pose;
+use stillpoint_solver::Layers;
 
-use super::{Subject, meter::Recorder};
+use super::{Subject, film::Film, meter::Recorder, passage::Passage};
 use crate::document::CheckId;
-
-/// How many of the longest stride a gauge may look back in [`Moment::trails`], or else half a second.
-pub(super) const REMEMBERED_STRIDES: usize = 8;
 
 pub(super) type Gauge<'a> = Box<dyn FnMut(&Moment, &mut Recorder) + 'a>;
 /// A gauge, or why its check does not apply.
@@ -19,9 +17,11 @@ pub(super) type Built<'a> = Result<Gauge<'a>, &'static str>;
 pub(super) struct Moment<'a> {
     pub(super) frame: u64,
     pub(super) pose: &'a Pose,
-    pub(super) ghost: &'a Pose,
-    /// The markers' places on this frame and on those before it.
-    pub(super) trails: &'a VecDeque<Vec<DVec3>>,
+    pub(super) layers: &'a Layers,
+    /// It ends on this frame.
+    pub(super) film: &'a Film<'a>,
+    /// Where one ends on this frame.
+    pub(super) passage: Option<&'a Passage<'a>>,
 }
 
 impl Moment<'_> {
@@ -34,22 +34,27 @@ impl Moment<'_> {
         self.frame.saturating_sub(frames as u64)
     }
 
+    /// The markers on this frame.
+    pub(super) fn places(&self) -> &[DVec3] {
+        self.film.places(self.film.len - 1)
+    }
+
     /// The markers on `N` frames that are `stride` apart and end on this one, the oldest first.
     pub(super) fn recent<const N: usize>(&self, stride: usize) -> Option<[&[DVec3]; N]> {
-        (self.trails.len() > (N - 1) * stride)
-            .then(|| std::array::from_fn(|index| &self.trails[(N - 1 - index) * stride][..]))
+        let oldest = (self.film.len - 1).checked_sub((N - 1) * stride)?;
+        (oldest >= self.film.start())
+            .then(|| std::array::from_fn(|index| self.film.places(oldest + index * stride)))
     }
 }
 
-/// How many frames back any gauge looks in [`Moment::trails`].
-pub(super) fn longest_memory(subject: &Subject) -> usize {
-    let stride = subject.strides().into_iter().max().unwrap_or(1);
-    (REMEMBERED_STRIDES * stride).max(subject.frames_in(0.5) + 2)
+/// A gauge that needs to see what comes after a frame, too.
+pub(super) fn of_passages<'a>(read: impl Fn(&Passage, &mut Recorder) + 'a) -> Built<'a> {
+    Ok(Box::new(move |now, out| now.passage.into_iter().for_each(|passage| read(passage, out))))
 }
 
 pub(super) fn for_check<'a>(check: CheckId, subject: &'a Subject) -> Built<'a> {
     let frames = subject.last_frame + 1 - subject.first_frame;
-    if subject.markers.is_empty() {
+    if subject.figure.markers.is_empty() {
         return Err("the file has no joints");
     }
     if check.traits().needs_motion && frames < 6 {
@@ -62,4 +67,23 @@ pub(super) fn for_check<'a>(check: CheckId, subject: &'a Subject) -> Built<'a> {
 pub(super) fn off_segment(point: DVec3, from: DVec3, to: DVec3) -> DVec3 {
     let segment = stillpoint_motion::Capsule { ends: [from, to], radius_m: 0.0 };
     point - segment.point_at(segment.nearest_along(point))
+}
+
+/// Each longest run of `indices` for which `holds`.
+pub(super) fn runs(
+    indices: Range<usize>,
+    holds: impl Fn(usize) -> bool,
+) -> impl Iterator<Item = Range<usize>> {
+    let mut next = indices.start;
+    std::iter::from_fn(move || {
+        let start = (next..indices.end).find(|&at| holds(at))?;
+        next = (start..indices.end).find(|&at| !holds(at)).unwrap_or(indices.end);
+        Some(start..next)
+    })
+}
+
+/// 0 of none.
+pub(super) fn mean(values: impl Iterator<Item = f64>) -> f64 {
+    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    sum / f64::max(count, 1.0)
 }

@@ -1,14 +1,15 @@
 //! Runs the checks over a stream of frames.
 
-use std::collections::VecDeque;
+use std::ops::RangeInclusive;
 
-use glam::DVec3;
 use stillpoint_mesh::StretchReport;
 use stillpoint_solver::Layers;
 
 use super::{
     Reading, Subject,
+    film::Film,
     gauge::{self, Gauge, Moment},
+    passage::Passage,
     reading::Detail,
 };
 use crate::document::{CheckId, Joint};
@@ -22,12 +23,34 @@ const PROFILE_SPANS: u64 = 120;
 #[derive(Clone, Debug)]
 pub(crate) struct Measured {
     pub(crate) limit: f64,
-    pub(crate) worst: f64,
-    /// The worst share of the limit in each of even spans of the take.
-    pub(crate) profile: Vec<f32>,
     pub(crate) readings: Vec<Reading>,
+    /// Those that are put down to another fault, or to the animator. They count for nothing.
+    pub(crate) excused: Vec<Reading>,
+    /// In each of even spans of the take, the worst share of the limit that was too small to keep.
+    faint: Vec<f64>,
     /// Only of a check of the skin.
     pub(crate) stretch: Option<StretchReport>,
+}
+
+impl Measured {
+    pub(crate) fn worst(&self) -> f64 {
+        let in_its_unit =
+            self.readings.iter().filter(|reading| !matches!(reading.detail, Detail::Gap(_)));
+        let faint = self.faint.iter().map(|share| share * self.limit);
+        in_its_unit.map(|reading| reading.value).chain(faint).fold(0.0, f64::max)
+    }
+
+    /// The worst share of the limit in each of even spans of a take of `frames`.
+    pub(crate) fn profile(&self, frames: u64) -> Vec<f32> {
+        let mut shares = self.faint.clone();
+        self.readings.iter().for_each(|reading| note(&mut shares, reading, frames));
+        shares.into_iter().map(|share| share as f32).collect()
+    }
+}
+
+fn note(profile: &mut [f64], reading: &Reading, frames: u64) {
+    let span = &mut profile[(reading.peak * profile.len() as u64 / frames) as usize];
+    *span = span.max(reading.ratio());
 }
 
 /// For each check: what it measured on one layer, or why it does not apply.
@@ -41,6 +64,17 @@ impl Measurements {
 
     pub(crate) fn readings(&self, check: CheckId) -> &[Reading] {
         self.of(check).map_or(&[], |measured| &measured.readings)
+    }
+
+    pub(crate) fn excused(&self, check: CheckId) -> &[Reading] {
+        self.of(check).map_or(&[], |measured| &measured.excused)
+    }
+
+    /// Sets aside the readings of `check` for which `is_excused`.
+    pub(crate) fn excuse(&mut self, check: CheckId, is_excused: impl Fn(&Reading) -> bool) {
+        if let Ok(Measured { readings, excused, .. }) = &mut self.0[check.index()] {
+            excused.extend(readings.extract_if(.., |reading| is_excused(reading)));
+        }
     }
 }
 
@@ -61,6 +95,15 @@ impl Recorder<'_> {
         self.record_with(joint, frames, self.measured.limit * gap_m / limit_m, Detail::Gap(gap_m));
     }
 
+    pub(super) fn limit(&self) -> f64 {
+        self.measured.limit
+    }
+
+    /// A smaller value is not worth the work of measuring it closely.
+    pub(super) fn notable(&self) -> f64 {
+        NOTABLE * self.measured.limit
+    }
+
     pub(super) fn record_stretch(&mut self, report: StretchReport) {
         self.measured.stretch = Some(report);
     }
@@ -75,7 +118,7 @@ impl Recorder<'_> {
         if !(value > 0.0 && value.is_finite()) {
             return;
         }
-        let Measured { limit, worst, profile, readings, .. } = self.measured;
+        let Measured { limit, faint, readings, .. } = self.measured;
         let reading = Reading {
             check: self.check,
             joint: joint.into(),
@@ -87,70 +130,84 @@ impl Recorder<'_> {
             severity: detail.severity(value / *limit),
             detail,
         };
-        if !matches!(detail, Detail::Gap(_)) {
-            *worst = worst.max(value);
-        }
-        let index = reading.peak * profile.len() as u64 / self.frames;
-        profile[index as usize] = profile[index as usize].max(reading.ratio() as f32);
         if reading.ratio() >= NOTABLE {
             readings.push(reading);
+        } else if !matches!(detail, Detail::Gap(_)) {
+            note(faint, &reading, self.frames);
         }
     }
 }
 
 pub(crate) struct Meter<'a> {
-    subject: &'a Subject<'a>,
     gauges: Vec<(CheckId, Gauge<'a>)>,
-    /// The markers' places on recent frames, the newest first.
-    trails: VecDeque<Vec<DVec3>>,
-    trail_frames: usize,
+    film: Film<'a>,
+    frames: RangeInclusive<u64>,
+    /// The first frame that no passage has judged yet.
+    unjudged: u64,
     measurements: Measurements,
 }
 
 impl<'a> Meter<'a> {
     pub(crate) fn new(subject: &'a Subject<'a>) -> Self {
+        Self::of(subject, 0..=subject.last_frame, None)
+    }
+
+    /// One that reads `fault` as a meter of the whole take does, and little else.
+    pub(crate) fn around(subject: &'a Subject<'a>, fault: &Reading) -> Self {
+        let margin = Film::new(subject, 0).margin() as u64;
+        let frames =
+            fault.start.saturating_sub(margin)..=subject.last_frame.min(fault.end + margin);
+        Self::of(subject, frames, Some(fault.check))
+    }
+
+    fn of(subject: &'a Subject<'a>, frames: RangeInclusive<u64>, only: Option<CheckId>) -> Self {
         let (limits, mut gauges) = (subject.limits, Vec::new());
         let spans = PROFILE_SPANS.min(subject.last_frame + 1) as usize;
         let measurements = CheckId::all().map(|check| {
             let is_off = check.about().on_request.unwrap_or("it is switched off in the setup");
-            let limit = limits.of(check).ok_or(is_off)?;
+            let limit =
+                limits.of(check).filter(|_| only.is_none_or(|only| only == check)).ok_or(is_off)?;
             gauges.push((check, gauge::for_check(check, subject)?));
-            let limit = limit * check.scale(subject.size);
-            Ok(Measured {
-                limit,
-                worst: 0.0,
-                profile: vec![0.0; spans],
-                readings: Vec::new(),
-                stretch: None,
-            })
+            let (limit, faint) = (limit * check.scale(subject.size), vec![0.0; spans]);
+            Ok(Measured { limit, faint, readings: Vec::new(), excused: Vec::new(), stretch: None })
         });
-        let measurements = Measurements(measurements.collect());
-        let trail_frames = gauge::longest_memory(subject);
-        Self { subject, gauges, trails: VecDeque::new(), trail_frames, measurements }
+        let (measurements, first) = (Measurements(measurements.collect()), *frames.start());
+        Self { gauges, film: Film::new(subject, first), frames, unjudged: first, measurements }
+    }
+
+    /// Those that it must be given.
+    pub(crate) fn frames(&self) -> RangeInclusive<u64> {
+        self.frames.clone()
     }
 
     /// Frames must come in order, with none left out.
     pub(crate) fn read(&mut self, frame: u64, layers: &Layers) {
-        let subject = self.subject;
+        let (film, is_last) = (&mut self.film, frame == *self.frames.end());
+        let (subject, margin) = (film.subject, film.margin());
+        let pose = subject.layer.of(layers);
+        film.push(pose);
         if frame < subject.first_frame {
             return;
         }
-        let (pose, is_full) = (subject.layer.of(layers), self.trails.len() > self.trail_frames);
-        let mut places = is_full.then(|| self.trails.pop_back()).flatten().unwrap_or_default();
-        places.clear();
-        places.extend(subject.markers.iter().map(|marker| marker.position(pose)));
-        self.trails.push_front(places);
-
-        let moment = Moment { frame, pose, ghost: &layers.ghost, trails: &self.trails };
+        let passage = (is_last || film.is_full()).then(|| {
+            let end = film.len - if is_last { 0 } else { margin };
+            let start = std::mem::replace(&mut self.unjudged, film.frame(end)) - film.first_frame;
+            Passage::new(film, start as usize..end)
+        });
+        let moment = Moment { frame, pose, layers, film, passage: passage.as_ref() };
         let frames = subject.last_frame + 1;
         for (check, gauge) in &mut self.gauges {
             if let Ok(measured) = &mut self.measurements.0[check.index()] {
                 gauge(&moment, &mut Recorder { check: *check, frames, measured });
             }
         }
+        if film.is_full() {
+            film.shorten_to(2 * margin);
+        }
     }
 
-    pub(crate) fn finish(self) -> Measurements {
+    pub(crate) fn finish(mut self) -> Measurements {
+        self.measurements.keep_only_causes(self.film.subject);
         self.measurements
     }
 }

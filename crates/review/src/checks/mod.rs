@@ -1,17 +1,23 @@
 //! The checks: what each measures, on which layer, and against what limit.
 
+mod causes;
 mod definition;
+mod figure;
+mod film;
 mod floor;
 mod gauge;
+mod hands;
 mod kinds;
 mod meter;
 mod metrics;
+mod passage;
 mod reading;
 mod subject;
 mod windows;
 
 pub use self::metrics::Metrics;
 pub(crate) use self::{
+    causes::Spans,
     kinds::GAP_LIMIT_M,
     meter::{Measurements, Meter},
     metrics::MetricsMeter,

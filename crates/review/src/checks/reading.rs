@@ -28,25 +28,50 @@ pub(crate) enum Detail {
     Excess(&'static str),
     /// How far a seam of the skin opens, in metres. It has no ratio, and its value only ranks it.
     Gap(f64),
+    /// With the joint's turn in degrees, and whether it shows most as that.
+    Jump(Jump, f64, bool),
+    /// How the motion is held up. Its value is a time.
+    Held(&'static str),
+    /// About how many of the file's frames are missing.
+    Missing(f64),
+    /// How many swings a second.
+    Hertz(f64),
+    /// As [`Self::Words`], for a value that is this many times what was measured.
+    Weighted(&'static str, f64),
     /// Of a shaking joint, in metres.
     Shakes(Swings),
+    /// Of one that shakes about its own bone or moves no other, in degrees.
+    Rolls(Swings),
     /// Of a bend plane, in degrees a frame.
     Turns(Swings),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Jump {
+    Stays,
+    /// Within a few frames.
+    Returns,
+    /// It stays for a while, and then jumps back.
+    Sticks,
+    FirstFrame,
+    LastFrame,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Swings {
     pub(crate) range: [f64; 2],
-    /// Their mean, over the least swing that counts.
+    /// Their median, over the least swing that counts.
     pub(crate) strength: f64,
 }
 
 impl Detail {
     pub(super) fn severity(self, ratio: f64) -> f64 {
         match self {
-            Self::Shakes(swings) | Self::Turns(swings) if ratio > 1.0 => {
+            Self::Shakes(swings) | Self::Rolls(swings) | Self::Turns(swings) if ratio > 1.0 => {
                 (ratio * swings.strength).sqrt()
             }
+            // Thirty frames are worse than one, but not thirty times.
+            Self::Held(_) | Self::Missing(_) if ratio > 1.0 => libm::cbrt(ratio),
             _ => ratio,
         }
     }
@@ -79,6 +104,36 @@ impl Reading {
                 let [low, high] = swings.range.map(|swing| swing * 1000.0);
                 return format!("reverses {count} times by {low:.0}-{high:.0} mm");
             }
+            Detail::Rolls(Swings { range: [low, high], .. }) => {
+                return format!("reverses {count} times by {low:.0}-{high:.0} degrees");
+            }
+            Detail::Jump(jump, degrees, is_turn) => {
+                let size = if is_turn { format!("by {degrees:.0} degrees") } else { amount };
+                return match jump {
+                    Jump::Stays | Jump::Returns => format!("jumps {size}"),
+                    Jump::Sticks => format!("jumps {size}, and stays there until it jumps back"),
+                    Jump::FirstFrame => {
+                        format!("jumps {size}: the first frame is no part of the motion")
+                    }
+                    Jump::LastFrame => {
+                        format!("jumps {size}: the last frame is no part of the motion")
+                    }
+                };
+            }
+            Detail::Missing(frames) => {
+                let (count, verb) = if frames < 1.5 { ("frame", "is") } else { ("frames", "are") };
+                return format!(
+                    "the whole body jumps ahead: about {:.0} {count} ({amount}) {verb} missing",
+                    frames.max(1.0)
+                );
+            }
+            Detail::Hertz(hertz) => return format!("wobbles {amount} each way at {hertz:.1} Hz"),
+            Detail::Weighted(words, weight) => {
+                return (self.check.definition().fault)(
+                    &self.check.show(self.value / weight),
+                    words,
+                );
+            }
             Detail::Turns(Swings { range: [low, high], .. }) => {
                 return format!(
                     "bend plane reverses {count} times at {low:.0}-{high:.0} degrees a frame"
@@ -88,7 +143,7 @@ impl Reading {
                 return format!("a seam of the skin opens by {:.1} mm", 1000.0 * gap_m);
             }
             Detail::Excess(words) => return format!("{words} by {amount}"),
-            Detail::Words(words) => words,
+            Detail::Words(words) | Detail::Held(words) => words,
             Detail::None => "",
         };
         (self.check.definition().fault)(&amount, words)

@@ -1,33 +1,17 @@
 //! One layer's figure, as the checks see it.
 
-use glam::{DVec3, dvec3};
+use glam::DVec3;
 use stillpoint_mesh::Surface;
-use stillpoint_motion::{Body, Capsule, Hull, Limb, Pose, Rate, Role, Side, Sorting};
+use stillpoint_motion::{Body, Capsule, Flesh, Hull, Limb, Pose, Rate, Side};
 use stillpoint_solver::Contacts;
 
+use super::figure::Figure;
 use crate::{
-    document::{Joint, Layer, Limits},
-    session::{Carried, LoadedRig, Session},
+    document::{Layer, Limits},
+    session::{Carried, LoadedRig, Making, Session},
 };
 
 const ADULT_HEIGHT_M: f64 = 1.75;
-
-/// A point that rides on a joint. Between them, a figure's markers show every turn of its bones.
-pub(super) struct Marker {
-    node: usize,
-    /// Along the joint's own axes.
-    offset_m: DVec3,
-    /// The joint whose turning moves it.
-    pub(super) mover: Joint,
-    /// For a knee or an elbow: that joint, and the index of the marker at the limb's end.
-    hinge: Option<(Joint, usize)>,
-}
-
-impl Marker {
-    pub(super) fn position(&self, pose: &Pose) -> DVec3 {
-        pose.point_on(self.node, self.offset_m)
-    }
-}
 
 /// A character's meshes, which are welded only for a check that asks.
 pub(super) trait Skin {
@@ -49,9 +33,11 @@ pub(crate) struct Subject<'a> {
     pub(super) rate: Rate,
     /// After a reference pose, where the take starts with one.
     pub(crate) first_frame: u64,
-    /// The first is the root.
-    pub(super) markers: Vec<Marker>,
+    pub(super) figure: Figure,
     pub(super) hull: Option<Hull>,
+    /// The rig that it copies, where the take is retargeted to it.
+    pub(super) original: Option<&'a LoadedRig>,
+    pub(crate) making: Making,
     pub(super) props: Vec<Capsule>,
     /// The props that its joints carry.
     pub(super) carried: &'a [Carried],
@@ -65,13 +51,14 @@ pub(crate) struct Subject<'a> {
     /// The height of the floor in the take's file.
     pub(super) take_floor_m: f64,
     /// Frames from one of the file's keys to the next.
-    key_stride: usize,
+    pub(super) key_stride: usize,
     /// The character's legs over this figure's.
     scale: f64,
 }
 
 impl<'a> Subject<'a> {
     pub(super) const NO_PROPS: &'static str = "the setup has no props";
+    const NO_HUMANOID: &'static str = "the rig is no humanoid";
 
     pub(crate) fn new(session: &'a Session, layer: Layer) -> Self {
         let is_source = layer == Layer::Source && session.character().is_some();
@@ -96,7 +83,9 @@ impl<'a> Subject<'a> {
                 .first_true_frame()
                 .max(session.actor().recordings.first_frame(session.rate))
                 .min(session.last_frame()),
-            markers: markers_of(rig, size),
+            figure: Figure::of(rig, size),
+            original: session.character().filter(|_| !is_source).map(|_| &session.actor().take),
+            making: session.making(),
             hull: if is_source { rig.body.as_ref().map(own_hull) } else { session.hull().cloned() },
             props: session.props().iter().map(unscaled).collect(),
             carried: if is_source { &[] } else { &session.actor().carried },
@@ -117,7 +106,11 @@ impl<'a> Subject<'a> {
     }
 
     pub(super) fn body(&self) -> Result<(&Body, &Hull), &'static str> {
-        self.rig.body.as_ref().zip(self.hull.as_ref()).ok_or("the rig is no humanoid")
+        self.rig.body.as_ref().zip(self.hull.as_ref()).ok_or(Self::NO_HUMANOID)
+    }
+
+    pub(super) fn flesh(&self) -> Result<&'a Flesh, &'static str> {
+        self.rig.flesh().ok_or(Self::NO_HUMANOID)
     }
 
     pub(super) fn floor_velocity_mps(&self, frame: u64) -> DVec3 {
@@ -129,11 +122,15 @@ impl<'a> Subject<'a> {
         self.rate.frames_in(duration_s).max(1) as usize
     }
 
+    /// The frames in a thirtieth of a second, which the eye sees as one instant, or in a slower file's key.
+    pub(super) fn instant(&self) -> usize {
+        self.frames_in(1.0 / 30.0).max(self.key_stride)
+    }
+
     /// The steps, in frames, at which a fault of one frame may show: the solver's own, the file's
-    /// keys, and the thirtieth of a second that the eye sees as one instant.
+    /// keys, and an instant.
     pub(super) fn strides(&self) -> Vec<usize> {
-        let mut strides = vec![1, self.key_stride, self.frames_in(1.0 / 30.0)];
-        strides.order_by(Ord::cmp);
+        let mut strides = vec![1, self.key_stride, self.instant()];
         strides.dedup();
         strides
     }
@@ -142,15 +139,6 @@ impl<'a> Subject<'a> {
         let contacts = self.contacts.of(limb, side);
         let next = contacts.get(contacts.partition_point(|contact| contact.end < frame));
         next.is_some_and(|contact| contact.start <= frame)
-    }
-
-    /// The joint to name for a marker that is off by `amounts`, which has an entry for each marker.
-    pub(super) fn culprit(&self, marker: usize, amounts: &[f64]) -> Joint {
-        match self.markers[marker].hinge {
-            // A knee that moves between a steady hip and ankle is the knee's own doing.
-            Some((hinge, end)) if amounts[end] < 0.4 * amounts[marker] => hinge,
-            _ => self.markers[marker].mover,
-        }
     }
 }
 
@@ -165,43 +153,4 @@ fn size_of(rig: &LoadedRig) -> f64 {
         }
     };
     if size.is_normal() { size } else { 1.0 }
-}
-
-fn markers_of(rig: &LoadedRig, size: f64) -> Vec<Marker> {
-    let marker = |node, offset_m, mover| Marker { node, offset_m, mover, hinge: None };
-    let Some(body) = &rig.body else {
-        let axes = [DVec3::ZERO, DVec3::X, DVec3::Y].map(|axis| axis * 0.15 * size);
-        let of_node = |node| axes.map(|offset_m| marker(node, offset_m, Joint::Node(node)));
-        return rig.figure_joints().into_iter().flat_map(of_node).collect();
-    };
-    let roles = body.roles();
-    let placed: Vec<(Role, usize)> = roles.iter().filter(|(role, _)| role.is_major()).collect();
-    let at_joint = |&(role, node): &(Role, usize)| {
-        let mover = roles.parent_of(role).map_or(role, |(parent, _)| parent);
-        let limb =
-            Limb::EACH.map(|(limb, side)| limb.roles(side)).into_iter().find(|l| l[1] == role);
-        let end = limb.and_then(|limb| placed.iter().position(|&(role, _)| role == limb[2]));
-        Marker {
-            hinge: end.map(|end| (role.into(), end)),
-            ..marker(node, DVec3::ZERO, mover.into())
-        }
-    };
-    // Turning these moves no other joint, or none by much.
-    let middle = [
-        (Role::Hips, dvec3(0.0, 0.0, 0.15)),
-        (Role::Hips, dvec3(0.0, 0.15, 0.0)),
-        (Role::Head, dvec3(0.0, 0.2, 0.0)),
-        (Role::Head, dvec3(0.0, 0.05, 0.12)),
-    ];
-    let sides = Side::BOTH.into_iter().flat_map(|side| {
-        [
-            (side.of(Role::LeftHand), dvec3(0.12 * side.sign(), 0.0, 0.0)),
-            (side.of(Role::LeftHand), dvec3(0.04 * side.sign(), 0.0, 0.05)),
-            (side.of(Role::LeftFoot), dvec3(0.0, -0.05, 0.13)),
-        ]
-    });
-    let tips = middle.into_iter().chain(sides).filter_map(|(role, offset)| {
-        Some(marker(roles.get(role)?, body.joint_from_body(role) * offset * size, role.into()))
-    });
-    placed.iter().map(at_joint).chain(tips).collect()
 }

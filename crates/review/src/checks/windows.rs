@@ -1,12 +1,18 @@
 //! From readings to a few windows, one for each fault.
 
-use stillpoint_motion::{Skeleton, Sorting};
+use stillpoint_motion::{Role, Skeleton, Sorting};
 
-use super::{Measurements, Reading, Subject, definition::Extent, reading::Detail};
+use super::{
+    Measurements, Reading, Subject,
+    definition::Extent,
+    reading::{Detail, Jump},
+};
 use crate::document::CheckId;
 
 /// Readings of one joint that are closer in time than this are one fault.
 const MERGE_GAP_S: f64 = 0.25;
+/// A joint is the cause of a fault in what it carries, if its own is this share as severe.
+const CARRIER_SHARE: f64 = 0.55;
 
 impl Measurements {
     /// The windows in which `check` passes `share` of its limit, the worst first.
@@ -38,7 +44,14 @@ impl Measurements {
             }
         }
         if check.traits().is_carried {
-            windows = under_their_carriers(windows, &subject.rig.source.model.skeleton);
+            windows = under_their_carriers(
+                windows,
+                subject.instant() as u64,
+                &subject.rig.source.model.skeleton,
+            );
+        }
+        if check.traits().is_sudden {
+            windows = as_one_where_all_over(windows, subject.instant() as u64);
         }
         windows.order_by(|a, b| b.severity.total_cmp(&a.severity));
         windows
@@ -50,9 +63,19 @@ impl Reading {
     /// one for a short and violent one.
     fn accounts_for(&self, other: &Self, skeleton: &Skeleton) -> bool {
         let covers = |a: &Self, b: &Self| 3 * (a.end - a.start + 2) >= b.end - b.start;
-        self.joint.carries(other.joint, skeleton)
-            && covers(self, other)
-            && (covers(other, self) || other.severity <= self.severity)
+        let carries = self.joint.carries(other.joint, skeleton);
+        let is_alongside = self.joint.limb().is_some_and(|limb| other.joint.limb() == Some(limb));
+        // What is sudden starts at a joint and is passed on. Anything else is named where it is worst.
+        let share = if self.check.traits().is_sudden { CARRIER_SHARE } else { 1.0 };
+        let leads = match carries {
+            true => self.severity >= share * other.severity,
+            // Such as two fingers, or a wrist that flicks as its elbow twitches.
+            false if other.joint.carries(self.joint, skeleton) => {
+                other.severity < share * self.severity
+            }
+            false => is_alongside && self.severity >= other.severity,
+        };
+        leads && covers(self, other) && (covers(other, self) || other.severity <= self.severity)
     }
 
     fn absorb(&mut self, other: &Self) {
@@ -63,6 +86,7 @@ impl Reading {
             (
                 fits,
                 is_plane && reading.joint == self.joint,
+                matches!(reading.detail, Detail::Jump(Jump::Sticks, ..)),
                 reading.detail.severity(reading.ratio()),
             )
         };
@@ -79,11 +103,15 @@ impl Reading {
 }
 
 /// A popping thigh takes its shin and foot along, and that is one fault: the thigh's.
-fn under_their_carriers(mut windows: Vec<Reading>, skeleton: &Skeleton) -> Vec<Reading> {
+fn under_their_carriers(
+    mut windows: Vec<Reading>,
+    slack: u64,
+    skeleton: &Skeleton,
+) -> Vec<Reading> {
     windows.order_by_key(|window| (window.start, window.joint));
     let (mut done, mut open) = (Vec::new(), Vec::<Reading>::new());
     for mut window in windows {
-        done.extend(open.extract_if(.., |earlier| earlier.end < window.start));
+        done.extend(open.extract_if(.., |earlier| earlier.end + slack < window.start));
         let carrier = open.iter_mut().find(|earlier| earlier.accounts_for(&window, skeleton));
         if let Some(carrier) = carrier {
             carrier.absorb(&window);
@@ -96,4 +124,25 @@ fn under_their_carriers(mut windows: Vec<Reading>, skeleton: &Skeleton) -> Vec<R
     }
     done.extend(open);
     done
+}
+
+/// What happens to three or more limbs at once happens to the whole body.
+fn as_one_where_all_over(mut windows: Vec<Reading>, slack: u64) -> Vec<Reading> {
+    windows.order_by_key(|window| window.start);
+    let mut merged = Vec::new();
+    for together in
+        windows.chunk_by(|a, b| b.start - a.start <= slack && a.end.abs_diff(b.end) <= slack)
+    {
+        let is_first_there = |&index: &usize| {
+            together[..index].iter().all(|other| other.joint.limb() != together[index].joint.limb())
+        };
+        if (0..together.len()).filter(is_first_there).count() < 3 {
+            merged.extend(together);
+            continue;
+        }
+        let mut whole = Reading { joint: Role::Hips.into(), ..together[0] };
+        together.iter().for_each(|window| whole.absorb(window));
+        merged.push(whole);
+    }
+    merged
 }

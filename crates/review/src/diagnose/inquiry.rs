@@ -9,9 +9,9 @@ use stillpoint_solver::Conduct;
 
 use super::{edits::Unedited, origin};
 use crate::{
-    checks::{Measurements, Meter, Metrics, MetricsMeter, Reading, Subject},
+    checks::{Measurements, Meter, Metrics, MetricsMeter, Reading, Spans, Subject},
     document::{ByLayer, CheckId, Layer},
-    session::Session,
+    session::{Making, Session},
 };
 
 /// The same fault shows within this time on another layer, or under other settings.
@@ -34,6 +34,24 @@ fn distinct_layers(session: &Session) -> impl Iterator<Item = Layer> + use<> {
     Layer::ALL.into_iter().filter(move |&layer| layer != Layer::Ghost || has_ghost)
 }
 
+/// The holds and snaps of a take that was keyed by hand are meant, unless a later layer makes them much worse.
+fn excuse_style(measured: &mut ByLayer<Measurements>, session: &Session) {
+    let slack = session.rate.frames_in(SAME_MOMENT_S);
+    for check in CheckId::all() {
+        let may_be_style = check.traits().may_be_style;
+        measured.source.excuse(check, may_be_style);
+        let meant = Spans::new(measured.source.excused(check).to_vec());
+        let is_meant = |reading: &Reading| {
+            meant.near(reading, slack).any(|own| {
+                check.is_same_place(own.joint, reading.joint, session.skeleton())
+                    && 2.5 * own.severity > reading.severity
+            })
+        };
+        measured.ghost.excuse(check, is_meant);
+        measured.solved.excuse(check, is_meant);
+    }
+}
+
 impl<'a> Inquiry<'a> {
     pub(crate) fn new(session: &'a Session) -> Self {
         let subjects = ByLayer::from_fn(|layer| Subject::new(session, layer));
@@ -54,9 +72,13 @@ impl<'a> Inquiry<'a> {
             Ok(all) => all,
             Err(two) => [0, 0, 1].map(|layer| two[layer].clone()),
         };
+        let mut measured = ByLayer { source: source.0, ghost: ghost.0, solved: solved.0 };
+        if subjects.source.making == Making::Keyed {
+            excuse_style(&mut measured, session);
+        }
         Self {
             session,
-            measured: ByLayer { source: source.0, ghost: ghost.0, solved: solved.0 },
+            measured,
             metrics: ByLayer { source: source.1, ghost: ghost.1, solved: solved.1 },
             conduct,
             trials: RefCell::default(),
@@ -83,10 +105,16 @@ impl<'a> Inquiry<'a> {
         fault: &Reading,
     ) -> impl Iterator<Item = &'m Reading> {
         let slack = self.session.rate.frames_in(SAME_MOMENT_S);
-        measurements.readings(fault.check).iter().filter(move |reading| {
-            reading.frames_from(fault.start, fault.end) <= slack
-                && fault.check.is_same_place(reading.joint, fault.joint, self.session.skeleton())
-        })
+        measurements.readings(fault.check).iter().chain(measurements.excused(fault.check)).filter(
+            move |reading| {
+                reading.frames_from(fault.start, fault.end) <= slack
+                    && fault.check.is_same_place(
+                        reading.joint,
+                        fault.joint,
+                        self.session.skeleton(),
+                    )
+            },
+        )
     }
 
     /// The worst of them.

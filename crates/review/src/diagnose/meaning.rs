@@ -1,19 +1,13 @@
 //! Works out which fault a flag means, from its frame, its joint and the words of its note.
 
-use stillpoint_motion::{Limb, Rate, Side, Skeleton, Sorting};
+use stillpoint_motion::{Limb, Rate, Role, Side, Skeleton, Sorting};
 
-use crate::document::{CheckId, Finding, Flag, Joint, Layer, Origin};
+use super::note::Note;
+use crate::document::{Finding, Flag, Joint, Layer, Origin};
 
 /// People flag late, so the window reaches farther back than ahead.
 const BEFORE_S: f64 = 0.5;
 const AFTER_S: f64 = 0.35;
-
-/// The words that name a part of the body, which is a limb or else the head.
-const PART_WORDS: [(Option<Limb>, &str); 3] = [
-    (Some(Limb::Leg), "leg thigh knee shin ankle foot feet heel toe"),
-    (Some(Limb::Arm), "arm shoulder elbow forearm wrist hand"),
-    (None, "head neck"),
-];
 
 /// What a flag says about the fault that it means.
 pub(crate) struct Meaning<'a> {
@@ -22,24 +16,19 @@ pub(crate) struct Meaning<'a> {
     /// The first and last frame that was flagged.
     frames: [u64; 2],
     pub(crate) joint: Option<Joint>,
-    words: Vec<String>,
+    pub(super) note: Note,
 }
 
 impl<'a> Meaning<'a> {
     /// `rate` is that of the flag's own setup, and `skeleton` the character's.
     pub(crate) fn of(flag: &Flag, rate: Rate, skeleton: &'a Skeleton) -> Self {
-        let words = flag.note.split(|letter: char| !letter.is_alphabetic()).map(str::to_lowercase);
         Self {
             rate,
             skeleton,
             frames: [flag.frame.0, flag.end.unwrap_or(flag.frame).0.max(flag.frame.0)],
             joint: flag.joint.as_deref().and_then(Joint::from_name),
-            words: words.collect(),
+            note: Note::read(&flag.note),
         }
-    }
-
-    pub(crate) fn names(&self, check: CheckId) -> bool {
-        self.says(check.definition().note_words)
     }
 
     /// The first and last frame that the flag may be about.
@@ -51,7 +40,10 @@ impl<'a> Meaning<'a> {
     /// The indices of the `findings` that may be meant, each with a score, the likeliest first.
     pub(crate) fn rank(&self, findings: &[Finding]) -> Vec<(usize, f64)> {
         let score = |(index, finding): (usize, &Finding)| {
-            let fit = self.by_time(finding) * self.by_joint(finding) * self.by_words(finding);
+            let fit = self.by_time(finding)
+                * self.by_joint(finding)
+                * self.by_parts(finding)
+                * self.by_words(finding);
             (fit > 0.0).then(|| (index, fit * self.salience(finding, findings)))
         };
         let mut ranked: Vec<_> = findings.iter().enumerate().filter_map(score).collect();
@@ -59,22 +51,13 @@ impl<'a> Meaning<'a> {
         ranked
     }
 
-    fn says(&self, starts: &str) -> bool {
-        starts.split(' ').any(|start| self.words.iter().any(|word| word.starts_with(start)))
-    }
-
-    fn names_part(&self, part: Option<Limb>) -> bool {
-        let names = PART_WORDS
-            .iter()
-            .filter(|(own, _)| *own == part)
-            .flat_map(|(_, names)| names.split(' '));
-        names
-            .into_iter()
-            .any(|name| self.words.iter().any(|word| word.trim_end_matches('s') == name))
-    }
-
-    fn names_side(&self, side: Side) -> bool {
-        self.words.iter().any(|word| word == if side == Side::Left { "left" } else { "right" })
+    /// The worst of `findings` that is there at the time, but is not what the note complains of.
+    pub(crate) fn ruled_out<'f>(&self, findings: &'f [Finding]) -> Option<&'f Finding> {
+        let is_there = |finding: &&Finding| {
+            self.by_time(finding) * self.by_joint(finding) * self.by_parts(finding) > 0.0
+        };
+        let there = findings.iter().filter(|finding| !finding.is_put_right()).filter(is_there);
+        there.max_by(|a, b| a.severity.total_cmp(&b.severity))
     }
 
     /// Whether the flag is on the twin of the limb that has `finding`.
@@ -110,22 +93,40 @@ impl<'a> Meaning<'a> {
         }
     }
 
+    fn by_parts(&self, finding: &Finding) -> f64 {
+        let (Some(found), named) = (finding.joint(), self.note.joints()) else { return 1.0 };
+        let names_side = found.limb().is_some_and(|(_, side)| self.note.names_side(side));
+        let is_of_feet = |joint: &Joint| joint.limb().is_some_and(|(limb, _)| limb == Limb::Leg);
+        match found {
+            _ if self.note.names_part_of(found) => {
+                if names_side {
+                    1.8
+                } else {
+                    1.5
+                }
+            }
+            _ if named.is_empty() || self.joint.is_some() => {
+                if names_side {
+                    1.2
+                } else {
+                    1.0
+                }
+            }
+            Joint::Node(_) => 1.0,
+            _ if named.iter().any(|&joint| found.carries(joint, self.skeleton)) => 0.7,
+            // Hips that sink or slide show in the feet.
+            _ if named.contains(&Role::Hips.into()) && is_of_feet(&found) => 0.5,
+            _ => 0.0,
+        }
+    }
+
     fn by_words(&self, finding: &Finding) -> f64 {
-        if finding.is_put_right() && !self.says(&finding.layer.to_string()) {
-            return 0.0;
+        let is_unseen = finding.is_put_right() && !self.note.says(&finding.layer.to_string());
+        match self.note.names(finding.check) {
+            _ if is_unseen || self.note.rules_out(finding.check) => 0.0,
+            true => 4.0,
+            false => 1.0,
         }
-        let names_it = self.names(finding.check);
-        let limb = finding.joint().and_then(Joint::limb);
-        let names_limb = limb.is_some_and(|(limb, _)| self.names_part(Some(limb)));
-        let names_a_part = PART_WORDS.iter().any(|&(part, _)| self.names_part(part));
-        if self.joint.is_none() && limb.is_some() && names_a_part && !names_limb {
-            return 0.0;
-        }
-        let names_side = limb.is_some_and(|(_, side)| self.names_side(side));
-        [(names_it, 4.0), (names_limb, 1.5), (names_side, 1.2)]
-            .into_iter()
-            .filter_map(|(is_said, factor)| is_said.then_some(factor))
-            .product()
     }
 
     /// How likely it is to be what made someone stop at this moment.

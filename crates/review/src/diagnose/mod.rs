@@ -6,13 +6,14 @@ mod explain;
 mod findings;
 mod inquiry;
 mod meaning;
+mod note;
 mod origin;
 mod scan;
 mod scan_flags;
 
 pub use self::{
     compare::{Comparison, Fate, Outcome, Rematch},
-    explain::{Activity, Answers, Citation, Evidence, Explanation},
+    explain::{Activity, Answers, Citation, Evidence, Explanation, JointMeasures, Remedy},
     origin::Experiment,
     scan::{CheckResult, CheckStatus, Scan},
 };

@@ -8,7 +8,7 @@ use stillpoint_solver::{Player, Recorded};
 
 use super::Inquiry;
 use crate::{
-    checks::{Meter, Reading},
+    checks::{Measurements, Meter, Reading},
     document::{Joint, Layer, Origin},
 };
 
@@ -16,6 +16,8 @@ use crate::{
 const INHERITED: f64 = 0.5;
 /// Less will do where the fault is about at the limit on that layer too.
 const INHERITED_WHEN_OVER: f64 = 0.3;
+/// A source that has this share of a fault has it, whatever the layers between make of it.
+const NEARLY_ALL: f64 = 0.75;
 /// A change that leaves no more than this share of a fault has removed it.
 const REMOVED: f64 = 0.6;
 /// So has one that leaves this share of all its excess over the limit, where there is much of that.
@@ -94,7 +96,13 @@ impl Inquiry<'_> {
     /// Of a `fault` that was read on `layer`.
     pub(crate) fn trace(&self, layer: Layer, fault: &Reading) -> Blame {
         // A retarget that doubles a fault of the source has made one of its own.
+        let has_nearly_all = |echo: &Reading| {
+            echo.ratio() > 1.0
+                && echo.value.max(echo.ratio() * fault.limit) >= NEARLY_ALL * fault.value
+                && echo.severity >= INHERITED_WHEN_OVER * fault.severity
+        };
         let in_source = layer == Layer::Source
+            || self.echo_on(Layer::Source, fault).is_some_and(has_nearly_all)
             || self.is_inherited_from(Layer::Source, fault) && !self.is_doubled_by_retarget(fault);
         let inherited = match in_source {
             true => Some(Origin::Source),
@@ -117,7 +125,7 @@ impl Inquiry<'_> {
             experiments.extend(setup.actor().correctors.tuned(&setup.registry).into_iter().map(
                 |own| {
                     self.experiment(Change::Defaults(own.name), fault, || {
-                        self.session.player_with_defaults(own)
+                        self.session.player_with_settings(own, &own.defaults)
                     })
                 },
             ));
@@ -130,15 +138,45 @@ impl Inquiry<'_> {
         let origin = match (&mistuned[..], &needed[..]) {
             ([name], _) | (_, [name]) => Origin::Solver(name),
             (_, [name, _] | [_, name]) if follows(name) => Origin::Solver(name),
-            _ => inherited.unwrap_or(if is_ours {
-                Origin::Unclear
-            } else {
-                Origin::Solver(Recorded::NAME)
-            }),
+            _ if !is_ours => inherited.unwrap_or(Origin::Solver(Recorded::NAME)),
+            _ => inherited
+                .or_else(|| self.first_to_show(&needed, fault).map(Origin::Solver))
+                .unwrap_or(Origin::Unclear),
         };
         let is_edited_in = origin == Origin::Solver(Recorded::NAME) && self.comes_with_edits(fault);
         let origin = if is_edited_in { Origin::Source } else { origin };
         Blame { origin, experiments, is_tuned: mistuned.len() == 1, is_edited_in }
+    }
+
+    /// Of the passes that are all `needed` for a fault, the one whose own output first has it. Those before only set the scene.
+    fn first_to_show(&self, needed: &[&'static str], fault: &Reading) -> Option<&'static str> {
+        let player = self.session.player();
+        let shows_after = |pass: usize| {
+            let mut meter = Meter::around(&self.subjects.solved, fault);
+            player.replay_after(Some(pass), meter.frames(), &mut |frame, layers| {
+                meter.read(frame, layers)
+            });
+            !self.is_gone(&meter.finish(), fault)
+        };
+        let mut passes = player
+            .correctors()
+            .enumerate()
+            .filter(|(_, name)| !needed.is_empty() && self.conduct.active.contains(name));
+        passes
+            .find(|&(pass, _)| shows_after(pass))
+            .map(|(_, name)| name)
+            .filter(|name| needed.contains(name))
+    }
+
+    /// Whether most of `fault` is gone from `measurements`.
+    pub(super) fn is_gone(&self, measurements: &Measurements, fault: &Reading) -> bool {
+        // A long fault is as good as gone where a moment of it remains.
+        let bulk = |measurements| -> f64 {
+            self.echoes(measurements, fault).map(|echo| (echo.severity - 1.0).max(0.0)).sum()
+        };
+        self.echo(measurements, fault).is_none_or(|echo| echo.severity <= REMOVED * fault.severity)
+            || bulk(measurements) <= BULK_REMOVED * bulk(&self.measured.solved)
+                && fault.ratio() > CLEARLY_OVER
     }
 
     fn experiment(&self, change: Change, fault: &Reading, play: impl Fn() -> Player) -> Experiment {
@@ -149,17 +187,10 @@ impl Inquiry<'_> {
             meter.finish()
         });
         let echo = self.echo(measurements, fault);
-        // A long fault is as good as gone where a moment of it remains.
-        let bulk = |measurements| -> f64 {
-            self.echoes(measurements, fault).map(|echo| (echo.severity - 1.0).max(0.0)).sum()
-        };
-        let gone = echo.is_none_or(|echo| echo.severity <= REMOVED * fault.severity)
-            || bulk(measurements) <= BULK_REMOVED * bulk(&self.measured.solved)
-                && fault.ratio() > CLEARLY_OVER;
         Experiment {
             change,
             value: echo.map(|echo| echo.value),
-            gone,
+            gone: self.is_gone(measurements, fault),
             passes: echo.is_none_or(|echo| echo.ratio() <= 1.0),
         }
     }

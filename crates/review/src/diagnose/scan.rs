@@ -135,11 +135,11 @@ impl Inquiry<'_> {
             reason: measured(layer).err(),
             unit: check.unit(),
             limit: measured(layer).ok().map(|measured| measured.limit),
-            worst: ByLayer::from_fn(|layer| measured(layer).ok().map(|measured| measured.worst)),
-            margin: ByLayer::from_fn(|layer| measured(layer).ok().map(|m| m.limit - m.worst)),
+            worst: ByLayer::from_fn(|layer| measured(layer).ok().map(|measured| measured.worst())),
+            margin: ByLayer::from_fn(|layer| measured(layer).ok().map(|m| m.limit - m.worst())),
             findings,
             profiles: ByLayer::from_fn(|layer| {
-                measured(layer).map_or(Vec::new(), |m| m.profile.clone())
+                measured(layer).map_or(Vec::new(), |m| m.profile(self.session.last_frame() + 1))
             }),
         }
     }

@@ -22,8 +22,10 @@ pub(crate) struct About {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Unit {
     Metres,
+    MetresPerSecond,
     MetresPerSecondSquared,
     Degrees,
+    Seconds,
     Reversals,
     Times,
 }
@@ -56,9 +58,12 @@ impl CheckId {
     pub fn show(self, value: f64) -> String {
         match self.about().unit {
             Unit::Metres => format!("{:.1} cm", value * 100.0),
+            Unit::MetresPerSecond => format!("{:.1} cm/s", value * 100.0),
+            Unit::Seconds => format!("{value:.2} s"),
             Unit::MetresPerSecondSquared => format!("{value:.1} m/s²"),
             Unit::Times => format!("{value:.1}x"),
             Unit::Reversals if value == 1.0 => "1 reversal".into(),
+            Unit::Degrees if value.abs() < 9.95 && value != 0.0 => format!("{value:.1} deg"),
             Unit::Reversals | Unit::Degrees => format!("{value:.0} {}", self.unit()),
         }
     }
@@ -75,6 +80,8 @@ impl CheckId {
     pub(crate) fn unit(self) -> &'static str {
         match self.about().unit {
             Unit::Metres => "m",
+            Unit::MetresPerSecond => "m/s",
+            Unit::Seconds => "s",
             Unit::MetresPerSecondSquared => "m/s²",
             Unit::Degrees => "deg",
             Unit::Reversals => "reversals",
@@ -85,8 +92,8 @@ impl CheckId {
     /// What an adult's value or limit is multiplied by, for a body of `size`.
     pub(crate) fn scale(self, size: f64) -> f64 {
         match self.about().unit {
-            Unit::Metres | Unit::MetresPerSecondSquared => size,
-            Unit::Degrees | Unit::Reversals | Unit::Times => 1.0,
+            Unit::Metres | Unit::MetresPerSecond | Unit::MetresPerSecondSquared => size,
+            Unit::Degrees | Unit::Seconds | Unit::Reversals | Unit::Times => 1.0,
         }
     }
 }

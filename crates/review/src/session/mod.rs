@@ -9,6 +9,7 @@ mod clips;
 mod doubts;
 mod labels;
 mod loader;
+mod making;
 mod other_readings;
 mod passes;
 mod playback;
@@ -33,6 +34,7 @@ pub(crate) use self::{
     actor::Actor,
     clips::{Clips, at_time, difference, keys_of},
     loader::{LoadedModel, Loader},
+    making::Making,
     props::Carried,
     recordings::Recordings,
     rig::LoadedRig,
@@ -66,6 +68,8 @@ pub(crate) struct Session {
     player: Player,
     /// Made when it is first needed.
     surface: OnceCell<Surface>,
+    /// Likewise.
+    making: OnceCell<Making>,
 }
 
 impl Session {
@@ -122,6 +126,7 @@ impl Session {
             warnings,
             player,
             surface: OnceCell::new(),
+            making: OnceCell::new(),
         };
         session.setup.checks.loops = asked.checks.loops.or_else(|| Some(session.seems_to_loop()));
         Ok(session)

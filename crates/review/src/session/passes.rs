@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use serde_json::Value;
 use stillpoint_motion::{Curve, Helpers, Keys};
 use stillpoint_solver::{Contacts, Player, Registration, Registry, Rig, Stack};
 
@@ -57,12 +58,16 @@ impl Session {
         self.player().with_stack(self.player().stack().without(pass))
     }
 
-    /// The same take and contacts, with one corrector at its defaults.
-    pub(crate) fn player_with_defaults(&self, corrector: &Registration) -> Player {
+    /// The same take and contacts, with one corrector under other settings.
+    pub(crate) fn player_with_settings(
+        &self,
+        corrector: &Registration,
+        settings: &Value,
+    ) -> Player {
         // The weights were found sound when the session opened.
         let weight = weight_of(self.setup().actor(), corrector.name).ok().flatten();
         let mut usual = Stack::default();
-        match corrector.bind(&corrector.defaults, &self.actor().solver_rig, weight, &mut usual) {
+        match corrector.bind(settings, &self.actor().solver_rig, weight, &mut usual) {
             Ok(()) => self.player().with_stack(self.player().stack().with_replacements(&usual)),
             Err(_) => self.player_without(corrector.name),
         }

@@ -1,4 +1,6 @@
-use stillpoint_motion::{Body, Clip, Guess, Node, Retarget, Rigged, Role, Roles, Space};
+use std::sync::OnceLock;
+
+use stillpoint_motion::{Body, Clip, Flesh, Guess, Node, Retarget, Rigged, Role, Roles, Space};
 
 use super::LoadedModel;
 use crate::document::{
@@ -20,6 +22,8 @@ pub(crate) struct LoadedRig {
     pub(crate) body: Option<Body>,
     /// The other likely reading of each part of its space that was guessed.
     pub(crate) rivals: SpaceSetup,
+    /// Made when it is first needed.
+    pub(super) flesh: OnceLock<Flesh>,
 }
 
 /// The given value, or else a guess, whose rival is noted.
@@ -63,7 +67,13 @@ impl LoadedRig {
         space.floor_m = given_or(&mut given.floor_m, &mut rivals.floor_m, || {
             Guess::of_floor(space, model, clip, body.as_ref())
         });
-        Ok(Self { source, roles, space, body, rivals })
+        Ok(Self { source, roles, space, body, rivals, flesh: OnceLock::new() })
+    }
+
+    /// Only for a humanoid.
+    pub(crate) fn flesh(&self) -> Option<&Flesh> {
+        let body = self.body.as_ref()?;
+        Some(self.flesh.get_or_init(|| Flesh::fit(body, &self.source.model.parts)))
     }
 
     /// From this rig to `target`. Where `method` is left open, the one that is used is written into it.

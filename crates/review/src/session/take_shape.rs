@@ -3,7 +3,7 @@
 use glam::DVec3;
 use stillpoint_motion::{Pose, Role, math::horizontal};
 
-use super::Session;
+use super::{Making, Session};
 
 /// A take whose ends are nearer than this share of its widest move is taken for a loop.
 const LOOP_GAP: f64 = 0.12;
@@ -11,6 +11,8 @@ const LOOP_GAP: f64 = 0.12;
 const WIDEST_LOOP_GAP_M: f64 = 0.035;
 /// A longer take that ends as it began does so by chance, or by standing still.
 const LONGEST_GUESSED_LOOP_S: f64 = 8.0;
+/// A performer starts and ends at rest, so a capture must be shorter still, or close all but exactly.
+const LONGEST_CAPTURED_LOOP_S: f64 = 4.0;
 
 impl Session {
     /// Frames from one of the file's keys to the next, where it is keyed evenly.
@@ -68,8 +70,13 @@ impl Session {
             let places = in_place(&self.player().source_at(first_frame + frames * eighths / 8));
             places.iter().zip(&first).map(|(place, start)| place.distance(*start)).sum::<f64>()
         };
-        self.rate.seconds_at(frames) <= LONGEST_GUESSED_LOOP_S
-            && gap(8) < WIDEST_LOOP_GAP_M * size * first.len() as f64
+        let (duration_s, widest_m) =
+            (self.rate.seconds_at(frames), WIDEST_LOOP_GAP_M * size * first.len() as f64);
+        duration_s <= LONGEST_GUESSED_LOOP_S
+            && gap(8) < widest_m
             && gap(8) < LOOP_GAP * (1..8).map(gap).fold(0.0, f64::max)
+            && (duration_s <= LONGEST_CAPTURED_LOOP_S
+                || gap(8) < 0.1 * widest_m
+                || self.making() != Making::Captured)
     }
 }

@@ -1,6 +1,6 @@
 //! A body that the solver moves far from its ghost.
 
-use super::{About, Built, Definition, Extent, Subject, Traits, Unit};
+use super::{About, Built, Definition, Extent, NoteWords, Subject, Symptom, Traits, Unit};
 use crate::document::Layer;
 
 pub(super) const CHECK: Definition = Definition {
@@ -13,7 +13,7 @@ pub(super) const CHECK: Definition = Definition {
     },
     gauge,
     fault: |amount, _| format!("is moved {amount} from the ghost's"),
-    note_words: "deviat stray",
+    note_words: NoteWords { symptom: Symptom::Shape, telling: "deviat", hinting: "stray" },
     traits: Traits { extent: Extent::WorstJoint, is_carried: true, ..Traits::USUAL },
 };
 
@@ -21,16 +21,18 @@ fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
     if subject.layer != Layer::Solved {
         return Err("it is measured on the solved layer, against the ghost");
     }
-    let mut gaps_m = vec![0.0; subject.markers.len()];
+    let mut gaps_m = vec![0.0; subject.figure.markers.len()];
     Ok(Box::new(move |now, out| {
-        for ((gap_m, marker), place) in gaps_m.iter_mut().zip(&subject.markers).zip(&now.trails[0])
+        for ((gap_m, marker), place) in
+            gaps_m.iter_mut().zip(&subject.figure.markers).zip(now.places())
         {
-            *gap_m = place.distance(marker.position(now.ghost));
+            *gap_m = place.distance(marker.position(&now.layers.ghost));
         }
         // The worst alone is enough, and a long take deviates a little everywhere.
         let worst = (0..gaps_m.len()).max_by(|&a, &b| gaps_m[a].total_cmp(&gaps_m[b])).unwrap_or(0);
         let is_whole_body = gaps_m[0] > 0.7 * gaps_m[worst];
-        let joint = subject.culprit(if is_whole_body { 0 } else { worst }, &gaps_m);
+        let joint =
+            subject.figure.culprit(if is_whole_body { 0 } else { worst }, |marker| gaps_m[marker]);
         out.record(joint, now.here(), gaps_m[worst]);
     }))
 }

@@ -1,15 +1,15 @@
 //! How far a foot slides while it bears weight.
 
-use std::collections::VecDeque;
+use std::ops::Range;
 
 use glam::DVec3;
-use stillpoint_motion::{
-    Limb, Role, Side,
-    math::{horizontal, smoothstep},
-};
+use stillpoint_motion::{Limb, Role, Side, math::horizontal};
 
-use super::{About, Built, Definition, Subject, Traits, Unit};
-use crate::checks::floor::soles;
+use super::{
+    About, Built, Definition, NoteWords, Passage, Recorder, Subject, Symptom, Traits, Unit,
+    of_passages, off_segment, runs,
+};
+use crate::checks::floor::{Rests, soles};
 
 pub(super) const CHECK: Definition = Definition {
     about: About {
@@ -21,95 +21,130 @@ pub(super) const CHECK: Definition = Definition {
     },
     gauge,
     fault: |amount, _| format!("slides {amount} while it bears weight"),
-    note_words: "skat slid slip drag glid",
+    note_words: NoteWords {
+        symptom: Symptom::Floor,
+        telling: "skat slid slip glid",
+        hinting: "drag",
+    },
     traits: Traits { needs_motion: true, ..Traits::USUAL },
 };
 
 const WINDOW_S: f64 = 0.5;
-/// A foot is still landing, or already leaving, for this long at each end of its time down.
-const EDGE_S: f64 = 0.04;
-/// By this long after a step, a landing foot has shown how low it will come.
-const SETTLING_S: f64 = 0.2;
 /// Heel or ball is down when it is lower than this, on an adult.
 const DOWN_M: f64 = 0.055;
-/// A step counts less and less between these heights above the lowest that the foot comes.
-const SKIM_M: [f64; 2] = [0.008, 0.025];
-
-/// One frame's move of the slowest point of a foot that is down.
-#[derive(Clone, Copy)]
-struct Step {
-    over_floor: DVec3,
-    /// For an adult.
-    height_m: f64,
-}
+/// A foot that is this much higher than it comes just before or after is still in the air.
+const SKIM_M: f64 = 0.02;
+const SETTLING_S: f64 = 0.2;
+/// A foot that comes in faster than this, and keeps slowing, has yet to take the weight. Likewise as it leaves.
+const ARRIVED_MPS: f64 = 0.25;
+/// But one that takes longer than this over it skids.
+const LONGEST_ARRIVAL_S: f64 = 0.2;
+/// How far the toes reach past the ball, as a share of the way from heel to ball.
+const TOES: f64 = 0.4;
+/// A foot may swivel about any point of its sole, which is this far to each side of its middle.
+const HALF_WIDTH_M: f64 = 0.04;
 
 fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
-    let soles = soles(subject)?;
-    let [edge, settling, window] =
-        [EDGE_S, SETTLING_S, WINDOW_S].map(|span_s| subject.frames_in(span_s));
-    let mut before: Option<[[DVec3; 2]; 2]> = None;
-    // Each foot's steps since it came to bear weight, the newest first.
-    let mut slides: [VecDeque<Step>; 2] = Default::default();
-    Ok(Box::new(move |now, out| {
-        let points = soles.map(|sole| sole.points(now.pose));
-        let Some(earlier) = before.replace(points) else { return };
-        let floor_step = subject.floor_velocity_mps(now.frame) * subject.rate.seconds_at(1);
-        // A foot that rolls or pivots keeps one point still, so the slower one counts.
-        let steps = [0, 1].map(|foot| {
-            let height_m = points[foot][0].y.min(points[foot][1].y).max(0.0) / subject.size;
-            let down = points[foot]
-                .into_iter()
-                .zip(earlier[foot])
-                .filter(|(now, then)| now.y.max(then.y) < DOWN_M * subject.size);
-            down.map(|(now, then)| Step {
-                over_floor: horizontal(now - then) - floor_step,
-                height_m,
-            })
-            .min_by(|a, b| a.over_floor.length().total_cmp(&b.over_floor.length()))
-        });
-        let swims = now.trails[0][0].y < 0.0;
-        for (side, slide) in Side::BOTH.into_iter().zip(&mut slides) {
-            // A swinging foot may skim the floor, but only while the other stands stiller.
-            let bears = |step: &Step| {
-                steps[1 - side as usize]
-                    .is_none_or(|other| step.over_floor.length() < 2.0 * other.over_floor.length())
-                    || subject.is_in_contact(Limb::Leg, side, now.frame)
-            };
-            let step = steps[side as usize].filter(|step| bears(step) && !swims);
-            step.into_iter().for_each(|step| slide.push_front(step));
-            slide.truncate(settling + window + edge);
-            let is_over = step.is_none() || now.frame == subject.last_frame;
-            let newest = if is_over { edge } else { settling };
-            let oldest = slide.len().saturating_sub(edge).min(newest + window);
-            if newest < oldest {
-                let (slid_m, ages) = extent(slide.make_contiguous(), newest..oldest);
-                let frames = ages.map(|age| now.ago(age + usize::from(step.is_none())));
-                out.record(side.of(Role::LeftFoot), frames, slid_m);
-            }
-            if step.is_none() {
-                slide.clear();
-            }
-        }
-    }))
+    soles(subject)?;
+    of_passages(read)
 }
 
-/// The net slide over the `counted` ones of `steps`, and the ages between which most of it lies.
-fn extent(steps: &[Step], counted: std::ops::Range<usize>) -> (f64, [usize; 2]) {
-    let lowest_m = steps.iter().map(|step| step.height_m).fold(f64::MAX, f64::min);
-    let slides = || {
-        let skim = |step: &Step| {
-            smoothstep((step.height_m - lowest_m - SKIM_M[0]) / (SKIM_M[1] - SKIM_M[0]))
+/// How far the stillest point of a foot moves over the floor on the way to `at`. None unless it is down at both ends.
+fn slide(passage: &Passage, foot: usize, at: usize) -> Option<DVec3> {
+    let (film, subject) = (passage.film, passage.film.subject);
+    let (now, before) =
+        (film.feet[at][foot], film.feet[at.checked_sub(1).filter(|&at| at >= film.start())?][foot]);
+    let floor_step = subject.floor_velocity_mps(film.frame(at)) * subject.rate.seconds_at(1);
+    let [heel, ball] = [0, 1].map(|point| horizontal(now[point] - before[point]) - floor_step);
+    let [has_heel, has_ball] =
+        [0, 1].map(|point| now[point].y.max(before[point].y) < DOWN_M * subject.size);
+    let [from, to] =
+        [if has_heel { heel } else { ball }, if has_ball { ball.lerp(heel, -TOES) } else { heel }];
+    let stillest = -off_segment(DVec3::ZERO, from, to);
+    let [earlier, later] = [before, now].map(|[heel, ball]| horizontal(ball - heel));
+    let swivel = earlier.cross(later).length() / now[0].distance_squared(now[1]).max(1e-12);
+    (has_heel || has_ball)
+        .then(|| stillest.move_towards(DVec3::ZERO, swivel * HALF_WIDTH_M * subject.size))
+}
+
+fn read(passage: &Passage, out: &mut Recorder) {
+    let (film, subject, rests) = (passage.film, passage.film.subject, Rests::of(passage.film));
+    let slides =
+        [0, 1].map(|foot| Vec::from_iter((0..film.len).map(|at| slide(passage, foot, at))));
+    let (settling, window) = (subject.frames_in(SETTLING_S), subject.frames_in(WINDOW_S));
+    for (side, foot) in Side::BOTH.into_iter().zip([0, 1]) {
+        let heights_m = Vec::from_iter(
+            film.feet.iter().map(|feet| feet[foot][0].y.min(feet[foot][1].y).max(0.0)),
+        );
+        let bears = |at: usize| {
+            let Some(own_m) = slides[foot][at].map(DVec3::length) else { return false };
+            let lowest_m = heights_m[at.saturating_sub(settling)..film.len.min(at + settling)]
+                .iter()
+                .copied()
+                .fold(f64::MAX, f64::min);
+            // A foot may skim the floor or be dragged, but only while something stiller has the weight.
+            let others =
+                (Rests::OF_FEET..rests.all().end).filter(|&point| rests.place(point, at).y < 0.0);
+            let mut others_m = others
+                .map(|point| {
+                    horizontal(rests.place(point, at) - rests.place(point, at - 1)).length()
+                })
+                .chain(slides[1 - foot][at].map(DVec3::length));
+            let is_planted = subject.is_in_contact(Limb::Leg, side, film.frame(at));
+            let swims = film.places(at)[0].y < 0.0;
+            !swims
+                && heights_m[at].max(heights_m[at - 1]) < lowest_m + SKIM_M * subject.size
+                && (is_planted || others_m.all(|other_m| own_m < 2.0 * other_m))
         };
-        steps[counted.clone()].iter().map(move |step| step.over_floor * (1.0 - skim(step)))
+        for stance in runs(0..film.len, bears) {
+            let steps = Vec::from_iter(slides[foot][stance.clone()].iter().flatten().copied());
+            let is_cut = [stance.start <= film.start() + 1, stance.end == film.len];
+            let borne = without_arrival(&steps, is_cut, subject);
+            for start in borne.clone().take(borne.len().saturating_sub(window) + 1) {
+                let (slid_m, ends) = extent(&steps[start..borne.end.min(start + window)]);
+                if passage.judged.contains(&(stance.start + start)) {
+                    out.record(
+                        side.of(Role::LeftFoot),
+                        ends.map(|end| film.frame(stance.start + start + end)),
+                        slid_m,
+                    );
+                }
+            }
+        }
+    }
+}
+
+/// The `steps` of a stance that are left, once the foot has come in and until it goes.
+fn without_arrival(steps: &[DVec3], is_cut: [bool; 2], subject: &Subject) -> Range<usize> {
+    let (stride, longest) = (subject.instant(), subject.frames_in(LONGEST_ARRIVAL_S));
+    let least_m = ARRIVED_MPS * subject.size * subject.rate.seconds_at(1);
+    let arrival = |step: &dyn Fn(usize) -> DVec3, is_cut: bool| {
+        let speed =
+            |from: usize| (from..from + stride).map(step).sum::<DVec3>().length() / stride as f64;
+        let slows = |&at: &usize| speed(at) > least_m && speed(at + stride) < 0.9 * speed(at);
+        // The first instant is left out anyway, since a sole's height is only known so well.
+        let known = usize::from(!is_cut) * stride
+            ..longest.min((steps.len() + 1).saturating_sub(2 * stride));
+        known.start + known.take_while(slows).count()
     };
-    let total: DVec3 = slides().sum();
+    let start = arrival(&|at| steps[at], is_cut[0]);
+    start
+        ..steps
+            .len()
+            .saturating_sub(arrival(&|at| steps[steps.len() - 1 - at], is_cut[1]))
+            .max(start)
+}
+
+/// The net slide over `steps`, and the indices between which most of it lies.
+fn extent(steps: &[DVec3]) -> (f64, [usize; 2]) {
+    let total: DVec3 = steps.iter().sum();
     let reaching = |share: f64| {
         let mut sum = DVec3::ZERO;
-        let reaches = |slide: DVec3| {
-            sum += slide;
+        let reaches = |step: &DVec3| {
+            sum += step;
             sum.dot(total) >= share * total.length_squared()
         };
-        counted.start + slides().position(reaches).unwrap_or(0)
+        steps.iter().position(reaches).unwrap_or(0)
     };
-    (total.length(), [reaching(0.95), reaching(0.05)])
+    (total.length(), [reaching(0.05), reaching(0.95)])
 }

@@ -2,7 +2,7 @@
 
 use stillpoint_motion::{Capsule, Limb, Role, Side};
 
-use super::{About, Built, Definition, Subject, Traits, Unit};
+use super::{About, Built, Definition, NoteWords, Subject, Symptom, Traits, Unit};
 
 pub(super) const CHECK: Definition = Definition {
     about: About {
@@ -14,7 +14,7 @@ pub(super) const CHECK: Definition = Definition {
     },
     gauge,
     fault: |amount, _| format!("misses its prop by {amount}"),
-    note_words: "grip gap miss hold",
+    note_words: NoteWords { symptom: Symptom::Shape, telling: "grip", hinting: "gap miss hold" },
     traits: Traits { is_of_props: true, ..Traits::USUAL },
 };
 

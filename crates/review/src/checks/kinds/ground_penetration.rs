@@ -2,7 +2,7 @@
 
 use stillpoint_motion::{Role, Side};
 
-use super::{About, Built, Definition, Subject, Traits, Unit};
+use super::{About, Built, Definition, NoteWords, Subject, Symptom, Traits, Unit};
 use crate::checks::floor::{joint_heights, lowest, soles};
 
 pub(super) const CHECK: Definition = Definition {
@@ -10,20 +10,26 @@ pub(super) const CHECK: Definition = Definition {
         id: "ground-penetration",
         unit: Unit::Metres,
         limit: 0.035,
-        meaning: "How far a sole or a joint may sink under the floor, in metres.",
+        meaning: "How far a sole, a hand or a joint may sink under the floor, in metres.",
         on_request: None,
     },
     gauge,
     fault: |amount, _| format!("sinks {amount} under the floor"),
-    note_words: "sink sank sunk floor ground under",
+    note_words: NoteWords {
+        symptom: Symptom::Floor,
+        telling: "sink sank sunk",
+        hinting: "floor ground under",
+    },
     traits: Traits::USUAL,
 };
 
 fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
-    let soles = soles(subject)?;
+    let (soles, flesh) = (soles(subject)?, subject.flesh()?);
     Ok(Box::new(move |now, out| {
         for (side, sole) in Side::BOTH.into_iter().zip(&soles) {
             out.record(side.of(Role::LeftFoot), now.here(), -lowest(sole, now.pose));
+            let depths_m = flesh.hand(side, now.pose).map(|ball| -ball.ends[0].y);
+            out.record(side.of(Role::LeftHand), now.here(), depths_m.fold(0.0, f64::max));
         }
         let deepest = joint_heights(subject, now.pose).min_by(|a, b| a.1.total_cmp(&b.1));
         deepest.into_iter().for_each(|(role, height_m)| out.record(role, now.here(), -height_m));

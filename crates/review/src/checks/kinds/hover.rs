@@ -1,11 +1,12 @@
 //! Hanging above the floor.
 
-use std::collections::VecDeque;
+use stillpoint_motion::{Limb, Side};
 
-use stillpoint_motion::{Limb, Role, Side};
-
-use super::{About, Built, Definition, Extent, Subject, Traits, Unit};
-use crate::checks::floor::{joint_heights, lowest, soles};
+use super::{
+    About, Built, Definition, Extent, NoteWords, Passage, Recorder, Subject, Symptom, Traits, Unit,
+    of_passages,
+};
+use crate::checks::floor::{Rests, soles};
 
 pub(super) const CHECK: Definition = Definition {
     about: About {
@@ -17,7 +18,7 @@ pub(super) const CHECK: Definition = Definition {
     },
     gauge,
     fault: |amount, _| format!("hangs {amount} above the floor"),
-    note_words: "hover float hang",
+    note_words: NoteWords { symptom: Symptom::Floor, telling: "hover float", hinting: "hang" },
     traits: Traits { needs_motion: true, extent: Extent::Body, ..Traits::USUAL },
 };
 
@@ -27,36 +28,54 @@ const HOVER_S: f64 = 0.4;
 const HIGHEST_HOVER_M: f64 = 0.25;
 /// Hips that sink faster and faster, by more than this, are in flight.
 const FALLING_MPS2: f64 = 3.0;
-/// The flesh round an adult's joint.
-const FLESH_M: f64 = 0.1;
+/// Two flat feet that stand still at heights this far apart are on steps or rough ground.
+const LEAST_STEP_M: f64 = 0.07;
+const STANDING_MPS: f64 = 0.25;
 
 fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
-    let (soles, half) = (soles(subject)?, subject.frames_in(HOVER_S / 2.0));
-    let half_s = subject.rate.seconds_at(half as u64);
+    soles(subject)?;
+    of_passages(read)
+}
+
+fn read(passage: &Passage, out: &mut Recorder) {
+    let (film, subject, rests) = (passage.film, passage.film.subject, Rests::of(passage.film));
+    let (half, stride, size) = (subject.frames_in(HOVER_S / 2.0), subject.instant(), subject.size);
+    let (half_s, lowest) = (
+        subject.rate.seconds_at(half as u64),
+        Vec::from_iter((0..film.len).map(|at| rests.lowest(at))),
+    );
     let lands = Side::BOTH.into_iter().any(|side| !subject.contacts.of(Limb::Leg, side).is_empty());
-    let mut clearances: VecDeque<(Role, f64)> = VecDeque::new();
-    Ok(Box::new(move |now, out| {
-        let feet = Side::BOTH
-            .map(|side| (side.of(Role::LeftFoot), lowest(&soles[side as usize], now.pose)));
-        let flesh =
-            joint_heights(subject, now.pose).map(|(role, y)| (role, y - FLESH_M * subject.size));
-        clearances.extend(feet.into_iter().chain(flesh).min_by(|a, b| a.1.total_cmp(&b.1)));
-        if clearances.len() > 2 * half + 1 {
-            clearances.pop_front();
-        }
-        let Some(hips) = now.recent::<3>(half).map(|places| places.map(|markers| markers[0].y))
-        else {
-            return;
+    let is_on_steps = |&at: &usize| {
+        let stands = |foot: usize| {
+            let ([heel, ball], before) = (film.feet[at][foot], film.feet[at - stride][foot]);
+            let moved_m = heel.distance(before[0]).max(ball.distance(before[1]));
+            (moved_m < STANDING_MPS * size * subject.rate.seconds_at(stride as u64))
+                .then_some(heel.y.min(ball.y))
         };
-        let is_falling =
-            2.0 * hips[1] - hips[0] - hips[2] > FALLING_MPS2 * subject.size * half_s * half_s;
-        let hangs =
-            Side::BOTH.into_iter().any(|side| subject.is_in_contact(Limb::Arm, side, now.frame));
-        let climbs = lands
-            && clearances.iter().any(|&(_, height_m)| height_m > HIGHEST_HOVER_M * subject.size);
-        let nearest = clearances.iter().min_by(|a, b| a.1.total_cmp(&b.1));
-        if let Some(&(role, height_m)) = nearest.filter(|_| !is_falling && !hangs && !climbs) {
-            out.record(role, [now.ago(2 * half), now.frame], height_m);
+        stands(0).zip(stands(1)).is_some_and(|(left, right)| {
+            (left - right).abs() > LEAST_STEP_M * size && left.min(right) > out.limit()
+        }) || lands && lowest[at].1 > HIGHEST_HOVER_M * size && stands(0).or(stands(1)).is_some()
+    };
+    let on_steps = Vec::from_iter(passage.instants().filter(is_on_steps));
+    for at in (film.start() + half..film.len.saturating_sub(half))
+        .filter(|at| passage.judged.contains(at))
+    {
+        let hips = [at - half, at, at + half].map(|at| film.places(at)[0].y);
+        let is_falling = 2.0 * hips[1] - hips[0] - hips[2] > FALLING_MPS2 * size * half_s * half_s;
+        let hangs = Side::BOTH
+            .into_iter()
+            .any(|side| subject.is_in_contact(Limb::Arm, side, film.frame(at)));
+        let around = &lowest[at - half..=at + half];
+        let next_step = on_steps.get(on_steps.partition_point(|&step| step + film.margin() < at));
+        let climbs = next_step.is_some_and(|&step| step < at + film.margin())
+            || lands && around.iter().any(|&(_, height_m)| height_m > HIGHEST_HOVER_M * size);
+        let nearest = around.iter().min_by(|a, b| a.1.total_cmp(&b.1));
+        if let Some(&(point, height_m)) = nearest.filter(|_| !is_falling && !hangs && !climbs) {
+            out.record(
+                rests.role(point),
+                [at - half, at + half].map(|at| film.frame(at)),
+                height_m,
+            );
         }
-    }))
+    }
 }

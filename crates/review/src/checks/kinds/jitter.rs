@@ -1,11 +1,17 @@
-//! Jitter is a run of reversals: of a marker's swing about its path, or of a bend plane's turning.
+//! Jitter is a run of reversals: of a joint's swing about its path, or of a bend plane's turning.
 
 use std::collections::VecDeque;
 
 use glam::DVec3;
-use stillpoint_motion::{Body, Limb, Pose, Role, Side, math::angle_about};
+use stillpoint_motion::{
+    Body, Limb, Pose, Role, Side,
+    math::{angle_about, percentile},
+};
 
-use super::{About, Built, Definition, Detail, Gauge, Subject, Traits, Unit};
+use super::{
+    About, Built, Definition, Departure, Detail, Gauge, NoteWords, Passage, Recorder, Steps,
+    Subject, Symptom, Track, Traits, Unit,
+};
 use crate::checks::reading::Swings;
 
 pub(super) const CHECK: Definition = Definition {
@@ -18,7 +24,11 @@ pub(super) const CHECK: Definition = Definition {
     },
     gauge,
     fault: |amount, _| format!("has {amount}"),
-    note_words: "jitter shak shiver trembl vibrat wobbl flicker buzz nois",
+    note_words: NoteWords {
+        symptom: Symptom::Break,
+        telling: "jitter shak shiver trembl vibrat flicker buzz nois",
+        hinting: "wobbl",
+    },
     traits: Traits::SUDDEN,
 };
 
@@ -27,8 +37,10 @@ const WINDOW_S: f64 = 1.0 / 3.0;
 const SHORTEST_WINDOW: usize = 6;
 /// Smaller swings cannot be seen on an adult.
 const LEAST_SWING_M: f64 = 0.007;
-/// Nor can swings under this share of the way that a marker travels in a thirtieth of a second.
+/// Nor can swings under this share of the way that a joint travels in a thirtieth of a second.
 const SHARE_OF_TRAVEL: f64 = 0.09;
+/// A swing that moves no other joint is harder to see, and counts for this share.
+const SHARE_OF_TURN: f64 = 0.6;
 const LEAST_TURN_DEG: f64 = 4.5;
 
 /// The reversals of one signal within the window.
@@ -65,21 +77,23 @@ impl Reversals {
         let range =
             |[low, high]: [f64; 2], &(_, size): &(u64, f64)| [low.min(size), high.max(size)];
         let first = self.recent.front().map_or(frame, |&(first, _)| first);
-        let mean =
-            self.recent.iter().map(|&(_, size)| size).sum::<f64>() / self.recent.len() as f64;
+        let usual = percentile(self.recent.iter().map(|&(_, size)| size), 0.45);
         let swings = Swings {
             range: self.recent.iter().fold([f64::MAX, 0.0], range),
-            strength: mean / least,
+            strength: usual / least,
         };
         ([first.saturating_sub(1), frame], self.recent.len() as f64, swings)
     }
 }
 
 fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
-    let (mut markers, mut planes) = (of_markers(subject), of_bend_planes(subject));
+    let mut planes = of_bend_planes(subject);
     Ok(Box::new(move |now, out| {
-        markers(now, out);
         planes(now, out);
+        let Some(passage) = now.passage else { return };
+        for stride in subject.strides() {
+            passage.tracks.iter().for_each(|track| read_swings(passage, track, stride, out));
+        }
     }))
 }
 
@@ -87,31 +101,41 @@ fn window(subject: &Subject) -> u64 {
     subject.frames_in(WINDOW_S).max(SHORTEST_WINDOW) as u64
 }
 
-fn of_markers<'a>(subject: &'a Subject) -> Gauge<'a> {
-    let (count, strides, window) = (subject.markers.len(), subject.strides(), window(subject));
-    let mut signals = vec![vec![Reversals::default(); count]; strides.len()];
-    let mut swings_m = vec![0.0; count];
-    let least_m = LEAST_SWING_M * subject.size;
-    Box::new(move |now, out| {
-        for (&stride, signals) in strides.iter().zip(&mut signals) {
-            let Some([before, then, after]) = now.recent(stride) else { continue };
-            let swing = |marker: usize| then[marker] - before[marker].midpoint(after[marker]);
-            swings_m
-                .iter_mut()
-                .enumerate()
-                .for_each(|(marker, size)| *size = swing(marker).length());
-            let (frame, thirtieths) =
-                (now.ago(stride), 60.0 * subject.rate.seconds_at(stride as u64));
-            for (marker, signal) in signals.iter_mut().enumerate() {
-                let travel_m = before[marker].distance(after[marker]) / thirtieths;
-                if signal.note(frame, swing(marker), least_m + SHARE_OF_TRAVEL * travel_m, window) {
-                    let (frames, reversals, swings) = signal.summary(frame, least_m);
-                    let detail = Detail::Shakes(swings);
-                    out.record_with(subject.culprit(marker, &swings_m), frames, reversals, detail);
-                }
-            }
+fn read_swings(passage: &Passage, track: &Track, stride: usize, out: &mut Recorder) {
+    let (film, steps, subject) = (passage.film, track.steps(stride), passage.film.subject);
+    let (least_m, window) = (LEAST_SWING_M * subject.size, window(subject));
+    let thirtieths = 60.0 * subject.rate.seconds_at(stride as u64);
+    let mut signal = Reversals::default();
+    for at in film.start() + stride..film.len.saturating_sub(stride) {
+        let swing = (steps[at] - steps[at + stride]) / 2.0;
+        // A chain of joints may share a swing between them.
+        if swing.length() * track.reach_m < 0.4 * least_m {
+            continue;
         }
-    })
+        let departure = |steps: Steps| {
+            let [into, onward] = [at, at + stride].map(steps);
+            let swing = (into - onward) / 2.0;
+            let unexplained =
+                swing.length() - SHARE_OF_TRAVEL * (into + onward).length() / thirtieths;
+            Departure { whole: swing.clamp_length_max(unexplained.max(0.0)), unexplained }
+        };
+        let (seen, frame) =
+            (passage.sighting(track, (at, stride), swing, &departure), film.frame(at));
+        let weight = if seen.is_turn { SHARE_OF_TURN } else { 1.0 };
+        let shown = swing.normalize() * weight * seen.distance_m;
+        if signal.note(frame, shown, least_m, window) && passage.judged.contains(&at) {
+            let (frames, reversals, swings) = signal.summary(frame, least_m);
+            let range = swings
+                .range
+                .map(|swing_m| (swing_m / (weight * subject.figure.lever_m)).to_degrees());
+            let detail = if seen.is_turn {
+                Detail::Rolls(Swings { range, ..swings })
+            } else {
+                Detail::Shakes(swings)
+            };
+            out.record_with(seen.joint, frames, reversals, detail);
+        }
+    }
 }
 
 /// A limb's line, and where its middle joint would go if it bent.

@@ -3,7 +3,7 @@
 use glam::DVec3;
 use stillpoint_motion::math::horizontal;
 
-use super::{About, Built, Definition, Subject, Traits, Unit, off_segment};
+use super::{About, Built, Definition, NoteWords, Subject, Symptom, Traits, Unit, off_segment};
 
 pub(super) const CHECK: Definition = Definition {
     about: About {
@@ -15,7 +15,7 @@ pub(super) const CHECK: Definition = Definition {
     },
     gauge,
     fault: |amount, _| format!("jumps {amount} when the loop starts again"),
-    note_words: "loop seam",
+    note_words: NoteWords { symptom: Symptom::Break, telling: "seam", hinting: "loop" },
     traits: Traits {
         needs_motion: true,
         is_carried: true,
@@ -33,14 +33,14 @@ fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
         return Err("the take is no loop. If it is one, set checks.loops");
     }
     let (last_frame, mut first) = (subject.last_frame, Vec::new());
-    let reach = subject.strides().into_iter().max().unwrap_or(1) as f64 + 1.0;
+    let reach = subject.instant() as f64 + 1.0;
     // A loop may travel, so places are taken from under the root.
     let in_place = |places: &[DVec3]| -> Vec<DVec3> {
         places.iter().map(|&place| place - horizontal(places[0])).collect()
     };
     Ok(Box::new(move |now, out| {
         if now.frame == subject.first_frame {
-            first = in_place(&now.trails[0]);
+            first = in_place(now.places());
         }
         let Some(ends) = now.recent(1).filter(|_| now.frame == last_frame) else { return };
         let [before, last] = ends.map(in_place);
@@ -51,7 +51,7 @@ fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
         };
         let gaps_m: Vec<f64> = first.iter().enumerate().map(gap).collect();
         for (marker, &gap_m) in gaps_m.iter().enumerate() {
-            out.record(subject.culprit(marker, &gaps_m), now.here(), gap_m);
+            out.record(subject.figure.culprit(marker, |marker| gaps_m[marker]), now.here(), gap_m);
         }
     }))
 }

@@ -3,7 +3,7 @@
 use stillpoint_mesh::Stretch;
 use stillpoint_motion::Sorting;
 
-use super::{About, Built, Definition, Subject, Traits, Unit};
+use super::{About, Built, Definition, NoteWords, Subject, Symptom, Traits, Unit};
 use crate::document::Joint;
 
 pub(super) const CHECK: Definition = Definition {
@@ -18,7 +18,11 @@ pub(super) const CHECK: Definition = Definition {
     },
     gauge,
     fault: |amount, _| format!("an edge of the skin stretches to {amount} its length"),
-    note_words: "skin mesh stretch tear torn rip needle sliver crack vert weld",
+    note_words: NoteWords {
+        symptom: Symptom::Shape,
+        telling: "",
+        hinting: "skin mesh stretch tear torn rip needle sliver crack vert weld",
+    },
     traits: Traits { is_of_skin: true, ..Traits::USUAL },
 };
 

@@ -1,29 +1,37 @@
 //! One file for each check. A new one needs only its own, and a place in the list here.
 
 mod deviation;
+mod drift;
 mod foot_skate;
+mod freeze;
 mod grip_gap;
 mod ground_penetration;
 mod hover;
 mod jitter;
 mod joint_limit;
 mod loop_seam;
+mod lost_contact;
 mod mesh_stretch;
 mod pop;
 mod prop_penetration;
 mod root_lurch;
 mod self_penetration;
+mod skip;
+mod twist;
+mod wobble;
 
 pub(crate) use self::mesh_stretch::GAP_LIMIT_M;
 use super::{
     Subject,
-    definition::{Definition, Extent, Traits},
-    gauge::{Built, Gauge, off_segment},
+    definition::{Definition, Extent, NoteWords, Symptom, Traits},
+    gauge::{Built, Gauge, mean, of_passages, off_segment, runs},
+    meter::Recorder,
+    passage::{Departure, Passage, Steps, Track},
     reading::Detail,
 };
 use crate::document::{About, CheckId, CheckList, Unit};
 
-/// In the order of a scan.
+/// In the order of a scan. Programs rely on it, so a new check goes last.
 static ALL: &[Definition] = &[
     foot_skate::CHECK,
     ground_penetration::CHECK,
@@ -38,6 +46,12 @@ static ALL: &[Definition] = &[
     deviation::CHECK,
     loop_seam::CHECK,
     mesh_stretch::CHECK,
+    freeze::CHECK,
+    skip::CHECK,
+    twist::CHECK,
+    wobble::CHECK,
+    drift::CHECK,
+    lost_contact::CHECK,
 ];
 
 impl CheckList for CheckId {

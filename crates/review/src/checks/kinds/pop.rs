@@ -1,142 +1,175 @@
 //! A pop is a step that the steps on either side do not lead up to. Fast motion builds and fades.
 
-use std::{array, collections::VecDeque};
-
 use glam::DVec3;
 
-use super::{About, Built, Definition, Subject, Traits, Unit, off_segment};
-use crate::checks::gauge::REMEMBERED_STRIDES;
+use super::{
+    About, Built, Definition, Departure, Detail, NoteWords, Passage, Recorder, Steps, Subject,
+    Symptom, Track, Traits, Unit, of_passages, off_segment,
+};
+use crate::checks::{film::MARGIN_S, reading::Jump};
 
 pub(super) const CHECK: Definition = Definition {
     about: About {
         id: "pop",
         unit: Unit::Metres,
         limit: 0.03,
-        meaning: "How far a joint may jump in one frame, beyond what its motion explains, in metres.",
+        meaning: "How far a joint may jump in one frame, beyond what its motion explains, in metres. A turn counts as it shows 7 cm from the bone.",
         on_request: None,
     },
     gauge,
     fault: |amount, _| format!("jumps {amount}"),
-    note_words: "pop jump snap glitch spike teleport flip",
-    traits: Traits::SUDDEN,
+    note_words: NoteWords {
+        symptom: Symptom::Break,
+        telling: "pop snap glitch spike teleport twitch",
+        hinting: "jump flip flick",
+    },
+    traits: Traits {
+        may_be_style: |reading| {
+            matches!(reading.detail, Detail::Jump(Jump::Stays | Jump::Sticks, ..))
+        },
+        ..Traits::SUDDEN
+    },
 };
 
 /// The most steps from a jump out to the jump back. A longer stay is two jumps.
 const WIDEST: usize = 4;
 /// The steps on each side that a jump is held against.
 const SIDE: usize = 2;
-/// In strides.
-const LONGEST_SPAN: usize = WIDEST + 2 * SIDE;
-const _: () = assert!(LONGEST_SPAN <= REMEMBERED_STRIDES);
 /// How much of the unsteadiness round a jump is taken off it.
 const UNSTEADINESS: f64 = 1.5;
 /// And how much of the steps beside it, since speed hides a jump from the eye.
 const SPEED: f64 = 0.25;
 
-/// A marker's move over one stride.
-#[derive(Clone)]
-struct Step {
-    by_m: DVec3,
-    length_m: f64,
-    /// How far it differs from the step before.
-    change_m: f64,
+/// A jump of `width` steps of `stride` frames, the first of which ends on the index `at`.
+#[derive(Clone, Copy)]
+struct Shape {
+    at: usize,
+    stride: usize,
+    width: usize,
+    /// How many steps the take has on each side of it, up to [`SIDE`].
+    before: usize,
+    after: usize,
 }
 
-impl Step {
-    fn new(by_m: DVec3, before: Option<&Self>) -> Self {
-        Self {
-            by_m,
-            length_m: by_m.length(),
-            change_m: before.map_or(0.0, |before| by_m.distance(before.by_m)),
+fn gauge<'a>(_: &'a Subject) -> Built<'a> {
+    of_passages(|passage, out| {
+        for stride in passage.film.subject.strides() {
+            passage.tracks.iter().for_each(|track| read(passage, track, stride, out));
         }
-    }
-}
-
-fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
-    let (strides, mut jumps_m) = (subject.strides(), vec![0.0; subject.markers.len()]);
-    let last_frame = subject.last_frame;
-    // For each stride, the steps of every marker on recent frames, the newest first.
-    let mut histories = vec![VecDeque::<Vec<Step>>::new(); strides.len()];
-    Ok(Box::new(move |now, out| {
-        for (&stride, history) in strides.iter().zip(&mut histories) {
-            let Some([from, to]) = now.recent(stride) else { continue };
-            let is_full = history.len() > LONGEST_SPAN * stride;
-            let mut newest = is_full.then(|| history.pop_back()).flatten().unwrap_or_default();
-            let before = history.get(stride - 1);
-            newest.clear();
-            newest.extend((0..to.len()).map(|marker| {
-                Step::new(to[marker] - from[marker], before.map(|steps| &steps[marker]))
-            }));
-            history.push_front(newest);
-            let known = (now.trails.len() - 1) / stride;
-            let steps: [&[Step]; LONGEST_SPAN] =
-                array::from_fn(|ago| history.get(ago * stride).map_or(&[][..], Vec::as_slice));
-            // At the take's end there are no more steps to wait for.
-            let fewest_after = if now.frame + stride as u64 > last_frame { 0 } else { SIDE };
-            let shapes = (fewest_after..=SIDE)
-                .flat_map(|after| (1..=WIDEST).map(move |width| (after, width)));
-            for (after, width) in shapes.filter(|(after, width)| after + width <= known) {
-                let before = (known - after - width).min(SIDE);
-                // A jump that stays needs both sides, or a take could not start or end at speed.
-                if before.max(after) < SIDE || width == 1 && before.min(after) == 0 {
-                    continue;
-                }
-                let mut has_suspect = false;
-                let mut measure = |marker: usize| {
-                    if !std::mem::replace(&mut has_suspect, true) {
-                        jumps_m.fill(0.0);
-                    }
-                    jumps_m[marker] = jump(|ago| steps[ago][marker].by_m, before, width, after);
-                };
-                match before.min(after) == SIDE {
-                    true => suspects(&steps, width).for_each(&mut measure),
-                    false => (0..to.len()).for_each(&mut measure),
-                }
-                if !has_suspect {
-                    continue;
-                }
-                let frames = match width {
-                    1 => [now.ago((after + 1) * stride - 1), now.ago(after * stride)],
-                    _ => [now.ago((after + width - 1) * stride), now.ago((after + 1) * stride)],
-                };
-                for (marker, &jump_m) in
-                    jumps_m.iter().enumerate().filter(|(_, jump_m)| **jump_m > 0.0)
-                {
-                    out.record(subject.culprit(marker, &jumps_m), frames, jump_m);
-                }
-            }
-        }
-    }))
-}
-
-/// The markers that may jump. No jump is larger than the change into it or out of it, which rules out nearly all.
-fn suspects(steps: &[&[Step]], width: usize) -> impl Iterator<Item = usize> {
-    let [b, into, c, d] = [SIDE + width, SIDE + width - 1, 1, 0].map(|ago| steps[ago].iter());
-    b.zip(into).zip(c.zip(d)).enumerate().filter_map(|(marker, ((b, into), (c, d)))| {
-        let allowed_m =
-            UNSTEADINESS * b.change_m.max(d.change_m) + SPEED * b.length_m.min(c.length_m);
-        (into.change_m.min(c.change_m) > allowed_m).then_some(marker)
     })
 }
 
-/// The size of a jump of `width` steps, with steps `before` and `after` it. `step(0)` is the newest.
-fn jump(step: impl Fn(usize) -> DVec3 + Copy, before: usize, width: usize, after: usize) -> f64 {
-    let earlier = (before > 0).then(|| [after + width + before - 1, after + width].map(step));
-    let later = (after > 0).then(|| [after - 1, 0].map(step));
-    // A side that the take does not have is taken to be like the other.
-    let mirrored = |side: Option<[DVec3; 2]>| side.map_or([DVec3::ZERO; 2], |[x, y]| [y, x]);
-    let ([a, b], [c, d]) =
-        (earlier.unwrap_or_else(|| mirrored(later)), later.unwrap_or_else(|| mirrored(earlier)));
-    let doubt = if before.min(after) < SIDE { allowance([a, b, c, d]) } else { 0.0 };
-    if width == 1 {
-        return stays([a, b, step(after), c, d]) - doubt;
+fn read(passage: &Passage, track: &Track, stride: usize, out: &mut Recorder) {
+    let (film, steps, subject) = (passage.film, track.steps(stride), passage.film.subject);
+    let (least, limit_m) = (0.25 * out.notable() / track.reach_m, out.limit());
+    // The last jump that stayed, was large, and may yet be undone.
+    let mut stuck: Option<(usize, [DVec3; 2], f64)> = None;
+    for at in stride..film.len {
+        let before = (at / stride - 1).min(SIDE);
+        // No jump is larger than the change into it, which rules out nearly all.
+        if before == SIDE {
+            let [a, b, out] = [2, 1, 0].map(|ago| steps[at - ago * stride]);
+            if out.distance_squared(b)
+                < (least * least).max(UNSTEADINESS * UNSTEADINESS * a.distance_squared(b))
+            {
+                continue;
+            }
+        }
+        let room = (film.len - 1 - at) / stride + 1;
+        for width in 1..=WIDEST.min(room) {
+            let shape = Shape { at, stride, width, before, after: (room - width).min(SIDE) };
+            let Some(jump) = shape.kind(film.frame(at), subject) else { continue };
+            let (error, size) = shape.measure(&|at| steps[at]);
+            if size < least {
+                continue;
+            }
+            let departure = |steps: Steps| {
+                let (whole, unexplained) = shape.measure(steps);
+                Departure { whole, unexplained }
+            };
+            let seen =
+                passage.sighting(track, (at, stride), error.clamp_length_max(size), &departure);
+            let degrees = f64::from(track.is_turn) * error.length().to_degrees();
+            let mut record = |[start, end]: [usize; 2], distance_m, jump| {
+                if passage.judged.contains(&start) {
+                    let frames = [start, end].map(|at| film.frame(at));
+                    out.record_with(
+                        seen.joint,
+                        frames,
+                        distance_m,
+                        Detail::Jump(jump, degrees, seen.is_turn),
+                    );
+                }
+            };
+            let span = match jump {
+                Jump::FirstFrame => [0; 2],
+                Jump::LastFrame => [at; 2],
+                Jump::Returns => [at, at + (width - 2) * stride],
+                Jump::Stays | Jump::Sticks => [at + 1 - stride, at],
+            };
+            record(span, seen.distance_m, jump);
+            if jump == Jump::Stays && seen.distance_m > 1.2 * limit_m {
+                // The limb may turn meanwhile, and the error with it or not.
+                let errors = [error, passage.turn(track, at).conjugate() * error];
+                let is_undone = |&(then, first, _): &(usize, [DVec3; 2], f64)| {
+                    (2 * stride..subject.frames_in(MARGIN_S)).contains(&(at - then))
+                        && (0..2).any(|axes| {
+                            (first[axes] + errors[axes]).length() < 0.5 * error.length()
+                        })
+                };
+                match stuck.take().filter(is_undone) {
+                    Some((then, _, distance_m)) => {
+                        record([then, at - 1], distance_m.max(seen.distance_m), Jump::Sticks)
+                    }
+                    None => stuck = Some((at, errors, seen.distance_m)),
+                }
+            }
+        }
     }
-    // A glitch keeps its distance until it ends, where a quick swing goes on moving.
-    let drift: DVec3 = (after + 1..after + width - 1).map(|ago| step(ago) - b.midpoint(c)).sum();
-    returns([a, b, step(after + width - 1), step(after), c, d]) - drift.length() - doubt
 }
 
-/// The size of a jump in the middle step, to a place where the marker stays.
+impl Shape {
+    /// None where the take has too little round it to judge it by. Its first step ends on `frame`.
+    fn kind(self, frame: u64, subject: &Subject) -> Option<Jump> {
+        let is_of_keys = self.stride <= subject.key_stride;
+        match (self.width, self.before, self.after) {
+            _ if self.before.max(self.after) < SIDE => None,
+            (1, 0, _) => (is_of_keys && frame == self.stride as u64).then_some(Jump::FirstFrame),
+            (1, _, 0) => (is_of_keys && frame == subject.last_frame).then_some(Jump::LastFrame),
+            (1, ..) => Some(Jump::Stays),
+            _ => Some(Jump::Returns),
+        }
+    }
+
+    /// The jump that `steps` make, and how much of its length the motion round it does not explain.
+    fn measure(self, steps: Steps) -> (DVec3, f64) {
+        let Self { at, stride, width, before, after } = self;
+        let step = |index: usize| steps(at + index * stride);
+        let earlier = (before > 0).then(|| [before, 1].map(|ago| steps(at - ago * stride)));
+        let later = (after > 0).then(|| [width, width + after - 1].map(step));
+        // A side that the take does not have is taken to be like the other.
+        let mirrored = |side: Option<[DVec3; 2]>| side.map_or([DVec3::ZERO; 2], |[x, y]| [y, x]);
+        let ([a, b], [c, d]) = (
+            earlier.unwrap_or_else(|| mirrored(later)),
+            later.unwrap_or_else(|| mirrored(earlier)),
+        );
+        let doubt = if before.min(after) < SIDE { allowance([a, b, c, d]) } else { 0.0 };
+        if width == 1 && before.min(after) == 0 {
+            // A take may start from rest, or at speed.
+            let error = off_segment(step(0), DVec3::ZERO, 2.0 * c - d);
+            return (error, error.length() - 2.0 * doubt);
+        }
+        let error = off_segment(step(0), b, c);
+        if width == 1 {
+            return (error, stays([a, b, step(0), c, d]) - doubt);
+        }
+        // A glitch keeps its distance until it ends, where a quick swing goes on moving.
+        let drift: DVec3 = (1..width - 1).map(|index| step(index) - b.midpoint(c)).sum();
+        (error, returns([a, b, step(0), step(width - 1), c, d]) - drift.length() - doubt)
+    }
+}
+
+/// The size of a jump in the middle step, to a place where the joint stays.
 fn stays([a, b, jump, c, d]: [DVec3; 5]) -> f64 {
     off_segment(jump, b, c).length() - allowance([a, b, c, d])
 }

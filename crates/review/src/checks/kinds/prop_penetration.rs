@@ -2,7 +2,7 @@
 
 use stillpoint_motion::{Body, Role};
 
-use super::{About, Built, Definition, Subject, Traits, Unit};
+use super::{About, Built, Definition, NoteWords, Subject, Symptom, Traits, Unit};
 use crate::document::Joint;
 
 pub(super) const CHECK: Definition = Definition {
@@ -15,7 +15,11 @@ pub(super) const CHECK: Definition = Definition {
     },
     gauge,
     fault: |amount, _| format!("is {amount} inside a prop"),
-    note_words: "prop pole bar rail through",
+    note_words: NoteWords {
+        symptom: Symptom::Shape,
+        telling: "",
+        hinting: "prop pole bar rail through",
+    },
     traits: Traits { is_of_props: true, ..Traits::USUAL },
 };
 

@@ -2,7 +2,7 @@
 
 use stillpoint_motion::{Role, math::horizontal};
 
-use super::{About, Built, Definition, Subject, Traits, Unit};
+use super::{About, Built, Definition, NoteWords, Subject, Symptom, Traits, Unit};
 
 pub(super) const CHECK: Definition = Definition {
     about: About {
@@ -14,8 +14,13 @@ pub(super) const CHECK: Definition = Definition {
     },
     gauge,
     fault: |amount, _| format!("lurches at {amount}"),
-    note_words: "lurch jerk shove jolt",
-    traits: Traits { needs_motion: true, absence: "smooth", ..Traits::USUAL },
+    note_words: NoteWords { symptom: Symptom::Break, telling: "lurch jerk jolt", hinting: "shove" },
+    traits: Traits {
+        needs_motion: true,
+        may_be_style: |_| true,
+        absence: "smooth",
+        ..Traits::USUAL
+    },
 };
 
 /// Over less than this, a capture's noise would pass for acceleration.

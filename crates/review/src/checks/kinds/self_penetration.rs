@@ -1,44 +1,94 @@
-//! Limbs inside one another.
+//! Limbs and hands inside the body, or inside one another.
 
 use stillpoint_motion::{Capsule, Limb, Role, Side};
 
-use super::{About, Built, Definition, Detail, Extent, Subject, Traits, Unit};
+use super::{About, Built, Definition, Detail, Extent, NoteWords, Subject, Symptom, Traits, Unit};
+use crate::checks::hands::{Hands, name_of};
 
 pub(super) const CHECK: Definition = Definition {
     about: About {
         id: "self-penetration",
         unit: Unit::Metres,
         limit: 0.06,
-        meaning: "How deep a limb may lie in the trunk or in the other leg, in metres.",
+        meaning: "How deep a limb may lie in the trunk or in the other leg, in metres. A hand may lie in two thirds of that.",
         on_request: None,
     },
     gauge,
     fault: |amount, words| format!("is {amount} inside the {words}"),
-    note_words: "self intersect clip through inside",
-    traits: Traits { extent: Extent::Pair(Limb::Leg), ..Traits::USUAL },
+    note_words: NoteWords {
+        symptom: Symptom::Shape,
+        telling: "intersect clipp buried penetrat",
+        hinting: "self clip through inside",
+    },
+    traits: Traits { extent: Extent::Pair(Limb::Leg), is_carried: true, ..Traits::USUAL },
 };
 
+/// A hand is out of sight at a depth that a thick limb is not, so its depth counts this many times.
+const OF_HAND: f64 = 1.5;
+/// Two wrists that pass right through each other count as this deep, on an adult.
+const THROUGH_M: f64 = 0.09;
+
 fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
-    let (_, hull) = subject.body()?;
+    let ((_, hull), flesh, mut hands) = (subject.body()?, subject.flesh()?, Hands::default());
     Ok(Box::new(move |now, out| {
-        let [left, right, head] = hull.trunk(now.pose);
-        let mut record = |role: Role, part: &Capsule, others: &[Capsule], what| {
-            let depths = others.iter().map(|other| -part.distance_to(other));
-            out.record_with(role, now.here(), depths.fold(0.0, f64::max), Detail::Words(what));
-        };
+        hands.place(flesh, now.pose);
         // Upper arms and thighs lie against the trunk and each other in any pose.
-        for side in Side::BOTH {
-            let forearm = hull.limb(Limb::Arm, side, now.pose)[1];
-            record(side.of(Role::LeftLowerArm), &forearm, &[left, right], "torso");
-            record(side.of(Role::LeftLowerArm), &forearm, &[head], "head");
+        let forearms = Side::BOTH.map(|side| hull.limb(Limb::Arm, side, now.pose)[1]);
+        for (side, forearm) in Side::BOTH.into_iter().zip(&forearms) {
+            let balls = [0.0, 0.35, 0.7]
+                .map(|along| Capsule::ball(forearm.point_at(along), forearm.radius_m));
+            let depths =
+                [(Role::LeftLowerArm, &balls[..], 1.0), (Role::LeftHand, hands.of(side), OF_HAND)]
+                    .map(|(role, balls, weight)| {
+                        let (region, gap_m) = flesh.nearest(balls, 0.0, now.pose)?;
+                        Some((
+                            side.of(role),
+                            -weight * gap_m,
+                            Detail::Weighted(name_of(region), weight),
+                        ))
+                    });
+            if let Some((role, value, detail)) =
+                depths.into_iter().flatten().max_by(|a, b| a.1.total_cmp(&b.1))
+            {
+                out.record_with(role, now.here(), value, detail);
+            }
         }
-        let [left_leg, right_leg] = Side::BOTH.map(|side| {
+        if let [Some(left), Some(right)] =
+            Side::BOTH.map(|side| wrist(hands.of(side), &forearms[side as usize]))
+        {
+            let weight = THROUGH_M * subject.size / (left[0].radius_m + right[0].radius_m);
+            out.record_with(
+                Role::LeftHand,
+                now.here(),
+                weight * depth_m(&left, &right),
+                Detail::Weighted("other hand or its wrist", weight),
+            );
+        }
+        let [left, right] = Side::BOTH.map(|side| {
             let [thigh, shin] = hull.limb(Limb::Leg, side, now.pose);
             let radius_m = thigh.radius_m.midpoint(shin.radius_m);
             [Capsule { ends: [thigh.point_at(0.7), thigh.ends[1]], radius_m }, shin]
         });
-        for part in &left_leg {
-            record(Role::LeftLowerLeg, part, &right_leg, "other leg");
-        }
+        out.record_with(
+            Role::LeftLowerLeg,
+            now.here(),
+            depth_m(&left, &right),
+            Detail::Words("other leg"),
+        );
     }))
+}
+
+/// From the middle of the forearm to the palm. Fingers interlace, so they do not count.
+fn wrist(hand: &[Capsule], forearm: &Capsule) -> Option<[Capsule; 2]> {
+    let [wrist, palm, ..] = hand else { return None };
+    Some(
+        [forearm.point_at(0.5), palm.ends[0]]
+            .map(|end| Capsule { ends: [wrist.ends[0], end], ..*wrist }),
+    )
+}
+
+fn depth_m(left: &[Capsule; 2], right: &[Capsule; 2]) -> f64 {
+    left.iter()
+        .flat_map(|left| right.iter().map(move |right| -left.distance_to(right)))
+        .fold(0.0, f64::max)
 }

@@ -3,6 +3,8 @@
 mod activity;
 mod changes;
 mod channels;
+mod measures;
+mod settings;
 mod summary;
 
 use schemars::JsonSchema;
@@ -11,7 +13,7 @@ use stillpoint_motion::Sorting;
 
 use self::changes::Reopened;
 pub(super) use self::changes::{check_passes_are_stored, open_export, reopen};
-pub use self::{activity::Activity, channels::Citation};
+pub use self::{activity::Activity, channels::Citation, measures::JointMeasures, settings::Remedy};
 use crate::{
     checks::Reading,
     diagnose::{Comparison, Experiment, Inquiry, Meaning, Outcome, Rematch},
@@ -77,6 +79,12 @@ pub struct Evidence {
     /// What its check reads there on each layer. None is far under the limit.
     pub layers: ByLayer<Option<f64>>,
     pub experiments: Vec<Experiment>,
+    /// The settings of the corrector that is to blame, of which any one removes the fault.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub remedies: Vec<Remedy>,
+    /// Where no finding fits the flag: the joints that it names.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub measured: Vec<JointMeasures>,
     /// Those that acted in the window.
     pub correctors: Vec<Activity>,
     /// Another engine's, during the fault. Those that stand out most come first.
@@ -154,7 +162,7 @@ impl Answers {
             let is_about_it = |flag: &&Flag| {
                 let shows_skin = flag.overlays.as_ref().is_some_and(|overlays| overlays.stretch);
                 shows_skin && check.traits().is_of_skin
-                    || Meaning::of(flag, session.rate, session.skeleton()).names(check)
+                    || Meaning::of(flag, session.rate, session.skeleton()).note.names(check)
             };
             if flags.iter().any(is_about_it) {
                 session.setup.checks.switch_on(check);
@@ -245,6 +253,13 @@ impl Inquiry<'_> {
         let channels = channels::cite(lanes, span);
         let joint = fault.map(|fault| fault.joint).or(meaning.joint);
 
+        let remedies = match fault.zip(blame.as_ref().map(|blame| blame.origin)) {
+            Some((fault, Origin::Solver(corrector))) => self.remedies(corrector, fault),
+            _ => Vec::new(),
+        };
+        let named = meaning.joint.map_or_else(|| meaning.note.joints(), |joint| vec![joint]);
+        let measured = if fault.is_none() { self.measures(&named, window) } else { Vec::new() };
+
         let (origin, summary) = match best.zip(blame.as_ref()) {
             Some((index, blame)) => {
                 let rivals =
@@ -252,8 +267,14 @@ impl Inquiry<'_> {
                 let is_rival =
                     |other: &&Finding| ![blame.origin, Origin::Unclear].contains(&other.origin);
                 let rival = rivals.map(|&(index, _)| &findings[index]).find(is_rival);
-                let summary =
-                    self.summary(&findings[index], &faults[index], blame, rival, &channels);
+                let summary = self.summary(
+                    &findings[index],
+                    &faults[index],
+                    blame,
+                    &remedies,
+                    rival,
+                    &channels,
+                );
                 match meaning.joint.filter(|_| meaning.is_on_other_side(&findings[index])) {
                     Some(joint) => {
                         let (joint, origin) = (joint.in_words(), blame.origin);
@@ -267,7 +288,7 @@ impl Inquiry<'_> {
                     None => (if rival.is_some() { Origin::Unclear } else { blame.origin }, summary),
                 }
             }
-            None => summary::without_fault(&meaning, window, &near),
+            None => summary::without_fault(&meaning, window, findings, &near, &measured),
         };
         let evidence = Evidence {
             window: window.map(Frame),
@@ -275,6 +296,8 @@ impl Inquiry<'_> {
             finding: best.map(|index| findings[index].clone()),
             layers: ByLayer::from_fn(|layer| Some(self.echo_on(layer, fault?)?.value)),
             experiments: blame.map(|blame| blame.experiments).unwrap_or_default(),
+            remedies,
+            measured,
             correctors,
             channels,
             tree: None,

@@ -3,7 +3,7 @@
 use stillpoint_motion::{Clip, Role, Roles};
 use stillpoint_solver::Recorded;
 
-use super::Citation;
+use super::{Citation, JointMeasures, Remedy};
 use crate::{
     checks::Reading,
     diagnose::{Blame, Experiment, Inquiry, Meaning},
@@ -21,6 +21,7 @@ impl Inquiry<'_> {
         finding: &Finding,
         fault: &Reading,
         blame: &Blame,
+        remedies: &[Remedy],
         rival: Option<&Finding>,
         channels: &[Citation],
     ) -> String {
@@ -71,10 +72,10 @@ impl Inquiry<'_> {
             }
             _ => {
                 let cure = cure("gone").or_else(|| cure("mostly gone"));
-                clauses.extend([
-                    cure.unwrap_or("the solver makes it, but no one corrector does".into()),
-                    source,
-                ]);
+                clauses.push(cure.unwrap_or("the solver makes it, but no one corrector does".into()));
+                let settings = Vec::from_iter(remedies.iter().map(Remedy::to_string));
+                clauses.extend((!settings.is_empty()).then(|| format!("one setting is enough: {}", settings.join(" or "))));
+                clauses.push(source);
             }
         }
         if blame.origin == Origin::Retarget && !fault.check.traits().is_of_skin {
@@ -111,21 +112,44 @@ fn remapped_roles(session: &Session) -> Option<String> {
     })
 }
 
-/// Where no check is over its limit. `near` is what came close.
+/// Where none of `findings` fits the flag. `near` is what came close to a limit.
 pub(super) fn without_fault(
     meaning: &Meaning,
     [first, last]: [u64; 2],
+    findings: &[Finding],
     near: &[Finding],
+    measured: &[JointMeasures],
 ) -> (Origin, String) {
     let at = meaning.joint.map(|joint| format!(" at the {}", joint.in_words())).unwrap_or_default();
-    let clean = format!("no check is over its limit{at} in frames {first}-{last}");
-    let Some(nearest) = meaning.rank(near).first().map(|&(index, _)| &near[index]) else {
-        return (Origin::None, clean);
+    let is_over =
+        near.iter().any(|finding| finding.value > finding.limit && !finding.is_put_right());
+    let (ruled_out, is_described) = (
+        meaning.ruled_out(findings),
+        meaning.note.tells_a_feeling || is_over && meaning.joint.is_none(),
+    );
+    let mut clauses = vec![match ruled_out.is_some() || is_described {
+        true => format!("no finding fits the note in frames {first}-{last}"),
+        false => format!("no check is over its limit{at} in frames {first}-{last}"),
+    }];
+    clauses.extend(measured.iter().map(JointMeasures::to_string));
+    clauses.extend(
+        ruled_out.map(|other| format!("there is something else there ({}): {other}", other.origin)),
+    );
+    let nearest = meaning.rank(near).first().map(|&(index, _)| &near[index]);
+    clauses.extend(nearest.map(|Finding { check, layer, limit, summary, .. }| {
+        format!("nearest is {check} ({layer}, limit {}): {summary}", check.show(*limit))
+    }));
+    let is_doubtful = ruled_out.is_some()
+        || meaning.joint.is_some()
+            && nearest.is_some_and(|nearest| nearest.severity > TOO_NEAR_TO_DISMISS);
+    // No check measures lag, but a note that complains of it is answered where one pass causes it.
+    let delays = Vec::from_iter(
+        measured.iter().filter_map(|own| own.delayed_by).filter(|_| meaning.note.tells_of_lag),
+    );
+    let origin = match delays.first() {
+        Some(pass) if delays.iter().all(|other| other == pass) => Origin::Solver(pass),
+        _ if is_doubtful => Origin::Unclear,
+        _ => Origin::None,
     };
-    let is_doubtful = meaning.joint.is_some() && nearest.severity > TOO_NEAR_TO_DISMISS;
-    let Finding { check, layer, limit, summary, .. } = nearest;
-    (
-        if is_doubtful { Origin::Unclear } else { Origin::None },
-        format!("{clean}; nearest is {check} ({layer}, limit {}): {summary}", check.show(*limit)),
-    )
+    (origin, clauses.join("; "))
 }

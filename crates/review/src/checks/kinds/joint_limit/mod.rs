@@ -8,7 +8,7 @@ use stillpoint_motion::{
     math::{Angle, smoothstep},
 };
 
-use super::{About, Built, Definition, Detail, Subject, Traits, Unit};
+use super::{About, Built, Definition, Detail, NoteWords, Subject, Symptom, Traits, Unit};
 
 pub(super) const CHECK: Definition = Definition {
     about: About {
@@ -20,7 +20,11 @@ pub(super) const CHECK: Definition = Definition {
     },
     gauge,
     fault: |amount, words| format!("{words} {amount} past the human range"),
-    note_words: "twist backward broken hyperext limit",
+    note_words: NoteWords {
+        symptom: Symptom::Shape,
+        telling: "hyperext",
+        hinting: "twist backward broken limit",
+    },
     traits: Traits::USUAL,
 };
 

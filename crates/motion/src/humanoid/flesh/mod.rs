@@ -1,0 +1,265 @@
+//! The shape of a body's trunk, head, legs and hands, close enough to tell a touch from a miss.
+
+mod slices;
+
+use glam::{DQuat, DVec2, DVec3, Vec3Swizzles, dvec2};
+
+use self::slices::{Outline, Slicer};
+use super::{Body, Finger, Limb, Role, Side, hull::skin_by_role, palm::arm_size};
+use crate::{Capsule, Part, Pose, math::percentile};
+
+/// How far apart an adult's outlines are.
+const SPACING_M: f64 = 0.035;
+
+/// A part of the body that a hand can rest on, or be buried in.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Region {
+    Trunk,
+    Head,
+    Leg(Side),
+}
+
+/// A stack of level outlines, which rides on one joint.
+#[derive(Clone, Debug)]
+struct Column {
+    region: Region,
+    node: usize,
+    body_from_joint: DQuat,
+    /// The heights of the first and the last outline above the joint, in the T-pose.
+    span_m: [f64; 2],
+    /// Likewise, of the bottom and the top of its whole region.
+    ends_m: [f64; 2],
+    outlines: Vec<Outline>,
+    /// From the joint to the farthest of it.
+    reach_m: f64,
+}
+
+/// A ball in a hand, which rides on a joint.
+#[derive(Clone, Copy, Debug)]
+struct Ball {
+    node: usize,
+    offset_m: DVec3,
+    radius_m: f64,
+}
+
+/// Outlines that are cut from a character's mesh. Unlike a [`Hull`](super::Hull), they follow a belly or a chin.
+#[derive(Clone, Debug)]
+pub struct Flesh {
+    columns: Vec<Column>,
+    /// From the wrist outward. A body without that hand has none.
+    hands: [Vec<Ball>; 2],
+}
+
+/// A column before it is measured.
+struct Plan {
+    region: Region,
+    role: Role,
+    owners: Vec<Role>,
+    /// The line through it in the T-pose, from the bottom up.
+    line: [DVec3; 2],
+    ends_m: [f64; 2],
+    /// Half its width and depth at the bottom and at the top, where there is no mesh.
+    usual_m: [DVec2; 2],
+}
+
+impl Flesh {
+    /// Measures the mesh in `parts`. With none, the body is a slim adult's.
+    pub fn fit(body: &Body, parts: &[Part]) -> Self {
+        let (slicer, skin) = (Slicer::new(body, parts), skin_by_role(body, parts));
+        let plans = trunk(body).into_iter().chain(head(body, &skin)).chain(legs(body));
+        Self {
+            columns: plans.filter_map(|plan| Column::cut(body, &plan, &slicer)).collect(),
+            hands: Side::BOTH.map(|side| hand(body, side, &skin)),
+        }
+    }
+
+    /// Balls that fill a hand: the wrist, the palm, the knuckles, and any fingers that it has.
+    pub fn hand(&self, side: Side, pose: &Pose) -> impl Iterator<Item = Capsule> + Clone {
+        let placed =
+            |ball: &Ball| Capsule::ball(pose.point_on(ball.node, ball.offset_m), ball.radius_m);
+        self.hands[side as usize].iter().map(placed)
+    }
+
+    /// The region that is nearest to any of `balls`, if within `within_m`, and the gap: below 0 inside it.
+    pub fn nearest(&self, balls: &[Capsule], within_m: f64, pose: &Pose) -> Option<(Region, f64)> {
+        let gaps =
+            self.columns.iter().map(|column| (column.region, column.gap_m(balls, within_m, pose)));
+        gaps.filter(|&(_, gap_m)| gap_m < within_m).min_by(|a, b| a.1.total_cmp(&b.1))
+    }
+
+    /// From `region` to the nearest of `balls`; below 0 inside it.
+    pub fn gap_m(&self, region: Region, balls: &[Capsule], pose: &Pose) -> f64 {
+        let own = self.columns.iter().filter(|column| column.region == region);
+        own.map(|column| column.gap_m(balls, f64::MAX, pose)).fold(f64::MAX, f64::min)
+    }
+}
+
+impl Column {
+    fn cut(body: &Body, plan: &Plan, slicer: &Slicer) -> Option<Self> {
+        let (node, [low, high]) = (body.roles().get(plan.role)?, plan.line);
+        let (joint, height_m) = (body.t_pose().position(node), high.y - low.y);
+        if !height_m.is_normal() || height_m < 0.0 {
+            return None;
+        }
+        let gaps = (height_m / (SPACING_M * body.bulk())).ceil().clamp(1.0, 24.0) as usize;
+        let shares = || (0..=gaps).map(|index| index as f64 / gaps as f64);
+        let middles = Vec::from_iter(shares().map(|share| low.lerp(high, share)));
+        let usual = |(share, middle): (f64, &DVec3)| {
+            let [bottom, top] = plan.usual_m;
+            // A head is round from the side too.
+            let rise = if plan.region == Region::Head { 1.8 * share - 0.9 } else { 0.0 };
+            Outline::oval(middle.xz(), bottom.lerp(top, share) * (1.0 - rise * rise).sqrt())
+        };
+        let mut outlines = slicer
+            .outlines(&plan.owners, &middles)
+            .unwrap_or_else(|| shares().zip(&middles).map(usual).collect());
+        outlines.iter_mut().for_each(|outline| outline.centre -= joint.xz());
+        let span_m = [low.y - joint.y, high.y - joint.y];
+        let widest_m = outlines.iter().map(Outline::reach_m).fold(0.0, f64::max);
+        Some(Self {
+            region: plan.region,
+            node,
+            body_from_joint: body.joint_from_body(plan.role).conjugate(),
+            span_m,
+            ends_m: plan.ends_m.map(|end_m| end_m - joint.y),
+            outlines,
+            reach_m: dvec2(widest_m, span_m[0].abs().max(span_m[1].abs())).length(),
+        })
+    }
+
+    /// A gap over `within_m` may be given as any larger one.
+    fn gap_m(&self, balls: &[Capsule], within_m: f64, pose: &Pose) -> f64 {
+        let joint = pose.position(self.node);
+        let is_near = |ball: &&Capsule| {
+            ball.ends[0].distance(joint) - ball.radius_m - self.reach_m < within_m
+        };
+        let gap = |ball: &Capsule| {
+            let point = self.body_from_joint
+                * (pose.rotation(self.node).conjugate() * (ball.ends[0] - joint));
+            self.distance_m(point) - ball.radius_m
+        };
+        balls.iter().filter(is_near).map(gap).fold(f64::MAX, f64::min)
+    }
+
+    /// Of a `point` that is given from the joint, along the body's axes.
+    fn distance_m(&self, point: DVec3) -> f64 {
+        let ([low, high], last) = (self.span_m, self.outlines.len() - 1);
+        let place = ((point.y - low) / (high - low)).clamp(0.0, 1.0) * last as f64;
+        let below = (place as usize).min(last - 1);
+        let [under, over] = [below, below + 1].map(|at| self.outlines[at].distance_m(point.xz()));
+        let level_m = under + (over - under) * (place - below as f64);
+        // Columns overlap a little, so that a bend opens no crack between them.
+        let overlap_m = 0.5 * (high - low) / last as f64;
+        let [bottom_m, top_m] = self.ends_m;
+        let beyond_m = ((low - overlap_m).max(bottom_m) - point.y)
+            .max(point.y - (high + overlap_m).min(top_m));
+        match beyond_m > 0.0 {
+            true => dvec2(level_m.max(0.0), beyond_m).length(),
+            false => level_m.max(bottom_m - point.y).max(point.y - top_m),
+        }
+    }
+}
+
+/// A column for each joint of the spine, from the crotch to the shoulders.
+fn trunk(body: &Body) -> Vec<Plan> {
+    let (pose, roles, size) = (body.t_pose(), body.roles(), body.size());
+    let owners = vec![Role::Hips, Role::Spine, Role::Chest, Role::UpperChest];
+    let [pelvis, shoulders] =
+        [Role::LeftUpperLeg, Role::LeftUpperArm].map(|left| roles.midpoint(left, pose));
+    let ends_m = [pelvis.y - 0.04 * size, shoulders.y + 0.02 * size];
+    let span_m = roles.leftward(Role::LeftUpperArm, pose).length();
+    let usual_m = dvec2((0.4 * span_m).min(0.135 * size), 0.085 * size);
+    let at = |height_m: f64| {
+        pelvis
+            .lerp(shoulders, ((height_m - pelvis.y) / (shoulders.y - pelvis.y)).clamp(0.0, 1.0))
+            .with_y(height_m)
+    };
+    let joints = Vec::from_iter(
+        owners.iter().filter_map(|&role| Some((role, pose.position(roles.get(role)?).y))),
+    );
+    let start_m = |index: usize| match joints.get(index) {
+        _ if index == 0 => ends_m[0],
+        Some(&(_, height_m)) => height_m.max(ends_m[0]).min(ends_m[1]),
+        None => ends_m[1],
+    };
+    let plan = |(index, &(role, _)): (usize, &(Role, f64))| Plan {
+        region: Region::Trunk,
+        role,
+        owners: [&owners[..], &Side::BOTH.map(|side| side.of(Role::LeftUpperLeg))].concat(),
+        line: [index, index + 1].map(|index| at(start_m(index))),
+        ends_m,
+        usual_m: [usual_m; 2],
+    };
+    joints.iter().enumerate().map(plan).collect()
+}
+
+fn head(body: &Body, skin: &[Vec<DVec3>]) -> Option<Plan> {
+    let (pose, size) = (body.t_pose(), body.size());
+    body.roles().get(Role::Head)?;
+    let (points, shoulders) =
+        (&skin[Role::Head as usize], body.roles().midpoint(Role::LeftUpperArm, pose));
+    // Percentiles pass over long hair and a hat's point.
+    let along = |axis: usize, share| percentile(points.iter().map(|point| point[axis]), share);
+    let (ends_m, forward_m) = match points.len() < 8 {
+        true => ([0.11, 0.33].map(|up_m| shoulders.y + up_m * size), shoulders.z + 0.015 * size),
+        false => (
+            [along(1, 0.02).max(shoulders.y), along(1, 0.98)],
+            along(2, 0.1).midpoint(along(2, 0.6)),
+        ),
+    };
+    Some(Plan {
+        region: Region::Head,
+        role: Role::Head,
+        owners: vec![Role::Head, Role::Jaw],
+        line: ends_m.map(|height_m| DVec3::new(shoulders.x, height_m, forward_m)),
+        ends_m,
+        usual_m: [dvec2(0.072, 0.09) * size; 2],
+    })
+}
+
+fn legs(body: &Body) -> impl Iterator<Item = Plan> {
+    Side::BOTH.into_iter().flat_map(move |side| {
+        let ([thigh, shin, _], pose) = (Limb::Leg.roles(side), body.t_pose());
+        let [hip, knee] = [thigh, shin].map(|role| pose.position(body.roles().core(role)));
+        let ankle = body.limb_end(Limb::Leg, side, pose);
+        [(thigh, [knee, hip], [0.047, 0.07]), (shin, [ankle, knee], [0.03, 0.047])].map(
+            |(role, line, radii_m)| Plan {
+                region: Region::Leg(side),
+                role,
+                owners: vec![thigh, shin],
+                line,
+                ends_m: [ankle.y, hip.y + 0.1 * body.size()],
+                usual_m: radii_m.map(|radius_m| DVec2::splat(radius_m * body.size())),
+            },
+        )
+    })
+}
+
+fn hand(body: &Body, side: Side, skin: &[Vec<DVec3>]) -> Vec<Ball> {
+    let (role, pose) = (side.of(Role::LeftHand), body.t_pose());
+    let Some(node) = body.roles().get(role) else { return Vec::new() };
+    let (points, wrist, size) = (&skin[role as usize], pose.position(node), arm_size(body));
+    // The bounds keep a held sword from passing for the hand.
+    let measure = |adult_m: f64, of: &dyn Fn(&dyn Fn(usize, f64) -> f64) -> f64| {
+        let along = |axis: usize, share| {
+            percentile(points.iter().map(|point| (*point - wrist)[axis]), share)
+        };
+        let usual_m = adult_m * size;
+        if points.len() < 8 { usual_m } else { of(&along).max(0.6 * usual_m).min(3.0 * usual_m) }
+    };
+    let outer = 0.5 + 0.35 * side.sign();
+    let length_m = measure(0.09, &|along| along(0, outer).abs()).min(0.16 * size);
+    let half_m = measure(0.016, &|along| (along(1, 0.85) - along(1, 0.15)) / 2.0);
+    let out = body.joint_from_body(role) * DVec3::X * side.sign();
+    let palm = [(0.0, 1.4), (0.5, 1.1), (1.0, 0.9)].map(|(along, girth)| Ball {
+        node,
+        offset_m: out * along * length_m,
+        radius_m: girth * half_m,
+    });
+    let fingers =
+        [Finger::Index, Finger::Middle, Finger::Little].into_iter().filter_map(|finger| {
+            let node = body.roles().get(finger.roles(side)[2])?;
+            Some(Ball { node, offset_m: DVec3::ZERO, radius_m: 0.008 * size })
+        });
+    palm.into_iter().chain(fingers).collect()
+}

@@ -1,0 +1,153 @@
+//! One fault upsets several checks. Only the one that names its cause reports it.
+
+use stillpoint_motion::Sorting;
+
+use super::{
+    Measurements, Reading, Subject,
+    reading::{Detail, Jump},
+};
+use crate::document::CheckId;
+
+/// What a fault upsets may start and end this long beyond it.
+const SLACK_S: f64 = 0.15;
+/// A longer fault is put down to a cause that covers this share of it.
+const COVERED: f64 = 0.7;
+/// A jump out and back reverses a joint this often.
+const REVERSALS_OF_A_JUMP: f64 = 3.0;
+
+/// A finding, and a reading of another check at the same time and on a joint that it moves.
+struct Pair<'a> {
+    cause: &'a Reading,
+    effect: &'a Reading,
+    /// Whether the effect lasts little longer than the cause.
+    is_covered: bool,
+}
+
+/// The id of a cause, the ids of what it can upset, and whether it accounts for that.
+type Rule = (&'static str, &'static str, fn(Pair) -> bool);
+
+fn is_covered(it: Pair) -> bool {
+    it.is_covered
+}
+
+/// In a noisy take, one jump is enough to tip the count of reversals.
+fn tips_the_count(it: Pair) -> bool {
+    it.is_covered || it.effect.value - REVERSALS_OF_A_JUMP <= it.effect.limit
+}
+
+/// Each cause is settled before it is used.
+const RULES: &[Rule] = &[
+    ("freeze", "skip pop wobble root-lurch foot-skate hover", is_covered),
+    ("freeze", "twist joint-limit self-penetration ground-penetration", |it| {
+        it.is_covered && it.cause.joint.limb().is_some()
+    }),
+    ("freeze", "jitter", tips_the_count),
+    ("skip", "pop root-lurch foot-skate", is_covered),
+    ("skip", "jitter", tips_the_count),
+    // A limb that flips over is twisted. One that jumps by less, and so happens to pass the limit, has popped.
+    ("twist", "pop", |it| {
+        it.cause.end > it.cause.start + 3
+            && matches!(it.effect.detail, Detail::Jump(_, degrees, _) if degrees > it.cause.limit)
+    }),
+    ("wobble", "jitter", |it| it.is_covered && it.effect.ratio() < 1.3),
+    // A jump that is no larger than the swings of its joint is one of them.
+    ("jitter", "pop", |it| {
+        let is_as_large = matches!(it.cause.detail, Detail::Shakes(own) | Detail::Rolls(own) | Detail::Turns(own) if it.effect.ratio() < own.strength);
+        is_as_large
+            && (it.cause.joint == it.effect.joint || matches!(it.cause.detail, Detail::Turns(_)))
+    }),
+    (
+        "pop",
+        "root-lurch twist joint-limit self-penetration ground-penetration foot-skate hover",
+        is_covered,
+    ),
+    ("pop", "jitter", |it| {
+        it.effect.severity < it.cause.severity
+            && it.effect.value - REVERSALS_OF_A_JUMP <= it.effect.limit
+    }),
+    ("pop", "loop-seam", |it| matches!(it.cause.detail, Detail::Jump(Jump::LastFrame, ..))),
+    ("jitter", "wobble root-lurch", is_covered),
+    ("jitter", "foot-skate", |it| it.is_covered && it.effect.severity < it.cause.severity),
+    ("wobble", "foot-skate ground-penetration", |it| it.is_covered && it.effect.ratio() < 2.0),
+    ("twist", "joint-limit", is_covered),
+    ("drift", "foot-skate", |it| {
+        it.is_covered && it.effect.value < it.effect.limit + it.cause.value
+    }),
+    ("drift", "hover ground-penetration", |it| matches!(it.cause.detail, Detail::Weighted(..))),
+    ("lost-contact", "self-penetration", |it| {
+        let is_of_both_hands = |detail| matches!(detail, Detail::Words(words) | Detail::Weighted(words, _) if words.contains("other hand"));
+        is_of_both_hands(it.cause.detail) && is_of_both_hands(it.effect.detail)
+    }),
+];
+
+impl Measurements {
+    pub(super) fn keep_only_causes(&mut self, subject: &Subject) {
+        let (skeleton, slack) =
+            (&subject.rig.source.model.skeleton, subject.frames_in(SLACK_S) as u64);
+        let named = |id| CheckId::named(id).expect("the rules name checks");
+        for (cause, effects, accounts_for) in RULES {
+            // A window of jitter takes in the joints that it carries, so only its readings tell which of them shake.
+            let causes = Spans::new(match (*cause, *effects) {
+                ("jitter", "pop") => self
+                    .readings(named(cause))
+                    .iter()
+                    .filter(|reading| reading.ratio() > 1.0)
+                    .copied()
+                    .collect(),
+                _ => self.windows(named(cause), 1.0, subject),
+            });
+            for check in effects.split(' ').filter(|_| !causes.0.is_empty()).map(named) {
+                let is_caused = |effect: &Reading| {
+                    causes.near(effect, slack).any(|cause| {
+                        let limbs = cause.joint.limb().zip(effect.joint.limb());
+                        let is_there = cause.joint.carries(effect.joint, skeleton)
+                            || limbs.is_some_and(|(a, b)| {
+                                a == b || a.0 == b.0 && check.is_of_both(a.0)
+                            });
+                        let shared = (effect.end.min(cause.end + slack) + 1)
+                            .saturating_sub(effect.start.max(cause.start.saturating_sub(slack)));
+                        let is_covered =
+                            shared as f64 >= COVERED * (effect.end + 1 - effect.start) as f64;
+                        is_there && accounts_for(Pair { cause, effect, is_covered })
+                    })
+                };
+                if check.traits().is_sudden {
+                    self.excuse(check, is_caused);
+                } else {
+                    // A long fault is not cut in two by a short one.
+                    let caused = Spans::new(
+                        self.windows(check, 1.0, subject).into_iter().filter(is_caused).collect(),
+                    );
+                    let is_of = |window: &Reading, reading: &Reading| {
+                        check.is_same_place(window.joint, reading.joint, skeleton)
+                    };
+                    self.excuse(check, |reading| {
+                        caused.near(reading, 0).any(|window| is_of(window, reading))
+                    });
+                }
+            }
+        }
+    }
+}
+
+/// Readings in the order that they start, each with the latest end so far.
+pub(crate) struct Spans(Vec<(Reading, u64)>);
+
+impl Spans {
+    pub(crate) fn new(mut readings: Vec<Reading>) -> Self {
+        readings.order_by_key(|reading| reading.start);
+        let with_end = |end: &mut u64, reading: Reading| {
+            *end = reading.end.max(*end);
+            Some((reading, *end))
+        };
+        Self(readings.into_iter().scan(0, with_end).collect())
+    }
+
+    /// Those that come within `slack` frames of `other`.
+    pub(crate) fn near(&self, other: &Reading, slack: u64) -> impl Iterator<Item = &Reading> {
+        let (start, end) = (other.start, other.end);
+        let begun = &self.0[..self.0.partition_point(|(own, _)| own.start <= end + slack)];
+        let open = begun.iter().rev().take_while(move |(_, latest)| latest + slack >= start);
+        open.map(|(own, _)| own).filter(move |own| own.frames_from(start, end) <= slack)
+    }
+}

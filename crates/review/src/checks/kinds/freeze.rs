@@ -1,0 +1,217 @@
+//! Motion that is held up: frames that repeat, a limb that stops dead, or a gap that was filled with a straight line.
+
+use std::ops::Range;
+
+use glam::DVec3;
+use stillpoint_motion::{Limb, Role, math::percentile};
+
+use super::{
+    About, Built, Definition, Detail, NoteWords, Passage, Recorder, Subject, Symptom, Track,
+    Traits, Unit, mean, of_passages, runs,
+};
+use crate::{checks::passage::NOTHING, document::Joint, session::Making};
+
+pub(super) const CHECK: Definition = Definition {
+    about: About {
+        id: "freeze",
+        unit: Unit::Seconds,
+        limit: 0.01,
+        meaning: "How long the body or a limb may stop dead, or run straight through a filled gap, in seconds.",
+        on_request: None,
+    },
+    gauge,
+    fault: |amount, words| format!("{words} for {amount}"),
+    note_words: NoteWords {
+        symptom: Symptom::Break,
+        telling: "freez froze stutter hitch",
+        hinting: "stuck stall paus stop dead repeat doubl gap linear robot",
+    },
+    traits: Traits::SUDDEN,
+};
+
+/// One joint may rest for a moment where the whole body may not.
+const SHORTEST_ALONE_S: f64 = 0.12;
+const SHORTEST_GAP_S: f64 = 0.25;
+/// A stop that withholds less motion than this, from an adult, cannot be seen.
+const LEAST_LOST_M: f64 = 0.002;
+/// But no living body is quite still for this long.
+const LONGEST_STILL_S: f64 = 0.15;
+/// Motion without noise may well be still, so it must be stopped from this speed.
+const LEAST_SMOOTH_MPS: f64 = 0.05;
+/// What rounding leaves of a straight line's third difference, in radians, from fine files to coarse.
+const ROUNDINGS: [f64; 3] = [1e-5, 1e-4, 6e-4];
+/// The motion on each side of a filled gap is this many times as rough.
+const CONTRAST: f64 = 6.0;
+
+fn gauge<'a>(_: &'a Subject) -> Built<'a> {
+    of_passages(|passage, out| {
+        let (subject, all) = (passage.film.subject, Vec::from_iter(passage.major_turns()));
+        let root = subject.figure.bones[0].joint;
+        read_stops(passage, &all, (root, "the whole body stops dead"), 1, out);
+        for track in &all {
+            let Some(limb) = with_its_witness(track, &all) else { continue };
+            read_stops(
+                passage,
+                &limb,
+                (track.joint, "stops dead"),
+                subject.frames_in(SHORTEST_ALONE_S),
+                out,
+            );
+            read_gaps(passage, &limb, out);
+        }
+    })
+}
+
+/// The tracks that must all be held up for `track` to count. A hinge rests at the end of its range, so it needs the next joint too.
+fn with_its_witness<'a>(track: &'a Track, all: &[&'a Track]) -> Option<Vec<&'a Track>> {
+    let Joint::Role(role) = track.joint else { return None };
+    let Some([upper, lower, end]) = track.joint.limb().map(|(limb, side)| Limb::roles(limb, side))
+    else {
+        return [Role::Hips, Role::Head].contains(&role).then(|| vec![track]);
+    };
+    match role {
+        _ if role == upper => Some(vec![track]),
+        _ if role == lower => Some(vec![track, all.iter().find(|next| next.joint == end.into())?]),
+        _ => None,
+    }
+}
+
+fn read_stops(
+    passage: &Passage,
+    tracks: &[&Track],
+    (joint, words): (Joint, &'static str),
+    shortest: usize,
+    out: &mut Recorder,
+) {
+    let (film, subject) = (passage.film, passage.film.subject);
+    let steps = Vec::from_iter(tracks.iter().map(|track| track.steps(1)));
+    let resting = |at: usize| {
+        steps.iter().filter(|steps| steps[at].length_squared() < NOTHING * NOTHING).count()
+    };
+    // The solver may go on moving the legs of a body that has stopped.
+    let is_still = |at| 3 * resting(at) > 2 * tracks.len();
+    let (first, key) = (film.start() + 1, subject.key_stride);
+    for run in runs(first..film.len, is_still)
+        .filter(|run| run.len() >= shortest && passage.judged.contains(&run.start))
+    {
+        let held = Vec::from_iter(
+            tracks.iter().filter(|track| track.steps(1)[run.start].length() < NOTHING),
+        );
+        let speed = |at: Option<usize>| {
+            let at =
+                at.filter(|at| (first..film.len).contains(at) && 2 * resting(*at) < tracks.len())?;
+            Some(
+                subject.rate.fps()
+                    * held
+                        .iter()
+                        .map(|track| track.steps(1)[at].length() * track.reach_m)
+                        .fold(0.0, f64::max),
+            )
+        };
+        // Motion that is meant to stop slows down first.
+        let abrupt = |near, far| speed(near).filter(|&near| near > 0.3 * speed(far).unwrap_or(0.0));
+        let before =
+            abrupt(run.start.checked_sub(key), run.start.checked_sub(key + 2 * subject.instant()));
+        let after = abrupt(Some(run.end + key - 1), Some(run.end + key + 2 * subject.instant()));
+        let (duration_s, is_at_end) =
+            (subject.rate.seconds_at(run.len() as u64), run.start == first || run.end == film.len);
+        let is_fault = match (subject.making, before, after) {
+            (Making::Captured, Some(before), Some(after)) => {
+                before.min(after) * duration_s > LEAST_LOST_M * subject.size
+                    || duration_s > LONGEST_STILL_S && shortest == 1
+            }
+            (Making::Captured, Some(speed), None) | (Making::Captured, None, Some(speed)) => {
+                duration_s > if is_at_end { SHORTEST_ALONE_S } else { 0.0 }
+                    && speed > LEAST_SMOOTH_MPS * subject.size
+            }
+            (_, Some(before), Some(after)) => {
+                before.min(after) > LEAST_SMOOTH_MPS * subject.size && carries_on(&held, &run, key)
+            }
+            _ => false,
+        };
+        if is_fault {
+            let words = if run.len() <= key {
+                "the whole body repeats a frame, and so stops"
+            } else {
+                words
+            };
+            out.record_with(
+                joint,
+                [run.start, run.end - 1].map(|at| film.frame(at)),
+                duration_s,
+                Detail::Held(words),
+            );
+        }
+    }
+}
+
+/// Whether the motion takes up where it left off, or leaps to where it would have been. A pose that is held does neither.
+fn carries_on(tracks: &[&&Track], stop: &Range<usize>, key: usize) -> bool {
+    let product = |a: usize, b: usize| -> f64 {
+        let step = |track: &Track, at: usize| {
+            track.steps(1).get(at).copied().unwrap_or_default() * track.reach_m
+        };
+        tracks.iter().map(|track| step(track, a).dot(step(track, b))).sum()
+    };
+    let [before, first, second] = [stop.start - key, stop.end + key - 1, stop.end + 2 * key];
+    let [of_before, of_first, of_second] = [before, first, second].map(|at| product(at, at));
+    product(before, first) > 0.7 * (of_before * of_first).sqrt()
+        || of_second > 0.0 && of_first > 4.0 * of_second
+}
+
+fn read_gaps(passage: &Passage, tracks: &[&Track], out: &mut Recorder) {
+    let (film, subject) = (passage.film, passage.film.subject);
+    let (instants, stride) = (Vec::from_iter(passage.instants()), subject.instant());
+    // The first, second and third difference round each instant.
+    let differences = Vec::from_iter(instants.windows(3).map(|three| {
+        let of_track = |track: &&Track| {
+            let [a, b, c] = [0, 1, 2].map(|index| track.steps(stride)[three[index]]);
+            DVec3::new(b.length(), a.distance(c) / 2.0, (a + c).distance(2.0 * b))
+        };
+        tracks.iter().map(of_track).fold(DVec3::ZERO, DVec3::max)
+    }));
+    let (count, shortest) = (differences.len(), subject.frames_in(SHORTEST_GAP_S) / stride);
+    for rounding in ROUNDINGS {
+        // A line through Euler angles is a gentle curve of rotations.
+        let is_straight = |at: usize| {
+            let [speed, change, roughness] = differences[at].into();
+            change < rounding + 0.1 * speed && roughness < rounding + 0.15 * change
+        };
+        for run in runs(0..count, is_straight).filter(|run| run.len() + 2 >= shortest.max(6)) {
+            let inside = |part: usize| mean(differences[run.clone()].iter().map(|own| own[part]));
+            // The nearest two take in the corner where the gap starts or ends.
+            let sides = [
+                run.start.saturating_sub(10)..run.start.saturating_sub(2),
+                count.min(run.end + 2)..count.min(run.end + 10),
+            ];
+            let sides = sides.into_iter().filter(|side| side.len() > 2);
+            let outside = sides
+                .map(|side| percentile(side.map(|at| differences[at].z), 0.5))
+                .reduce(f64::min);
+            let corner = [run.start.checked_sub(1), Some(run.end)]
+                .into_iter()
+                .flatten()
+                .filter_map(|at| differences.get(at));
+            let sharpest = corner.map(|own| own.z).fold(0.0, f64::max);
+            let [start, end] = [instants[run.start] - stride, instants[run.end + 1]];
+            let stands_out =
+                outside.is_some_and(|outside| outside > (CONTRAST * inside(2)).max(0.1 * rounding));
+            if stands_out
+                && sharpest > 2.0 * CONTRAST * inside(2)
+                && inside(0) > 10.0 * NOTHING
+                && passage.judged.contains(&start)
+            {
+                let (frames, words) = (
+                    [start, end].map(|at| film.frame(at)),
+                    "runs in a straight line, as through a filled gap,",
+                );
+                out.record_with(
+                    tracks[0].joint,
+                    frames,
+                    subject.rate.seconds_at((end - start) as u64),
+                    Detail::Held(words),
+                );
+            }
+        }
+    }
+}

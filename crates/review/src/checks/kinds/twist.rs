@@ -1,0 +1,83 @@
+//! A limb that rolls about its own bone further than skin can follow.
+
+use glam::{DQuat, DVec3};
+use stillpoint_motion::{Limb, Pose, Role};
+
+use super::{About, Built, Definition, Detail, NoteWords, Subject, Symptom, Traits, Unit};
+
+pub(super) const CHECK: Definition = Definition {
+    about: About {
+        id: "twist",
+        unit: Unit::Degrees,
+        limit: 130.0,
+        meaning: "How far a limb's bone may roll about itself from the T-pose, in degrees.",
+        on_request: None,
+    },
+    gauge,
+    fault: |amount, _| format!("is twisted {amount} about its bone"),
+    note_words: NoteWords {
+        symptom: Symptom::Shape,
+        telling: "twisted candy",
+        hinting: "twist roll flip wring wrung pinch collaps",
+    },
+    traits: Traits { is_carried: true, ..Traits::USUAL },
+};
+
+/// A shoulder or a hip rolls by itself as it swings in a circle, so its roll counts for this share.
+const OF_BALL_JOINT: f64 = 0.87;
+
+/// How far `turn` rolls about `bone`, in degrees. That means little where it folds the bone back on itself.
+fn roll_deg(turn: DQuat, bone: DVec3) -> f64 {
+    let along = turn.xyz().dot(bone) * turn.w.signum();
+    let is_folded = along * along + turn.w * turn.w < 0.12;
+    if is_folded { 0.0 } else { 2.0 * libm::atan2(along, turn.w.abs()).to_degrees() }
+}
+
+fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
+    let (body, _) = subject.body()?;
+    if subject.original.unwrap_or(subject.rig).source.model.is_bare_positions() {
+        return Err("bare positions do not show how a bone is rolled");
+    }
+    let every = subject.key_stride as u64;
+    let rest = Pose::rest(&subject.rig.source.model.skeleton, subject.rig.space.world_from_model());
+    Ok(Box::new(move |now, out| {
+        if now.frame % every != 0 {
+            return;
+        }
+        for (limb, side) in Limb::EACH {
+            let [upper, lower, end] = limb.roles(side);
+            let (top, bone) = if limb == Limb::Arm {
+                (side.of(Role::LeftShoulder), DVec3::X)
+            } else {
+                (upper, DVec3::Y)
+            };
+            let roll = |parent: Role, own: Role| {
+                let [from, to] = [body.roles().get(parent)?, body.roles().get(own)?];
+                let turn = |pose: &Pose| pose.rotation(from).conjugate() * pose.rotation(to);
+                // A T-pose that is estimated from the take has taken in the twist.
+                let unturned =
+                    if body.is_from_take() && own != upper { &rest } else { body.t_pose() };
+                Some(roll_deg(
+                    turn(unturned).conjugate() * turn(now.pose),
+                    body.joint_from_body(own) * bone,
+                ))
+            };
+            let base = body.roles().parent_of(top).map_or(Role::Hips, |(role, _)| role);
+            let [of_upper, of_lower, of_end] = [(base, upper), (upper, lower), (lower, end)]
+                .map(|(parent, own)| roll(parent, own).unwrap_or(0.0));
+            out.record_with(
+                upper,
+                now.here(),
+                OF_BALL_JOINT * of_upper.abs(),
+                Detail::Weighted("", OF_BALL_JOINT),
+            );
+            // Rigs share a forearm's roll between its two ends in any way.
+            let joint = if of_lower.abs() >= of_end.abs() { lower } else { end };
+            out.record(
+                joint,
+                now.here(),
+                (of_lower + of_end).abs().min(180.0).max(of_lower.abs()).max(of_end.abs()),
+            );
+        }
+    }))
+}

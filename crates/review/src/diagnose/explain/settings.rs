@@ -1,0 +1,95 @@
+//! Finds the one setting of a corrector that accounts for a fault, by replaying with each of them changed.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::{
+    checks::{Meter, Reading},
+    diagnose::Inquiry,
+};
+
+/// These turn a corrector down as a whole, which says nothing of what is wrong with it.
+const SWITCHES: [&str; 2] = ["enabled", "weight"];
+/// A number is tried at these multiples, in each way at the first that its range allows.
+const MULTIPLES: [[f64; 2]; 2] = [[8.0, 3.0], [0.125, 0.3]];
+/// Where more settings than this each remove a fault, none of them accounts for it.
+const MOST: usize = 2;
+
+/// A value of one setting under which a fault is gone.
+#[derive(Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Remedy {
+    /// As `--set` takes it.
+    pub key: String,
+    pub value: Value,
+    /// What it is in the flag's setup.
+    pub was: Value,
+}
+
+impl fmt::Display for Remedy {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}={} (it is {})", self.key, self.value, self.was)
+    }
+}
+
+impl Inquiry<'_> {
+    /// A setting that was changed is tried at its default first. If that is not it, the defaults themselves are in doubt.
+    pub(super) fn remedies(&self, corrector: &str, fault: &Reading) -> Vec<Remedy> {
+        let setup = self.session.setup();
+        let settings = setup.actor().correctors.enabled().find(|(name, _)| *name == corrector);
+        let Some((own, (_, settings))) = setup.registry.get(corrector).zip(settings) else {
+            return Vec::new();
+        };
+        let all = || settings.as_object().into_iter().flatten();
+        let key_of = |name: &str| format!("correctors.{corrector}.{name}");
+        let remedy = |name: &String, value: Value| {
+            let (mut changed, mut meter) =
+                (settings.clone(), Meter::around(&self.subjects.solved, fault));
+            changed[name] = value.clone();
+            let player = self.session.player_with_settings(own, &changed);
+            player.replay(meter.frames(), |frame, layers, _| meter.read(frame, layers));
+            // A value that it cannot be bound with leaves it out, which is no remedy.
+            (player.correctors().any(|name| name == corrector)
+                && self.is_gone(&meter.finish(), fault))
+            .then(|| Remedy { key: key_of(name), value, was: settings[name].clone() })
+        };
+        let changed = all().filter(|(name, value)| own.defaults[name] != **value);
+        let undone = Vec::from_iter(
+            changed.filter_map(|(name, _)| remedy(name, own.defaults[name].clone())),
+        );
+        if !undone.is_empty() {
+            return undone;
+        }
+        let probe = |(name, value): (&String, &Value)| {
+            let is_allowed =
+                |value: &Value| setup.clone().set(&key_of(name), value.clone()).is_ok();
+            others_than(value)
+                .into_iter()
+                .filter_map(|way| way.into_iter().find(is_allowed))
+                .find_map(|value| remedy(name, value))
+        };
+        let probes = all().filter(|(name, _)| !SWITCHES.contains(&name.as_str())).filter_map(probe);
+        Some(Vec::from_iter(probes.take(MOST + 1)))
+            .filter(|found| found.len() <= MOST)
+            .unwrap_or_default()
+    }
+}
+
+/// For each way that `value` can be changed, the values to try.
+fn others_than(value: &Value) -> Vec<Vec<Value>> {
+    let tidy = |number: f64| match value.is_f64() {
+        true => Value::from(format!("{number:.1e}").parse().unwrap_or(number)),
+        false => Value::from(number.round() as i64),
+    };
+    match (value.as_bool(), value.as_f64()) {
+        (Some(is_on), _) => vec![vec![(!is_on).into()]],
+        (_, Some(0.0)) => vec![vec![tidy(0.2)], vec![tidy(1.0)]],
+        (_, Some(number)) => {
+            MULTIPLES.map(|way| way.map(|multiple| tidy(number * multiple)).into()).into()
+        }
+        _ => Vec::new(),
+    }
+}

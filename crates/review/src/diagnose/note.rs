@@ -1,0 +1,116 @@
+//! What the English words of a flag's note say: which parts of the body, and what is wrong with them.
+
+use stillpoint_motion::{Limb, Role, Side};
+
+use crate::document::{CheckId, Joint};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    Limb(Limb),
+    Head,
+    Trunk,
+}
+
+/// Each word for a part of the body, with the joint that is measured for it. A side's are given as the left's.
+const PARTS: [(&str, Role); 9] = [
+    ("leg foot feet ankle heel toe", Role::LeftFoot),
+    ("knee shin", Role::LeftLowerLeg),
+    ("thigh", Role::LeftUpperLeg),
+    ("arm hand wrist palm finger thumb fist", Role::LeftHand),
+    ("elbow forearm", Role::LeftLowerArm),
+    ("shoulder", Role::LeftUpperArm),
+    ("head neck face chin", Role::Head),
+    ("spine chest torso belly trunk", Role::Spine),
+    ("hip pelvi root", Role::Hips),
+];
+/// The starts of words for motion that comes late, and for how else it feels. No check measures those.
+const LAGS: &str = "floaty late lag trail delay sluggish";
+const FEELINGS: &str =
+    "early slow heavy weightless timing anticipat lead mushy lifeless stiff energy exaggerat";
+
+pub(super) struct Note {
+    /// In lower case, and without the feelings.
+    words: Vec<String>,
+    pub(super) tells_a_feeling: bool,
+    pub(super) tells_of_lag: bool,
+}
+
+fn starts_with_any(word: &str, starts: &str) -> bool {
+    starts.split_whitespace().any(|start| word.starts_with(start))
+}
+
+fn part_of(joint: Joint) -> Option<Part> {
+    match (joint, joint.limb()) {
+        (Joint::Node(_), _) => None,
+        (_, Some((limb, _))) => Some(Part::Limb(limb)),
+        (Joint::Role(role), None) => {
+            Some(if role >= Role::Neck { Part::Head } else { Part::Trunk })
+        }
+    }
+}
+
+impl Note {
+    pub(super) fn read(text: &str) -> Self {
+        let words = text.split(|letter: char| !letter.is_alphabetic()).map(str::to_lowercase);
+        let is_feeling = |word: &String| {
+            [LAGS, FEELINGS].iter().any(|starts| starts_with_any(word, starts))
+                && !word.starts_with("later")
+        };
+        let (feelings, words): (Vec<_>, _) = words.partition(is_feeling);
+        let tells_of_lag = feelings.iter().any(|word| starts_with_any(word, LAGS));
+        Self { words, tells_a_feeling: !feelings.is_empty(), tells_of_lag }
+    }
+
+    pub(super) fn says(&self, starts: &str) -> bool {
+        self.words.iter().any(|word| starts_with_any(word, starts))
+    }
+
+    pub(super) fn names(&self, check: CheckId) -> bool {
+        let own = &check.definition().note_words;
+        self.says(own.telling)
+            || self.says(own.hinting)
+            || check.id().split('-').all(|word| self.says(word))
+    }
+
+    /// Whether what it complains of is something else than `check` finds.
+    pub(super) fn rules_out(&self, check: CheckId) -> bool {
+        let told = CheckId::all()
+            .map(|other| &other.definition().note_words)
+            .filter(|words| self.says(words.telling));
+        let told = Vec::from_iter(told.map(|words| words.symptom));
+        (self.tells_a_feeling || !told.is_empty())
+            && !told.contains(&check.definition().note_words.symptom)
+            && !self.names(check)
+    }
+
+    pub(super) fn names_side(&self, side: Side) -> bool {
+        self.words.iter().any(|word| word == if side == Side::Left { "left" } else { "right" })
+    }
+
+    /// Those that it names, on both sides unless it names one.
+    pub(super) fn joints(&self) -> Vec<Joint> {
+        let is_named = |names: &str| {
+            names
+                .split(' ')
+                .any(|name| self.words.iter().any(|word| word.trim_end_matches('s') == name))
+        };
+        let is_meant = |side: &Side| {
+            self.names_side(*side) || !Side::BOTH.iter().any(|&any| self.names_side(any))
+        };
+        let mut joints = Vec::new();
+        for (_, role) in PARTS.into_iter().filter(|(names, _)| is_named(names)) {
+            match role < Role::LeftUpperLeg {
+                true => joints.push(role.into()),
+                false => joints.extend(
+                    Side::BOTH.into_iter().filter(is_meant).map(|side| Joint::Role(side.of(role))),
+                ),
+            }
+        }
+        joints
+    }
+
+    /// Whether it names an arm, a leg, the head or the trunk, whichever `joint` is part of.
+    pub(super) fn names_part_of(&self, joint: Joint) -> bool {
+        self.joints().into_iter().any(|named| part_of(named) == part_of(joint))
+    }
+}
