@@ -19,6 +19,7 @@ explain review.flags.json
 explain review.flags.json --set correctors.plant.weight=0.5
 compare review.flags.json exports/walk.bvh
 capture demo --frames 950..964 --camera feet -o strip.png
+capture demo --frames 950..964 --joint rightLowerLeg --ghost-at over -o knee.png
 mcp flags/
 checkpoint save demo --frame 600 -o late.checkpoint.json
 morph solve hero.glb -o shaped.glb

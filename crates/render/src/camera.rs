@@ -29,13 +29,24 @@ impl Orbit {
         self.rotation() * DVec3::X
     }
 
+    #[doc(hidden)]
+    pub fn eye_m(&self) -> DVec3 {
+        self.target_m + self.target_to_eye()
+    }
+
+    /// A picture that is narrower than usual shows more above and below. This is how many times more.
+    #[doc(hidden)]
+    pub fn extra_height(aspect: f64) -> f64 {
+        (NARROWEST_ASPECT / aspect).max(1.0)
+    }
+
     pub(crate) fn target_to_eye(&self) -> DVec3 {
         self.rotation() * DVec3::Z * self.distance_m
     }
 
     /// Half the picture's height, a metre from the eye.
     fn half_height(aspect: f64) -> f64 {
-        libm::tan(VERTICAL_FIELD_DEG.to_radians() / 2.0) * (NARROWEST_ASPECT / aspect).max(1.0)
+        libm::tan(VERTICAL_FIELD_DEG.to_radians() / 2.0) * Self::extra_height(aspect)
     }
 
     /// For points that are given relative to the target.

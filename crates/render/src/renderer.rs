@@ -146,7 +146,7 @@ impl Renderer {
         pass.set_pipeline(&self.pipelines.figure);
         self.draw_meshes(&mut pass, &counts);
         // From below, the floor would only hide the figures.
-        if camera.target_m.y + camera.target_to_eye().y > 0.0 {
+        if camera.eye_m().y > 0.0 {
             pass.set_pipeline(&self.pipelines.floor);
             pass.draw(0..6, 0..1);
         }

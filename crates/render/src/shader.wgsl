@@ -5,6 +5,8 @@ struct Uniforms {
     eye: vec4f,
     to_light: vec4f,
     floor: vec4f,
+    right: vec4f,
+    sides: vec4f,
     backdrop: vec4f,
     occluders: array<vec4f, 12>,
 }
@@ -203,11 +205,17 @@ fn openness(position: vec3f) -> f32 {
 
 @fragment
 fn floor_fragment(in: Floor) -> @location(0) vec4f {
-    let at = in.position.xz + frame.floor.xz;
+    // Each side figure has a floor of its own, and the pattern fades where two of them meet.
+    let from_eye = in.position - frame.eye.xyz;
+    let depth = -dot(from_eye, normalize(frame.eye.xyz));
+    let beyond = (dot(from_eye, frame.right.xyz) / depth - frame.sides.zw) * vec2f(-1.0, 1.0);
+    let shear = dot(frame.sides.xy, step(vec2f(0.0), beyond));
+    let pattern = smoothstep(0.002, 0.02, min(abs(beyond.x), abs(beyond.y)));
+    let at = in.position.xz - frame.right.xz * shear * depth + frame.floor.xz;
     // Half-metre tiles, with lines at each metre, decimetre and centimetre.
     let wave = saturate(0.5 + (abs(fract(at + 0.25) - 0.5) - 0.25) / fwidth(at)) - 0.5;
     let tiles = 0.03 * wave.x * wave.y * saturate(1.0 - 4.0 * length(fwidth(at)));
-    let grey = 0.082 + tiles + 0.03 * lines(at * 100.0) + 0.035 * lines(at * 10.0) + 0.07 * lines(at);
+    let grey = 0.082 + pattern * (tiles + 0.03 * lines(at * 100.0) + 0.035 * lines(at * 10.0) + 0.07 * lines(at));
     var sun = sunlit(in.position, 5.0);
     // Only the edge of a shadow is worth more samples.
     if sun > 0.0 && sun < 1.0 {

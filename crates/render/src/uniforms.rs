@@ -1,8 +1,8 @@
 use glam::{
-    DVec3, Mat4, Vec4,
+    DVec3, DVec4, Mat4, Vec4,
     dcamera::rh::{proj::directx, view::look_at_mat4},
 };
-use stillpoint_motion::Lineup;
+use stillpoint_motion::{Figure, Lineup};
 
 use crate::Orbit;
 
@@ -21,6 +21,9 @@ pub(crate) struct Uniforms {
     to_light: Vec4,
     /// X and Z place the target in the floor's pattern, Y is the floor's height and W its radius.
     floor: Vec4,
+    right: Vec4,
+    /// See [`side_floors`].
+    sides: Vec4,
     /// W is the character's size.
     backdrop: Vec4,
     /// W is a radius, and 0 after the last.
@@ -45,6 +48,8 @@ impl Uniforms {
             eye: camera.target_to_eye().extend(1.0).as_vec4(),
             to_light: to_light.extend(2.0 * reach / f64::from(SHADOW_MAP_SIDE)).as_vec4(),
             floor: in_pattern.with_y(-camera.target_m.y).extend(radius).as_vec4(),
+            right: camera.right().extend(0.0).as_vec4(),
+            sides: side_floors(scene, camera),
             backdrop: DVec3::from(BACKDROP).extend(scene.size_m).as_vec4(),
             occluders: std::array::from_fn(|index| {
                 let (centre, radius) = scene.occluders.get(index).copied().unwrap_or_default();
@@ -52,4 +57,29 @@ impl Uniforms {
             }),
         }
     }
+}
+
+/// A side figure is sheared, so that it is seen as the middle one is. The floor's pattern under it
+/// must be too, or its planted feet would seem to slide.
+///
+/// Gives the shear on the left and on the right, and then where each of those floors begins: all
+/// in metres to the right for each metre of depth.
+fn side_floors(scene: &Lineup, camera: &Orbit) -> Vec4 {
+    const NOWHERE: f64 = 1e6;
+    let (right, ahead) = (camera.right(), -camera.target_to_eye().normalize());
+    let to_centre = scene.centre_m - camera.eye_m();
+    let depth_m = to_centre.dot(ahead);
+    let floor_of = |figure: Option<Figure>, way: f64| {
+        let shown_ahead = figure.map_or(ahead, |own| own.shown_from_world.transform_vector3(ahead));
+        let shear = shown_ahead.dot(right) / shown_ahead.dot(ahead);
+        // Other actors may stand between, so a floor reaches only so far from its figure.
+        let reach = (shear.abs() / 2.0).min((0.55 * scene.size_m).max(0.75) / depth_m);
+        match shear * way > 1e-6 {
+            true => (shear, to_centre.dot(right) / depth_m + shear - way * reach),
+            false => (0.0, way * NOWHERE),
+        }
+    };
+    let source = floor_of(scene.source.map(|(figure, _)| figure), -1.0);
+    let ghost = floor_of(scene.ghost, 1.0);
+    DVec4::new(source.0, ghost.0, source.1, ghost.1).as_vec4()
 }

@@ -253,6 +253,12 @@ impl Review {
         self.0.body()
     }
 
+    /// The same take with no character, so that its source can be drawn with a skin. None where it has none as it is.
+    #[doc(hidden)]
+    pub fn on_own_body(&self) -> Result<Option<Self>, Error> {
+        Ok(self.0.on_own_body()?.map(Self))
+    }
+
     /// The capsules fitted to the character, where it is a humanoid.
     pub fn hull(&self) -> Option<&Hull> {
         self.0.hull()
@@ -404,6 +410,12 @@ impl Framing {
         self.wide_camera_in(&review.0, viewpoint, alone)
     }
 
+    /// On the joint `node`, as `layer` has it on the live frame.
+    #[doc(hidden)]
+    pub fn close_up(&self, review: &Review, node: usize, layer: Layer) -> Camera {
+        self.close_up_in(&review.0, node, layer)
+    }
+
     /// `camera`, moved to take in the other actors too.
     pub fn widened(&self, review: &Review, camera: Camera) -> Camera {
         self.widened_in(&review.0, camera)
@@ -424,7 +436,8 @@ impl Framing {
         source: bool,
         ghost: bool,
     ) -> Lineup<'a> {
-        self.lineup_in(&review.0, layers, others, right, source, ghost)
+        let sides = self.sides_in(&review.0, layers, right, None);
+        self.lineup_in(&review.0, layers, others, sides, source, ghost)
     }
 }
 
@@ -438,7 +451,21 @@ impl Scenery {
         distance_m: f64,
         slides: &mut SlideCache,
     ) -> Self {
-        Self::of(&review.0, framing, overlays, frame, distance_m, slides)
+        Self::of(&review.0, framing, overlays, Layer::Solved, frame, distance_m, slides)
+    }
+
+    /// With `layer` as the middle figure. For the source, `review` must be [`Review::on_own_body`].
+    #[doc(hidden)]
+    pub fn of_layer(
+        review: &Review,
+        framing: &Framing,
+        overlays: &Overlays,
+        layer: Layer,
+        frame: u64,
+        distance_m: f64,
+        slides: &mut SlideCache,
+    ) -> Self {
+        Self::of(&review.0, framing, overlays, layer, frame, distance_m, slides)
     }
 
     /// The side figures stand along the viewer's `right`.

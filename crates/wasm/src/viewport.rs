@@ -153,7 +153,7 @@ impl Viewport {
     ) -> Result<JsValue, JsError> {
         let (View { overlays, size, pixel_ratio, .. }, camera) = View::parse(view)?;
         let (framing, right) = (&self.framing, camera.right());
-        let scenery = Scenery::new(
+        let mut scenery = Scenery::new(
             &review.0,
             framing,
             &overlays,
@@ -161,6 +161,7 @@ impl Viewport {
             camera.distance_m,
             &mut self.slides,
         );
+        scenery.look_from(camera.eye_m(), camera.target_m);
         let scene = scenery.lineup(&review.0, framing, right);
         if !screen.0.draw(&scene, &camera, (size * pixel_ratio).round().as_uvec2().into()) {
             return Ok(JsValue::NULL);

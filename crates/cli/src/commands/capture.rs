@@ -2,12 +2,11 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
-use stillpoint_review::Viewpoint;
 
 use super::{Output, frames::Frames};
 use crate::{
     options::InputArgs,
-    pictures::{Photographer, Shot, pictured_frame, spread},
+    pictures::{Photographer, Shot, View, pictured_frame, spread},
     writing::{self, Kind, paths_of},
 };
 
@@ -25,9 +24,8 @@ pub(crate) struct Args {
     /// The most pictures in a filmstrip
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u64).range(1..=400))]
     count: u64,
-    /// front, back, left, right, top, feet or hands [default: the flag's own camera, else front]
-    #[arg(long, value_name = "NAME")]
-    camera: Option<Viewpoint>,
+    #[command(flatten)]
+    view: View,
     /// Whether source and ghost are drawn too [default: as the flag has it, else all, but solved in a filmstrip or close-up]
     #[arg(long, value_parser = ["all", "solved"])]
     figures: Option<String>,
@@ -60,7 +58,7 @@ pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
             }
         };
     let alone = args.figures.as_ref().map(|figures| figures == "solved");
-    let shot = Shot { frames, viewpoint: args.camera, flag: flag.as_ref(), alone, size: args.size };
+    let shot = Shot { frames, view: &args.view, flag: flag.as_ref(), alone, size: args.size };
     let png = Photographer::new()?.take(&mut review, &shot)?;
     writing::write(&args.output, &png, Kind::Report, &paths_of(review.files()))?;
     out.print(&json!({ "output": name, "frames": shot.frames }), |_, out| {

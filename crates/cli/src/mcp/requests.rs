@@ -5,7 +5,9 @@ use std::{collections::BTreeMap, path::PathBuf};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
-use stillpoint_review::{Layer, Status, Viewpoint};
+use stillpoint_review::{Layer, Status};
+
+use crate::pictures::View;
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct ListFlags {
@@ -69,8 +71,8 @@ pub(super) struct Capture {
     pub(super) frame: Option<u64>,
     /// "A..B", for a filmstrip of up to 8 frames.
     pub(super) frames: Option<String>,
-    /// By default the flag's own camera, else front.
-    pub(super) camera: Option<Viewpoint>,
+    #[serde(flatten)]
+    pub(super) view: View,
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -285,8 +285,7 @@ pub(super) fn capture(args: &Args, request: &Capture) -> Result<String> {
                 .context("give `frame` or `frames`")?,
         ],
     };
-    let shot =
-        Shot { frames, viewpoint: request.camera, flag: flag.as_ref(), alone: None, size: None };
+    let shot = Shot { frames, view: &request.view, flag: flag.as_ref(), alone: None, size: None };
     Ok(BASE64_STANDARD.encode(Photographer::new()?.take(&mut review, &shot)?))
 }
 

@@ -1,23 +1,26 @@
 //! Frames and filmstrips as PNG.
 
 mod lettering;
+mod view;
 
 use anyhow::{Result, ensure};
 use glam::{DVec2, DVec3, UVec2};
 use stillpoint_render::{ContactSheet, Orbit, Studio};
 use stillpoint_review::{
-    Camera, Flag, FlagsFile, Framing, GhostPlace, Host, LabelKind, Overlays, Review, Scenery,
-    SlideCache, Viewpoint,
+    Camera, Flag, FlagsFile, Framing, GhostPlace, Host, LabelKind, Layer, Overlays, Review,
+    Scenery, SlideCache, Viewpoint,
 };
+
+pub(crate) use self::view::View;
 
 const MOST_PIXELS: u64 = 100_000_000;
 
 /// What to draw.
+#[derive(Clone)]
 pub(crate) struct Shot<'a> {
     /// One for a picture, and several for a filmstrip.
     pub(crate) frames: Vec<u64>,
-    /// With none, the flag's own camera, or else the front.
-    pub(crate) viewpoint: Option<Viewpoint>,
+    pub(crate) view: &'a View,
     pub(crate) flag: Option<&'a Flag>,
     /// Whether the source, the ghost and other actors are left out. By default the flag
     /// says, and else they are left out of a filmstrip and a close-up.
@@ -27,25 +30,22 @@ pub(crate) struct Shot<'a> {
 }
 
 impl Shot<'_> {
-    fn is_close(&self) -> bool {
-        matches!(self.viewpoint, Some(Viewpoint::Feet | Viewpoint::Hands))
-    }
-
     /// The flag's camera, if that is the one to use, and the frame that it is of.
     fn own_camera(&self) -> Option<(&Camera, u64)> {
-        let flag = self.flag.filter(|_| self.viewpoint.is_none())?;
+        let flag = self.flag.filter(|_| self.view.camera.is_none() && self.view.joint.is_none())?;
         Some((flag.camera.as_ref().filter(|camera| camera.distance_m > 0.0)?, pictured_frame(flag)))
     }
 
     /// What is switched on, and whether the other actors are left out.
     fn overlays(&self) -> (Overlays, bool) {
         let seen = self.flag.and_then(|flag| flag.overlays.clone());
-        let usual = seen.is_none().then(|| self.frames.len() > 1 || self.is_close());
+        let usual = seen.is_none().then(|| self.frames.len() > 1 || self.view.is_of_one_figure());
         let (alone, mut overlays) = (self.alone.or(usual), seen.unwrap_or_default());
         if let Some(alone) = alone {
             overlays.source = !alone;
             overlays.ghost = if alone { GhostPlace::Hidden } else { GhostPlace::Beside };
         }
+        overlays.ghost = self.view.ghost_at.unwrap_or(overlays.ghost);
         overlays.selected = self.flag.and_then(|flag| flag.joint.clone()).or(overlays.selected);
         (overlays, alone == Some(true))
     }
@@ -74,8 +74,17 @@ impl Photographer {
     }
 
     pub(crate) fn take(&mut self, review: &mut Review, shot: &Shot) -> Result<Vec<u8>> {
+        shot.view.check()?;
+        let is_of_source = shot.view.layer() == Layer::Source;
+        let mut bare = if is_of_source { review.on_own_body()? } else { None };
+        // A body of another size travels another way, and would leave the flag's camera.
+        let flag = shot.flag.cloned().map(|mut flag| {
+            flag.camera.take_if(|_| bare.is_some());
+            flag
+        });
+        let review = bare.as_mut().unwrap_or(review);
         let framing = dress(&mut self.studio, review);
-        shoot(&mut self.studio, review, &framing, shot)
+        shoot(&mut self.studio, review, &framing, &Shot { flag: flag.as_ref(), ..shot.clone() })
     }
 
     /// What the reviewer saw, without the drawing: a page of flags lays that over the picture.
@@ -98,7 +107,7 @@ impl Photographer {
         flag.drawing.clear();
         let shot = Shot {
             frames: vec![pictured_frame(&flag)],
-            viewpoint: None,
+            view: &View::default(),
             flag: Some(&flag),
             alone: None,
             size: None,
@@ -135,17 +144,30 @@ fn shoot(
         "the image would have {pixels} pixels, and the most is {MOST_PIXELS}"
     );
 
-    let own = shot.own_camera();
-    let viewpoint = shot.viewpoint.or_else(|| own?.0.viewpoint.as_ref()?.parse().ok());
+    let (view, own) = (shot.view, shot.own_camera());
+    let joint = view.joint.as_deref().map(|joint| review.joint_named(joint)).transpose()?;
+    let viewpoint = view.camera.or_else(|| own?.0.viewpoint.as_ref()?.parse().ok());
     let named = |review: &Review| {
         let camera = framing.camera(review, viewpoint.unwrap_or(Viewpoint::Front), !has_sides);
-        if hides_others || shot.is_close() { camera } else { framing.widened(review, camera) }
+        match joint {
+            Some(node) => {
+                let mut close = framing.close_up(review, node, view.layer());
+                close.distance_m /= Orbit::extra_height(f64::from(size[0]) / f64::from(size[1]));
+                if viewpoint.is_some() {
+                    (close.yaw_deg, close.pitch_deg) = (camera.yaw_deg, camera.pitch_deg);
+                }
+                close
+            }
+            None if hides_others || view.is_close() => camera,
+            None => framing.widened(review, camera),
+        }
     };
     // One heading serves the whole strip, so that a turn shows as a turn.
     review.player_mut().seek(own.map_or(shot.frames[shot.frames.len() / 2], |(_, frame)| frame));
     let followed_from = DVec3::from(named(review).target_m);
-    let Camera { target_m, yaw_deg, pitch_deg, distance_m, follow, .. } =
-        own.map_or_else(|| named(review), |(camera, _)| camera.clone());
+    let start = view.moved(own.map_or_else(|| named(review), |(camera, _)| camera.clone()));
+    let drawn_on = own.filter(|(camera, _)| **camera == start).map(|(_, frame)| frame);
+    let Camera { target_m, yaw_deg, pitch_deg, distance_m, follow, .. } = start;
 
     let mut sheet = ContactSheet::new(size, count, (1440 / size[0]).max(1));
     let (size, mut slides) = (UVec2::from(size).as_dvec2(), SlideCache::default());
@@ -156,12 +178,21 @@ fn shoot(
         let travel = (DVec3::from(named(review).target_m) - followed_from) * f64::from(follow);
         let camera =
             Orbit { target_m: DVec3::from(target_m) + travel, yaw_deg, pitch_deg, distance_m };
-        let mut scenery = Scenery::new(review, framing, &overlays, frame, distance_m, &mut slides);
+        let mut scenery = Scenery::of_layer(
+            review,
+            framing,
+            &overlays,
+            view.layer(),
+            frame,
+            distance_m,
+            &mut slides,
+        );
+        scenery.look_from(camera.eye_m(), camera.target_m);
         if hides_others {
             scenery.hide_others();
         }
         let lineup = scenery.lineup(review, framing, camera.right());
-        studio.draw(&lineup, &camera, &frame.to_string(), &mut sheet)?;
+        studio.draw(&lineup, &camera, &view.title(frame), &mut sheet)?;
 
         let mut captions =
             scenery.captions(review, framing, camera.right(), &|point| camera.project(point, size));
@@ -175,8 +206,7 @@ fn shoot(
             }
         }
         let mut cell = sheet.last_cell();
-        if let Some(flag) = shot.flag.filter(|_| own.is_some_and(|(_, drawn_on)| drawn_on == frame))
-        {
+        if let Some(flag) = shot.flag.filter(|_| drawn_on == Some(frame)) {
             lettering::strokes(&mut cell, &flag.drawing);
         }
         lettering::captions(&mut cell, &captions);

@@ -8,7 +8,7 @@ use image::RgbImage;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::{json, text, workspace};
+use crate::{json, refusal, text, workspace};
 
 const STROKE: [u8; 3] = [255, 79, 109];
 const SOLVED_LABEL: [u8; 3] = [228, 230, 235];
@@ -129,4 +129,55 @@ fn with_no_flag_figures_are_named_only_where_there_are_several() {
         places_of(SOLVED_LABEL, &picture).len()
     };
     assert!(label("all") > 50 && label("solved") == 0);
+}
+
+const WALK: &str = "takes/skating-walk.bvh";
+
+/// How many values of two pictures differ by enough to be seen.
+fn differences(one: &RgbImage, other: &RgbImage) -> usize {
+    let below_title = 3 * 32 * one.width() as usize;
+    one.iter().zip(other.iter()).skip(below_title).filter(|(a, b)| a.abs_diff(**b) > 24).count()
+}
+
+#[test]
+fn a_close_up_follows_its_joint_through_a_filmstrip_as_a_free_camera_on_it_would() {
+    let flag = Flagged::new();
+    let angle = "--figures solved --yaw -40 --pitch 20 --distance 0.8";
+    let strip = flag.capture(&format!("{WALK} --frames 30..60 --count 2 --joint leftHand {angle}"));
+    for (cell, frame) in [(0, 30), (1, 60)] {
+        let at = &json(&flag.folder, &format!("pose {WALK} --frame {frame}"))["solved"]["leftHand"];
+        let target = format!("{},{},{}", at[0], at[1], at[2]);
+        let free = flag.capture(&format!("{WALK} --frame {frame} --target {target} {angle}"));
+        let shown = image::imageops::crop_imm(&strip, 320 * cell, 0, 320, 200).to_image();
+        assert!(differences(&shown, &free) < 30, "frame {frame}");
+    }
+}
+
+#[test]
+fn the_source_is_drawn_as_no_corrector_leaves_it_and_the_ghost_shows_where_it_differs() {
+    let flag = Flagged::new();
+    let foot = |more: &str| flag.capture(&format!("{WALK} --frame 50 --joint leftFoot {more}"));
+    let [source, solved] = ["--layer source", "--layer solved"].map(foot);
+    assert_eq!(differences(&source, &foot("--off all")), 0);
+    assert!(differences(&source, &solved) > 500);
+    assert!(differences(&foot("--ghost-at over"), &solved) > 500);
+    assert!(differences(&foot("--ghost-at over --off all"), &source) < 100);
+    assert_eq!(differences(&foot("--layer source --character mannequin"), &source), 0);
+}
+
+#[test]
+fn a_camera_that_cannot_be_is_refused() {
+    let folder = workspace();
+    for (arguments, words) in [
+        ("--joint leftHnd", "Did you mean `leftHand`?"),
+        ("--pitch 120", "pitch: 120 is outside the range -90 to 90"),
+        ("--distance 0", "distance: 0 is outside"),
+        ("--yaw NaN", "yaw: NaN is outside"),
+        ("--target 1,2", "expected three numbers"),
+        ("--target 1,2,3 --joint head", "not both"),
+        ("--ghost-at under", "expected over, beside or hidden"),
+    ] {
+        let said = refusal(&folder, &format!("capture {WALK} --frame 1 -o a.png {arguments}"));
+        assert!(said.contains(words), "{said}");
+    }
 }

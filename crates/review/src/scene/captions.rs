@@ -5,7 +5,10 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Framing, Scenery};
-use crate::{document::GhostPlace, session::Session};
+use crate::{
+    document::{GhostPlace, Layer},
+    session::Session,
+};
 
 /// The share of the character's size at which the shader's heat is at its hottest.
 const HOTTEST: f64 = 0.057;
@@ -67,13 +70,13 @@ impl Scenery {
             }
         };
         let overhead = framing.centre(&self.layers.ghost) + DVec3::Y * 0.58 * framing.size_m;
-        let [to_source, to_ghost] = framing.asides_in(session, right);
+        let [to_source, to_ghost] = framing.sides_in(session, &self.layers, right, self.eye);
         if self.overlays.source {
-            add(LabelKind::Source, overhead + to_source, "Source");
+            add(LabelKind::Source, to_source.transform_point3(overhead), "Source");
         }
         add(LabelKind::Solved, overhead, &self.solved_name(session));
         if self.overlays.ghost == GhostPlace::Beside {
-            add(LabelKind::Ghost, overhead + to_ghost, "Ghost");
+            add(LabelKind::Ghost, to_ghost.transform_point3(overhead), "Ghost");
         }
         for ((index, actor), pose) in session.others().zip(&self.others) {
             add(
@@ -100,6 +103,8 @@ impl Scenery {
 
     fn solved_name(&self, session: &Session) -> String {
         match self.pass.and_then(|pass| session.player().correctors().nth(pass)) {
+            _ if self.layer == Layer::Source => "Source".into(),
+            _ if self.layer == Layer::Ghost => "Ghost".into(),
             Some(pass) => format!("After {pass}"),
             None if session.actors.len() > 1 => session.setup().actor_id().into(),
             None => "Solved".into(),

@@ -5,9 +5,10 @@ use std::str::FromStr;
 use glam::{DAffine3, DVec2, DVec3};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use stillpoint_motion::{Figure, Limb, Lineup, Part, Pose, Role, Side, math::horizontal};
+use stillpoint_motion::{Capsule, Figure, Limb, Lineup, Part, Pose, Role, Side, math::horizontal};
 use stillpoint_solver::Layers;
 
+use super::sides::{Eye, moved_aside};
 use crate::{
     document::Camera,
     session::{Actor, Session},
@@ -122,6 +123,18 @@ impl Framing {
         })
     }
 
+    /// Where the source and the ghost are shown. An `eye` sees them as it sees the solved figure.
+    pub(crate) fn sides_in(
+        &self,
+        session: &Session,
+        layers: &Layers,
+        right: DVec3,
+        eye: Option<Eye>,
+    ) -> [DAffine3; 2] {
+        let centre_m = self.centre(&layers.ghost);
+        self.asides_in(session, right).map(|aside_m| moved_aside(aside_m, centre_m, eye))
+    }
+
     /// `camera`, moved to take in the other actors too.
     pub(crate) fn widened_in(&self, session: &Session, mut camera: Camera) -> Camera {
         let bounds = |(low, high): (DVec3, DVec3), place| (low.min(place), high.max(place));
@@ -164,38 +177,43 @@ impl Framing {
         under.with_y(1.1 * rig.body.as_ref().map_or(self.size_m, |body| 1.8 * body.bulk()))
     }
 
-    /// The figures of `layers`, and the solved poses of the other actors. The side ones stand along the viewer's `right`, so that no orbit
-    /// hides one behind another.
+    /// The figures of `layers`, and the solved poses of the other actors. The side ones stand
+    /// where [`Self::sides_in`] says.
     pub(crate) fn lineup_in<'a>(
         &'a self,
         session: &'a Session,
         layers: &'a Layers,
         others: &'a [Pose],
-        right: DVec3,
+        [left, aside]: [DAffine3; 2],
         source: bool,
         ghost: bool,
     ) -> Lineup<'a> {
-        let [left, aside] = self.asides_in(session, right);
+        let moved = |prop: Capsule, place: DAffine3| Capsule {
+            ends: prop.ends.map(|end| place.transform_point3(end)),
+            ..prop
+        };
         let figure = |pose, shown_from_world| Figure { pose, shown_from_world };
         // At the character's scale, the source keeps pace without sliding.
-        let scaled = DAffine3::from_translation(self.origin * (1.0 - self.source_scale) + left)
+        let scaled = left
+            * DAffine3::from_translation(self.origin * (1.0 - self.source_scale))
             * DAffine3::from_scale(DVec3::splat(self.source_scale));
         let own = session.actor();
         let mut props = Vec::from_iter(own.props_with(&layers.solved));
-        props.extend(session.props().iter().filter(|_| source).map(|prop| prop.moved(left)));
-        props.extend(own.props_with(&layers.ghost).filter(|_| ghost).map(|prop| prop.moved(aside)));
+        props.extend(session.props().iter().filter(|_| source).map(|&prop| moved(prop, left)));
+        props
+            .extend(own.props_with(&layers.ghost).filter(|_| ghost).map(|prop| moved(prop, aside)));
         props.extend(
             session.others().zip(others).flat_map(|((_, actor), pose)| actor.props_with(pose)),
         );
         Lineup {
             solved: figure(&layers.solved, DAffine3::IDENTITY),
-            ghost: ghost.then(|| figure(&layers.ghost, DAffine3::from_translation(aside))),
+            ghost: ghost.then(|| figure(&layers.ghost, aside)),
             source: source.then(|| (figure(&layers.source, scaled), &self.source_joints[..])),
             veils: Vec::new(),
             heat_against: None,
             stretch: None,
             marks: Vec::new(),
-            occluders: [(&layers.solved, DVec3::ZERO)]
+            occluders: [(&layers.solved, DAffine3::IDENTITY)]
                 .into_iter()
                 .chain(ghost.then_some((&layers.ghost, aside)))
                 .flat_map(|(pose, place)| self.occluders(session, pose, place))
@@ -239,7 +257,7 @@ impl Framing {
     }
 
     /// Balls in the feet, the hips and the head, which are what meets the floor.
-    fn occluders(&self, session: &Session, pose: &Pose, place: DVec3) -> Vec<(DVec3, f64)> {
+    fn occluders(&self, session: &Session, pose: &Pose, place: DAffine3) -> Vec<(DVec3, f64)> {
         let Some(body) = session.body() else { return Vec::new() };
         let radius_m = 0.035 * self.size_m;
         let soles = Side::BOTH
@@ -248,17 +266,24 @@ impl Framing {
             .flat_map(|sole| sole.points(pose));
         let trunk = [Role::Hips, Role::Head].into_iter().filter_map(|role| body.roles().get(role));
         soles
-            .map(|point| (point + place + DVec3::Y * 0.8 * radius_m, radius_m))
-            .chain(trunk.map(|node| (pose.position(node) + place, 2.5 * radius_m)))
+            .map(|point| (point + DVec3::Y * 0.8 * radius_m, radius_m))
+            .chain(trunk.map(|node| (pose.position(node), 2.5 * radius_m)))
+            .map(|(centre, radius_m)| (place.transform_point3(centre), radius_m))
             .collect()
+    }
+
+    /// The way that the hips face on the live frame. It is level, and of any length.
+    pub(super) fn facing(&self, session: &Session) -> DVec3 {
+        let ghost = &session.player().layers().ghost;
+        session.body().zip(self.hips).map_or(DVec3::Z, |(body, hips)| {
+            (ghost.rotation(hips) * body.joint_from_body(Role::Hips) * DVec3::X).cross(DVec3::Y)
+        })
     }
 
     /// For the live frame. It takes in all three figures, unless the solved one is `alone`.
     pub(crate) fn camera_in(&self, session: &Session, viewpoint: Viewpoint, alone: bool) -> Camera {
         let ghost = &session.player().layers().ghost;
-        let facing = session.body().zip(self.hips).map_or(DVec3::Z, |(body, hips)| {
-            (ghost.rotation(hips) * body.joint_from_body(Role::Hips) * DVec3::X).cross(DVec3::Y)
-        });
+        let facing = self.facing(session);
         let (turn_deg, pitch_deg, limb) = match viewpoint {
             Viewpoint::Front => (0.0, 8.0, None),
             Viewpoint::Back => (180.0, 8.0, None),

@@ -1,9 +1,11 @@
 //! What there is to see of a session: cameras, overlays and plots. None of it changes a pose.
 
 mod captions;
+mod close_up;
 mod curve_editor;
 mod framing;
 mod overlays;
+mod sides;
 mod trace;
 
 pub(crate) use self::trace::trace;

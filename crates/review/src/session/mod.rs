@@ -47,7 +47,7 @@ pub use self::{
     workspace::{Filing, Workspace},
 };
 use crate::document::{
-    Failure, File, Host, Setup,
+    Failure, File, Host, MemoryHost, Setup,
     setup::{ActorSetup, SideFile},
 };
 
@@ -125,6 +125,15 @@ impl Session {
         };
         session.setup.checks.loops = asked.checks.loops.or_else(|| Some(session.seems_to_loop()));
         Ok(session)
+    }
+
+    /// The same take with no character. None where it has none as it is.
+    pub(crate) fn on_own_body(&self) -> Result<Option<Self>, Failure> {
+        let open = |_| {
+            let host: MemoryHost = self.files.iter().cloned().collect();
+            Self::open(&self.setup.clone().with_character(None), &host)
+        };
+        self.character().map(open).transpose()
     }
 
     pub(crate) fn labels(&self) -> Labels {

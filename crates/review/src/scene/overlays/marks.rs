@@ -3,7 +3,7 @@
 use glam::DVec3;
 use stillpoint_motion::{Capsule, Mark, Pose, Role, Tint};
 
-use crate::{scene::Framing, session::Session};
+use crate::{document::Layer, scene::Framing, session::Session};
 
 /// Each way from the live frame.
 const TRAIL_S: f64 = 0.6;
@@ -38,6 +38,7 @@ impl Pen {
         &mut self,
         session: &Session,
         pass: Option<usize>,
+        layer: Layer,
         frame: u64,
         selected: Option<usize>,
         with_ghost: bool,
@@ -56,7 +57,7 @@ impl Pen {
                 nodes.iter().zip(&mut last).filter(|_| at.abs_diff(frame).is_multiple_of(stride))
             {
                 let (point, tint) =
-                    (layers.solved.position(node), if at <= frame { PAST } else { FUTURE });
+                    (layer.of(layers).position(node), if at <= frame { PAST } else { FUTURE });
                 self.line(last.replace(point).unwrap_or(point), point, 0.7, tint);
                 self.line(point, point, 1.5, tint);
                 if with_ghost && selected.is_some() {

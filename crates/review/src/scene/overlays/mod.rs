@@ -11,8 +11,8 @@ use self::marks::Pen;
 pub use self::slides::SlideCache;
 use crate::{
     checks::GAP_LIMIT_M,
-    document::{GhostPlace, Overlays},
-    scene::Framing,
+    document::{GhostPlace, Layer, Overlays},
+    scene::{Framing, sides::Eye},
     session::Session,
 };
 
@@ -38,6 +38,9 @@ pub struct Scenery {
     /// The place of the chosen pass among those that run.
     pub(super) pass: Option<usize>,
     pub(super) selected: Option<usize>,
+    /// The one that the middle figure shows, and that `layers` has in the solved one's place.
+    pub(super) layer: Layer,
+    pub(super) eye: Option<Eye>,
     onion: Vec<(Pose, Tint)>,
     pen: Pen,
 }
@@ -52,29 +55,33 @@ fn layers_after(player: &Player, pass: Option<usize>, frame: u64) -> Layers {
 }
 
 impl Scenery {
-    /// Of `frame`, for a camera that is `distance_m` off.
+    /// Of `frame`, for a camera that is `distance_m` off. `layer` must be a pose of the character.
     pub(crate) fn of(
         session: &Session,
         framing: &Framing,
         overlays: &Overlays,
+        layer: Layer,
         frame: u64,
         distance_m: f64,
         slides: &mut SlideCache,
     ) -> Self {
         let player = session.player();
         let pass = player.correctors().position(|name| Some(name) == overlays.pass.as_deref());
-        let layers = layers_after(player, pass, frame);
+        let mut layers = layers_after(player, pass, frame);
+        if layer != Layer::Solved {
+            layers.solved = layer.of(&layers).clone();
+        }
         let skin = |(seconds, tint): (f64, Tint)| {
             let other = frame.checked_add_signed((seconds * session.rate.fps()).round() as i64)?;
             (overlays.onion && session.check_frame(other).is_ok())
-                .then(|| (layers_after(player, pass, other).solved, tint))
+                .then(|| (layer.of(&layers_after(player, pass, other)).clone(), tint))
         };
         let selected = overlays.selected.as_ref().and_then(|joint| session.joint_named(joint).ok());
         let (mut pen, mut labels) = (Pen::seen_from(distance_m), Vec::new());
         if overlays.trails {
-            pen.trails(session, pass, frame, selected, overlays.ghost != GhostPlace::Hidden);
+            pen.trails(session, pass, layer, frame, selected, overlays.ghost != GhostPlace::Hidden);
         }
-        if overlays.markers {
+        if overlays.markers && layer == Layer::Solved {
             labels.extend(slides.draw(session, pass, frame, &mut pen));
         }
         let slide_count = labels.len();
@@ -94,6 +101,8 @@ impl Scenery {
             slide_count,
             pass,
             selected,
+            layer,
+            eye: None,
             others: session.others_at(frame),
             overlays: overlays.clone(),
             onion: ONION.into_iter().filter_map(skin).collect(),
@@ -107,7 +116,13 @@ impl Scenery {
         self.others.clear();
     }
 
-    /// The side figures stand along the viewer's `right`.
+    /// Has a camera at `eye_m`, which looks at `target_m`, see the side figures as it sees the middle one.
+    #[doc(hidden)]
+    pub fn look_from(&mut self, eye_m: DVec3, target_m: DVec3) {
+        self.eye = (target_m - eye_m).try_normalize().map(|ahead| Eye { at_m: eye_m, ahead });
+    }
+
+    /// The side figures stand along the viewer's `right`, so that no orbit hides one behind another.
     pub(crate) fn lineup_in<'a>(
         &'a self,
         session: &'a Session,
@@ -131,7 +146,7 @@ impl Scenery {
                 session,
                 &self.layers,
                 &self.others,
-                right,
+                framing.sides_in(session, &self.layers, right, self.eye),
                 source,
                 ghost == GhostPlace::Beside,
             )
