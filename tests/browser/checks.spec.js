@@ -33,7 +33,45 @@ test("the page finds what the command finds, and shows it on the timeline", asyn
   expect(solved).toEqual(printedSolved);
 });
 
-test("so it does on a real take, with origins found by experiment", async ({
+test("one click waives a finding, with a note, and it can be taken back", async ({
+  page,
+  reviewer,
+  serve,
+}) => {
+  await reviewer.visit(await serve(WALK));
+  const findings = async () =>
+    (await page.evaluate(() => stillpoint.scan())).checks.flatMap((check) => check.findings);
+  const notes = async () => (await findings()).filter((it) => it.waived).map((it) => it.note);
+  const count = (await findings()).length;
+  const bars = page.locator("sp-timeline .finding");
+  const note = page.getByRole("textbox", { name: /is intended/ });
+  await reviewer.tab("Checks");
+  await page
+    .getByRole("button", { name: /^Waive this/ })
+    .first()
+    .click();
+  await expect(note).toBeFocused();
+  await page.keyboard.type("<b>a glide");
+  await page.keyboard.press("Enter");
+  await expect.poll(notes).toEqual(["<b>a glide"]);
+  await expect(bars).toHaveCount(count - 1);
+
+  await page.getByRole("button", { name: /^Take back this/ }).click();
+  await expect(bars).toHaveCount(count);
+  await page.keyboard.press("ControlOrMeta+z");
+  await expect(note).toHaveValue("<b>a glide");
+  await expect(bars).toHaveCount(count - 1);
+
+  await page
+    .getByRole("button", { name: /^Flag this/ })
+    .first()
+    .click();
+  await reviewer.tab("Flags");
+  await page.getByRole("button", { name: "Resolve", exact: true }).click();
+  await expect(page.getByText("Resolved, but its fault is still there").first()).toBeVisible();
+});
+
+test("the page finds what the command finds on a real take too, with origins found by experiment", async ({
   page,
   reviewer,
   serve,

@@ -51,6 +51,8 @@ test("an agent works through the shaking knee with every tool, in few words", as
   expect(patch(PNG.sync.read(Buffer.from(image.data, "base64")), "cream").count).toBeGreaterThan(
     5000,
   );
+  const close = { id, joint: "rightLowerLeg", ghost_at: "over", layer: "solved", yaw: -90 };
+  expect((await agent.call("capture", close)).content[0].data).not.toBe(image.data);
 
   expect((await agent.json("try_settings", { id }))["correctors.plant.knee_budget"]).toBe(false);
   const tried = await agent.json("try_settings", {
@@ -58,8 +60,21 @@ test("an agent works through the shaking knee with every tool, in few words", as
     set: { "correctors.plant.knee_budget": true },
   });
   expect([tried.flags[0].after.split(":")[0], tried.new_findings]).toEqual(["fixed", []]);
+  const lenient = await agent.json("try_settings", { id, set: { "checks.jitter.limit": 99 } });
+  expect(lenient.flags[0].after).toMatch(/^remaining/);
+  expect(lenient.warnings[0]).toContain("`jitter` is judged by the limit");
+  const waived = await agent.json("scan", {
+    input: WALK,
+    set: { "checks.waivers": [{ check: "foot-skate" }] },
+  });
+  expect(waived).toMatchObject({
+    passed: true,
+    finding_count: 0,
+    waived_count: expect.any(Number),
+  });
 
-  await agent.call("resolve", { id, text: "Switch the knee budget on." });
+  const resolved = await agent.json("resolve", { id, text: "Switch the knee budget on." });
+  expect(resolved.warnings[0]).toContain("still there, under the flag's own settings");
   expect(cli("flag", "list", inFolder("flags", "knee.flags.json")).flags[0]).toMatchObject({
     status: "resolved",
     replies: [{ author: "agent", text: "Switch the knee budget on." }],

@@ -35,6 +35,7 @@ function survey({ surroundings, file, clips, layer }, library) {
       review.free();
       const found = checks
         .flatMap(({ findings }) => findings)
+        .filter(({ waived }) => !waived)
         .sort((a, b) => b.severity - a.severity);
       const { check: worst, severity = 0 } = found[0] ?? {};
       const isPartial = checks.some(({ id, reason }) => id === "foot-skate" && reason);

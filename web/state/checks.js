@@ -13,8 +13,10 @@ export class Checks {
   scan = null;
   /** Whether `scan` is from before the last edit, and a new one is on its way. */
   isStale = false;
-  /** @type {Finding[]} Those of the scan, the worst first. */
+  /** @type {Finding[]} Those of the scan that are not waived, the worst first. */
   findings = [];
+  /** @type {Finding[]} The rest of them. */
+  waived = [];
   /** @type {string | null} */
   error = null;
   /** @type {{layer: Layer, stop: AbortController, done: Promise<void>} | null} */
@@ -99,8 +101,10 @@ export class Checks {
    */
   #show(scan, error) {
     Object.assign(this, { scan, error, isStale: false });
-    this.findings = (scan?.checks ?? [])
+    const all = (scan?.checks ?? [])
       .flatMap((check) => check.findings)
       .sort((a, b) => b.severity - a.severity);
+    this.findings = all.filter(({ waived }) => !waived);
+    this.waived = all.filter(({ waived }) => waived);
   }
 }

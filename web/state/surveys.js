@@ -63,6 +63,9 @@ export class Surveys {
     return (file, clip) => {
       const owner = edited.has(file.name.split("/").at(-1) ?? "") && ownerOf(file);
       const own = owner ? ["", `/${clip}`, "/tree"].map((part) => corrections[owner + part]) : [];
+      // A dropped file has the waivers of its earlier exports.
+      const handedOn = corrections[`exports:${file.name}`];
+      if (handedOn) own.push(handedOn);
       return own.some(Boolean) ? common + digest(own) : common;
     };
   }

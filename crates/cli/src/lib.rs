@@ -116,13 +116,10 @@ impl Command {
             }
             Self::Flag(flag::Command::Add(args)) => &mut args.options,
             Self::Flag(flag::Command::Export(flag::ExportArgs { registry, .. }))
+            | Self::Flag(flag::Command::Resolve(flag::ResolveArgs { registry, .. }))
             | Self::Mcp(mcp::Args { registry, .. })
             | Self::Schema(schema::Args { registry, .. }) => return Some(registry),
-            Self::Flag(
-                flag::Command::List { .. }
-                | flag::Command::Reply { .. }
-                | flag::Command::Resolve { .. },
-            )
+            Self::Flag(flag::Command::List { .. } | flag::Command::Reply { .. })
             | Self::Sample(_)
             | Self::Completions { .. } => return None,
         };

@@ -156,8 +156,11 @@ impl ReviewOptions {
     /// Refuses options that would be wrong for any input.
     pub(crate) fn check(&self) -> Result<()> {
         self.disk()?;
-        let is_for_any =
-            |change: &&String| change.starts_with("checks.") || change.starts_with("correctors.");
+        // The place of one waiver depends on those that the input has.
+        let is_for_any = |change: &&String| {
+            change.starts_with("checks.") && !change.starts_with("checks.waivers.")
+                || change.starts_with("correctors.")
+        };
         let set = self.set.iter().filter(is_for_any).cloned().collect();
         Self { set, off: self.off.clone(), fps: self.fps.clone(), ..Self::default() }
             .adjust(Setup::new(&self.registry))?;

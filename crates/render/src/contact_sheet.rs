@@ -33,6 +33,10 @@ impl ContactSheet {
                 }
             }
         }
+        // In a close-up, a pale body may lie under it.
+        if !label.is_empty() {
+            cell.fill(DVec2::splat(4.0), Cell::text_size(16.0, label) + 8.0, [22, 24, 29, 216]);
+        }
         cell.text(DVec2::splat(8.0), 16.0, label, [228, 230, 235, 255]);
     }
 

@@ -94,13 +94,14 @@ impl Finding {
     }
 
     fn views(all: Vec<diagnosis::Finding>) -> Vec<Self> {
-        all.into_iter().filter_map(Self::view).collect()
+        // With no way to say that it is waived, such a finding would be taken for a failure.
+        all.into_iter().filter(|own| !own.waived).filter_map(Self::view).collect()
     }
 
     fn successor(self) -> diagnosis::Finding {
         recast!(self as diagnosis::Finding {
             layer, start, end, peak, joint, value, limit, origin, severity, hidden, tuned, summary;
-            check: self.check.successor()
+            check: self.check.successor(), waived: false, waiver: None, note: None
         })
     }
 }

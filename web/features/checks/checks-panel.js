@@ -1,9 +1,11 @@
 import { html, nothing } from "lit";
 import { flagFinding } from "../../state/flagging.js";
 import { showFinding } from "../../state/visits.js";
+import { waive } from "../../state/waivers.js";
 import { icon, settingField } from "../../ui/controls.js";
 import { panelUsing } from "../../ui/panel.js";
 import { skinSection } from "./skin.js";
+import { waiversSection } from "./waivers.js";
 
 /** @import { CheckResult, Finding, Layer } from "#types" */
 
@@ -28,7 +30,8 @@ const figure = (value, unit) =>
 class ChecksPanel extends panelUsing("store", "view", "selection", "preferences", "checks") {
   render() {
     const { store, checks } = this.parts;
-    const { layer, scan, error, findings, isStale } = checks;
+    const { layer, scan, error, findings, waived, isStale } = checks;
+    const clean = waived.length > 0 ? "Every finding is waived." : "No check is over its limit.";
     const [first, rest] = [
       findings.slice(0, SHOWN_FINDINGS),
       findings.slice(SHOWN_FINDINGS, MOST_FINDINGS),
@@ -41,9 +44,10 @@ class ChecksPanel extends panelUsing("store", "view", "selection", "preferences"
       <div class="switch" role="group" aria-label="The layer that is judged">
         ${LAYERS.map((name) => html`<button aria-pressed=${name === layer} title="Judge the ${name} layer" @click=${() => checks.judge(name)}>Judge ${name}</button>`)}
       </div>
-      ${findings.length === 0 || isStale ? html`<p class="hint">${error ?? (isStale ? "Checking again. These figures are from before your edit." : scan ? "No check is over its limit." : "Checking…")}</p>` : nothing}
+      ${findings.length === 0 || isStale ? html`<p class="hint">${error ?? (isStale ? "Checking again. These figures are from before your edit." : scan ? clean : "Checking…")}</p>` : nothing}
       ${first.length > 0 ? this.#list(first) : nothing}
       ${rest.length > 0 ? html`<details><summary>${rest.length} more</summary>${this.#list(rest)}</details>` : nothing}
+      ${waiversSection(this.parts)}
       <details open>
         <summary>Worst values, and the ${layer} layer's margin</summary>
         <table class=${isStale ? "stale" : ""}>
@@ -64,14 +68,26 @@ class ChecksPanel extends panelUsing("store", "view", "selection", "preferences"
       (finding) => html`<li><button @click=${() => showFinding(this.parts, finding)}>
         <span><b>${finding.check}</b> <span class="origin">${finding.origin}</span></span>
         <span class="hint">${finding.summary}</span>
-      </button><button class="flag" aria-label="Flag this ${finding.check} finding" title="Make a flag of this" ?disabled=${isStale} @click=${() => this.parts.status.attempt(() => flagFinding(this.parts, finding))}>${icon("flag")}</button></li>`,
+      </button><button class="flag" aria-label="Flag this ${finding.check} finding" title="Make a flag of this" ?disabled=${isStale} @click=${() => this.parts.status.attempt(() => flagFinding(this.parts, finding))}>${icon("flag")}</button><button class="quiet" aria-label="Waive this ${finding.check} finding" title="This motion is intended" ?disabled=${isStale} @click=${() => this.parts.status.attempt(() => this.#waive(finding))}>Waive</button></li>`,
     )}</ol>`;
   }
 
+  /**
+   * The note can be typed at once.
+   * @param {Finding} finding
+   */
+  async #waive(finding) {
+    await waive(this.parts.store, finding);
+    await this.updateComplete;
+    const note = this.querySelector(".waivers li:last-child input");
+    if (note instanceof HTMLElement) note.focus();
+  }
+
   /** @param {CheckResult} check */
-  #row({ id, reason, unit, limit, worst, margin }) {
+  #row({ id, status, reason, unit, limit, worst, margin }) {
     const cell = (/** @type {Layer} */ layer) => {
-      const isOver = (margin[layer] ?? 0) < 0;
+      const isWaived = layer === this.parts.checks.layer && status === "pass";
+      const isOver = (margin[layer] ?? 0) < 0 && !isWaived;
       // A limit scales with the body, so the source's may not be the character's.
       const own = figure((worst[layer] ?? 0) + (margin[layer] ?? 0), unit);
       return html`<td class=${isOver ? "over" : ""} title="Margin: ${figure(margin[layer], unit)}">${isOver ? "▲" : ""}${figure(worst[layer], unit)}${isOver && own !== figure(limit, unit) ? html`<br /><small>&gt; ${own}</small>` : nothing}</td>`;

@@ -16,7 +16,7 @@ const keyOf = ({ id, setup, frame, end, joint, note }) =>
 export class Explanations {
   /** @type {Map<string, Answer>} */
   #known = new Map();
-  /** @type {{key: string, stop: AbortController} | null} */
+  /** @type {{key: string, stop: AbortController, done: Promise<void>} | null} */
   #asked = null;
   #parts;
 
@@ -35,19 +35,30 @@ export class Explanations {
    */
   of(flag) {
     const key = keyOf(flag);
-    if (!this.#known.has(key) && this.#asked?.key !== key) this.#ask(flag, key);
+    if (!this.#known.has(key) && this.#asked?.key !== key) {
+      const stop = new AbortController();
+      this.#asked?.stop.abort();
+      this.#asked = { key, stop, done: this.#ask(flag, key, stop) };
+    }
     return this.#known.get(key);
+  }
+
+  /**
+   * Waits for it. There is none if another flag's is asked for meanwhile.
+   * @param {Flag} flag
+   */
+  async awaited(flag) {
+    if (!this.of(flag)) await this.#asked?.done;
+    return this.#known.get(keyOf(flag));
   }
 
   /**
    * @param {Flag} flag
    * @param {string} key
+   * @param {AbortController} stop
    */
-  async #ask(flag, key) {
+  async #ask(flag, key, stop) {
     const { flags, files, session } = this.#parts.store;
-    const stop = new AbortController();
-    this.#asked?.stop.abort();
-    this.#asked = { key, stop };
     // The present files stand in where an export has replaced the flag's own.
     const inputs = filesIn([flags.file.setups[flag.setup], session.setup]);
     const explanation = await files

@@ -38,13 +38,15 @@ export function flagCard(parts, flag, { isElsewhere, explanations, thumbnails })
   const thumbnail = thumbnails.of(flag);
   /** @param {() => unknown} work */
   const on = (work) => () => status.attempt(work);
-  const toggle = () =>
-    store.run({
+  const toggle = async () => {
+    await store.run({
       type: "reviseFlag",
       id,
       fields: { status: resolved ? "open" : "resolved" },
       label: "status",
     });
+    if (!resolved) warnIfUnfixed(parts, flag, explanations);
+  };
   return html`<li class="${flag.status} ${chosen ? "chosen" : ""}">
     <button class="show" title="Go to this flag's setup, frame and camera" @click=${on(() => showFlag(parts, flag))}>
       <span class="thumbnail">${thumbnail ? html`<img src=${thumbnail} alt="" />` : nothing}${strokes(flag.drawing ?? [])}</span>
@@ -63,6 +65,22 @@ export function flagCard(parts, flag, { isElsewhere, explanations, thumbnails })
       <button class="quiet" @click=${on(() => store.run({ type: "deleteFlag", id }))}>Delete</button>
     </div>
   </li>`;
+}
+
+/**
+ * Only the flag's own setup is replayed, so nothing is said where another setup or export is on screen.
+ * @param {Parts} parts
+ * @param {Flag} flag
+ * @param {Explanations} explanations
+ */
+async function warnIfUnfixed({ store, status }, flag, explanations) {
+  if (!isOfSetupOnScreen(store, flag)) return;
+  const fault = (await explanations.awaited(flag))?.finding;
+  if (fault && !fault.waived && store.flags.find(flag.id)?.status === "resolved")
+    status.notify({
+      kind: "info",
+      text: `Resolved, but its fault is still there: ${fault.summary}.`,
+    });
 }
 
 /**

@@ -26,6 +26,7 @@ pub(crate) fn run(Args { flags, input, options }: &Args, out: &mut Output) -> Re
     let adjust = |setup| options.adjust_stored(setup);
     let comparison =
         Comparison::of(&flags, options.flag.as_deref(), &rematch, &adjust, &request.disk)?;
+    comparison.warnings.iter().for_each(|warning| say!("warning: {warning}"));
     out.raise(Status::Failed, comparison.regression);
     out.print(&comparison, for_people)
 }

@@ -24,6 +24,7 @@ pub(crate) fn run(Args { flags, options }: &Args, out: &mut Output) -> Result<()
         true => Answers::of_change(&flags, id, &|setup| options.adjust_stored(setup), &disk)?,
         false => Answers::of(&flags, id, &disk)?,
     };
+    answers.warnings.iter().for_each(|warning| say!("warning: {warning}"));
     let errors = answers.flags.iter().filter_map(|flag| Some((&flag.id, flag.error.as_ref()?)));
     for (id, error) in errors {
         say!("error: flag {id}: {error}");

@@ -31,17 +31,8 @@ pub(crate) enum Command {
         #[arg(long, alias = "note", value_name = "TEXT", allow_hyphen_values = true)]
         text: String,
     },
-    /// Mark a flag as resolved
-    Resolve {
-        #[command(flatten)]
-        which: Which,
-        /// A reply to go with it
-        #[arg(long, alias = "note", value_name = "TEXT", allow_hyphen_values = true)]
-        text: Option<String>,
-        /// Mark it as open again instead
-        #[arg(long)]
-        reopen: bool,
-    },
+    /// Mark a flag as resolved. It warns if the fault is still there
+    Resolve(ResolveArgs),
     /// Write flags for people who have no Stillpoint
     Export(ExportArgs),
 }
@@ -55,6 +46,23 @@ pub(crate) struct Which {
     /// Who says so
     #[arg(long, value_name = "NAME")]
     author: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct ResolveArgs {
+    #[command(flatten)]
+    which: Which,
+    /// A reply to go with it
+    #[arg(long, alias = "note", value_name = "TEXT", allow_hyphen_values = true)]
+    text: Option<String>,
+    /// Mark it as open again instead
+    #[arg(long)]
+    reopen: bool,
+    /// Where to find inputs that have moved, by their SHA-256
+    #[arg(long, value_name = "DIR")]
+    inputs: Vec<PathBuf>,
+    #[arg(skip)]
+    pub(crate) registry: Registry,
 }
 
 #[derive(clap::Args)]
@@ -99,8 +107,11 @@ pub(crate) fn run(command: Command, out: &mut Output) -> Result<()> {
     match command {
         Command::Add(args) => add(*args, out),
         Command::List { flags } => list(&flags, out),
-        Command::Reply { which, text } => answer(which, Some(text), None, out),
-        Command::Resolve { which, text, reopen } => answer(which, text, Some(!reopen), out),
+        Command::Reply { which, text } => {
+            let answer = Answer { text: Some(text), author: which.author, resolved: None };
+            print_answered(&answer.give(&which.flags, &which.flag)?, None, out)
+        }
+        Command::Resolve(args) => resolve(args, out),
         Command::Export(args) => export(args, out),
     }
 }
@@ -135,14 +146,23 @@ fn add(args: AddArgs, out: &mut Output) -> Result<()> {
     })
 }
 
-fn answer(
-    which: Which,
-    text: Option<String>,
-    resolved: Option<bool>,
-    out: &mut Output,
-) -> Result<()> {
-    let flag = Answer { text, author: which.author, resolved }.give(&which.flags, &which.flag)?;
-    out.print(&flag, |flag, out| {
+fn resolve(args: ResolveArgs, out: &mut Output) -> Result<()> {
+    let ResolveArgs { which, text, reopen, inputs, registry } = args;
+    let answer = Answer { text, author: which.author, resolved: Some(!reopen) };
+    let flag = answer.give(&which.flags, &which.flag)?;
+    let mut disk = disk::Disk { search: inputs, ..Default::default() };
+    let flags = flag_store::read(&which.flags, &mut disk)?.with_registry(&registry);
+    let doubt = if reopen { None } else { flags.doubt_about(&flag, &disk) };
+    print_answered(&flag, doubt, out)
+}
+
+fn print_answered(flag: &Flag, warning: Option<String>, out: &mut Output) -> Result<()> {
+    let mut printed = json!(flag);
+    if let Some(warning) = warning {
+        say!("warning: {warning}");
+        printed["warnings"] = json!([warning]);
+    }
+    out.print(&printed, |_, out| {
         writeln!(out, "Flag {} is {}. Replies: {}", flag.id, flag.status, flag.replies.len())
     })
 }

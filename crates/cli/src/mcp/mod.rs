@@ -113,7 +113,7 @@ impl Args {
     }
 
     #[tool(
-        description = "Judge flags again under other settings: before, after, and any new finding elsewhere. Saves nothing. With no change named, lists the settings.",
+        description = "Judge flags again under other settings: before, after, and any new finding elsewhere. The checks' limits stay the flag's own. Saves nothing. With no change named, lists the settings.",
         annotations(read_only_hint = true)
     )]
     fn try_settings(&self, Parameters(request): Parameters<TrySettings>) -> CallToolResult {
@@ -132,7 +132,7 @@ impl Args {
     }
 
     #[tool(
-        description = "Mark a flag as resolved, with a reply if there is one.",
+        description = "Mark a flag as resolved, with a reply if there is one. Warns if its fault is still there.",
         annotations(destructive_hint = false)
     )]
     fn resolve(

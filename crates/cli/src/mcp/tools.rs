@@ -1,6 +1,6 @@
 //! What each tool does. Replies are kept short, since an agent pays for every word.
 
-use std::{fs, path::PathBuf};
+use std::{collections::BTreeSet, fs, path::PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use base64::{Engine, prelude::BASE64_STANDARD};
@@ -96,6 +96,15 @@ fn compact(mut object: Value) -> Value {
     object
 }
 
+/// With `warnings`, where there are any.
+fn warned(mut object: Value, warnings: impl IntoIterator<Item = String>) -> Value {
+    let warnings = Vec::from_iter(warnings);
+    if !warnings.is_empty() {
+        object["warnings"] = warnings.into();
+    }
+    object
+}
+
 fn lines(items: &[impl ToString]) -> Vec<String> {
     items.iter().map(ToString::to_string).collect()
 }
@@ -184,7 +193,7 @@ pub(super) fn try_settings(
         let settings = args.open(&take)?.0.inspect().settings.into_iter();
         return Ok(Value::Object(settings.map(|setting| (setting.key, setting.value)).collect()));
     }
-    let (mut flags, mut new) = (Vec::new(), Vec::new());
+    let (mut flags, mut new, mut warnings) = (Vec::new(), Vec::new(), BTreeSet::new());
     for file in files {
         let answers = Answers::of_change(
             &file.flags,
@@ -194,10 +203,11 @@ pub(super) fn try_settings(
         )?;
         flags.extend(answers.flags.iter().map(|flag| brief(flag, false)));
         new.extend(lines(&answers.new_findings.unwrap_or_default()));
+        warnings.extend(answers.warnings);
     }
     let count = new.len();
     new.truncate(MOST_FINDINGS);
-    Ok(json!({ "flags": flags, "new_finding_count": count, "new_findings": new }))
+    Ok(warned(json!({ "flags": flags, "new_finding_count": count, "new_findings": new }), warnings))
 }
 
 pub(super) fn scan(args: &Args, request: &Scan) -> Result<Value> {
@@ -208,7 +218,7 @@ pub(super) fn scan(args: &Args, request: &Scan) -> Result<Value> {
             [(*check.worst.of(scan.layer))?, check.limit?].map(|value| check.id.show(value));
         Some((check.id.to_string(), json!(format!("{value}, limit {limit}"))))
     };
-    let findings = scan.ranked_findings();
+    let (findings, failures) = (scan.ranked_findings(), scan.failures().len());
     let shown = findings
         .iter()
         .take(MOST_FINDINGS)
@@ -217,7 +227,8 @@ pub(super) fn scan(args: &Args, request: &Scan) -> Result<Value> {
         "layer": scan.layer,
         "passed": scan.passed(),
         "worst": Value::Object(scan.checks.iter().filter_map(worst).collect()),
-        "finding_count": findings.len(),
+        "finding_count": failures,
+        "waived_count": Some(findings.len() - failures).filter(|&count| count > 0),
         "findings": shown.collect::<Vec<_>>(),
         "warnings": scan.warnings,
     })))
@@ -297,6 +308,13 @@ pub(super) fn answer(
     resolved: Option<bool>,
 ) -> Result<Value> {
     let answer = Answer { text, author: author.or(Some("agent".into())), resolved };
-    let flag = answer.give(&args.flags_files(Some(id))?[0].path, id)?;
-    Ok(json!({ "id": flag.id, "status": flag.status, "replies": flag.replies.len() }))
+    let OpenedFlags { path, flags, disk } = args.flags_files(Some(id))?.remove(0);
+    // Judging takes a while. It comes first, so that a call that is cancelled meanwhile writes nothing.
+    let is_resolving = resolved == Some(true);
+    let doubt = if is_resolving { flags.doubt_about(flags.flag(id)?, &disk) } else { None };
+    let flag = answer.give(&path, id)?;
+    Ok(warned(
+        json!({ "id": flag.id, "status": flag.status, "replies": flag.replies.len() }),
+        doubt,
+    ))
 }

@@ -13,6 +13,7 @@ mod restated;
 mod safety;
 mod scan;
 mod staging;
+mod verdicts;
 
 use std::{
     fs,

@@ -84,6 +84,11 @@ impl CheckId {
             || a.is_in_line_with(b, skeleton)
     }
 
+    /// Whether the joint that a reading names says nothing of the fault.
+    pub(crate) fn is_of_whole_body(self) -> bool {
+        self.traits().extent == Extent::Body
+    }
+
     /// Whether a reading on one `limb` is as much of its twin.
     pub(crate) fn is_of_both(self, limb: Limb) -> bool {
         [Extent::Body, Extent::Pair(limb)].contains(&self.traits().extent)

@@ -1,26 +1,21 @@
 //! Judges flags, and the findings that came with them, again on a new export or under new settings.
 
-use std::fmt;
+use std::{cell::LazyCell, fmt};
 
 use serde::Serialize;
 use stillpoint_motion::Rate;
 
 use super::{
     Inquiry, Meaning,
+    baseline::Baseline,
     explain::{check_passes_are_stored, open_export, reopen},
-    findings,
+    recurrence::{SAME_FAULT_S, is_much_longer, is_much_more_severe},
+    unmoved::Motions,
 };
 use crate::{
     document::{Error, Failure, Finding, Flag, FlagsFile, Host, Input, Setup, Status, file_name},
     session::Session,
 };
-
-/// A fault that has moved by less than this is the same fault.
-const SAME_FAULT_S: f64 = 0.25;
-/// One that remains, and is this many times as severe, is a regression.
-const WORSE: f64 = 1.5;
-/// So is one that lasts that many times as long, and this much more.
-const LONGER_S: f64 = 0.15;
 
 /// What the flags are judged on.
 pub enum Rematch<'a> {
@@ -41,6 +36,9 @@ pub struct Comparison {
     pub new: Vec<Outcome>,
     /// The ids of flags that are on other takes.
     pub skipped: Vec<String>,
+    /// Where the limits that were asked for are not the flags' own, by which all is judged.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -72,6 +70,8 @@ pub struct Outcome {
 
 impl Comparison {
     /// Judges the flag `id` of `file`, or all, on `rematch` as `adjust` leaves its setup.
+    ///
+    /// The checks' switches and limits stay those that each flag was made under.
     pub fn of(
         file: &FlagsFile,
         id: Option<&str>,
@@ -106,6 +106,12 @@ impl Comparison {
             })?;
             let is_meant = is_one_take
                 || name.is_none_or(|name| is_called(flags[0], name) || old.has_recording(name));
+            // Another actor's motion says nothing of the flags. A setup without theirs is judged on its own.
+            let adjust = |setup| {
+                let mut setup = adjust(setup)?;
+                _ = setup.choose(old.actor_id());
+                Ok::<_, Error>(setup)
+            };
             let open = || match rematch {
                 Rematch::SameInputs => {
                     reopen(&adjust(old.clone())?, flags[0], host).map(|new| new.session)
@@ -130,7 +136,7 @@ impl Comparison {
                 }
                 Rematch::Setup(setup) => {
                     let mut setup = (*setup).clone();
-                    // A setup without the flags' actor is judged on its own chosen one.
+                    // What is adjusted is the flags' actor.
                     _ = setup.choose(old.actor_id());
                     Session::open(&adjust(setup)?, host)
                 }
@@ -141,21 +147,12 @@ impl Comparison {
                     || setups.iter().all(|setup| setup.actor().take.clip == old.actor().take.clip)
             };
             match is_meant.then(open).transpose()?.filter(is_on_clip) {
-                Some(new) => {
-                    let before = match (rematch, file.recorded_findings(&flags[0].setup)) {
-                        // Only the change itself is on trial, and not a newer solver or input.
-                        (Rematch::SameInputs, _) => findings(&reopen(old, flags[0], host)?.session),
-                        // What another solver version found may differ on the very same files.
-                        (_, Some(recorded))
-                            if file.solver_version_of(flags[0])
-                                != stillpoint_solver::SOLVER_VERSION =>
-                        {
-                            Session::open(old, host).map_or(recorded, |same| findings(&same))
-                        }
-                        (_, Some(recorded)) => recorded,
-                        (_, None) => findings(&Session::open(old, host)?),
-                    };
-                    comparison.add(flags, &before, old.fps.unwrap_or(new.rate), &new);
+                Some(mut new) => {
+                    let baseline = Baseline::of(file, flags[0], old, rematch, host)?;
+                    for warning in baseline.impose_on(&mut new) {
+                        push_once(&mut comparison.warnings, warning);
+                    }
+                    comparison.add(flags, &baseline, &new);
                 }
                 None => comparison.skipped.extend(flags.iter().map(|flag| flag.id.clone())),
             }
@@ -170,8 +167,9 @@ impl Comparison {
         Ok(comparison)
     }
 
-    /// `before` is what was found under the setup of `flags`, at `old_rate`.
-    fn add(&mut self, flags: &[&Flag], before: &[Finding], old_rate: Rate, new: &Session) {
+    fn add(&mut self, flags: &[&Flag], baseline: &Baseline, new: &Session) {
+        let (before, old_rate) = (&baseline.findings, baseline.rate.unwrap_or(new.rate));
+        let motions = LazyCell::new(|| baseline.session.as_ref().map(|old| Motions::of(old, new)));
         let inquiry = Inquiry::new(new);
         let after = inquiry.faults().0;
         let is_same = |old: &Finding, now: &Finding| {
@@ -205,13 +203,21 @@ impl Comparison {
                 let instants = || olds().flat_map(|old| old.seconds(old_rate));
                 let span_s = instants().fold(0.0, f64::max) - instants().fold(f64::MAX, f64::min);
                 let [start_s, end_s] = now.seconds(new.rate);
-                outcome.regression |=
-                    now.severity > WORSE * severity || end_s - start_s > WORSE * span_s + LONGER_S;
-            } else if let Some((old, reason)) =
-                old.and_then(|old| Some((old, inquiry.blindness_to(old, old_rate)?)))
-            {
-                outcome.summary = format!("{old}; it cannot be judged, since {reason}");
-                (outcome.status, outcome.regression) = (Fate::Remaining, flag.is_some());
+                let is_worse = is_much_more_severe(now.severity, severity)
+                    || is_much_longer(end_s - start_s, span_s);
+                let has_outgrown_waiver = olds().all(|old| old.waived);
+                outcome.regression |= !now.waived && (is_worse || has_outgrown_waiver);
+            } else if let Some(old) = old {
+                if let Some(reason) = inquiry.blindness_to(old, old_rate) {
+                    outcome.summary = format!("{old}; it cannot be judged, since {reason}");
+                    outcome.status = Fate::Remaining;
+                    outcome.regression = flag.is_some() && !old.waived;
+                } else if motions.as_ref().is_some_and(|motions| motions.are_alike_at(old)) {
+                    outcome.summary =
+                        format!("{old}; it is no longer measured, but the motion has not changed");
+                    outcome.status = Fate::Remaining;
+                    outcome.regression = is_resolved(flag) && !old.waived;
+                }
             }
             let is_fixed = outcome.status == Fate::Fixed;
             push_once(if is_fixed { &mut self.fixed } else { &mut self.remaining }, outcome);
@@ -237,20 +243,27 @@ impl Inquiry<'_> {
         {
             return Some(format!("there is no joint {}", old.joint));
         }
+        let needed_fps = old_rate.fps().min(session.actor().own_rate().fps());
+        if old.check.traits().is_sudden && session.rate.fps() < needed_fps {
+            return Some(format!("at {} fps some of the take's keys are skipped", session.rate));
+        }
         self.measured.of(old.layer).of(old.check).err().map(Into::into)
     }
 }
 
 /// Flags that were made under several settings of one take share their findings.
-fn push_once(outcomes: &mut Vec<Outcome>, outcome: Outcome) {
-    if !outcomes.contains(&outcome) {
-        outcomes.push(outcome);
+fn push_once<Item: PartialEq>(list: &mut Vec<Item>, item: Item) {
+    if !list.contains(&item) {
+        list.push(item);
     }
+}
+
+fn is_resolved(flag: Option<&Flag>) -> bool {
+    flag.is_some_and(|flag| flag.status == Status::Resolved)
 }
 
 impl Outcome {
     fn new(flag: Option<&Flag>, before: Option<&Finding>, after: Option<&Finding>) -> Self {
-        let is_resolved = flag.is_some_and(|flag| flag.status == Status::Resolved);
         let summary = match (before, after) {
             (Some(old), Some(now)) => format!("{now}; it was {}", old.check.show(old.value)),
             (Some(old), None) => format!("{old}; now within its limit"),
@@ -265,7 +278,8 @@ impl Outcome {
                 _ => Fate::Remaining,
             },
             summary,
-            regression: after.is_some() && (before.is_none() || is_resolved),
+            regression: after.is_some_and(|now| !now.waived)
+                && (before.is_none() || is_resolved(flag)),
             before: before.cloned(),
             after: after.cloned(),
         }

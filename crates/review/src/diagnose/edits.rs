@@ -5,7 +5,7 @@
 use super::Inquiry;
 use crate::{
     checks::Reading,
-    document::{Layer, MemoryHost, Origin, setup::Playback},
+    document::{Layer, Origin, setup::Playback},
     session::Session,
 };
 
@@ -27,8 +27,7 @@ impl Unedited {
             return None;
         }
         actor.take.duration_s.take_if(|_| playback.is_some());
-        let host: MemoryHost = session.files().iter().cloned().collect();
-        let plain = Session::open(&setup, &host).ok()?;
+        let plain = session.reopened(&setup).ok()?;
         let inquiry = Inquiry::new(&plain);
         let checks = inquiry.layers_and_checks().filter(|(layer, _)| *layer == Layer::Solved);
         let faults = checks.flat_map(|(layer, check)| inquiry.windows(layer, check, 1.0));

@@ -32,6 +32,7 @@ impl Inquiry<'_> {
     pub(crate) fn finding(&self, layer: Layer, fault: &Reading) -> Finding {
         let blame = self.trace(layer, fault);
         let shows = || self.echo_on(Layer::Solved, fault).is_some_and(|echo| echo.ratio() > 0.8);
+        let waiver = self.waiver_of(fault);
         Finding {
             check: fault.check,
             layer,
@@ -46,6 +47,9 @@ impl Inquiry<'_> {
             hidden: layer != Layer::Solved && !shows(),
             tuned: blame.is_tuned,
             summary: fault.in_words(),
+            waived: waiver.is_some(),
+            waiver: waiver.map(|(index, _)| index),
+            note: waiver.map(|(_, waiver)| waiver.note.clone()),
         }
     }
 

@@ -1,5 +1,6 @@
 //! What is wrong with a take, and where it comes from: scans, origins, explanations and comparisons.
 
+mod baseline;
 mod compare;
 mod edits;
 mod explain;
@@ -7,8 +8,12 @@ mod findings;
 mod inquiry;
 mod meaning;
 mod origin;
+mod recurrence;
+mod resolving;
 mod scan;
 mod scan_flags;
+mod unmoved;
+mod waivers;
 
 pub use self::{
     compare::{Comparison, Fate, Outcome, Rematch},

@@ -65,11 +65,17 @@ pub struct CheckResult {
 }
 
 impl Scan {
-    /// Of all checks, the worst first.
+    /// Of all checks, the worst first, and those that are waived after the rest.
     pub fn ranked_findings(&self) -> Vec<&Finding> {
         let mut findings: Vec<_> = self.checks.iter().flat_map(|check| &check.findings).collect();
-        findings.order_by(|a, b| b.severity.total_cmp(&a.severity));
+        findings.order_by(|a, b| a.waived.cmp(&b.waived).then(b.severity.total_cmp(&a.severity)));
         findings
+    }
+
+    /// Those of [`Self::ranked_findings`] that are not waived.
+    #[doc(hidden)]
+    pub fn failures(&self) -> Vec<&Finding> {
+        self.ranked_findings().into_iter().filter(|finding| !finding.waived).collect()
     }
 
     pub fn passed(&self) -> bool {
@@ -117,7 +123,7 @@ impl Inquiry<'_> {
         };
         let take = session.setup().take_name();
         let unchecked = scan.unchecked().map(|words| format!("{take}: {words}"));
-        scan.warnings.extend(unchecked);
+        scan.warnings.extend(unchecked.into_iter().chain(self.idle_waivers()));
         scan
     }
 
@@ -129,7 +135,7 @@ impl Inquiry<'_> {
             id: check,
             status: match measured(layer) {
                 Err(_) => CheckStatus::NotApplicable,
-                Ok(_) if findings.is_empty() => CheckStatus::Pass,
+                Ok(_) if findings.iter().all(|finding| finding.waived) => CheckStatus::Pass,
                 Ok(_) => CheckStatus::Fail,
             },
             reason: measured(layer).err(),

@@ -6,12 +6,12 @@ use crate::{
     session::Session,
 };
 
-/// A flag for each finding of `scan`, which must be of `session`. It moves the live frame.
+/// A flag for each finding of `scan` that is not waived. The scan must be of `session`. It moves the live frame.
 ///
 /// Their ids come from what they say, so that scanning again makes no duplicates.
 pub(crate) fn flags_of_scan(session: &mut Session, scan: &Scan) -> Result<FlagsFile, Failure> {
     let (mut file, setup) = (FlagsFile::default(), session.setup().id());
-    for finding in scan.ranked_findings() {
+    for finding in scan.failures() {
         let Finding { start, end, joint, .. } = finding;
         session.player_mut().seek(start.0);
         let note = finding.to_string();

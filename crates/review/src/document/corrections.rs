@@ -32,6 +32,12 @@ impl NamedFile {
         format!("{}/{}", file_name(&self.name), self.key.as_ref().unwrap_or(&self.sha256))
     }
 
+    /// What the latest waivers of a dropped file are filed under too, for its next export to find.
+    /// A file that is known by its place needs no such owner, and nor does what is built in.
+    pub(crate) fn exports_owner(&self) -> Option<String> {
+        (self.key.is_none() && !self.sha256.is_empty()).then(|| format!("exports:{}", self.name))
+    }
+
     pub(crate) fn input(&self) -> Input {
         Input { sha256: Some(self.sha256.clone()), ..Input::at(&self.name) }
     }
@@ -72,13 +78,14 @@ pub(crate) enum Scope {
 
 const RECORDINGS: [&str; 3] = ["against", "ghost", "channels"];
 const OVERRIDES: &str = "contacts.overrides";
+pub(crate) const WAIVERS: &str = "checks.waivers";
 
 impl Scope {
     pub(crate) fn of(key: &str) -> Self {
         let is_any = |starts: &[&str]| starts.iter().any(|start| key.starts_with(start));
         match key {
             "take.kind" => Self::Clip,
-            "take.duration_s" | "checks.loops" | OVERRIDES => Self::Take,
+            "take.duration_s" | "checks.loops" | OVERRIDES | WAIVERS => Self::Take,
             _ if is_any(&["take.", "roles"]) => Self::File,
             _ if is_any(&["character."]) => Self::Character,
             _ if is_any(&["correctors.", "contacts.", "checks."]) => Self::Solver,
@@ -107,7 +114,7 @@ pub(crate) fn joined(key: &str, held: &Value, seen: &Value, value: &Value) -> Op
     };
     match key {
         _ if held == seen => None,
-        "props" => Some(list([held, seen, value].map(items))),
+        "props" | WAIVERS => Some(list([held, seen, value].map(items))),
         OVERRIDES if held["fps"] == value["fps"] => Some(
             json!({ "fps": value["fps"], "list": list([held, seen, value].map(|it| items(&it["list"]))) }),
         ),

@@ -33,11 +33,31 @@ pub struct Finding {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub tuned: bool,
     pub summary: String,
+    /// Whether a waiver says that it is intended, so that it fails nothing.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub waived: bool,
+    /// That waiver's place in `checks.waivers`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub waiver: Option<usize>,
+    /// That waiver's note.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
 }
 
 impl Finding {
     pub(crate) fn joint(&self) -> Option<Joint> {
         Joint::from_name(&self.joint)
+    }
+
+    /// Its summary, and on the same line whether and why it is waived.
+    pub(crate) fn in_words(&self) -> String {
+        let note = self.note.as_deref().unwrap_or_default();
+        let note = note.replace(char::is_control, " ");
+        match (self.waived, note.trim()) {
+            (false, _) => self.summary.clone(),
+            (true, "") => format!("{} [waived]", self.summary),
+            (true, note) => format!("{} [waived: {note}]", self.summary),
+        }
     }
 
     /// Its first and last instant, on a clock of `rate`.
@@ -48,7 +68,7 @@ impl Finding {
 
 impl fmt::Display for Finding {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{} ({}): {}", self.check, self.layer, self.summary)
+        write!(out, "{} ({}): {}", self.check, self.layer, self.in_words())
     }
 }
 

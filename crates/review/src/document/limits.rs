@@ -10,7 +10,7 @@ use serde::{
 };
 use serde_json::{Map, Value, json};
 
-use super::{CheckId, json::given};
+use super::{CheckId, Waiver, json::given};
 
 /// Each check's switch and limit.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +19,7 @@ pub(crate) struct Limits {
     each: Vec<Limit>,
     /// Whether the take is meant to loop.
     pub(crate) loops: Option<bool>,
+    pub(crate) waivers: Vec<Waiver>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -52,19 +53,27 @@ impl Limits {
     pub(crate) fn switch_on(&mut self, check: CheckId) {
         self.each[check.index()].enabled = true;
     }
+
+    pub(crate) fn switch_off(&mut self, check: CheckId) {
+        self.each[check.index()].enabled = false;
+    }
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { each: CheckId::all().map(Limit::usual).collect(), loops: None }
+        Self { each: CheckId::all().map(Limit::usual).collect(), loops: None, waivers: Vec::new() }
     }
 }
 
 impl Serialize for Limits {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(Some(self.each.len() + 1))?;
+        let mut map = serializer.serialize_map(None)?;
         CheckId::all().zip(&self.each).try_for_each(|(id, own)| map.serialize_entry(&id, own))?;
         map.serialize_entry("loops", &self.loops)?;
+        // A setup without any keeps the id that flags know it by.
+        if !self.waivers.is_empty() {
+            map.serialize_entry("waivers", &self.waivers)?;
+        }
         map.end()
     }
 }
@@ -91,6 +100,9 @@ impl<'de> Visitor<'de> for Limits {
                     own.limit = limit.unwrap_or(own.limit);
                 }
                 None if key == "loops" => self.loops = map.next_value()?,
+                None if key == "waivers" => {
+                    self.waivers = map.next_value::<Option<_>>()?.unwrap_or_default()
+                }
                 None => _ = map.next_value::<IgnoredAny>()?,
             }
         }
@@ -103,7 +115,7 @@ impl JsonSchema for Limits {
         "Limits".into()
     }
 
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
         let mut properties: Map<_, _> =
             CheckId::all().map(|check| (check.id().into(), schema_of(check))).collect();
         let loops = json!({
@@ -112,6 +124,13 @@ impl JsonSchema for Limits {
             "default": null,
         });
         properties.insert("loops".into(), loops);
+        let waivers = json!({
+            "description": "Findings that are intended motion.",
+            "type": "array",
+            "items": generator.subschema_for::<Waiver>(),
+            "maxItems": 10_000,
+        });
+        properties.insert("waivers".into(), waivers);
         json_schema!({
             "description": "Each check's limit. Lengths are for an adult, and scale with the body.",
             "type": "object",

@@ -15,17 +15,19 @@ mod layer;
 mod limits;
 pub(crate) mod setup;
 mod view;
+mod waiver;
 
 pub(crate) use self::{
     by_name::{ByName, PerLayer},
     check::{About, CheckList, Unit},
     checkpoint::SavedActor,
-    corrections::{Scope, is_within, joined, key_in_file, key_of_character},
+    corrections::{Scope, WAIVERS, is_within, joined, key_in_file, key_of_character},
     error::{BadValue, Failure, suggest},
     files::sha256,
     flags::Snapshot,
     joint::Joint,
     limits::Limits,
+    waiver::Waiver,
 };
 pub use self::{
     check::CheckId,

@@ -16,7 +16,7 @@ const DISTANCE_PER_REACH: f64 = 3.5;
 fn reach_of(role: Role) -> f64 {
     use Role::*;
     match role {
-        LeftHand | RightHand => 0.1,
+        LeftHand | RightHand => 0.125,
         LeftFoot | RightFoot | LeftToes | RightToes => 0.14,
         Neck | Head | LeftEye | RightEye | Jaw => 0.15,
         LeftLowerArm | RightLowerArm | LeftShoulder | RightShoulder => 0.22,

@@ -87,6 +87,10 @@ impl Session {
             // Bare positions have no rate of their own, so their frames stay the same frames.
             settled.overrides_fps.take_if(|_| actor.take.source.model.is_bare_positions());
             settled.retime_overrides(rate);
+            for waiver in setup.checks.waivers.iter_mut().filter(|own| own.is_of(&settled.id)) {
+                waiver.fps.take_if(|_| actor.take.source.model.is_bare_positions());
+                waiver.pin_to(rate);
+            }
         }
         let (files, mut warnings);
         ((setup.inputs, files), warnings) = (loader.used.into_iter().unzip(), loader.warnings);
@@ -127,12 +131,14 @@ impl Session {
         Ok(session)
     }
 
+    /// Another `setup` of the same files.
+    pub(crate) fn reopened(&self, setup: &Setup) -> Result<Self, Failure> {
+        Self::open(setup, &self.files.iter().cloned().collect::<MemoryHost>())
+    }
+
     /// The same take with no character. None where it has none as it is.
     pub(crate) fn on_own_body(&self) -> Result<Option<Self>, Failure> {
-        let open = |_| {
-            let host: MemoryHost = self.files.iter().cloned().collect();
-            Self::open(&self.setup.clone().with_character(None), &host)
-        };
+        let open = |_| self.reopened(&self.setup.clone().with_character(None));
         self.character().map(open).transpose()
     }
 

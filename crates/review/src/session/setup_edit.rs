@@ -8,7 +8,7 @@ use stillpoint_solver::ContactOverride;
 
 use super::{Session, Workspace};
 use crate::document::{
-    EngineFile, Failure, Input, NamedFile, Setup, TakeId, json,
+    EngineFile, Failure, Input, NamedFile, Setup, TakeId, Waiver, json,
     setup::{ActorSetup, IndexOrName, Prop, PropSpace, TreeEdit},
 };
 
@@ -39,14 +39,19 @@ pub enum SetupEdit {
     Prop(usize, Value),
     /// Says that hands or feet are or are not in contact.
     Contacts(Vec<ContactOverride>),
+    /// Adds a waiver, whose frames are this session's.
+    Waive(Waiver),
+    /// Removes the one at a place in the setup.
+    RemoveWaiver(usize),
 }
 
 impl Session {
-    /// `asked`, which this session was opened from, with its hand-set contacts tied to their moments.
+    /// `asked`, which this session was opened from, with its hand-set contacts and waivers tied to their moments.
     pub(crate) fn pinned(&self, mut asked: Setup) -> Setup {
         for actor in asked.actors.iter_mut().filter(|actor| !actor.contacts.overrides.is_empty()) {
             actor.overrides_fps.get_or_insert(self.rate);
         }
+        asked.checks.waivers.iter_mut().for_each(|waiver| waiver.pin_to(self.rate));
         asked
     }
 
@@ -95,6 +100,16 @@ impl Session {
                 actor.contacts.overrides =
                     [&self.setup().actor().contacts.overrides[..], &added].concat();
                 actor.overrides_fps = None;
+            }
+            SetupEdit::Waive(waiver) => {
+                let actor = (setup.actors.len() > 1).then(|| setup.actor_id().into());
+                setup.checks.waivers.push(Waiver { actor, ..waiver });
+            }
+            SetupEdit::RemoveWaiver(index) => {
+                let waivers = &mut setup.checks.waivers;
+                let missing = Failure::NoSuchIndex { what: "waiver", index, count: waivers.len() };
+                waivers.get(index).ok_or(missing)?;
+                waivers.remove(index);
             }
         }
         // Reading it again refuses whatever is past a limit.

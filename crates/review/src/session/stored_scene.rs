@@ -92,6 +92,7 @@ impl Workspace {
         let (actor, own) = (setup.actor_mut(), alone.actor());
         (actor.id, actor.placement) = (own.id.clone(), own.placement);
         setup.props.iter_mut().for_each(|prop| prop.actor = None);
+        setup.checks.waivers.iter_mut().for_each(|waiver| waiver.actor = None);
         if self.character().is_none()
             && self.character_of(&setup).is_some_and(|it| !it.sha256.is_empty())
         {

@@ -8,8 +8,8 @@ use serde_json::Value;
 
 use super::{Loader, classify_files::Candidate, stored_scene::SCENE};
 use crate::document::{
-    Corrections, Error, Failure, MemoryHost, NamedFile, Scope, Setup, TakeId, file_name, is_within,
-    joined, json, key_in_file, key_of_character,
+    Corrections, Error, Failure, MemoryHost, NamedFile, Scope, Setup, TakeId, WAIVERS, file_name,
+    is_within, joined, json, key_in_file, key_of_character,
     setup::{Character, IndexOrName, ModelRef, TakeKind},
 };
 
@@ -54,6 +54,12 @@ pub struct Workspace {
     /// What has been done to the corrections, in order.
     pub filings: Vec<Filing>,
     pub host: MemoryHost,
+}
+
+/// The owner and the key under which the waivers of a dropped take wait for its next export.
+fn handover(take: &TakeId, setup: &Setup) -> Option<(String, String)> {
+    let is_tree = setup.actor().take.kind == TakeKind::Tree;
+    Some((take.file.exports_owner()?, if is_tree { "tree".into() } else { take.clip.to_string() }))
 }
 
 /// The files and the character.
@@ -173,7 +179,10 @@ impl Workspace {
         if setup.actor().take.kind != self.base.actor().take.kind {
             setup.actor_mut().take.duration_s.take_if(|_| self.is_base_file(&take.file));
         }
-        let own = self.all_of(&self.owner_of(Scope::Take, take, &setup));
+        let handed_on = handover(take, &setup).and_then(|(owner, key)| self.get(&owner, &key));
+        let handed_on = handed_on.map(|waivers| (WAIVERS.to_owned(), waivers));
+        let own =
+            handed_on.into_iter().chain(self.all_of(&self.owner_of(Scope::Take, take, &setup)));
         setup = setup.with_values(own.filter(|(key, _)| Scope::of(key) != Scope::Clip))?;
         Ok(self.dressed(self.with_cast(setup, &take.file)?)?.without_unused_inputs())
     }
@@ -301,10 +310,15 @@ impl Workspace {
             {
                 let owner = self.owner_of(scope, take, after);
                 let key = key_in_file(&key);
-                match self.get(&owner, &key).and_then(|held| joined(&key, held, seen, &value)) {
-                    Some(value) => self.file(owner, &key, Some(value), None),
-                    None => self.file(owner, &key, Some(value), Some(seen)),
+                let held = self.get(&owner, &key);
+                let (value, seen) = match held.and_then(|held| joined(&key, held, seen, &value)) {
+                    Some(joined) => (joined, None),
+                    None => (value, Some(seen)),
+                };
+                if let Some((owner, key)) = handover(take, after).filter(|_| key == WAIVERS) {
+                    self.file(owner, &key, Some(value.clone()), None);
                 }
+                self.file(owner, &key, Some(value), seen);
             }
         }
     }
@@ -462,6 +476,9 @@ impl Workspace {
     pub fn forget(&mut self, take: &TakeId) {
         for owner in [take.owner(), take.tree_owner(), take.file.owner()] {
             self.drop_all(&owner, &|_| true);
+        }
+        if let Some(owner) = take.file.exports_owner() {
+            self.drop_all(&owner, &|key| key == "tree" || key == take.clip.to_string());
         }
     }
 }

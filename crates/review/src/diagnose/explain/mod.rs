@@ -34,6 +34,9 @@ pub struct Answers {
     /// Where a change was tried: what it causes elsewhere in the takes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub new_findings: Option<Vec<Outcome>>,
+    /// Where a change was tried: as [`Comparison::warnings`].
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -109,7 +112,7 @@ impl Answers {
         }
         let place = |id: &str| file.flags().iter().position(|flag| flag.id == id);
         explanations.order_by_key(|explanation| place(&explanation.id));
-        Ok(Answers { flags: explanations, new_findings: None })
+        Ok(Answers { flags: explanations, new_findings: None, warnings: Vec::new() })
     }
 
     /// Explains, and then judges again with each setup as `adjust` leaves it.
@@ -134,7 +137,7 @@ impl Answers {
                 None => new.extend(outcome.regression.then_some(outcome)),
             }
         }
-        Ok(Answers { new_findings: Some(new), ..answers })
+        Ok(Answers { new_findings: Some(new), warnings: comparison.warnings, ..answers })
     }
 
     fn explain_on(

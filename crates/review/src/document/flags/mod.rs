@@ -24,7 +24,7 @@ pub use self::{
     verdict::Verdict,
 };
 use crate::document::{
-    Error, Failure, Finding, Input, Origin, Setup, json, setup::schema_text, sha256,
+    CheckId, Error, Failure, Finding, Input, Origin, Setup, json, setup::schema_text, sha256,
 };
 
 const FORMAT: &str = "stillpoint.flags";
@@ -220,6 +220,14 @@ impl FlagsFile {
             setup.choose(id).map_err(|error| Failure::at(&self.file, place, error))?;
         }
         Ok(setup)
+    }
+
+    /// The checks that did not exist when the setup of `flag` was stored.
+    pub(crate) fn checks_newer_than(&self, flag: &Flag) -> Vec<CheckId> {
+        let stored = self.setups.get(&flag.setup).map_or(&Value::Null, |setup| &setup["checks"]);
+        // Stillpoint writes out every check that it has. A person leaves out what is as usual.
+        let is_written_out = stored.get("loops").is_some();
+        CheckId::all().filter(|check| is_written_out && stored.get(check.id()).is_none()).collect()
     }
 
     /// The solver version that gave the hash of `flag`.

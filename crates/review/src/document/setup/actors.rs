@@ -4,7 +4,7 @@ use glam::DVec3;
 use serde_json::Value;
 
 use super::{ActorSetup, Placement, Prop, PropSpace, Setup, TakeKind};
-use crate::document::{BadValue, Error, Failure};
+use crate::document::{BadValue, Error, Failure, Waiver};
 
 const MOST_ACTORS: usize = 32;
 const ACTORS_A_ROW: usize = 8;
@@ -110,9 +110,21 @@ impl Setup {
         Ok(self)
     }
 
+    /// Leaves the chosen actor with no waiver, and the others with theirs.
+    pub(super) fn forget_waivers(&mut self) {
+        let chosen = self.actor_id().to_owned();
+        for waiver in std::mem::take(&mut self.checks.waivers) {
+            let ids = self.actors.iter().map(|actor| &actor.id);
+            for id in ids.filter(|&id| *id != chosen && waiver.is_of(id)) {
+                self.checks.waivers.push(Waiver { actor: Some(id.clone()), ..waiver.clone() });
+            }
+        }
+    }
+
     pub(crate) fn with_chosen_actor_alone(mut self) -> Self {
         let actor = self.actor().clone();
         self.props.retain(|prop| prop.is_of(&actor.id));
+        self.checks.waivers.retain(|waiver| waiver.is_of(&actor.id));
         (self.actors, self.actor) = (vec![actor], None);
         self
     }
@@ -125,6 +137,7 @@ impl Setup {
         let index = self.chosen();
         let gone = Some(self.actors.remove(index).id);
         self.props.retain(|prop| prop.actor != gone);
+        self.checks.waivers.retain(|waiver| waiver.actor != gone);
         self.choose_index(index.saturating_sub(1));
         self.checks.loops = None;
         Ok(self.without_unused_inputs())

@@ -68,6 +68,7 @@ impl Setup {
         setup.name_default_characters();
         setup.inputs.extend(other.inputs.into_iter().filter(|input| input.side_file.is_none()));
         setup.checks.loops = None;
+        setup.forget_waivers();
         let actor = setup.actor_mut();
         actor.forget_clip();
         if is_same_file {
@@ -175,9 +176,11 @@ impl Setup {
             self.props = other.props.clone();
         }
         self.registry.widen_to(&other.registry);
-        let loops = self.checks.loops;
-        self.checks = other.checks.clone();
-        self.checks.loops = loops.or(other.checks.loops);
+        let own = std::mem::replace(&mut self.checks, other.checks.clone());
+        self.checks.loops = own.loops.or(other.checks.loops);
+        if other.checks.waivers.is_empty() {
+            self.checks.waivers = own.waivers;
+        }
         let other = other.actor().clone();
         let correctors = other.correctors.completed(&self.actor().correctors, &self.registry);
         for actor in &mut self.actors {

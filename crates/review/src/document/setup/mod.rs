@@ -220,6 +220,10 @@ impl Setup {
             written.enumerate().map(settle).collect::<Result<Vec<_>, _>>()?.into_iter();
         let mut setup = Self { registry: registry.clone(), ..json::typed(file, within, value)? };
         setup.settle_actors(value).map_err(|bad| bad.in_file(file, within))?;
+        for (index, waiver) in setup.checks.waivers.iter_mut().enumerate() {
+            waiver.check(index).map_err(|bad| bad.in_file(file, within))?;
+            setup.fps.into_iter().for_each(|rate| waiver.pin_to(rate));
+        }
         for actor in &mut setup.actors {
             actor.correctors = correctors.next().unwrap_or_else(|| Correctors::usual(registry));
         }

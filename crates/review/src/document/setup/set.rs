@@ -22,6 +22,8 @@ impl Setup {
         {
             return Err(refusal(&format!("no file is given with --{first}")).into());
         }
+        // An empty list is not written, but can be added to.
+        setup["checks"]["waivers"] = json::to_value(&self.checks.waivers);
         let mut slot =
             if setup.get(first).is_some() { &mut setup } else { &mut setup["actors"][chosen] };
         for part in key.split('.') {
@@ -105,10 +107,11 @@ fn follow_up(setup: &mut Value, chosen: usize, key: &str, old_id: &str) {
         "contacts.overrides" => actor["overrides_fps"] = Value::Null,
         "id" => {
             let id = actor["id"].clone();
-            let props = setup["props"].as_array_mut().into_iter().flatten();
-            props
-                .filter(|prop| prop["actor"] == old_id)
-                .for_each(|prop| prop["actor"] = id.clone());
+            for list in ["/props", "/checks/waivers"] {
+                let items = setup.pointer_mut(list).and_then(Value::as_array_mut);
+                let own = items.into_iter().flatten().filter(|item| item["actor"] == old_id);
+                own.for_each(|item| item["actor"] = id.clone());
+            }
             setup["actor"] = id;
         }
         _ => {}

@@ -18,7 +18,7 @@ impl ScanReport {
             table {
                 tr { th { "Take" } th { "Status" } th { "Findings" } th { "The worst" } }
                 @for (index, take) in self.takes.iter().enumerate() {
-                    @let findings = take.scan.as_ref().map(Scan::ranked_findings).unwrap_or_default();
+                    @let findings = take.scan.as_ref().map(Scan::failures).unwrap_or_default();
                     tr {
                         td { @if take.scan.is_some() { a href={ "#take-" (index) } { (take.title()) } } @else { (take.title()) } }
                         td .fail[take.status() != "pass"] { (take.status()) }
@@ -63,7 +63,7 @@ fn section(scan: &Scan) -> Markup {
         }
         ol {
             @for finding in scan.ranked_findings() {
-                li { b { (finding.check) } ": " (finding.summary) span.dim { " (" (finding.origin) ")" } }
+                li { b { (finding.check) } ": " (finding.in_words()) span.dim { " (" (finding.origin) ")" } }
             }
         }
     }

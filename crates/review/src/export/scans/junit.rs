@@ -28,10 +28,14 @@ impl ScanReport {
                             "\n  "
                             testcase classname=(title) name=(check.id) {
                                 @if let Some(reason) = check.reason { skipped message=(reason) {} }
-                                @if let Some(worst) = check.findings.first() {
+                                @let (waived, failures): (Vec<_>, Vec<_>) = check.findings.iter().partition(|own| own.waived);
+                                @if let Some(worst) = failures.first() {
                                     failure message=(worst.summary) {
-                                        @for finding in &check.findings { (finding.summary) " (" (finding.origin) ")\n" }
+                                        @for finding in &failures { (finding.summary) " (" (finding.origin) ")\n" }
                                     }
+                                }
+                                @if !waived.is_empty() {
+                                    system-out { @for finding in &waived { (printable(&finding.in_words())) "\n" } }
                                 }
                             }
                         }

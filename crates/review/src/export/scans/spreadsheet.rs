@@ -18,12 +18,12 @@ const FIGURES: [&str; 7] = [
     "floor_m",
 ];
 
-/// As [`FIGURES`], then each check's worst value on the judged layer.
+/// As [`FIGURES`], then each check's worst value on the judged layer, then how many findings are waived.
 fn figures(scan: &Scan) -> Vec<Option<f64>> {
-    let metrics = &scan.metrics;
+    let (metrics, failures) = (&scan.metrics, scan.failures().len());
     let own = [
         Some(scan.frames.0 as f64),
-        Some(scan.ranked_findings().len() as f64),
+        Some(failures as f64),
         metrics.skating_ratio,
         metrics.mean_jerk_mps3,
         Some(metrics.mean_penetration_m),
@@ -31,11 +31,12 @@ fn figures(scan: &Scan) -> Vec<Option<f64>> {
         Some(metrics.floor_m),
     ];
     let worst = |id| *scan.checks.iter().find(|check| check.id == id)?.worst.of(scan.layer);
-    own.into_iter().chain(CheckId::all().map(worst)).collect()
+    let waived = (scan.ranked_findings().len() - failures) as f64;
+    own.into_iter().chain(CheckId::all().map(worst)).chain([Some(waived)]).collect()
 }
 
 fn row(labels: [&str; LABELS.len()], figure: impl Fn(usize) -> Option<f64>) -> Vec<String> {
-    let figures = (0..FIGURES.len() + CheckId::all().count()).map(figure);
+    let figures = (0..FIGURES.len() + CheckId::all().count() + 1).map(figure);
     let figures = figures.map(|figure| figure.map(|figure| figure.to_string()).unwrap_or_default());
     labels.map(text::cell).into_iter().chain(figures).collect()
 }
@@ -69,7 +70,8 @@ impl ScanReport {
             .into_iter()
             .chain(FIGURES)
             .map(String::from)
-            .chain(CheckId::all().map(|check| check.to_string()));
+            .chain(CheckId::all().map(|check| check.to_string()))
+            .chain(["waived".into()]);
         let mut rows = vec![header.collect()];
         rows.extend(self.takes.iter().map(take_row));
         let mut folders: BTreeMap<&str, Vec<_>> = BTreeMap::new();

@@ -70,7 +70,8 @@ fn in_full(take: &ScannedTake, scan: &Scan) -> Vec<String> {
     }));
     lines.push(format!("\n{}", scan.metrics.in_words()));
     lines.extend(scan.mesh_stretch.iter().map(|stretch| format!("skin: {stretch}")));
-    lines.extend((!scan.passed()).then(|| "\nFindings, the worst first".into()));
+    lines
+        .extend((!scan.ranked_findings().is_empty()).then(|| "\nFindings, the worst first".into()));
     lines.extend(findings(scan, 12));
     lines
 }
@@ -78,7 +79,7 @@ fn in_full(take: &ScannedTake, scan: &Scan) -> Vec<String> {
 fn findings(scan: &Scan, most: usize) -> Vec<String> {
     let findings = scan.ranked_findings();
     let lines = findings.iter().take(most).map(|finding| {
-        format!("  {:20}{:14} {}", finding.check.to_string(), finding.origin, finding.summary)
+        format!("  {:20}{:14} {}", finding.check.to_string(), finding.origin, finding.in_words())
     });
     lines
         .chain((findings.len() > most).then(|| format!("  and {} more", findings.len() - most)))
