@@ -249,3 +249,19 @@ fn a_check_that_is_newer_than_a_flag_is_neither_its_fault_nor_a_regression() {
     let (_, gone, _) = studio.call("compare a.flags.json take.bvh");
     assert_eq!((&gone["new"], &outcome_of(&id, &gone)["after"]), (&json!([]), &Value::Null));
 }
+
+#[test]
+fn a_fault_that_a_newer_check_has_taken_over_is_not_fixed() {
+    let (studio, id) = Studio::new();
+    studio.edit_flags(|flags| {
+        let setup = flags["setups"].as_object_mut().unwrap().values_mut().next().unwrap();
+        setup["checks"].as_object_mut().unwrap().remove("pop");
+        let renamed = flags["findings"].to_string().replace("\"pop\"", "\"jitter\"");
+        flags["findings"] = serde_json::from_str(&renamed).unwrap();
+    });
+    for (pops, fate) in [(&[62][..], "remaining"), (&[], "fixed")] {
+        studio.export(pops, 1);
+        let (status, compared, _) = studio.call("compare a.flags.json take.bvh");
+        assert_eq!((status, &outcome_of(&id, &compared)["status"]), (0, &json!(fate)));
+    }
+}

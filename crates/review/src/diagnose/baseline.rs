@@ -56,6 +56,20 @@ impl Baseline {
         Ok(Self { limits: setup.checks, left_out, findings, rate: setup.fps, session })
     }
 
+    /// What the checks that are left out find in `new`, where the old take could not be checked again.
+    /// A fault that was recorded under one name may have another now.
+    pub(super) fn renamed_in(&self, new: &Session) -> Vec<Finding> {
+        let newer = self.left_out.iter().filter(|check| check.traits().is_sudden);
+        if self.session.is_some() || newer.clone().next().is_none() {
+            return Vec::new();
+        }
+        let mut setup = new.setup().clone();
+        newer.for_each(|&check| setup.checks.switch_on(check));
+        let mut found = new.reopened(&setup).map_or(Vec::new(), |session| findings(&session));
+        found.retain(|finding| self.left_out.contains(&finding.check));
+        found
+    }
+
     /// Has `new` judged by these limits, and by the waivers of both. Says where its own limits differ.
     pub(super) fn impose_on(&self, new: &mut Session) -> Vec<String> {
         let asked = std::mem::replace(&mut new.setup.checks, self.limits.clone());

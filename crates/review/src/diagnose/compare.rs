@@ -172,12 +172,22 @@ impl Comparison {
         let motions = LazyCell::new(|| baseline.session.as_ref().map(|old| Motions::of(old, new)));
         let inquiry = Inquiry::new(new);
         let after = inquiry.faults().0;
-        let is_same = |old: &Finding, now: &Finding| {
+        let is_same_moment = |old: &Finding, now: &Finding| {
             let ([a, b], [c, d]) = (old.seconds(old_rate), now.seconds(new.rate));
+            (a - d).max(c - b) <= SAME_FAULT_S
+        };
+        let renamed = LazyCell::new(|| baseline.renamed_in(new));
+        let is_renamed = |old: &Finding, now: &Finding| {
+            let joints = old.joint().zip(now.joint());
+            old.check.traits().is_sudden
+                && is_same_moment(old, now)
+                && joints.is_some_and(|(a, b)| now.check.is_same_place(a, b, new.skeleton()))
+        };
+        let is_same = |old: &Finding, now: &Finding| {
             // What the solver now puts right is fixed, though the ghost still has it.
             old.is_put_right() == now.is_put_right()
                 && old.is_like(now, new.skeleton())
-                && (a - d).max(c - b) <= SAME_FAULT_S
+                && is_same_moment(old, now)
         };
         let successor = |old: &Finding| {
             after
@@ -217,6 +227,9 @@ impl Comparison {
                         format!("{old}; it is no longer measured, but the motion has not changed");
                     outcome.status = Fate::Remaining;
                     outcome.regression = is_resolved(flag) && !old.waived;
+                } else if let Some(now) = renamed.iter().find(|now| is_renamed(old, now)) {
+                    outcome.summary = format!("{old}; it may be what a newer check finds: {now}");
+                    outcome.status = Fate::Remaining;
                 }
             }
             let is_fixed = outcome.status == Fate::Fixed;
