@@ -49,7 +49,7 @@ pub use self::{
     workspace::{Filing, Workspace},
 };
 use crate::document::{
-    Failure, File, Host, Setup,
+    Failure, File, Host, MemoryHost, Setup,
     setup::{ActorSetup, SideFile},
 };
 
@@ -91,6 +91,10 @@ impl Session {
             // Bare positions have no rate of their own, so their frames stay the same frames.
             settled.overrides_fps.take_if(|_| actor.take.source.model.is_bare_positions());
             settled.retime_overrides(rate);
+            for waiver in setup.checks.waivers.iter_mut().filter(|own| own.is_of(&settled.id)) {
+                waiver.fps.take_if(|_| actor.take.source.model.is_bare_positions());
+                waiver.pin_to(rate);
+            }
         }
         let (files, mut warnings);
         ((setup.inputs, files), warnings) = (loader.used.into_iter().unzip(), loader.warnings);
@@ -130,6 +134,17 @@ impl Session {
         };
         session.setup.checks.loops = asked.checks.loops.or_else(|| Some(session.seems_to_loop()));
         Ok(session)
+    }
+
+    /// Another `setup` of the same files.
+    pub(crate) fn reopened(&self, setup: &Setup) -> Result<Self, Failure> {
+        Self::open(setup, &self.files.iter().cloned().collect::<MemoryHost>())
+    }
+
+    /// The same take with no character. None where it has none as it is.
+    pub(crate) fn on_own_body(&self) -> Result<Option<Self>, Failure> {
+        let open = |_| self.reopened(&self.setup.clone().with_character(None));
+        self.character().map(open).transpose()
     }
 
     pub(crate) fn labels(&self) -> Labels {
