@@ -130,13 +130,6 @@ fn judge(
             Vec::from_iter(new.iter().map(ToString::to_string)),
         );
         eprintln!("{missed}: {}, {}, {joint} {start}..{end}: {new:?}", kind.name, take.file.path);
-        if let Some(dir) = std::env::var_os("KEEP") {
-            std::fs::write(
-                format!("{}/{}-{start}-{}", dir.display(), kind.check, take.file.path),
-                &*file.bytes,
-            )
-            .unwrap();
-        }
     }
     Some(score)
 }

@@ -54,6 +54,7 @@ const RULES: &[Rule] = &[
     ("jitter", "pop", |it| {
         let is_as_large = matches!(it.cause.detail, Detail::Shakes(own) | Detail::Rolls(own) | Detail::Turns(own) if it.effect.ratio() < own.strength);
         is_as_large
+            && it.cause.value > it.cause.limit + 1.0
             && (it.cause.joint == it.effect.joint || matches!(it.cause.detail, Detail::Turns(_)))
     }),
     (
@@ -65,6 +66,11 @@ const RULES: &[Rule] = &[
         it.effect.severity < it.cause.severity
             && it.effect.value - REVERSALS_OF_A_JUMP <= it.effect.limit
     }),
+    // Some converters ease out of their reference pose over a few frames.
+    ("pop", "pop", |it| {
+        [it.cause, it.effect].map(|own| matches!(own.detail, Detail::Jump(Jump::FirstFrame, ..)))
+            == [true, false]
+    }),
     ("pop", "loop-seam", |it| matches!(it.cause.detail, Detail::Jump(Jump::LastFrame, ..))),
     ("jitter", "wobble root-lurch", is_covered),
     ("jitter", "foot-skate", |it| it.is_covered && it.effect.severity < it.cause.severity),
@@ -73,7 +79,7 @@ const RULES: &[Rule] = &[
     ("drift", "foot-skate", |it| {
         it.is_covered && it.effect.value < it.effect.limit + it.cause.value
     }),
-    ("drift", "hover ground-penetration", |it| matches!(it.cause.detail, Detail::Weighted(..))),
+    ("drift", "hover ground-penetration", |it| it.cause.detail != Detail::Words("sideways")),
     ("lost-contact", "self-penetration", |it| {
         let is_of_both_hands = |detail| matches!(detail, Detail::Words(words) | Detail::Weighted(words, _) if words.contains("other hand"));
         is_of_both_hands(it.cause.detail) && is_of_both_hands(it.effect.detail)

@@ -1,3 +1,5 @@
+use stillpoint_motion::Limb;
+
 use crate::document::{CheckId, Joint};
 
 /// What a check measured on one joint, over a few frames.
@@ -60,7 +62,7 @@ pub(crate) enum Jump {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Swings {
     pub(crate) range: [f64; 2],
-    /// Their median, over the least swing that counts.
+    /// One of the smaller ones, over the least swing that counts.
     pub(crate) strength: f64,
 }
 
@@ -81,6 +83,30 @@ impl Reading {
     /// Above 1, it is a finding.
     pub(crate) fn ratio(&self) -> f64 {
         self.value / self.limit
+    }
+
+    /// As the ratio, for telling what share of a fault another reading has. Twice the swing is twice the shake.
+    pub(crate) fn magnitude(&self) -> f64 {
+        match self.detail {
+            Detail::Shakes(swings) | Detail::Rolls(swings) | Detail::Turns(swings) => {
+                self.ratio() * swings.strength
+            }
+            _ => self.severity,
+        }
+    }
+
+    /// Whether the checks of the first release could not have read it.
+    pub(crate) fn is_newly_measured(&self) -> bool {
+        let is_of_hand = self.joint.limb().is_some_and(|(limb, side)| {
+            limb == Limb::Arm && self.joint >= limb.roles(side)[2].into()
+        });
+        match self.detail {
+            Detail::Jump(jump, _, is_turn) => {
+                is_turn || matches!(jump, Jump::FirstFrame | Jump::LastFrame)
+            }
+            Detail::Rolls(_) => true,
+            _ => is_of_hand && !self.check.traits().is_sudden && !self.check.traits().is_of_props,
+        }
     }
 
     /// Frames between this and `start..=end`; 0 where they overlap.

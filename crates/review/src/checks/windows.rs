@@ -50,7 +50,7 @@ impl Measurements {
                 &subject.rig.source.model.skeleton,
             );
         }
-        if check.traits().is_sudden {
+        if check.traits().is_sudden || check.traits().is_at_seam {
             windows = as_one_where_all_over(windows, subject.instant() as u64);
         }
         windows.order_by(|a, b| b.severity.total_cmp(&a.severity));

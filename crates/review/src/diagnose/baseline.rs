@@ -56,6 +56,11 @@ impl Baseline {
         Ok(Self { limits: setup.checks, left_out, findings, rate: setup.fps, session })
     }
 
+    /// Whether its findings are as an earlier release recorded them.
+    pub(super) fn is_of_older_checks(&self) -> bool {
+        self.session.is_none() && !self.left_out.is_empty()
+    }
+
     /// What the checks that are left out find in `new`, where the old take could not be checked again.
     /// A fault that was recorded under one name may have another now.
     pub(super) fn renamed_in(&self, new: &Session) -> Vec<Finding> {

@@ -171,7 +171,7 @@ impl Comparison {
         let (before, old_rate) = (&baseline.findings, baseline.rate.unwrap_or(new.rate));
         let motions = LazyCell::new(|| baseline.session.as_ref().map(|old| Motions::of(old, new)));
         let inquiry = Inquiry::new(new);
-        let after = inquiry.faults().0;
+        let (after, faults) = inquiry.faults();
         let is_same_moment = |old: &Finding, now: &Finding| {
             let ([a, b], [c, d]) = (old.seconds(old_rate), now.seconds(new.rate));
             (a - d).max(c - b) <= SAME_FAULT_S
@@ -235,9 +235,14 @@ impl Comparison {
             let is_fixed = outcome.status == Fate::Fixed;
             push_once(if is_fixed { &mut self.fixed } else { &mut self.remaining }, outcome);
         }
-        for now in &after {
+        for (now, fault) in after.iter().zip(&faults) {
             if !now.is_put_right() && !before.iter().any(|old| is_same(old, now)) {
-                push_once(&mut self.new, Outcome::new(None, None, Some(now)));
+                let mut outcome = Outcome::new(None, None, Some(now));
+                if baseline.is_of_older_checks() && fault.is_newly_measured() {
+                    outcome.summary += "; the checks did not measure this when the flags were made";
+                    outcome.regression = false;
+                }
+                push_once(&mut self.new, outcome);
             }
         }
     }

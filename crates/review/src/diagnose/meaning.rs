@@ -3,11 +3,18 @@
 use stillpoint_motion::{Limb, Rate, Role, Side, Skeleton, Sorting};
 
 use super::note::Note;
-use crate::document::{Finding, Flag, Joint, Layer, Origin};
+use crate::document::{Finding, Flag, Joint, Origin};
 
 /// People flag late, so the window reaches farther back than ahead.
 const BEFORE_S: f64 = 0.5;
 const AFTER_S: f64 = 0.35;
+
+/// Two faults whose scores are closer than this are as likely as each other.
+const TOO_CLOSE: f64 = 0.75;
+/// Less will do where the flag names neither a joint nor what is wrong.
+const VAGUE_AND_CLOSE: f64 = 0.6;
+/// And less still for a fault that is nearer to the flag's joint.
+const NEARER_AND_CLOSE: f64 = 0.4;
 
 /// What a flag says about the fault that it means.
 pub(crate) struct Meaning<'a> {
@@ -51,6 +58,32 @@ impl<'a> Meaning<'a> {
         ranked
     }
 
+    /// Of what [`Self::rank`] gave, the likeliest finding of another origin that may as well be meant as the first.
+    pub(crate) fn rival<'f>(
+        &self,
+        ranked: &[(usize, f64)],
+        findings: &'f [Finding],
+    ) -> Option<&'f Finding> {
+        let (&(best, top), others) = ranked.split_first()?;
+        let is_vague = self.joint.is_none()
+            && self.note.joints().is_empty()
+            && !self.note.names(findings[best].check);
+        let is_close = |&&(index, score): &&(usize, f64)| {
+            let is_nearer = self.by_joint(&findings[index]) > self.by_joint(&findings[best]);
+            score
+                > top
+                    * if is_nearer {
+                        NEARER_AND_CLOSE
+                    } else if is_vague {
+                        VAGUE_AND_CLOSE
+                    } else {
+                        TOO_CLOSE
+                    }
+        };
+        let mut rivals = others.iter().filter(is_close).map(|&(index, _)| &findings[index]);
+        rivals.find(|other| ![findings[best].origin, Origin::Unclear].contains(&other.origin))
+    }
+
     /// The worst of `findings` that is there at the time, but is not what the note complains of.
     pub(crate) fn ruled_out<'f>(&self, findings: &'f [Finding]) -> Option<&'f Finding> {
         let is_there = |finding: &&Finding| {
@@ -67,11 +100,16 @@ impl<'a> Meaning<'a> {
         !finding.check.is_of_both(limb) && self.joint.and_then(Joint::limb) == Some((limb, other))
     }
 
+    /// Whether `finding` is a faint one, of a joint that only carries the flag's or hangs from it.
+    pub(crate) fn is_far_fetched(&self, finding: &Finding) -> bool {
+        self.by_joint(finding) <= 0.3 && finding.severity < 2.5
+    }
+
     fn by_time(&self, finding: &Finding) -> f64 {
         let ([first, last], [start, end]) = (self.window(), [finding.start.0, finding.end.0]);
         let apart = start.saturating_sub(self.frames[1]).max(self.frames[0].saturating_sub(end));
         match end >= first && start <= last {
-            true => 1.0 - 0.8 * self.rate.seconds_at(apart),
+            true => 1.0 - 1.2 * self.rate.seconds_at(apart),
             // A loop's seam is at its first frame as much as at its last.
             false => f64::from(finding.check.traits().is_at_seam && first == 0),
         }
@@ -81,12 +119,20 @@ impl<'a> Meaning<'a> {
         let Some((named, found)) = self.joint.zip(finding.joint()) else { return 1.0 };
         match (named.limb(), found.limb()) {
             _ if named == found => 1.0,
-            (Some(a), Some(b)) if a == b => 0.9,
-            _ if found.carries(named, self.skeleton) => 0.8,
+            (Some(a), Some(b)) if a == b => 0.7,
+            // A fault of the whole body shows anywhere. Any other is seen where it is.
+            _ if found.carries(named, self.skeleton) => {
+                if finding.severity > 3.0 || finding.check.is_of_whole_body() {
+                    0.6
+                } else {
+                    0.3
+                }
+            }
             // The wrong side is an easy slip, and hips that sink or slide show in the feet.
             _ if self.is_on_other_side(finding) => 0.15,
             (Some(a), Some(b)) if a.0 == b.0 => 0.35,
-            _ if named.carries(found, self.skeleton) => 0.5,
+            (_, Some((Limb::Arm, _))) if named.carries(found, self.skeleton) => 0.25,
+            _ if named.carries(found, self.skeleton) => 0.6,
             // A joint with no role on a humanoid could be anywhere.
             _ if matches!((named, found), (Joint::Node(_), Joint::Role(_))) => 0.5,
             _ => 0.0,
@@ -132,14 +178,17 @@ impl<'a> Meaning<'a> {
     /// How likely it is to be what made someone stop at this moment.
     fn salience(&self, finding: &Finding, all: &[Finding]) -> f64 {
         let overlaps = |other: &Finding| other.start <= finding.end && finding.start <= other.end;
+        let is_upset_by =
+            |other: &Finding| overlaps(other) && is_cause_of(other, finding, self.skeleton);
         let prior = match finding.origin {
             // Whoever has changed a setting is looking for what that did.
             _ if finding.tuned => 3.0,
             Origin::Source => self.rarity(finding, all),
             // A fault that is handed on upsets what comes after it in other ways too.
-            _ if all.iter().any(|other| overlaps(other) && is_cause_of(other, finding)) => 0.4,
-            Origin::Retarget => 1.5,
-            _ => 1.0,
+            _ if all.iter().any(is_upset_by) => 0.4,
+            Origin::Retarget => 1.5 * self.rarity(finding, all).sqrt(),
+            // It is what sets the solved figure apart from the ghost beside it.
+            _ => 2.0,
         };
         let seen = if finding.hidden { 0.7 } else { finding.check.traits().salience };
         (0.4 + libm::log(finding.severity.max(1.0))) * prior * seen
@@ -148,7 +197,7 @@ impl<'a> Meaning<'a> {
     /// What a take does for seconds on end is not what makes someone flag one moment of it.
     fn rarity(&self, finding: &Finding, all: &[Finding]) -> f64 {
         let is_alike = |other: &&Finding| {
-            (other.check, other.layer) == (finding.check, Layer::Source)
+            (other.check, other.layer) == (finding.check, finding.layer)
                 && other.severity > 0.7 * finding.severity
         };
         let seconds = |other: &Finding| {
@@ -158,7 +207,7 @@ impl<'a> Meaning<'a> {
     }
 }
 
-fn is_cause_of(earlier: &Finding, later: &Finding) -> bool {
+fn is_cause_of(earlier: &Finding, later: &Finding, skeleton: &Skeleton) -> bool {
     let is_sudden = |finding: &Finding| finding.check.traits().is_sudden;
     let comes_first = match later.origin {
         Origin::Retarget => {
@@ -166,5 +215,16 @@ fn is_cause_of(earlier: &Finding, later: &Finding) -> bool {
         }
         _ => matches!(earlier.origin, Origin::Source | Origin::Retarget),
     };
-    comes_first && !earlier.is_put_right() && earlier.severity > 1.5f64.max(0.3 * later.severity)
+    // The solver answers a fault of one leg with the hips and the other leg, too.
+    let is_below = |joint: Joint| {
+        joint == Role::Hips.into() || joint.limb().is_some_and(|(limb, _)| limb == Limb::Leg)
+    };
+    let is_linked = |(a, b): (Joint, Joint)| {
+        is_below(a) && is_below(b)
+            || a.is_in_line_with(b, skeleton) && is_sudden(earlier) && is_sudden(later)
+    };
+    comes_first
+        && !earlier.is_put_right()
+        && earlier.severity > 1.5f64.max(0.5 * later.severity)
+        && earlier.joint().zip(later.joint()).is_some_and(is_linked)
 }

@@ -83,7 +83,7 @@ impl Inquiry<'_> {
     fn is_inherited_from(&self, layer: Layer, fault: &Reading) -> bool {
         self.echo_on(layer, fault).is_some_and(|echo| {
             let share = if echo.ratio() > 0.85 { INHERITED_WHEN_OVER } else { INHERITED };
-            echo.severity >= share * fault.severity
+            echo.magnitude() >= share * fault.magnitude()
         })
     }
 
@@ -99,7 +99,7 @@ impl Inquiry<'_> {
         let has_nearly_all = |echo: &Reading| {
             echo.ratio() > 1.0
                 && echo.value.max(echo.ratio() * fault.limit) >= NEARLY_ALL * fault.value
-                && echo.severity >= INHERITED_WHEN_OVER * fault.severity
+                && echo.magnitude() >= INHERITED * fault.magnitude()
         };
         let in_source = layer == Layer::Source
             || self.echo_on(Layer::Source, fault).is_some_and(has_nearly_all)

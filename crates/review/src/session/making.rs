@@ -10,7 +10,7 @@ use super::Session;
 
 /// How many instants of a take are looked at.
 const MOST_SAMPLES: u64 = 240;
-/// A take that has more of either has noise. See [`Session::noise`].
+/// A take that has more of either has noise. Keys are often sharp, so a package's must have some of both. See [`Session::noise`].
 const LEAST_ROUGHNESS: f64 = 0.9;
 const LEAST_TORTUOSITY: f64 = 0.012;
 
@@ -42,8 +42,10 @@ impl Session {
                 || clip.grid.is_some()
                 || sparse_share > 0.2);
         let [roughness, tortuosity] = self.noise();
-        let is_noisy =
-            tortuosity > LEAST_TORTUOSITY || roughness > LEAST_ROUGHNESS && !is_from_package;
+        let is_noisy = match is_from_package {
+            true => tortuosity > 1.5 * LEAST_TORTUOSITY && roughness > 0.1 * LEAST_ROUGHNESS,
+            false => tortuosity > LEAST_TORTUOSITY || roughness > LEAST_ROUGHNESS,
+        };
         let is_keyed = sparse_share > 0.5 || is_from_package && !is_noisy;
         match (is_keyed, is_noisy) {
             (false, true) => Making::Captured,

@@ -17,7 +17,7 @@ pub(super) const CHECK: Definition = Definition {
         id: "drift",
         unit: Unit::MetresPerSecond,
         limit: 0.04,
-        meaning: "How fast what a body stands on may creep for seconds on end, in m/s. Up or down, it may creep at two thirds of that.",
+        meaning: "How fast what a body stands on may creep for seconds on end, in m/s.",
         on_request: None,
     },
     gauge,
@@ -27,29 +27,22 @@ pub(super) const CHECK: Definition = Definition {
         telling: "drift creep",
         hinting: "wander slid glid sink",
     },
-    traits: Traits { needs_motion: true, extent: Extent::Body, salience: 0.8, ..Traits::USUAL },
+    traits: Traits { needs_motion: true, extent: Extent::Body, salience: 1.3, ..Traits::USUAL },
 };
 
 const WINDOW_S: f64 = 2.0;
 /// A point that is this near the lowest may be what an adult stands on.
 const LOW_M: f64 = 0.04;
 /// It must also keep its speed this steadily, over a tenth of a second.
-const STEADY_MPS: f64 = 0.12;
+const STEADY_MPS: f64 = 0.18;
 /// The share of a window on which the support must go the same way.
-const AGREEING: f64 = 0.7;
+const AGREEING: f64 = 0.67;
 /// A drift counts as no faster than this many times its slowest third.
 const EVENNESS: f64 = 1.5;
 /// A body that was fitted to another size slides along its way by about this share of its speed.
 const SHARE_OF_TRAVEL: f64 = 0.08;
-/// A rise or a fall is plain against the floor, so it counts this many times.
-const VERTICAL: f64 = 1.5;
-
-/// What the body stands on at one instant.
-#[derive(Clone, Copy)]
-struct Support {
-    velocity_mps: DVec3,
-    height_m: f64,
-}
+/// Anyone on stairs or a ladder climbs faster than this.
+const STAIRS_MPS: f64 = 0.08;
 
 fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
     soles(subject)?;
@@ -59,13 +52,19 @@ fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
     of_passages(read)
 }
 
-/// The steadiest of the body's low points. The slowest would hide a drift in the noise.
-fn support(passage: &Passage, rests: &Rests, at: usize) -> Option<Support> {
+/// The velocity of the steadiest of the body's low points. The slowest would hide a drift in the noise.
+fn support(passage: &Passage, rests: &Rests, at: usize) -> Option<DVec3> {
     let (film, subject) = (passage.film, passage.film.subject);
     let stride = subject.frames_in(0.06).max(subject.key_stride);
     let (stride_s, (_, height_m)) = (subject.rate.seconds_at(stride as u64), rests.lowest(at));
-    at.checked_sub(stride).filter(|&before| before >= film.start() && at + stride < film.len)?;
-    let path = |point| [at - stride, at, at + stride].map(|at| rests.place(point, at));
+    // A quick capture's noise is averaged away.
+    let blur = subject.instant() / 2;
+    (at >= film.start() + stride + blur && at + stride + blur < film.len).then_some(())?;
+    let place = |point, at: usize| {
+        (at - blur..=at + blur).map(|at| rests.place(point, at)).sum::<DVec3>()
+            / (2 * blur + 1) as f64
+    };
+    let path = |point| [at - stride, at, at + stride].map(|at| place(point, at));
     let low =
         rests.all().filter(|&point| rests.place(point, at).y < height_m + LOW_M * subject.size);
     let swerve = |[from, now, to]: &[DVec3; 3]| (from + to).distance(2.0 * now) / stride_s;
@@ -74,72 +73,103 @@ fn support(passage: &Passage, rests: &Rests, at: usize) -> Option<Support> {
         .min_by(|a, b| swerve(a).total_cmp(&swerve(b)))
         .filter(|path| swerve(path) < STEADY_MPS * subject.size)?;
     let velocity_mps = (to - from) / (2.0 * stride_s) - subject.floor_velocity_mps(film.frame(at));
-    (velocity_mps.length() < 0.5 * subject.size).then_some(Support { velocity_mps, height_m })
+    (velocity_mps.length() < 0.5 * subject.size).then_some(velocity_mps)
+}
+
+/// A stretch of [`WINDOW_S`], instant by instant.
+struct Window<'a> {
+    supports: &'a [Option<DVec3>],
+    /// The usual one in each third of it. None where the body hardly stands in one of them.
+    thirds: Option<[DVec3; 3]>,
+    lowest: &'a [(usize, f64)],
+    duration_s: f64,
+    /// Of the hips.
+    travel_mps: DVec3,
+    is_on_feet: bool,
 }
 
 fn read(passage: &Passage, out: &mut Recorder) {
     let (film, subject) = (passage.film, passage.film.subject);
     let (instants, rests) = (Vec::from_iter(passage.instants()), Rests::of(film));
     let supports = Vec::from_iter(instants.iter().map(|&at| support(passage, &rests, at)));
-    let count = (subject.frames_in(WINDOW_S) / subject.instant()).min(supports.len()).max(3);
-    for (first, window) in supports.windows(count).enumerate().step_by(count.div_ceil(12)) {
-        let [start, end] = [instants[first], instants[first + count - 1]];
-        let thirds = Vec::from_iter(window.chunks(count.div_ceil(3)).filter_map(usual));
-        let [a, b, c] = thirds[..] else { continue };
-        if !passage.judged.contains(&start) {
-            continue;
-        }
-        let (frames, duration_s) =
-            ([start, end].map(|at| film.frame(at)), subject.rate.seconds_at((end - start) as u64));
-        // It must creep the same way all through.
-        let speed_along = |way: DVec3| {
-            let speeds = [a, b, c].map(|third| third.velocity_mps.dot(way));
-            let goes_there = mean(
-                window
-                    .iter()
-                    .flatten()
-                    .map(|support| f64::from(support.velocity_mps.dot(way) > 0.0)),
-            );
-            let steady = mean(speeds.into_iter())
-                .min(EVENNESS * speeds.into_iter().fold(f64::MAX, f64::min));
-            if goes_there > AGREEING { steady } else { 0.0 }
+    let lowest = Vec::from_iter(instants.iter().map(|&at| rests.lowest(at)));
+    let count = (subject.frames_in(WINDOW_S) / subject.instant()).min(instants.len()).max(6);
+    for first in (0..(instants.len() + 1).saturating_sub(count)).step_by(count.div_ceil(12)) {
+        let ([start, end], supports) =
+            ([instants[first], instants[first + count - 1]], &supports[first..first + count]);
+        let (lowest, duration_s) =
+            (&lowest[first..first + count], subject.rate.seconds_at((end - start) as u64));
+        let [a, b, c] = thirds_of(supports).map(usual);
+        let window = Window {
+            supports,
+            thirds: a.zip(b).zip(c).map(|((a, b), c)| [a, b, c]),
+            lowest,
+            duration_s,
+            travel_mps: (film.places(end)[0] - film.places(start)[0]) / duration_s,
+            is_on_feet: mean(lowest.iter().map(|(point, _)| f64::from(*point < Rests::OF_FEET)))
+                > AGREEING,
         };
-        let creep = horizontal(a.velocity_mps + b.velocity_mps + c.velocity_mps) / 3.0;
-        let travel = horizontal(film.places(end)[0] - film.places(start)[0]) / duration_s - creep;
+        if passage.judged.contains(&start) {
+            let (frames, rise_mps) =
+                ([start, end].map(|at| film.frame(at)), window.rise_mps(subject.size));
+            out.record_with(Role::Hips, frames, window.creep_mps(), Detail::Words("sideways"));
+            out.record_with(
+                Role::Hips,
+                frames,
+                rise_mps.abs(),
+                Detail::Words(if rise_mps > 0.0 { "up" } else { "down" }),
+            );
+        }
+    }
+}
+
+fn thirds_of<T>(all: &[T]) -> [&[T]; 3] {
+    [0, 1, 2].map(|third| &all[third * all.len() / 3..(third + 1) * all.len() / 3])
+}
+
+impl Window<'_> {
+    fn creep_mps(&self) -> f64 {
+        let Some(thirds) = self.thirds else { return 0.0 };
+        let creep = horizontal(thirds.iter().sum()) / 3.0;
+        let travel = horizontal(self.travel_mps) - creep;
         let (ahead, allowed) = (travel.normalize_or_zero(), SHARE_OF_TRAVEL * travel.length());
         let explained = ahead * creep.dot(ahead).clamp(-allowed, allowed);
         let way = (creep - explained).normalize_or_zero();
-        out.record_with(
-            Role::Hips,
-            frames,
-            speed_along(way) - explained.dot(way),
-            Detail::Words("sideways"),
-        );
-        for (way, words) in [(DVec3::Y, "up"), (DVec3::NEG_Y, "down")] {
-            let rises = [b.height_m - a.height_m, c.height_m - b.height_m]
-                .map(|rise_m| 3.0 * way.y * rise_m / duration_s);
-            let speed = rises[0].midpoint(rises[1]).min(EVENNESS * rises[0].min(rises[1]));
-            // On stairs the level rises too, but each foot stands still.
-            if mean([a, b, c].into_iter().map(|third| third.velocity_mps.dot(way)))
-                > 0.45 * rises[0].midpoint(rises[1])
-            {
-                out.record_with(
-                    Role::Hips,
-                    frames,
-                    VERTICAL * speed,
-                    Detail::Weighted(words, VERTICAL),
-                );
-            }
+        let goes_there =
+            mean(self.supports.iter().flatten().map(|support| f64::from(support.dot(way) > 0.0)));
+        let slowest = thirds.iter().map(|third| third.dot(way)).fold(f64::MAX, f64::min);
+        // Flesh rolls, so a body that lies or crawls must creep as a whole.
+        let is_creep =
+            goes_there > AGREEING && (self.is_on_feet || travel.length() < creep.length());
+        f64::from(is_creep) * (creep.dot(way).min(EVENNESS * slowest) - explained.dot(way))
+    }
+
+    /// Below 0 where it sinks.
+    fn rise_mps(&self, size: f64) -> f64 {
+        let [a, b, c] = thirds_of(self.lowest)
+            .map(|third| percentile(third.iter().map(|(_, height_m)| *height_m), 0.2));
+        let rises = [b - a, c - b].map(|rise_m| 3.0 * rise_m / self.duration_s);
+        let rise_mps = rises[0].midpoint(rises[1]);
+        let of_support =
+            self.thirds.map_or(0.0, |thirds| thirds.iter().sum::<DVec3>().y / 3.0) / rise_mps;
+        let of_hips = self.travel_mps.y / rise_mps;
+        // On stairs the level rises faster, and each foot stands still. A body that lies must rise as a whole.
+        let is_creep = match self.is_on_feet {
+            true => of_support > 0.6 || rise_mps.abs() < STAIRS_MPS * size && of_hips > 0.0,
+            false => of_support > 0.6 && (0.75..1.33).contains(&of_hips),
+        };
+        let most_mps = EVENNESS * rises[0].abs().min(rises[1].abs());
+        if is_creep && rises[0] * rises[1] > 0.0 {
+            rise_mps.max(-most_mps).min(most_mps)
+        } else {
+            0.0
         }
     }
 }
 
 /// The median. None where the body hardly stands at all.
-fn usual(supports: &[Option<Support>]) -> Option<Support> {
-    let known = || supports.iter().flatten();
-    let median = |of: &dyn Fn(&Support) -> f64| percentile(known().map(of), 0.5);
-    (5 * known().count() >= supports.len()).then(|| Support {
-        velocity_mps: [0, 1, 2].map(|axis| median(&|support| support.velocity_mps[axis])).into(),
-        height_m: median(&|support| support.height_m),
-    })
+fn usual(velocities: &[Option<DVec3>]) -> Option<DVec3> {
+    let known = || velocities.iter().flatten();
+    (8 * known().count() >= velocities.len())
+        .then(|| [0, 1, 2].map(|axis| percentile(known().map(|own| own[axis]), 0.5)).into())
 }

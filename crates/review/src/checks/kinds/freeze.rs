@@ -3,13 +3,17 @@
 use std::ops::Range;
 
 use glam::DVec3;
-use stillpoint_motion::{Limb, Role, math::percentile};
+use stillpoint_motion::{Limb, math::percentile};
 
 use super::{
     About, Built, Definition, Detail, NoteWords, Passage, Recorder, Subject, Symptom, Track,
     Traits, Unit, mean, of_passages, runs,
 };
-use crate::{checks::passage::NOTHING, document::Joint, session::Making};
+use crate::{
+    checks::passage::NOTHING,
+    document::{Joint, Layer},
+    session::Making,
+};
 
 pub(super) const CHECK: Definition = Definition {
     about: About {
@@ -47,7 +51,12 @@ fn gauge<'a>(_: &'a Subject) -> Built<'a> {
     of_passages(|passage, out| {
         let (subject, all) = (passage.film.subject, Vec::from_iter(passage.major_turns()));
         let root = subject.figure.bones[0].joint;
-        read_stops(passage, &all, (root, "the whole body stops dead"), 1, out);
+        // The solver may go on moving the legs of a body that has stopped.
+        let is_solvers = |track: &Track| {
+            subject.layer == Layer::Solved && matches!(track.joint.limb(), Some((Limb::Leg, _)))
+        };
+        let body = Vec::from_iter(all.iter().copied().filter(|track| !is_solvers(track)));
+        read_stops(passage, &body, (root, "the whole body stops dead"), 1, out);
         for track in &all {
             let Some(limb) = with_its_witness(track, &all) else { continue };
             read_stops(
@@ -65,10 +74,7 @@ fn gauge<'a>(_: &'a Subject) -> Built<'a> {
 /// The tracks that must all be held up for `track` to count. A hinge rests at the end of its range, so it needs the next joint too.
 fn with_its_witness<'a>(track: &'a Track, all: &[&'a Track]) -> Option<Vec<&'a Track>> {
     let Joint::Role(role) = track.joint else { return None };
-    let Some([upper, lower, end]) = track.joint.limb().map(|(limb, side)| Limb::roles(limb, side))
-    else {
-        return [Role::Hips, Role::Head].contains(&role).then(|| vec![track]);
-    };
+    let [upper, lower, end] = track.joint.limb().map(|(limb, side)| Limb::roles(limb, side))?;
     match role {
         _ if role == upper => Some(vec![track]),
         _ if role == lower => Some(vec![track, all.iter().find(|next| next.joint == end.into())?]),
@@ -88,7 +94,6 @@ fn read_stops(
     let resting = |at: usize| {
         steps.iter().filter(|steps| steps[at].length_squared() < NOTHING * NOTHING).count()
     };
-    // The solver may go on moving the legs of a body that has stopped.
     let is_still = |at| 3 * resting(at) > 2 * tracks.len();
     let (first, key) = (film.start() + 1, subject.key_stride);
     for run in runs(first..film.len, is_still)

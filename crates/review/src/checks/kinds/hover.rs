@@ -19,7 +19,13 @@ pub(super) const CHECK: Definition = Definition {
     gauge,
     fault: |amount, _| format!("hangs {amount} above the floor"),
     note_words: NoteWords { symptom: Symptom::Floor, telling: "hover float", hinting: "hang" },
-    traits: Traits { needs_motion: true, extent: Extent::Body, ..Traits::USUAL },
+    traits: Traits {
+        needs_motion: true,
+        extent: Extent::Body,
+        // A clip of flying or falling never comes near the floor.
+        may_be_style: |reading| reading.ratio() > 6.0,
+        ..Traits::USUAL
+    },
 };
 
 /// No stride keeps a body off the floor this long, unless it is falling freely.
@@ -28,7 +34,7 @@ const HOVER_S: f64 = 0.4;
 const HIGHEST_HOVER_M: f64 = 0.25;
 /// Hips that sink faster and faster, by more than this, are in flight.
 const FALLING_MPS2: f64 = 3.0;
-/// Two flat feet that stand still at heights this far apart are on steps or rough ground.
+/// A foot that stands still this far above the other is on a step, or on rough ground.
 const LEAST_STEP_M: f64 = 0.07;
 const STANDING_MPS: f64 = 0.25;
 
@@ -52,9 +58,16 @@ fn read(passage: &Passage, out: &mut Recorder) {
             (moved_m < STANDING_MPS * size * subject.rate.seconds_at(stride as u64))
                 .then_some(heel.y.min(ball.y))
         };
-        stands(0).zip(stands(1)).is_some_and(|(left, right)| {
-            (left - right).abs() > LEAST_STEP_M * size && left.min(right) > out.limit()
-        }) || lands && lowest[at].1 > HIGHEST_HOVER_M * size && stands(0).or(stands(1)).is_some()
+        // On flat ground, a foot that is below the one that stands has its weight, and so stands too.
+        let steps_up = |foot: usize| {
+            let other_m =
+                film.feet[at][1 - foot].map(|point| point.y).into_iter().fold(f64::MAX, f64::min);
+            stands(foot).is_some_and(|own_m| own_m > other_m + LEAST_STEP_M * size)
+                && (other_m > out.limit() || stands(1 - foot).is_none())
+        };
+        steps_up(0)
+            || steps_up(1)
+            || lands && lowest[at].1 > HIGHEST_HOVER_M * size && stands(0).or(stands(1)).is_some()
     };
     let on_steps = Vec::from_iter(passage.instants().filter(is_on_steps));
     for at in (film.start() + half..film.len.saturating_sub(half))

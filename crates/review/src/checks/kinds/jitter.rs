@@ -29,7 +29,7 @@ pub(super) const CHECK: Definition = Definition {
         telling: "jitter shak shiver trembl vibrat flicker buzz nois",
         hinting: "wobbl",
     },
-    traits: Traits::SUDDEN,
+    traits: Traits { salience: 1.0, ..Traits::SUDDEN },
 };
 
 const WINDOW_S: f64 = 1.0 / 3.0;
@@ -77,7 +77,7 @@ impl Reversals {
         let range =
             |[low, high]: [f64; 2], &(_, size): &(u64, f64)| [low.min(size), high.max(size)];
         let first = self.recent.front().map_or(frame, |&(first, _)| first);
-        let usual = percentile(self.recent.iter().map(|&(_, size)| size), 0.45);
+        let usual = percentile(self.recent.iter().map(|&(_, size)| size), 0.3);
         let swings = Swings {
             range: self.recent.iter().fold([f64::MAX, 0.0], range),
             strength: usual / least,
@@ -114,7 +114,15 @@ fn read_swings(passage: &Passage, track: &Track, stride: usize, out: &mut Record
         }
         let departure = |steps: Steps| {
             let [into, onward] = [at, at + stride].map(steps);
+            // A path that only curves sharply is off its chord too, but keeps to one side of it.
+            let has_room = at >= film.start() + 3 * stride && at + 3 * stride < film.len;
+            let curve = if has_room {
+                (steps(at - 2 * stride) - steps(at + 3 * stride)) / 10.0
+            } else {
+                DVec3::ZERO
+            };
             let swing = (into - onward) / 2.0;
+            let swing = (swing - curve).clamp_length_max(swing.length());
             let unexplained =
                 swing.length() - SHARE_OF_TRAVEL * (into + onward).length() / thirtieths;
             Departure { whole: swing.clamp_length_max(unexplained.max(0.0)), unexplained }

@@ -76,7 +76,8 @@ fn read(passage: &Passage, track: &Track, stride: usize, out: &mut Recorder) {
             }
         }
         let room = (film.len - 1 - at) / stride + 1;
-        for width in 1..=WIDEST.min(room) {
+        // Between samples that leave keys out, a quick swing would pass for a wide glitch.
+        for width in 1..=room.min(if stride > subject.key_stride { 2 } else { WIDEST }) {
             let shape = Shape { at, stride, width, before, after: (room - width).min(SIDE) };
             let Some(jump) = shape.kind(film.frame(at), subject) else { continue };
             let (error, size) = shape.measure(&|at| steps[at]);

@@ -1,6 +1,6 @@
 //! Limbs and hands inside the body, or inside one another.
 
-use stillpoint_motion::{Capsule, Limb, Role, Side};
+use stillpoint_motion::{Capsule, Limb, Region, Role, Side};
 
 use super::{About, Built, Definition, Detail, Extent, NoteWords, Subject, Symptom, Traits, Unit};
 use crate::checks::hands::{Hands, name_of};
@@ -20,11 +20,18 @@ pub(super) const CHECK: Definition = Definition {
         telling: "intersect clipp buried penetrat",
         hinting: "self clip through inside",
     },
-    traits: Traits { extent: Extent::Pair(Limb::Leg), is_carried: true, ..Traits::USUAL },
+    traits: Traits {
+        extent: Extent::Pair(Limb::Leg),
+        is_carried: true,
+        salience: 0.8,
+        ..Traits::USUAL
+    },
 };
 
 /// A hand is out of sight at a depth that a thick limb is not, so its depth counts this many times.
 const OF_HAND: f64 = 1.5;
+/// No more of a wrist's or a forearm's radius counts toward its depth.
+const THICKEST_M: f64 = 0.025;
 /// Two wrists that pass right through each other count as this deep, on an adult.
 const THROUGH_M: f64 = 0.09;
 
@@ -35,12 +42,18 @@ fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
         // Upper arms and thighs lie against the trunk and each other in any pose.
         let forearms = Side::BOTH.map(|side| hull.limb(Limb::Arm, side, now.pose)[1]);
         for (side, forearm) in Side::BOTH.into_iter().zip(&forearms) {
-            let balls = [0.0, 0.35, 0.7]
+            let balls = [0.15, 0.45, 0.75]
                 .map(|along| Capsule::ball(forearm.point_at(along), forearm.radius_m));
             let depths =
                 [(Role::LeftLowerArm, &balls[..], 1.0), (Role::LeftHand, hands.of(side), OF_HAND)]
                     .map(|(role, balls, weight)| {
                         let (region, gap_m) = flesh.nearest(balls, 0.0, now.pose)?;
+                        // A stylised arm is so thick that its side is in the body in most poses, and nobody minds.
+                        let gap_m =
+                            gap_m + (balls[0].radius_m - THICKEST_M * subject.size).max(0.0);
+                        // So does a forearm that leans on a thigh.
+                        (role == Role::LeftHand || !matches!(region, Region::Leg(_)))
+                            .then_some(())?;
                         Some((
                             side.of(role),
                             -weight * gap_m,

@@ -28,9 +28,9 @@ pub(super) const CHECK: Definition = Definition {
 };
 
 /// A smaller jump of an adult cannot be seen.
-const LEAST_JUMP_M: f64 = 0.004;
-/// A smaller one that goes another way than the motion may be a sensor's noise.
-const LEAST_CUT_M: f64 = 0.015;
+const LEAST_JUMP_M: f64 = 0.005;
+/// Smaller ones may be a sensor's glitch: if they go roughly the way of the motion, and if they do not.
+const LEAST_CUT_M: [f64; 2] = [0.015, 0.06];
 /// A step that is longer by this share of its neighbours has most of a frame too many in it.
 const LEAST_EXCESS: f64 = 0.6;
 /// And it must stand out this many times from the unevenness of the steps round it.
@@ -130,8 +130,8 @@ fn read(passage: &Passage, out: &mut Recorder) {
         let is_cut = most(&steadiness) > 0.75 * CONTRAST
             && most(&|part| part[at].jump_m / part[at].usual_m.max(1e-9)) > 1.0;
         // The legs and the spine may undo a glitch of the hips, and a take may start with a pose that is held.
-        let shows = |least_m: f64| {
-            seen_jump_m(passage, at, stride) > least_m.max(0.3 * most(&|part| part[at].jump_m))
+        let shows = |least_m: f64, share: f64| {
+            seen_jump_m(passage, at, stride) > least_m.max(share * most(&|part| part[at].jump_m))
                 && [at - stride, at + stride].into_iter().all(|at| {
                     passage.major_turns().any(|track| track.steps(stride)[at].length() > NOTHING)
                 })
@@ -140,14 +140,25 @@ fn read(passage: &Passage, out: &mut Recorder) {
         let by_travel = travel.map(|track| Step::of(&[track], at, stride)).filter(|step| {
             step.usual_m > LEAST_TRAVEL_MPS * subject.size * subject.rate.seconds_at(stride as u64)
                 && step.excess > LEAST_EXCESS
-                && step.excess * step.usual_m > 0.85 * step.jump_m
+                && step.excess * step.usual_m > 0.7 * step.jump_m
         });
-        let is_ahead = by_travel.is_some()
-            && most(&steadiness) > 0.7
-            && most(&|part| part[at].jump_m / part[at].usual_m.max(1e-9)) > LEAST_EXCESS;
+        let jumps = |part: &&Vec<Step>| {
+            steadiness(part) > 0.6 && part[at].jump_m > LEAST_EXCESS * part[at].usual_m
+        };
+        let stands_out = |(track, step): (&Track, Step)| {
+            step.jump_m
+                > CONTRAST
+                    * percentile(
+                        around(2).map(|other| Step::of(&[track], other, stride).change_m),
+                        0.6,
+                    )
+        };
+        let is_ahead = travel.zip(by_travel).is_some_and(stands_out)
+            && steps.iter().filter(jumps).count() >= 2;
         if around(2).count() >= 2
-            && ((goes_farther || is_ahead) && shows(least_m)
-                || is_cut && shows(LEAST_CUT_M * subject.size))
+            && ((goes_farther || is_ahead) && shows(least_m, 0.1)
+                || is_cut
+                    && shows(LEAST_CUT_M[usize::from(excess < LEAST_EXCESS)] * subject.size, 0.2))
         {
             let by_limbs = most(&|part| part[at].jump_m / part[at].usual_m.max(1e-9)).max(excess);
             let keys = by_travel.map_or(by_limbs, |step| step.excess).min(30.0);

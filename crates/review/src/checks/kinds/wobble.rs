@@ -204,7 +204,10 @@ fn read(
             }
             let Some(line) = Line::of(window, tones, least) else { continue };
             // A stride or a shimmy has overtones, comes and goes, and is shared with the rest of the body.
-            let own_doubt = 1.2 * line.overtones + 2.4 * line.neighbours;
+            let swing_deg = (line.size / line.tone.gain).to_degrees();
+            let own_doubt = 1.2 * line.overtones
+                + 2.4 * line.neighbours
+                + likeness_to_motion(*joint, line.tone.hertz, swing_deg);
             let shared = |is_counted: &dyn Fn(Joint) -> bool| {
                 let others =
                     joints.iter().filter(|(other, _)| other != joint && is_counted(*other));
@@ -222,32 +225,21 @@ fn read(
                         * (shared(&|other| Some(other) == twin_of(*joint))
                             + shared(&|other| other.limb() == joint.limb()))
             };
-            if std::env::var_os("DBG").is_some()
-                && doubt() < 1.5 * most_doubt
-                && line.size / line.tone.gain > 0.044
-                && film.subject.layer == crate::document::Layer::Source
-            {
-                eprintln!(
-                    "WOB {:.2} {} {joint} {} {count} {} {:.1}",
-                    doubt() / most_doubt,
-                    film.subject.rig.source.name,
-                    film.frame(start),
-                    line.tone.hertz,
-                    (line.size / line.tone.gain).to_degrees()
-                );
-            }
             if own_doubt < most_doubt && doubt() < most_doubt {
-                let (frames, swing_deg) = (
-                    [start, end].map(|at| film.frame(at)),
-                    (line.size / line.tone.gain).to_degrees(),
-                );
+                let frames = [start, end].map(|at| film.frame(at));
                 out.record_with(*joint, frames, swing_deg, Detail::Hertz(line.tone.hertz));
             }
         }
     }
 }
 
-/// Hands and feet flap in any brisk motion.
+/// People run at 3 steps a second, wave widely, and let their hands and feet flap.
+fn likeness_to_motion(joint: Joint, hertz: f64, swing_deg: f64) -> f64 {
+    0.6 * (3.6 - hertz).max(0.0)
+        + 0.03 * (swing_deg - 8.0).clamp(0.0, 20.0)
+        + if is_extremity(joint) { 0.3 } else { 0.0 }
+}
+
 fn is_extremity(joint: Joint) -> bool {
     let Some((limb, side)) = joint.limb() else { return false };
     joint >= Joint::Role(Limb::roles(limb, side)[2])

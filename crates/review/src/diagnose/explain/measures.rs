@@ -38,12 +38,12 @@ impl fmt::Display for JointMeasures {
         let joint = Joint::from_name(&self.joint).map_or(self.joint.clone(), Joint::in_words);
         write!(
             out,
-            "the {joint} moves at {slowest:.2}-{fastest:.2} m/s, is up to {off_cm:.1} cm from the ghost's, and "
+            "{joint}: {slowest:.2}-{fastest:.2} m/s, up to {off_cm:.1} cm from the ghost's, and "
         )?;
         match lag_s {
-            _ if lag_s.abs() < LEAST_LAG_S => write!(out, "keeps time with it"),
-            ..0.0 => write!(out, "leads it by {:.2} s", -lag_s),
-            _ => write!(out, "trails it by {lag_s:.2} s"),
+            _ if lag_s.abs() < LEAST_LAG_S => write!(out, "in time with it"),
+            ..0.0 => write!(out, "{:.2} s ahead of it", -lag_s),
+            _ => write!(out, "{lag_s:.2} s behind it"),
         }?;
         self.delayed_by.iter().try_for_each(|pass| write!(out, ", but not with `{pass}` off"))
     }

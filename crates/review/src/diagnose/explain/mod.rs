@@ -26,8 +26,6 @@ use crate::{
 
 /// A check that reads this share of its limit is worth a mention.
 const NEAR: f64 = 0.7;
-/// Two faults whose scores are closer than this are as likely as each other.
-const TOO_CLOSE: f64 = 0.8;
 
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
@@ -265,11 +263,7 @@ impl Inquiry<'_> {
 
         let (origin, summary) = match best.zip(blame.as_ref()) {
             Some((index, blame)) => {
-                let rivals =
-                    ranked[1..].iter().take_while(|(_, score)| *score > TOO_CLOSE * ranked[0].1);
-                let is_rival =
-                    |other: &&Finding| ![blame.origin, Origin::Unclear].contains(&other.origin);
-                let rival = rivals.map(|&(index, _)| &findings[index]).find(is_rival);
+                let rival = meaning.rival(&ranked, findings);
                 let summary = self.summary(
                     &findings[index],
                     &faults[index],
@@ -278,13 +272,19 @@ impl Inquiry<'_> {
                     rival,
                     &channels,
                 );
-                match meaning.joint.filter(|_| meaning.is_on_other_side(&findings[index])) {
+                let is_on_other_side = meaning.is_on_other_side(&findings[index]);
+                match meaning
+                    .joint
+                    .filter(|_| is_on_other_side || meaning.is_far_fetched(&findings[index]))
+                {
                     Some(joint) => {
                         let (joint, origin) = (joint.in_words(), blame.origin);
+                        let place =
+                            if is_on_other_side { "on the other side" } else { "elsewhere" };
                         (
                             Origin::Unclear,
                             format!(
-                                "nothing as bad is found at the {joint}; on the other side ({origin}): {summary}"
+                                "nothing as bad is found at the {joint}; {place} ({origin}): {summary}"
                             ),
                         )
                     }
