@@ -22,9 +22,9 @@ const MOST_FINDINGS = 200;
 const figure = (value, unit) =>
   value === null
     ? "–"
-    : unit === "m"
+    : unit === "m" || unit === "m/s"
       ? (100 * value).toFixed(1)
-      : value.toFixed(unit === "x" ? 1 : 0);
+      : value.toFixed(unit === "s" ? 2 : unit === "x" ? 1 : 0);
 
 /** The scan: its findings, and each check's worst values. */
 class ChecksPanel extends panelUsing("store", "view", "selection", "preferences", "checks") {
@@ -54,7 +54,7 @@ class ChecksPanel extends panelUsing("store", "view", "selection", "preferences"
           <tr><td></td>${[...LAYERS, "limit", "margin"].map((name) => html`<th scope="col">${name}</th>`)}</tr>
           ${scan?.checks.map((check) => this.#row(check))}
         </table>
-        <p class="hint">In cm, but for jitter (reversals), root-lurch (m/s²), joint-limit (degrees) and mesh-stretch (times). The limit is the ${layer} layer's. Where another layer is over a limit of its own, that stands under its value.</p>
+        <p class="hint">In cm, but for jitter (reversals), root-lurch (m/s²), joint-limit, twist and wobble (degrees), freeze and skip (seconds), drift (cm/s) and mesh-stretch (times). The limit is the ${layer} layer's. Where another layer is over a limit of its own, that stands under its value.</p>
       </details>
       ${skinSection(this.parts)}
       <details><summary>Limits</summary>${limits.map((setting) => settingField(this.parts, setting, setting.key.split(".")[1]))}${loops ? settingField(this.parts, loops, "The take is a loop") : nothing}</details>

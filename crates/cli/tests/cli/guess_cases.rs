@@ -9,7 +9,7 @@ use tempfile::TempDir;
 
 use crate::{json, json_lines, refusal, run, text};
 
-const CASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/cases");
+pub(crate) const CASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/cases");
 
 fn point(value: &Value) -> DVec3 {
     from_value(value.clone()).unwrap()

@@ -1,6 +1,7 @@
 mod answers;
 mod bake;
 mod capture;
+mod check_cases;
 mod commands;
 mod corpus;
 mod flags;

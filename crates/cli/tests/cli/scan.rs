@@ -37,7 +37,7 @@ fn a_bare_file_is_judged_on_its_source_and_a_setup_on_what_is_solved() {
     let checks = take["checks"].as_array().unwrap();
     assert_eq!(
         (checks.len(), &checks[0]["id"], &checks[0]["status"]),
-        (13, &json!("foot-skate"), &json!("fail"))
+        (19, &json!("foot-skate"), &json!("fail"))
     );
     assert!(
         ["start", "end", "joint", "value", "limit", "origin"]
@@ -67,7 +67,7 @@ fn four_scans_are_byte_identical_in_every_format_at_any_thread_count() {
     let (table, [_, csv, junit, html, _]) = &scans[0];
     assert!(table.contains("4 takes: ") && table.contains("[1: Hop]"), "{table}");
     assert!(
-        junit.contains("<testsuites name=\"stillpoint scan\" tests=\"52\"")
+        junit.contains("<testsuites name=\"stillpoint scan\" tests=\"76\"")
             && junit.contains("<failure message=")
     );
     assert!(html.contains("<svg") && !html.contains("src=") && !html.contains("<link"));

@@ -32,13 +32,7 @@ pub(crate) fn run(takes: &[Take], plan: &Plan) -> Vec<String> {
         let sizes = &kind.sizes[if plan.is_small { 3 } else { 0 }..];
         let of_size = |&size: &f64| -> Vec<Score> {
             let is_everyday = size == kind.sizes[3];
-            let count = if is_everyday {
-                plan.cases
-            } else if std::env::var_os("QUICK").is_some() {
-                0
-            } else {
-                plan.cases / 2
-            };
+            let count = if is_everyday { plan.cases } else { plan.cases / 2 };
             let case = |case: u64| {
                 judge(
                     kind,

@@ -57,11 +57,11 @@ const RULES: &[Rule] = &[
             && it.cause.value > it.cause.limit + 1.0
             && (it.cause.joint == it.effect.joint || matches!(it.cause.detail, Detail::Turns(_)))
     }),
-    (
-        "pop",
-        "root-lurch twist joint-limit self-penetration ground-penetration foot-skate hover",
-        is_covered,
-    ),
+    ("pop", "root-lurch twist foot-skate", is_covered),
+    // A joint that stays where it jumped to makes a pose that is wrong in its own right.
+    ("pop", "joint-limit self-penetration ground-penetration", |it| {
+        it.is_covered && !matches!(it.cause.detail, Detail::Jump(Jump::Sticks, ..))
+    }),
     ("pop", "jitter", |it| {
         it.effect.severity < it.cause.severity
             && it.effect.value - REVERSALS_OF_A_JUMP <= it.effect.limit
@@ -77,7 +77,9 @@ const RULES: &[Rule] = &[
     ("wobble", "foot-skate ground-penetration", |it| it.is_covered && it.effect.ratio() < 2.0),
     ("twist", "joint-limit", is_covered),
     ("drift", "foot-skate", |it| {
-        it.is_covered && it.effect.value < it.effect.limit + it.cause.value
+        it.is_covered
+            && it.cause.ratio() < 3.0
+            && it.effect.value < it.effect.limit + it.cause.value
     }),
     ("drift", "hover ground-penetration", |it| it.cause.detail != Detail::Words("sideways")),
     ("lost-contact", "self-penetration", |it| {

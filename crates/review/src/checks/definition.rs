@@ -39,8 +39,8 @@ pub(crate) struct Traits {
     /// Whether a take of a few frames is too short for it.
     pub(super) needs_motion: bool,
     pub(crate) extent: Extent,
-    /// Whether a fault in one joint shows in all the joints that it carries.
-    pub(super) is_carried: bool,
+    /// For a fault that shows in all the joints that its own carries: the share of their severity at which it is named for that joint.
+    pub(super) carrier_share: Option<f64>,
     /// Whether it is for the solver to pass it, since a take knows nothing of the setup's props.
     pub(crate) is_of_props: bool,
     /// Whether the character's weights and morphs make it, and not its joints.
@@ -74,7 +74,7 @@ impl Traits {
     pub(super) const USUAL: Self = Self {
         needs_motion: false,
         extent: Extent::Joint,
-        is_carried: false,
+        carrier_share: None,
         is_of_props: false,
         is_of_skin: false,
         is_at_seam: false,
@@ -87,7 +87,7 @@ impl Traits {
     /// For a break in the motion of a joint.
     pub(super) const SUDDEN: Self = Self {
         needs_motion: true,
-        is_carried: true,
+        carrier_share: Some(0.55),
         is_sudden: true,
         may_be_style: |_| true,
         salience: 1.3,

@@ -132,19 +132,21 @@ impl<'a> Passage<'a> {
         &self,
         track: &Track,
         (at, stride): (usize, usize),
-        error: DVec3,
+        error: Departure,
         departure: &dyn Fn(Steps) -> Departure,
     ) -> Sighting {
         let (film, figure) = (self.film, &self.film.subject.figure);
+        let (error, sure) =
+            (error.whole, (error.unexplained / error.whole.length()).clamp(0.0, 1.0));
         let of_point =
             |place: &dyn Fn(usize) -> DVec3| departure(&|at| place(at) - place(at - stride));
         let mut most = Sighting { joint: track.joint, distance_m: 0.0, is_turn: track.is_turn };
         if !track.is_turn {
-            most.distance_m =
-                error.length().min(of_point(&|at| film.position(at, track.bone)).whole.length());
+            most.distance_m = (sure * error.length())
+                .min(of_point(&|at| film.position(at, track.bone)).whole.length());
             return most;
         }
-        let (bone, angle) = (&figure.bones[track.bone], error.length());
+        let (bone, angle) = (&figure.bones[track.bone], sure * error.length());
         let turned = departure(&|at| {
             turn_between(film.rotation(at - stride, track.bone), film.rotation(at, track.bone))
         });
@@ -161,7 +163,7 @@ impl<'a> Passage<'a> {
             // Several joints of a chain may each make a part of it.
             let of_chain_m =
                 if made_m.min(seen_m) > 0.4 * seen.whole.length() { seen.unexplained } else { 0.0 };
-            let distance_m = made_m.min(seen_m).max(of_chain_m);
+            let distance_m = (sure * made_m).min(seen_m).max(of_chain_m);
             if distance_m > most.distance_m {
                 let hinge = figure.bent_hinge(marker, |marker| of_marker(marker).whole.length());
                 most = Sighting { joint: hinge.unwrap_or(track.joint), distance_m, is_turn: false };

@@ -11,8 +11,6 @@ use crate::document::CheckId;
 
 /// Readings of one joint that are closer in time than this are one fault.
 const MERGE_GAP_S: f64 = 0.25;
-/// A joint is the cause of a fault in what it carries, if its own is this share as severe.
-const CARRIER_SHARE: f64 = 0.55;
 
 impl Measurements {
     /// The windows in which `check` passes `share` of its limit, the worst first.
@@ -43,7 +41,7 @@ impl Measurements {
                 _ => windows.push(reading),
             }
         }
-        if check.traits().is_carried {
+        if check.traits().carrier_share.is_some() {
             windows = under_their_carriers(
                 windows,
                 subject.instant() as u64,
@@ -65,8 +63,7 @@ impl Reading {
         let covers = |a: &Self, b: &Self| 3 * (a.end - a.start + 2) >= b.end - b.start;
         let carries = self.joint.carries(other.joint, skeleton);
         let is_alongside = self.joint.limb().is_some_and(|limb| other.joint.limb() == Some(limb));
-        // What is sudden starts at a joint and is passed on. Anything else is named where it is worst.
-        let share = if self.check.traits().is_sudden { CARRIER_SHARE } else { 1.0 };
+        let share = self.check.traits().carrier_share.unwrap_or(1.0);
         let leads = match carries {
             true => self.severity >= share * other.severity,
             // Such as two fingers, or a wrist that flicks as its elbow twitches.

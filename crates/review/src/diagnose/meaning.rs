@@ -122,11 +122,7 @@ impl<'a> Meaning<'a> {
             (Some(a), Some(b)) if a == b => 0.7,
             // A fault of the whole body shows anywhere. Any other is seen where it is.
             _ if found.carries(named, self.skeleton) => {
-                if finding.severity > 3.0 || finding.check.is_of_whole_body() {
-                    0.6
-                } else {
-                    0.3
-                }
+                if finding.severity > 3.0 || finding.check.is_of_whole_body() { 0.6 } else { 0.3 }
             }
             // The wrong side is an easy slip, and hips that sink or slide show in the feet.
             _ if self.is_on_other_side(finding) => 0.15,

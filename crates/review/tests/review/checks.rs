@@ -216,11 +216,13 @@ fn a_rig_that_is_no_humanoid_gets_the_checks_that_need_none() {
 }
 
 #[test]
-fn a_reference_pose_on_frame_0_is_left_out() {
+fn a_reference_pose_on_frame_0_is_one_pop_and_is_left_out_of_the_other_checks() {
     let text = tampered(HIPS_Y, during(0..1, -60.0));
     let scan = open_bytes("posed.bvh", text.as_bytes(), &[]).unwrap().scan(Layer::Source);
     assert_eq!(scan.first_frame.0, 1);
-    assert!(scan.ranked_findings().iter().all(|found| found.check == Check::FootSkate));
+    let others = scan.ranked_findings().into_iter().filter(|found| found.check != Check::FootSkate);
+    let pop = only(others.cloned().collect());
+    assert_eq!((pop.check, pop.joint.as_str(), pop.end.0), (Check::Pop, "hips", 0));
 }
 
 #[test]

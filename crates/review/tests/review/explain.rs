@@ -121,6 +121,7 @@ fn swapped_roles_are_the_retargets_fault() {
 fn two_faults_of_different_origins_and_equal_weight_are_unclear() {
     let abrupt = [
         ("correctors.plant.release_s", json!(0)),
+        ("correctors.plant.landing_s", json!(0)),
         ("checks.pop.limit", json!(0.02)),
         ("checks.foot-skate.enabled", json!(false)),
     ];
@@ -220,4 +221,39 @@ fn a_note_stays_text_in_every_export() {
             && html.contains("take.bvh, frame 62")
     );
     assert!([csv, markdown, html].iter().all(|text| !text.contains('\u{1b}')));
+}
+
+#[test]
+fn a_note_that_no_finding_fits_gets_what_was_measured_on_its_joints() {
+    let text = tampered(LEFT_KNEE, during(60..61, 40.0));
+    for note in ["arms feel floaty and late", "the left elbow is late", "the knee is twisted"] {
+        let answer = explained(
+            &flag_on(&text, &[("checks.foot-skate.enabled", json!(false))], 61, None, note),
+            &host_with(&text),
+        );
+        assert!(
+            [Origin::None, Origin::Unclear].contains(&answer.origin)
+                && answer.evidence.unwrap().finding.is_none(),
+            "{note}"
+        );
+        assert!(
+            answer.summary.starts_with("no finding fits the note")
+                && answer.summary.contains("m/s"),
+            "{}",
+            answer.summary
+        );
+    }
+}
+
+#[test]
+fn the_one_setting_that_accounts_for_a_fault_is_named_among_several_that_were_changed() {
+    let changes = [
+        ("correctors.plant.knee_budget", json!(false)),
+        ("correctors.plant.max_lift_m", json!(0.07)),
+    ];
+    let summary = explained(&flag_at(open("demo", &changes), 955, None, "shakes"), &host()).summary;
+    assert!(
+        summary.contains("correctors.plant.knee_budget=true") && !summary.contains("max_lift_m"),
+        "{summary}"
+    );
 }

@@ -10,6 +10,7 @@ mod checks;
 mod correctors;
 mod curves;
 mod explain;
+mod faults;
 mod flags;
 mod grips;
 mod guesses;

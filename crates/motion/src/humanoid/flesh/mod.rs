@@ -250,7 +250,15 @@ fn hand(body: &Body, side: Side, skin: &[Vec<DVec3>]) -> Vec<Ball> {
     let outer = 0.5 + 0.35 * side.sign();
     let length_m = measure(0.09, &|along| along(0, outer).abs()).min(0.16 * size);
     let half_m = measure(0.016, &|along| (along(1, 0.85) - along(1, 0.15)) / 2.0);
-    let out = body.joint_from_body(role) * DVec3::X * side.sign();
+    // Where the T-pose is only an estimate, the hand points to its last joint.
+    let ends = (0..pose.locals().len())
+        .filter(|&end| points.len() < 8 && pose.skeleton().is_within(end, node));
+    let reach =
+        ends.map(|end| pose.position(end) - wrist).max_by(|a, b| a.length().total_cmp(&b.length()));
+    let reach = reach.filter(|reach| reach.length() > 0.02 * size && body.is_from_take());
+    let out = reach.map_or(body.joint_from_body(role) * DVec3::X * side.sign(), |reach| {
+        pose.rotation(node).conjugate() * reach.normalize()
+    });
     let palm = [(0.0, 1.4), (0.5, 1.1), (1.0, 0.9)].map(|(along, girth)| Ball {
         node,
         offset_m: out * along * length_m,

@@ -14,7 +14,7 @@ pub(super) const CHECK: Definition = Definition {
     gauge,
     fault: |amount, _| format!("is moved {amount} from the ghost's"),
     note_words: NoteWords { symptom: Symptom::Shape, telling: "deviat", hinting: "stray" },
-    traits: Traits { extent: Extent::WorstJoint, is_carried: true, ..Traits::USUAL },
+    traits: Traits { extent: Extent::WorstJoint, carrier_share: Some(0.0), ..Traits::USUAL },
 };
 
 fn gauge<'a>(subject: &'a Subject) -> Built<'a> {

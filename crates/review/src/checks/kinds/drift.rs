@@ -35,6 +35,7 @@ const WINDOW_S: f64 = 2.0;
 const LOW_M: f64 = 0.04;
 /// It must also keep its speed this steadily, over a tenth of a second.
 const STEADY_MPS: f64 = 0.18;
+const SKATING_MPS: f64 = 0.11;
 /// The share of a window on which the support must go the same way.
 const AGREEING: f64 = 0.67;
 /// A drift counts as no faster than this many times its slowest third.
@@ -112,7 +113,12 @@ fn read(passage: &Passage, out: &mut Recorder) {
         if passage.judged.contains(&start) {
             let (frames, rise_mps) =
                 ([start, end].map(|at| film.frame(at)), window.rise_mps(subject.size));
-            out.record_with(Role::Hips, frames, window.creep_mps(), Detail::Words("sideways"));
+            out.record_with(
+                Role::Hips,
+                frames,
+                window.creep_mps(subject.size),
+                Detail::Words("sideways"),
+            );
             out.record_with(
                 Role::Hips,
                 frames,
@@ -128,12 +134,19 @@ fn thirds_of<T>(all: &[T]) -> [&[T]; 3] {
 }
 
 impl Window<'_> {
-    fn creep_mps(&self) -> f64 {
+    fn creep_mps(&self, size: f64) -> f64 {
         let Some(thirds) = self.thirds else { return 0.0 };
         let creep = horizontal(thirds.iter().sum()) / 3.0;
         let travel = horizontal(self.travel_mps) - creep;
         let (ahead, allowed) = (travel.normalize_or_zero(), SHARE_OF_TRAVEL * travel.length());
-        let explained = ahead * creep.dot(ahead).clamp(-allowed, allowed);
+        // Feet that slide faster along a walker's way are out of step with its speed, which is skating.
+        let skates =
+            travel.length() > 2.0 * creep.length() && creep.dot(ahead).abs() > SKATING_MPS * size;
+        let explained = if skates {
+            creep.project_onto(ahead)
+        } else {
+            ahead * creep.dot(ahead).clamp(-allowed, allowed)
+        };
         let way = (creep - explained).normalize_or_zero();
         let goes_there =
             mean(self.supports.iter().flatten().map(|support| f64::from(support.dot(way) > 0.0)));

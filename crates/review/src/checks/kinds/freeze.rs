@@ -57,7 +57,7 @@ fn gauge<'a>(_: &'a Subject) -> Built<'a> {
         };
         let body = Vec::from_iter(all.iter().copied().filter(|track| !is_solvers(track)));
         read_stops(passage, &body, (root, "the whole body stops dead"), 1, out);
-        for track in &all {
+        for track in &body {
             let Some(limb) = with_its_witness(track, &all) else { continue };
             read_stops(
                 passage,
@@ -199,8 +199,12 @@ fn read_gaps(passage: &Passage, tracks: &[&Track], out: &mut Recorder) {
                 .filter_map(|at| differences.get(at));
             let sharpest = corner.map(|own| own.z).fold(0.0, f64::max);
             let [start, end] = [instants[run.start] - stride, instants[run.end + 1]];
-            let stands_out =
-                outside.is_some_and(|outside| outside > (CONTRAST * inside(2)).max(0.1 * rounding));
+            // Motion without noise has even stretches of its own, but it comes to them with no corner.
+            let has_corner =
+                |outside: f64| subject.making == Making::Captured || sharpest > CONTRAST * outside;
+            let stands_out = outside.is_some_and(|outside| {
+                outside > (CONTRAST * inside(2)).max(0.1 * rounding) && has_corner(outside)
+            });
             if stands_out
                 && sharpest > 2.0 * CONTRAST * inside(2)
                 && inside(0) > 10.0 * NOTHING

@@ -14,7 +14,11 @@ pub(super) const CHECK: Definition = Definition {
     },
     gauge,
     fault: |amount, _| format!("misses its prop by {amount}"),
-    note_words: NoteWords { symptom: Symptom::Shape, telling: "grip", hinting: "gap miss hold" },
+    note_words: NoteWords {
+        symptom: Symptom::Shape,
+        telling: "grip grasp",
+        hinting: "gap miss hold",
+    },
     traits: Traits { is_of_props: true, ..Traits::USUAL },
 };
 

@@ -127,8 +127,15 @@ fn read_swings(passage: &Passage, track: &Track, stride: usize, out: &mut Record
                 swing.length() - SHARE_OF_TRAVEL * (into + onward).length() / thirtieths;
             Departure { whole: swing.clamp_length_max(unexplained.max(0.0)), unexplained }
         };
-        let (seen, frame) =
-            (passage.sighting(track, (at, stride), swing, &departure), film.frame(at));
+        let (seen, frame) = (
+            passage.sighting(
+                track,
+                (at, stride),
+                Departure { whole: swing, unexplained: swing.length() },
+                &departure,
+            ),
+            film.frame(at),
+        );
         let weight = if seen.is_turn { SHARE_OF_TURN } else { 1.0 };
         let shown = swing.normalize() * weight * seen.distance_m;
         if signal.note(frame, shown, least_m, window) && passage.judged.contains(&at) {

@@ -18,7 +18,7 @@ pub(super) const CHECK: Definition = Definition {
     note_words: NoteWords { symptom: Symptom::Break, telling: "seam", hinting: "loop" },
     traits: Traits {
         needs_motion: true,
-        is_carried: true,
+        carrier_share: Some(0.0),
         is_at_seam: true,
         salience: 0.7,
         ..Traits::USUAL

@@ -15,7 +15,7 @@ pub(super) const CHECK: Definition = Definition {
         on_request: None,
     },
     gauge,
-    fault: |amount, words| format!("{words} by {amount}, where the source's touches it"),
+    fault: |amount, words| format!("{words} by {amount}, unlike the source's"),
     note_words: NoteWords {
         symptom: Symptom::Shape,
         telling: "",
@@ -26,7 +26,9 @@ pub(super) const CHECK: Definition = Definition {
 
 /// The source's flesh is often a guess, so an adult's hands that are this near each other touch.
 const MEETS_M: f64 = 0.04;
-/// And so does a hand this near the body, if it stays there.
+/// Hands that are side by side and this near must at least keep their sides.
+const NEAR_M: f64 = 0.12;
+/// A hand touches the body when it is this near, if it stays there.
 const RESTS_M: f64 = 0.02;
 const SHORTEST_REST_S: f64 = 0.25;
 /// An arm that is bent by less, and points down, only hangs beside its leg.
@@ -64,21 +66,27 @@ fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
         let original = &now.layers.source;
         source.place(own_flesh, original);
         hands.place(flesh, now.pose);
-        let spread = |hands: &Hands, body, pose| {
-            Some((hands.palm(Side::Left)? - hands.palm(Side::Right)?).dot(leftward(body, pose)))
-        };
-        let spreads = spread(&source, own_body, original).zip(spread(&hands, body, now.pose));
-        if let Some((meant_m, spread_m)) = spreads.filter(|_| source.gap_m() < MEETS_M * size) {
-            let (miss_m, words) = match meant_m * spread_m < 0.0 && hands.gap_m() < spread_m.abs() {
-                true => {
-                    ((spread_m - meant_m * subject.size / size).abs(), "crosses the other hand")
-                }
-                false => (
-                    hands.gap_m() - source.gap_m().max(0.0) * subject.size / size,
-                    "misses the other hand",
-                ),
-            };
-            out.record_with(Role::LeftHand, now.here(), miss_m, Detail::Words(words));
+        let apart = |hands: &Hands| Some(hands.palm(Side::Left)? - hands.palm(Side::Right)?);
+        if let Some((meant, apart)) = apart(&source).zip(apart(&hands)) {
+            let (meant_m, spread_m) =
+                (meant.dot(leftward(own_body, original)), apart.dot(leftward(body, now.pose)));
+            let (gap_m, scale) = (source.gap_m(), subject.size / size);
+            let is_side_by_side = gap_m < NEAR_M * size && meant_m.abs() > 0.6 * meant.length();
+            if is_side_by_side && spread_m * meant_m.signum() < 0.0 {
+                out.record_with(
+                    Role::LeftHand,
+                    now.here(),
+                    (spread_m - meant_m * scale).abs(),
+                    Detail::Words("crosses the other hand"),
+                );
+            } else if gap_m < MEETS_M * size {
+                out.record_with(
+                    Role::LeftHand,
+                    now.here(),
+                    hands.gap_m() - gap_m.max(0.0) * scale,
+                    Detail::Words("misses the other hand"),
+                );
+            }
         }
         for (side, rest) in Side::BOTH.into_iter().zip(&mut rests) {
             let touch = own_flesh.nearest(source.of(side), RESTS_M * size, original);

@@ -1,6 +1,7 @@
 //! A pop is a step that the steps on either side do not lead up to. Fast motion builds and fades.
 
 use glam::DVec3;
+use stillpoint_motion::{Limb, Role};
 
 use super::{
     About, Built, Definition, Departure, Detail, NoteWords, Passage, Recorder, Steps, Subject,
@@ -39,6 +40,9 @@ const SIDE: usize = 2;
 const UNSTEADINESS: f64 = 1.5;
 /// And how much of the steps beside it, since speed hides a jump from the eye.
 const SPEED: f64 = 0.25;
+
+/// After a heel strike, a foot may slap down this far in one step.
+const FOOT_SLAP_DEG: f64 = 45.0;
 
 /// A jump of `width` steps of `stride` frames, the first of which ends on the index `at`.
 #[derive(Clone, Copy)]
@@ -81,16 +85,27 @@ fn read(passage: &Passage, track: &Track, stride: usize, out: &mut Recorder) {
             let shape = Shape { at, stride, width, before, after: (room - width).min(SIDE) };
             let Some(jump) = shape.kind(film.frame(at), subject) else { continue };
             let (error, size) = shape.measure(&|at| steps[at]);
-            if size < least {
+            // The motion round it may hide it on the joint, and yet not on what that carries.
+            if error.length() < least || size < -0.25 * error.length() {
                 continue;
             }
             let departure = |steps: Steps| {
                 let (whole, unexplained) = shape.measure(steps);
                 Departure { whole, unexplained }
             };
-            let seen =
-                passage.sighting(track, (at, stride), error.clamp_length_max(size), &departure);
+            let seen = passage.sighting(
+                track,
+                (at, stride),
+                Departure { whole: error, unexplained: size },
+                &departure,
+            );
             let degrees = f64::from(track.is_turn) * error.length().to_degrees();
+            if jump == Jump::Stays
+                && degrees < FOOT_SLAP_DEG
+                && lands_flat(passage, track, at, stride)
+            {
+                continue;
+            }
             let mut record = |[start, end]: [usize; 2], distance_m, jump| {
                 if passage.judged.contains(&start) {
                     let frames = [start, end].map(|at| film.frame(at));
@@ -127,6 +142,23 @@ fn read(passage: &Passage, track: &Track, stride: usize, out: &mut Recorder) {
             }
         }
     }
+}
+
+/// Whether `track` is of a foot that comes down flat on the floor with the step that ends on `at`.
+fn lands_flat(passage: &Passage, track: &Track, at: usize, stride: usize) -> bool {
+    let Some((Limb::Leg, side)) = track.joint.limb() else { return false };
+    let (film, is_foot) = (passage.film, track.joint == side.of(Role::LeftFoot).into());
+    let is_flat = |at: usize| {
+        film.feet.get(at).is_some_and(|feet| {
+            feet[side as usize].iter().all(|point| point.y.abs() < 0.03 * film.subject.size)
+        })
+    };
+    is_foot
+        && track.is_turn
+        && is_flat(at)
+        && !is_flat(at - stride)
+        && at >= 3 * stride
+        && !is_flat(at - 3 * stride)
 }
 
 impl Shape {

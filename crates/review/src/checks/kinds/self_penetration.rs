@@ -22,7 +22,7 @@ pub(super) const CHECK: Definition = Definition {
     },
     traits: Traits {
         extent: Extent::Pair(Limb::Leg),
-        is_carried: true,
+        carrier_share: Some(1.0),
         salience: 0.8,
         ..Traits::USUAL
     },

@@ -1,5 +1,7 @@
 //! Frames that are missing. Unlike a pop, that shows all over the body at once.
 
+use std::ops::Range;
+
 use glam::DVec3;
 use stillpoint_motion::math::percentile;
 
@@ -36,6 +38,8 @@ const LEAST_EXCESS: f64 = 0.6;
 /// And it must stand out this many times from the unevenness of the steps round it.
 const CONTRAST: f64 = 3.5;
 const LEAST_TRAVEL_MPS: f64 = 0.3;
+/// Past this, how many keys are missing is a guess.
+const MOST_KEYS: f64 = 30.0;
 /// How many keys on each side are looked at.
 const SIDE: usize = 4;
 
@@ -72,6 +76,11 @@ struct Step {
 }
 
 impl Step {
+    /// How much of its jump goes the way of the steps beside it.
+    fn share_along(&self) -> f64 {
+        self.excess * self.usual_m / self.jump_m.max(1e-9)
+    }
+
     fn of(part: &[&Track], at: usize, stride: usize) -> Self {
         let (mut along, mut squares) = (0.0, DVec3::ZERO);
         for track in part {
@@ -88,97 +97,143 @@ impl Step {
     }
 }
 
+/// The steps of a passage, part by part.
+struct Body<'a> {
+    passage: &'a Passage<'a>,
+    /// For each part, the step that ends on each index.
+    parts: Vec<Vec<Step>>,
+    /// The indices that have a step on both sides.
+    known: Range<usize>,
+    stride: usize,
+    size: f64,
+}
+
 fn read(passage: &Passage, out: &mut Recorder) {
-    let (film, subject, parts) = (passage.film, passage.film.subject, parts(passage));
-    let (stride, least_m) = (subject.key_stride, LEAST_JUMP_M * subject.size);
+    let (film, subject) = (passage.film, passage.film.subject);
+    let (stride, size) = (subject.key_stride, subject.size);
     let known = film.start() + 2 * stride..film.len.saturating_sub(stride);
-    if parts.len() < 3 {
-        return;
-    }
-    let of_part = |part: &Vec<&Track>| {
-        Vec::from_iter((0..film.len).map(|at| {
-            if known.contains(&at) { Step::of(part, at, stride) } else { Step::default() }
-        }))
+    let steps_of = |part: Vec<&Track>| {
+        let step =
+            |at| if known.contains(&at) { Step::of(&part, at, stride) } else { Step::default() };
+        Vec::from_iter((0..film.len).map(step))
     };
-    let steps = Vec::from_iter(parts.iter().map(of_part));
-    let travel = passage.travel();
-    // What most parts do, so that no one limb decides.
-    let most = |of: &dyn Fn(&[Step]) -> f64| percentile(steps.iter().map(|part| of(part)), 0.45);
-    for at in known.clone().filter(|at| passage.judged.contains(at)) {
-        if steps.iter().all(|part| part[at].jump_m < least_m) {
-            continue;
-        }
-        let around = |nearest: usize| {
-            let sides = (nearest..=SIDE)
-                .flat_map(|keys| [at.wrapping_sub(keys * stride), at + keys * stride]);
-            sides.filter(|other| known.contains(other))
-        };
-        let excess = most(&|part| part[at].excess);
-        let unevenness =
-            percentile(around(2).map(|other| most(&|part| part[other].excess).abs()), 0.6);
-        // Beside a jump out and back, the neighbours themselves are far apart.
-        let steadiness = |part: &[Step]| {
-            let sides =
-                [at - stride, at + 2 * stride].into_iter().filter(|other| known.contains(other));
-            part[at].jump_m / sides.map(|other| part[other].change_m).fold(0.1 * least_m, f64::max)
-        };
-        let is_along =
-            most(&|part| part[at].excess * part[at].usual_m / part[at].jump_m.max(1e-9)) > 0.6;
-        let goes_farther =
-            excess > LEAST_EXCESS.max(CONTRAST * unevenness) && is_along && most(&steadiness) > 1.0;
-        // After many frames, the joints no longer go the way that they went.
-        let is_cut = most(&steadiness) > 0.75 * CONTRAST
-            && most(&|part| part[at].jump_m / part[at].usual_m.max(1e-9)) > 1.0;
-        // The legs and the spine may undo a glitch of the hips, and a take may start with a pose that is held.
-        let shows = |least_m: f64, share: f64| {
-            seen_jump_m(passage, at, stride) > least_m.max(share * most(&|part| part[at].jump_m))
-                && [at - stride, at + stride].into_iter().all(|at| {
-                    passage.major_turns().any(|track| track.steps(stride)[at].length() > NOTHING)
-                })
-        };
-        // A body that travels keeps time by that, though its limbs change too quickly to.
-        let by_travel = travel.map(|track| Step::of(&[track], at, stride)).filter(|step| {
-            step.usual_m > LEAST_TRAVEL_MPS * subject.size * subject.rate.seconds_at(stride as u64)
-                && step.excess > LEAST_EXCESS
-                && step.excess * step.usual_m > 0.7 * step.jump_m
-        });
-        let jumps = |part: &&Vec<Step>| {
-            steadiness(part) > 0.6 && part[at].jump_m > LEAST_EXCESS * part[at].usual_m
-        };
-        let stands_out = |(track, step): (&Track, Step)| {
-            step.jump_m
-                > CONTRAST
-                    * percentile(
-                        around(2).map(|other| Step::of(&[track], other, stride).change_m),
-                        0.6,
-                    )
-        };
-        let is_ahead = travel.zip(by_travel).is_some_and(stands_out)
-            && steps.iter().filter(jumps).count() >= 2;
-        if around(2).count() >= 2
-            && ((goes_farther || is_ahead) && shows(least_m, 0.1)
-                || is_cut
-                    && shows(LEAST_CUT_M[usize::from(excess < LEAST_EXCESS)] * subject.size, 0.2))
-        {
-            let by_limbs = most(&|part| part[at].jump_m / part[at].usual_m.max(1e-9)).max(excess);
-            let keys = by_travel.map_or(by_limbs, |step| step.excess).min(30.0);
-            let frames = [at + 1 - stride, at].map(|at| film.frame(at));
+    let body = Body {
+        passage,
+        parts: parts(passage).into_iter().map(steps_of).collect(),
+        known: known.clone(),
+        stride,
+        size,
+    };
+    for at in known.filter(|at| passage.judged.contains(at) && body.parts.len() >= 3) {
+        if let Some(keys) = body.missing_keys(at) {
+            let (frames, missing_s) = (
+                [at + 1 - stride, at].map(|at| film.frame(at)),
+                keys * subject.rate.seconds_at(stride as u64),
+            );
             out.record_with(
                 subject.figure.bones[0].joint,
                 frames,
-                keys * subject.rate.seconds_at(stride as u64),
+                missing_s,
                 Detail::Missing(keys),
             );
         }
     }
 }
 
-/// How far the third of the markers that jump most do so, against the root.
-fn seen_jump_m(passage: &Passage, at: usize, stride: usize) -> f64 {
-    let frames = [at - 2 * stride, at - stride, at, at + stride].map(|at| passage.film.places(at));
-    let jump_m = |marker: usize| {
-        let [a, b, c, d] = frames.map(|places| places[marker] - places[0]);
-        off_segment(c - b, b - a, d - c).length()
-    };
-    percentile((1..frames[0].len()).map(jump_m), 0.67)
+impl Body<'_> {
+    /// What most parts do, so that no one limb decides.
+    fn most(&self, of: impl Fn(&[Step]) -> f64) -> f64 {
+        percentile(self.parts.iter().map(|part| of(part)), 0.45)
+    }
+
+    /// The steps near `at` that a jump there leaves alone.
+    fn around(&self, at: usize) -> impl Iterator<Item = usize> {
+        let sides = (2..=SIDE)
+            .flat_map(move |keys| [at.wrapping_sub(keys * self.stride), at + keys * self.stride]);
+        sides.filter(|other| self.known.contains(other))
+    }
+
+    /// A part's jump, over the changes before and after it. Beside a jump out and back, those are as large.
+    fn suddenness(&self, part: &[Step], at: usize) -> f64 {
+        let sides = [at - self.stride, at + 2 * self.stride]
+            .into_iter()
+            .filter(|other| self.known.contains(other));
+        part[at].jump_m
+            / sides.map(|other| part[other].change_m).fold(0.1 * LEAST_JUMP_M * self.size, f64::max)
+    }
+
+    fn missing_keys(&self, at: usize) -> Option<f64> {
+        let (passage, least_m) = (self.passage, LEAST_JUMP_M * self.size);
+        let by_travel = self.missing_by_travel(at);
+        (by_travel.is_some() || self.parts.iter().any(|part| part[at].jump_m > least_m))
+            .then_some(())?;
+        // A take may start with a pose that is held.
+        let moves = |at: usize| {
+            passage.major_turns().any(|track| track.steps(self.stride)[at].length() > NOTHING)
+        };
+        (self.around(at).count() >= 2 && moves(at - self.stride) && moves(at + self.stride))
+            .then_some(())?;
+
+        let (excess, suddenness) =
+            (self.most(|part| part[at].excess), self.most(|part| self.suddenness(part, at)));
+        let in_steps = self.most(|part| part[at].jump_m / part[at].usual_m.max(1e-9));
+        let unevenness = || {
+            percentile(self.around(at).map(|other| self.most(|part| part[other].excess).abs()), 0.6)
+        };
+        // The legs and the spine may undo a glitch of the hips.
+        let shows = |least_m: f64, share: f64| {
+            percentile(self.seen_jumps_m(at), 0.67)
+                > least_m.max(share * self.most(|part| part[at].jump_m))
+        };
+        let goes_farther = excess > LEAST_EXCESS
+            && suddenness > 1.0
+            && self.most(|part| part[at].share_along()) > 0.6
+            && excess > CONTRAST * unevenness()
+            && shows(least_m, 0.1);
+        // After many frames, the joints no longer go the way that they went.
+        let is_cut = suddenness > 0.75 * CONTRAST
+            && in_steps > 1.0
+            && shows(LEAST_CUT_M[usize::from(excess < LEAST_EXCESS)] * self.size, 0.2);
+        by_travel
+            .or((goes_farther || is_cut).then(|| in_steps.max(excess)))
+            .map(|keys| keys.min(MOST_KEYS))
+    }
+
+    /// A body that travels keeps time by that, though its limbs change too quickly to.
+    fn missing_by_travel(&self, at: usize) -> Option<f64> {
+        let (film, track, stride) = (self.passage.film, self.passage.travel()?, self.stride);
+        let step = Step::of(&[track], at, stride);
+        let is_ahead = step.usual_m
+            > LEAST_TRAVEL_MPS * self.size * film.subject.rate.seconds_at(stride as u64)
+            && step.excess > LEAST_EXCESS
+            && step.share_along() > 0.7
+            && step.jump_m
+                > CONTRAST
+                    * percentile(
+                        self.around(at).map(|other| Step::of(&[track], other, stride).change_m),
+                        0.6,
+                    );
+        // A root that pops takes the planted foot along, and leaves the limbs as they were.
+        let jumps = |part: &&Vec<Step>| {
+            self.suddenness(part, at) > 0.6 && part[at].jump_m > LEAST_EXCESS * part[at].usual_m
+        };
+        let stays = |(from, to): (&DVec3, &DVec3)| from.distance(*to) < 0.5 * step.jump_m;
+        let keeps_a_foot = || {
+            film.feet.get(at).is_some_and(|feet| {
+                feet.as_flattened().iter().zip(film.feet[at - stride].as_flattened()).any(stays)
+            })
+        };
+        (is_ahead && (keeps_a_foot() || self.parts.iter().filter(jumps).count() >= 2))
+            .then_some(step.excess)
+    }
+
+    /// How far each marker jumps, against the root.
+    fn seen_jumps_m(&self, at: usize) -> impl Iterator<Item = f64> {
+        let frames = [at - 2 * self.stride, at - self.stride, at, at + self.stride]
+            .map(|at| self.passage.film.places(at));
+        (1..frames[0].len()).map(move |marker| {
+            let [a, b, c, d] = frames.map(|places| places[marker] - places[0]);
+            off_segment(c - b, b - a, d - c).length()
+        })
+    }
 }

@@ -20,7 +20,7 @@ pub(super) const CHECK: Definition = Definition {
         telling: "twisted candy",
         hinting: "twist roll flip wring wrung pinch collaps",
     },
-    traits: Traits { is_carried: true, salience: 2.5, ..Traits::USUAL },
+    traits: Traits { carrier_share: Some(1.0), salience: 2.5, ..Traits::USUAL },
 };
 
 /// A shoulder or a hip rolls by itself as it swings in a circle, so its roll counts for this share.

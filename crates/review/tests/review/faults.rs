@@ -1,0 +1,163 @@
+//! Each fault of a capture is one finding, of the check that names its cause and on the joint that has it.
+
+use std::{f64::consts::TAU, ops::Range};
+
+use serde_json::{Value, json};
+use stillpoint_review::{Layer, Review, diagnosis::Scan};
+
+use crate::{
+    WALK,
+    checks::{LEFT_ELBOW, LEFT_KNEE, during, tampered},
+    open, open_bytes,
+};
+
+/// The check, joint and frames of all that is found, but for the walk's own skating.
+fn found_on(review: &Review, layer: Layer) -> Vec<(&'static str, String, Range<u64>)> {
+    let scan = Scan::of(review, layer);
+    let all = scan.ranked_findings().into_iter().filter(|found| found.check.id() != "foot-skate");
+    all.map(|found| (found.check.id(), found.joint.clone(), found.start.0..found.end.0 + 1))
+        .collect()
+}
+
+fn found_in(text: &str, changes: &[(&str, Value)]) -> Vec<(&'static str, String, Range<u64>)> {
+    found_on(&open_bytes("take.bvh", text.as_bytes(), changes).unwrap(), Layer::Source)
+}
+
+#[track_caller]
+fn assert_only(text: &str, check: &str, joint: &str, frames: Range<u64>) {
+    let found = found_in(text, &[]);
+    let [(own_check, own_joint, own_frames)] = &found[..] else { panic!("{found:?}") };
+    assert_eq!((*own_check, own_joint.as_str()), (check, joint));
+    assert!(
+        own_frames.start.abs_diff(frames.start) <= 12 && own_frames.end.abs_diff(frames.end) <= 12,
+        "{found:?}"
+    );
+}
+
+/// The walk, with its rows of numbers as `edit` leaves them.
+fn with_rows(edit: impl FnOnce(&mut Vec<Vec<f64>>)) -> String {
+    let (header, motion) = WALK.split_at(WALK.find("Frames:").unwrap());
+    let numbers = |line: &str| line.split_whitespace().map(|word| word.parse().unwrap()).collect();
+    let mut rows: Vec<Vec<f64>> = motion.lines().skip(2).map(numbers).collect();
+    edit(&mut rows);
+    let lines =
+        rows.iter().map(|row| Vec::from_iter(row.iter().map(f64::to_string)).join(" ") + "\n");
+    format!("{header}Frames: {}\nFrame Time: 0.0333333\n{}", rows.len(), String::from_iter(lines))
+}
+
+/// The column of a channel of the first joint whose name ends in `joint`.
+fn column(joint: &str, channel: &str) -> usize {
+    let channels = |line: &'static str| {
+        line.trim().strip_prefix("CHANNELS").map(|own| own.split_whitespace().skip(1))
+    };
+    let (before, from) = WALK.split_at(WALK.find(&format!("{joint}\n")).unwrap());
+    before.lines().filter_map(channels).flatten().count()
+        + from.lines().find_map(channels).unwrap().position(|own| own == channel).unwrap()
+}
+
+const LEFT_ARM: Range<usize> = LEFT_ELBOW - 5..LEFT_ELBOW + 4;
+
+#[test]
+fn a_roll_that_moves_no_joint_is_a_pop_and_one_that_goes_too_far_is_a_twist() {
+    let roll = column("LeftForeArm", "Xrotation");
+    assert_only(&tampered(roll, during(60..61, 90.0)), "pop", "leftLowerArm", 60..61);
+    assert_only(&tampered(roll, during(40..70, 90.0)), "pop", "leftLowerArm", 40..70);
+    assert_only(&tampered(roll, during(40..70, 170.0)), "twist", "leftLowerArm", 40..70);
+}
+
+#[test]
+fn a_wrong_first_or_last_frame_is_a_pop_of_the_joint_that_is_wrong() {
+    assert_only(&tampered(LEFT_KNEE, during(0..1, 40.0)), "pop", "leftLowerLeg", 0..1);
+    assert_only(&tampered(LEFT_ELBOW, during(119..120, 30.0)), "pop", "leftLowerArm", 119..120);
+}
+
+#[test]
+fn held_doubled_and_dropped_frames_are_called_what_they_are() {
+    let held = with_rows(|rows| (50..59).for_each(|row| rows[row] = rows[49].clone()));
+    assert_only(&held, "freeze", "hips", 50..59);
+    let doubled =
+        with_rows(|rows| (41..70).step_by(2).for_each(|row| rows[row] = rows[row - 1].clone()));
+    assert_only(&doubled, "freeze", "hips", 41..70);
+    for count in [1, 3, 8] {
+        assert_only(&with_rows(|rows| drop(rows.drain(50..50 + count))), "skip", "hips", 50..51);
+    }
+    let unexplained = found_in(&held, &[("checks.freeze.enabled", json!(false))]);
+    assert!(!unexplained.is_empty() && unexplained.iter().all(|found| found.0 != "freeze"));
+}
+
+#[test]
+fn an_arm_that_is_filled_through_a_gap_is_a_freeze_of_that_arm() {
+    let filled = with_rows(|rows| {
+        for (row, column) in (31..75).flat_map(|row| LEFT_ARM.map(move |column| (row, column))) {
+            rows[row][column] =
+                rows[30][column] + (rows[75][column] - rows[30][column]) * (row - 30) as f64 / 45.0;
+        }
+    });
+    assert_only(&filled, "freeze", "leftUpperArm", 30..75);
+}
+
+#[test]
+fn a_steady_shake_of_four_degrees_is_a_wobble_and_one_of_one_degree_is_nothing() {
+    let wobbling = |degrees: f64| {
+        tampered(LEFT_ELBOW, |frame| {
+            during(30..90, degrees * libm::sin(TAU * 4.0 * f64::from(frame) / 30.0))(frame)
+        })
+    };
+    assert_only(&wobbling(4.0), "wobble", "leftLowerArm", 30..90);
+    assert_eq!(found_in(&wobbling(1.0), &[]), []);
+}
+
+#[test]
+fn a_stance_that_creeps_sideways_or_up_drifts() {
+    assert_only(&tampered(0, |frame| 8.0 * f64::from(frame) / 30.0), "drift", "hips", 0..120);
+    assert_only(&tampered(1, |frame| 6.0 * f64::from(frame) / 30.0), "drift", "hips", 0..120);
+}
+
+#[test]
+fn a_long_take_has_each_fault_once_wherever_it_falls() {
+    // The walk's cycle is 36 frames long, and a passage about 720.
+    let pops = [700, 809, 812 + 36, 900, 1529, 1620];
+    let text = with_rows(|rows| {
+        *rows = (0..1800).map(|row| rows[36 + row % 36].clone()).collect();
+        rows.iter_mut().for_each(|row| row[2] = 0.0);
+        pops.iter().for_each(|&row| rows[row][LEFT_ELBOW] += 40.0);
+    });
+    let mut starts = Vec::from_iter(
+        found_in(&text, &[])
+            .into_iter()
+            .filter(|found| found.0 == "pop")
+            .map(|found| found.2.start as usize),
+    );
+    starts.sort_unstable();
+    assert_eq!(starts, pops);
+}
+
+#[test]
+fn the_demo_has_none_of_them_on_any_layer() {
+    let demo = open("demo", &[]);
+    for layer in Layer::ALL {
+        assert!(
+            found_on(&demo, layer)
+                .iter()
+                .all(|found| found.0 == "grip-gap" && layer == Layer::Ghost),
+            "{layer}"
+        );
+    }
+}
+
+#[test]
+fn a_hand_in_the_belly_is_inside_the_torso() {
+    let folded = with_rows(|rows| {
+        for row in rows {
+            row[LEFT_ARM].fill(0.0);
+            row[column("LeftArm", "Zrotation")] = -80.0;
+            row[column("LeftForeArm", "Zrotation")] = -95.0;
+            row[column("LeftArm", "Yrotation")] = -20.0;
+        }
+    });
+    let found = found_in(&folded, &[]);
+    assert!(
+        found.iter().any(|found| found.0 == "self-penetration" && found.1 == "leftHand"),
+        "{found:?}"
+    );
+}
