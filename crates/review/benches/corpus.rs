@@ -7,14 +7,6 @@ use stillpoint_review::{File, Host, Input, Review, Setup};
 
 pub(crate) const FEMALE: &str = "gltf/characters/m2m-female.glb";
 pub(crate) const KNIGHT: &str = "gltf/characters/kaykit-knight.glb";
-pub(crate) const LIBRARIES: [&str; 5] = [
-    "gltf/characters/quaternius-ual/AnimationLibrary_Godot_Standard.gltf",
-    "gltf/characters/m2m-mannequin-clips.glb",
-    KNIGHT,
-    "gltf/characters/RobotExpressive.glb",
-    "gltf/khronos/CesiumMan.glb",
-];
-
 pub(crate) fn setup_of(take: &str, character: Option<&str>, changes: &[(&str, Value)]) -> Setup {
     let mut setup =
         if take == "demo" { Setup::demo() } else { Setup::default().with_take(Input::at(take)) };
@@ -65,5 +57,34 @@ impl Corpus {
         let mut files = Vec::from_iter(paths.filter(|path| path.ends_with(".bvh")));
         files.sort();
         files
+    }
+}
+
+/// What follows `name` in an argument that starts with it.
+pub(crate) fn option(name: &str) -> Option<String> {
+    std::env::args().find_map(|argument| Some(argument.strip_prefix(name)?.to_owned()))
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Half {
+    /// The one to look at while changing a check.
+    Tuning,
+    /// The one whose figures are published.
+    Reported,
+}
+
+impl Half {
+    pub(crate) fn asked_for() -> Self {
+        if option("--tuning").is_some() { Self::Tuning } else { Self::Reported }
+    }
+
+    /// Of the corpus's BVH files.
+    pub(crate) fn of_captures(self, corpus: &Corpus) -> Vec<String> {
+        self.of([corpus.bvh_files("bvh"), corpus.bvh_files("takes")].concat())
+    }
+
+    /// Every other one.
+    pub(crate) fn of<T>(self, all: impl IntoIterator<Item = T>) -> Vec<T> {
+        all.into_iter().skip(self as usize).step_by(2).collect()
     }
 }

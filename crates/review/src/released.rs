@@ -182,7 +182,7 @@ impl Scan {
     fn successor(self) -> diagnosis::Scan {
         recast!(self as diagnosis::Scan {
             clip, clip_name, fps, frames, first_frame, layer, metrics, mesh_stretch, warnings;
-            checks: self.checks.into_iter().map(CheckResult::successor).collect()
+            checks: self.checks.into_iter().map(CheckResult::successor).collect(), keyed: false
         })
     }
 }

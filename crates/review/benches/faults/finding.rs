@@ -29,7 +29,7 @@ pub(crate) fn run(takes: &[Take], plan: &Plan) -> Vec<String> {
     header(&["Fault", "Check", "Sizes", "Found, by size", "One finding, on its joint"]);
     let mut rates = Vec::new();
     for (index, kind) in KINDS.iter().enumerate().filter(|(_, kind)| plan.wants(kind.name)) {
-        let sizes = &kind.sizes[if plan.is_small { 3 } else { 0 }..];
+        let sizes = &kind.sizes[if plan.is_everyday_only { 3 } else { 0 }..];
         let of_size = |&size: &f64| -> Vec<Score> {
             let is_everyday = size == kind.sizes[3];
             let count = if is_everyday { plan.cases } else { plan.cases / 2 };

@@ -3,7 +3,8 @@
 //!
 //! `--tuning` runs on the half of the takes that may be looked at while changing a check, and
 //! `--takes=FOLDER` on other BVH files. `--seed=N` draws other faults, `--only=wobble,untouched`
-//! keeps the rows that have those words, and `--alarms` lists each finding in the untouched takes.
+//! keeps the rows that have those words, `--everyday` leaves out the smaller sizes, and
+//! `--alarms` lists each finding in the untouched takes.
 
 mod bugs;
 mod bvh;
@@ -17,17 +18,18 @@ mod source;
 mod takes;
 mod untouched;
 
-use std::{env, process::ExitCode};
+use std::process::ExitCode;
 
 use case::Shelf;
-use corpus::Corpus;
+use corpus::{Corpus, Half, option};
 use fastrand::Rng;
-use takes::{Half, Take};
+use takes::Take;
 
 struct Plan {
     half: Half,
     seed: u64,
     is_small: bool,
+    is_everyday_only: bool,
     /// Of each kind at its everyday size.
     cases: u64,
     only: Option<String>,
@@ -49,16 +51,13 @@ impl Plan {
     }
 }
 
-fn option(name: &str) -> Option<String> {
-    env::args().find_map(|argument| Some(argument.strip_prefix(name)?.to_owned()))
-}
-
 fn main() -> ExitCode {
     let is_small = option("--bench").is_none();
     let plan = Plan {
-        half: if option("--tuning").is_some() { Half::Tuning } else { Half::Reported },
+        half: Half::asked_for(),
         seed: option("--seed=").and_then(|seed| seed.parse().ok()).unwrap_or(1),
         is_small,
+        is_everyday_only: is_small || option("--everyday").is_some(),
         cases: if is_small { 4 } else { 60 },
         only: option("--only="),
         lists_alarms: option("--alarms").is_some(),
@@ -66,7 +65,7 @@ fn main() -> ExitCode {
     let corpus = Corpus::from_environment();
     let paths = corpus.as_ref().map(|corpus| match option("--takes=") {
         Some(folder) => corpus.bvh_files(&folder),
-        None => plan.half.of([corpus.bvh_files("bvh"), corpus.bvh_files("takes")].concat()),
+        None => plan.half.of_captures(corpus),
     });
     let takes = match corpus.as_ref().zip(paths.as_ref()) {
         Some((corpus, paths)) => Take::all_of(corpus, paths),

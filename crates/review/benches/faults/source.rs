@@ -1,4 +1,4 @@
-//! The faults that captures have, planted in a take's own channels. None is thrown away for being hard to see.
+//! The faults that captures have, planted in a take's own channels. No check has a part in where they go.
 
 use std::{f64::consts::TAU, ops::Range};
 

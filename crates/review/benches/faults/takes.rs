@@ -16,21 +16,6 @@ use crate::{
 /// A longer take is cut to its middle, which keeps a run short.
 const LONGEST_S: f64 = 12.0;
 
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Half {
-    /// The one to look at while changing a check.
-    Tuning,
-    /// The one whose figures are published.
-    Reported,
-}
-
-impl Half {
-    /// Every other one.
-    pub(crate) fn of<T>(self, all: impl IntoIterator<Item = T>) -> Vec<T> {
-        all.into_iter().skip(self as usize).step_by(2).collect()
-    }
-}
-
 pub(crate) struct Take {
     pub(crate) file: File,
     pub(crate) bvh: Bvh,

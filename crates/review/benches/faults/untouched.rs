@@ -8,10 +8,17 @@ use stillpoint_review::Layer;
 
 use crate::{
     Plan,
-    corpus::{Corpus, LIBRARIES, header},
+    corpus::{Corpus, KNIGHT, header},
     takes::findings_of,
 };
 
+const LIBRARIES: [&str; 5] = [
+    "gltf/characters/quaternius-ual/AnimationLibrary_Godot_Standard.gltf",
+    "gltf/characters/m2m-mannequin-clips.glb",
+    KNIGHT,
+    "gltf/characters/RobotExpressive.glb",
+    "gltf/khronos/CesiumMan.glb",
+];
 /// As many as a person can look at.
 const SAMPLE: usize = 50;
 

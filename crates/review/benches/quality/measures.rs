@@ -7,7 +7,6 @@ use stillpoint_review::Review;
 
 pub(crate) const LEGS: [&str; 6] =
     ["leftLowerLeg", "leftFoot", "leftToes", "rightLowerLeg", "rightFoot", "rightToes"];
-pub(crate) const ARMS: [&str; 4] = ["leftLowerArm", "leftHand", "rightLowerArm", "rightHand"];
 
 /// One layer's joints over time.
 #[derive(Default)]
@@ -46,12 +45,11 @@ impl Paths {
     }
 
     /// The mean horizontal speed of the toes over each foot's slowest 40% of frames, in cm/s.
-    pub(crate) fn stance_speed(&self, floor_velocity: DVec3) -> f64 {
+    pub(crate) fn stance_speed(&self) -> f64 {
         let slowest = |joints: [&str; 2]| {
             let steps = self.of(&joints).next().into_iter().flat_map(|path| path.windows(2));
-            let mut speeds: Vec<f64> = steps
-                .map(|pair| ((pair[1] - pair[0]) * self.fps - floor_velocity).with_y(0.0).length())
-                .collect();
+            let mut speeds: Vec<f64> =
+                steps.map(|pair| ((pair[1] - pair[0]) * self.fps).with_y(0.0).length()).collect();
             speeds.sort_by(f64::total_cmp);
             mean_and_max(speeds.iter().copied().take(speeds.len() * 2 / 5)).0
         };
@@ -83,28 +81,5 @@ impl Paths {
                 .collect::<Vec<_>>()
         };
         mean_and_max(self.of(joints).flat_map(of_path))
-    }
-
-    /// The most that a limb bone's length differs from the same bone's in `other`, in mm.
-    pub(crate) fn stretch(&self, other: &Self) -> f64 {
-        let limbs = [["UpperLeg", "LowerLeg", "Foot"], ["UpperArm", "LowerArm", "Hand"]];
-        let bones = ["left", "right"].into_iter().flat_map(|side| {
-            limbs.iter().flat_map(move |limb| {
-                limb.windows(2).map(move |bone| [0, 1].map(|end| format!("{side}{}", bone[end])))
-            })
-        });
-        let lengths = |paths: &Self, bone: &[String; 2]| -> Vec<f64> {
-            let ends = paths.joints.get(&bone[0]).zip(paths.joints.get(&bone[1]));
-            ends.into_iter()
-                .flat_map(|(a, b)| a.iter().zip(b).map(|(a, b)| a.distance(*b)))
-                .collect()
-        };
-        mean_and_max(bones.flat_map(|bone| {
-            lengths(self, &bone)
-                .into_iter()
-                .zip(lengths(other, &bone))
-                .map(|(a, b)| 1000.0 * (a - b).abs())
-        }))
-        .1
     }
 }

@@ -7,6 +7,8 @@ use super::{Subject, floor::soles};
 
 /// How much is judged at a time.
 const PASSAGE_S: f64 = 24.0;
+/// Less is, where it would have more frames times bones than this.
+const MOST_SAMPLES: usize = 200_000;
 /// How much is seen on either side of that. A fault that is longer may be found in parts.
 pub(super) const MARGIN_S: f64 = 3.0;
 
@@ -37,7 +39,8 @@ impl<'a> Film<'a> {
     }
 
     pub(super) fn is_full(&self) -> bool {
-        self.len >= self.subject.frames_in(PASSAGE_S) + 2 * self.margin()
+        let most = (MOST_SAMPLES / self.subject.figure.bones.len().max(1)).max(self.margin());
+        self.len >= self.subject.frames_in(PASSAGE_S).min(most) + 2 * self.margin()
     }
 
     pub(super) fn push(&mut self, pose: &Pose) {

@@ -38,8 +38,6 @@ pub(crate) enum Detail {
     Missing(f64),
     /// How many swings a second.
     Hertz(f64),
-    /// As [`Self::Words`], for a value that is this many times what was measured.
-    Weighted(&'static str, f64),
     /// Of a shaking joint, in metres.
     Shakes(Swings),
     /// Of one that shakes about its own bone or moves no other, in degrees.
@@ -154,12 +152,6 @@ impl Reading {
                 );
             }
             Detail::Hertz(hertz) => return format!("wobbles {amount} each way at {hertz:.1} Hz"),
-            Detail::Weighted(words, weight) => {
-                return (self.check.definition().fault)(
-                    &self.check.show(self.value / weight),
-                    words,
-                );
-            }
             Detail::Turns(Swings { range: [low, high], .. }) => {
                 return format!(
                     "bend plane reverses {count} times at {low:.0}-{high:.0} degrees a frame"

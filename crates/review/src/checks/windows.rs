@@ -2,7 +2,7 @@
 
 use stillpoint_motion::{Role, Skeleton, Sorting};
 
-use super::{
+use super::{film::MARGIN_S, 
     Measurements, Reading, Subject,
     definition::Extent,
     reading::{Detail, Jump},
@@ -89,7 +89,11 @@ impl Reading {
         };
         let told = if rank(other) > rank(self) { *other } else { *self };
         let (start, end) = (self.start.min(other.start), self.end.max(other.end));
+        // A stop that two passages each saw a part of lasts as long as both.
+        let is_one_stop = matches!(told.detail, Detail::Held(_)) && (self.joint, self.detail) == (other.joint, other.detail) && (self.value.max(other.value) >= MARGIN_S) && self.frames_from(other.start, other.end) == 0;
+        let longer = if is_one_stop { (end + 1 - start) as f64 / (told.end + 1 - told.start) as f64 } else { 1.0 };
         *self = Self {
+            value: told.value * longer,
             joint: self.joint,
             start,
             end,

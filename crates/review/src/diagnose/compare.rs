@@ -227,6 +227,9 @@ impl Comparison {
                         format!("{old}; it is no longer measured, but the motion has not changed");
                     outcome.status = Fate::Remaining;
                     outcome.regression = is_resolved(flag) && !old.waived;
+                } else if inquiry.has_under_another_name(old, old_rate) {
+                    outcome.summary = format!("{old}; it is still there, as part of another fault");
+                    outcome.status = Fate::Remaining;
                 } else if let Some(now) = renamed.iter().find(|now| is_renamed(old, now)) {
                     outcome.summary = format!("{old}; it may be what a newer check finds: {now}");
                     outcome.status = Fate::Remaining;
@@ -249,6 +252,15 @@ impl Comparison {
 }
 
 impl Inquiry<'_> {
+    /// Whether the check of `old`, which was found at `old_rate`, is still over its limit there, but leaves it to another.
+    fn has_under_another_name(&self, old: &Finding, old_rate: Rate) -> bool {
+        let [start, end] = old.seconds(old_rate).map(|time_s| self.session.rate.frames_in(time_s));
+        self.measured.of(old.layer).excused(old.check).iter().any(|reading| {
+            let is_there = |joint| old.check.is_same_place(joint, reading.joint, self.session.skeleton());
+            reading.ratio() > 1.0 && reading.frames_from(start, end) == 0 && old.joint().is_some_and(is_there)
+        })
+    }
+
     /// Why this take could not show `old`, which was found at `old_rate`, even if it had that fault.
     fn blindness_to(&self, old: &Finding, old_rate: Rate) -> Option<String> {
         let (session, end_s) =

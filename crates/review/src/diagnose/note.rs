@@ -23,10 +23,9 @@ const PARTS: [(&str, Role); 9] = [
     ("spine chest torso belly trunk", Role::Spine),
     ("hip pelvi root", Role::Hips),
 ];
-/// The starts of words for motion that comes late, and for how else it feels. No check measures those.
-const LAGS: &str = "floaty late lag trail delay sluggish";
-const FEELINGS: &str =
-    "early slow heavy weightless timing anticipat lead mushy lifeless stiff energy exaggerat";
+/// The words for motion that comes late, and for how else it feels. No check measures those.
+const LAGS: &str = "floaty late lag lags laggy lagging trails delay delayed sluggish";
+const FEELINGS: &str = "early slow slowly heavy weightless timing anticipation lead mushy lifeless stiff energy exaggerated";
 
 pub(super) struct Note {
     /// In lower case, and without the feelings.
@@ -37,6 +36,10 @@ pub(super) struct Note {
 
 fn starts_with_any(word: &str, starts: &str) -> bool {
     starts.split_whitespace().any(|start| word.starts_with(start))
+}
+
+fn is_one_of(word: &str, words: &str) -> bool {
+    words.split(' ').any(|own| own == word)
 }
 
 fn part_of(joint: Joint) -> Option<Part> {
@@ -52,12 +55,9 @@ fn part_of(joint: Joint) -> Option<Part> {
 impl Note {
     pub(super) fn read(text: &str) -> Self {
         let words = text.split(|letter: char| !letter.is_alphabetic()).map(str::to_lowercase);
-        let is_feeling = |word: &String| {
-            [LAGS, FEELINGS].iter().any(|starts| starts_with_any(word, starts))
-                && !word.starts_with("later")
-        };
+        let is_feeling = |word: &String| is_one_of(word, LAGS) || is_one_of(word, FEELINGS);
         let (feelings, words): (Vec<_>, _) = words.partition(is_feeling);
-        let tells_of_lag = feelings.iter().any(|word| starts_with_any(word, LAGS));
+        let tells_of_lag = feelings.iter().any(|word| is_one_of(word, LAGS));
         Self { words, tells_a_feeling: !feelings.is_empty(), tells_of_lag }
     }
 

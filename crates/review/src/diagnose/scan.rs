@@ -9,7 +9,7 @@ use super::Inquiry;
 use crate::{
     checks::Metrics,
     document::{ByLayer, CheckId, Finding, Frame, Layer, setup::TakeKind},
-    session::Session,
+    session::{Making, Session},
 };
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -24,6 +24,8 @@ pub struct Scan {
     pub first_frame: Frame,
     /// The layer that is judged.
     pub layer: Layer,
+    /// Whether it is taken to be keyed by hand, so that its holds and snaps are no faults.
+    pub keyed: bool,
     /// Of that layer.
     pub metrics: Metrics,
     pub checks: Vec<CheckResult>,
@@ -113,6 +115,7 @@ impl Inquiry<'_> {
             frames: Frame(session.last_frame() + 1),
             first_frame: Frame(self.subjects.source.first_frame),
             layer,
+            keyed: session.making() == Making::Keyed,
             metrics: self.metrics.of(layer).clone(),
             checks: CheckId::all().map(|check| self.result(check, layer)).collect(),
             mesh_stretch: [layer, Layer::Ghost].into_iter().find_map(|layer| {

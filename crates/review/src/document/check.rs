@@ -59,6 +59,7 @@ impl CheckId {
         match self.about().unit {
             Unit::Metres => format!("{:.1} cm", value * 100.0),
             Unit::MetresPerSecond => format!("{:.1} cm/s", value * 100.0),
+            Unit::Seconds if value.abs() < 0.02 => format!("{value:.3} s"),
             Unit::Seconds => format!("{value:.2} s"),
             Unit::MetresPerSecondSquared => format!("{value:.1} m/s²"),
             Unit::Times => format!("{value:.1}x"),

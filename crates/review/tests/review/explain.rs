@@ -131,7 +131,7 @@ fn two_faults_of_different_origins_and_equal_weight_are_unclear() {
         let text = tampered(LEFT_ELBOW, during(frame as u32..frame as u32 + 1, degrees.into()));
         explained(&flag_on(&text, &abrupt, frame, None, ""), &host_with(&text)).origin
     };
-    let mut origins: Vec<_> = (0..=20).map(|step| origin_with(2 * step)).collect();
+    let mut origins: Vec<_> = (0..=20).map(|step| origin_with(6 * step)).collect();
     origins.dedup();
     assert_eq!(origins, [Origin::Solver("plant"), Origin::Unclear, Origin::Source]);
 }

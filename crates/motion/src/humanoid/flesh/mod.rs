@@ -87,10 +87,10 @@ impl Flesh {
         gaps.filter(|&(_, gap_m)| gap_m < within_m).min_by(|a, b| a.1.total_cmp(&b.1))
     }
 
-    /// From `region` to the nearest of `balls`; below 0 inside it.
-    pub fn gap_m(&self, region: Region, balls: &[Capsule], pose: &Pose) -> f64 {
+    /// From `region` to the nearest of `balls`; below 0 inside it. None where the body lacks it.
+    pub fn gap_m(&self, region: Region, balls: &[Capsule], pose: &Pose) -> Option<f64> {
         let own = self.columns.iter().filter(|column| column.region == region);
-        own.map(|column| column.gap_m(balls, f64::MAX, pose)).fold(f64::MAX, f64::min)
+        own.map(|column| column.gap_m(balls, f64::MAX, pose)).reduce(f64::min)
     }
 }
 

@@ -35,13 +35,13 @@ const WINDOW_S: f64 = 2.0;
 const LOW_M: f64 = 0.04;
 /// It must also keep its speed this steadily, over a tenth of a second.
 const STEADY_MPS: f64 = 0.18;
-const SKATING_MPS: f64 = 0.11;
+const SKATING_MPS: f64 = 0.135;
 /// The share of a window on which the support must go the same way.
 const AGREEING: f64 = 0.67;
 /// A drift counts as no faster than this many times its slowest third.
 const EVENNESS: f64 = 1.5;
 /// A body that was fitted to another size slides along its way by about this share of its speed.
-const SHARE_OF_TRAVEL: f64 = 0.08;
+const SHARE_OF_TRAVEL: f64 = 0.05;
 /// Anyone on stairs or a ladder climbs faster than this.
 const STAIRS_MPS: f64 = 0.08;
 

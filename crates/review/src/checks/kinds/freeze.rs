@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use glam::DVec3;
-use stillpoint_motion::{Limb, math::percentile};
+use stillpoint_motion::{Limb, Role, math::percentile};
 
 use super::{
     About, Built, Definition, Detail, NoteWords, Passage, Recorder, Subject, Symptom, Track,
@@ -19,7 +19,7 @@ pub(super) const CHECK: Definition = Definition {
     about: About {
         id: "freeze",
         unit: Unit::Seconds,
-        limit: 0.01,
+        limit: 0.005,
         meaning: "How long the body or a limb may stop dead, or run straight through a filled gap, in seconds.",
         on_request: None,
     },
@@ -50,22 +50,15 @@ const CONTRAST: f64 = 6.0;
 fn gauge<'a>(_: &'a Subject) -> Built<'a> {
     of_passages(|passage, out| {
         let (subject, all) = (passage.film.subject, Vec::from_iter(passage.major_turns()));
-        let root = subject.figure.bones[0].joint;
         // The solver may go on moving the legs of a body that has stopped.
         let is_solvers = |track: &Track| {
             subject.layer == Layer::Solved && matches!(track.joint.limb(), Some((Limb::Leg, _)))
         };
         let body = Vec::from_iter(all.iter().copied().filter(|track| !is_solvers(track)));
-        read_stops(passage, &body, (root, "the whole body stops dead"), 1, out);
+        read_stops(passage, &body, None, out);
         for track in &body {
             let Some(limb) = with_its_witness(track, &all) else { continue };
-            read_stops(
-                passage,
-                &limb,
-                (track.joint, "stops dead"),
-                subject.frames_in(SHORTEST_ALONE_S),
-                out,
-            );
+            read_stops(passage, &limb, Some(track.joint), out);
             read_gaps(passage, &limb, out);
         }
     })
@@ -74,22 +67,22 @@ fn gauge<'a>(_: &'a Subject) -> Built<'a> {
 /// The tracks that must all be held up for `track` to count. A hinge rests at the end of its range, so it needs the next joint too.
 fn with_its_witness<'a>(track: &'a Track, all: &[&'a Track]) -> Option<Vec<&'a Track>> {
     let Joint::Role(role) = track.joint else { return None };
+    let next = |role: Role| all.iter().find(|next| next.joint == role.into());
+    if role == Role::Spine {
+        return Some(vec![track, next(Role::Head)?]);
+    }
     let [upper, lower, end] = track.joint.limb().map(|(limb, side)| Limb::roles(limb, side))?;
     match role {
         _ if role == upper => Some(vec![track]),
-        _ if role == lower => Some(vec![track, all.iter().find(|next| next.joint == end.into())?]),
+        _ if role == lower => Some(vec![track, next(end)?]),
         _ => None,
     }
 }
 
-fn read_stops(
-    passage: &Passage,
-    tracks: &[&Track],
-    (joint, words): (Joint, &'static str),
-    shortest: usize,
-    out: &mut Recorder,
-) {
+/// `tracks` are those of the part that hangs from `part`, or else of the whole body.
+fn read_stops(passage: &Passage, tracks: &[&Track], part: Option<Joint>, out: &mut Recorder) {
     let (film, subject) = (passage.film, passage.film.subject);
+    let shortest = part.map_or(1, |_| subject.frames_in(SHORTEST_ALONE_S));
     let steps = Vec::from_iter(tracks.iter().map(|track| track.steps(1)));
     let resting = |at: usize| {
         steps.iter().filter(|steps| steps[at].length_squared() < NOTHING * NOTHING).count()
@@ -97,7 +90,7 @@ fn read_stops(
     let is_still = |at| 3 * resting(at) > 2 * tracks.len();
     let (first, key) = (film.start() + 1, subject.key_stride);
     for run in runs(first..film.len, is_still)
-        .filter(|run| run.len() >= shortest && passage.judged.contains(&run.start))
+        .filter(|run| run.len() >= shortest && run.start < passage.judged.end && passage.judged.start < run.end)
     {
         let held = Vec::from_iter(
             tracks.iter().filter(|track| track.steps(1)[run.start].length() < NOTHING),
@@ -120,10 +113,11 @@ fn read_stops(
         let after = abrupt(Some(run.end + key - 1), Some(run.end + key + 2 * subject.instant()));
         let (duration_s, is_at_end) =
             (subject.rate.seconds_at(run.len() as u64), run.start == first || run.end == film.len);
+        let is_at_end_of_take = film.frame(run.start) == subject.first_frame + 1 || film.frame(run.end) > subject.last_frame;
         let is_fault = match (subject.making, before, after) {
             (Making::Captured, Some(before), Some(after)) => {
                 before.min(after) * duration_s > LEAST_LOST_M * subject.size
-                    || duration_s > LONGEST_STILL_S && shortest == 1
+                    || duration_s > LONGEST_STILL_S && part.is_none()
             }
             (Making::Captured, Some(speed), None) | (Making::Captured, None, Some(speed)) => {
                 duration_s > if is_at_end { SHORTEST_ALONE_S } else { 0.0 }
@@ -132,13 +126,15 @@ fn read_stops(
             (_, Some(before), Some(after)) => {
                 before.min(after) > LEAST_SMOOTH_MPS * subject.size && carries_on(&held, &run, key)
             }
+            // Its other end is in another passage.
+            (_, Some(speed), None) | (_, None, Some(speed)) => is_at_end && !is_at_end_of_take && speed > LEAST_SMOOTH_MPS * subject.size,
             _ => false,
         };
         if is_fault {
-            let words = if run.len() <= key {
-                "the whole body repeats a frame, and so stops"
-            } else {
-                words
+            let (joint, words) = match part {
+                Some(joint) => (joint, "stops dead"),
+                None if run.len() <= key => (subject.figure.bones[0].joint, "the whole body repeats a frame, and so stops"),
+                None => (subject.figure.bones[0].joint, "the whole body stops dead"),
             };
             out.record_with(
                 joint,

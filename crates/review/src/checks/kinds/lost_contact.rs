@@ -98,8 +98,8 @@ fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
             };
             rest.take_if(|(earlier, _)| *earlier != region);
             let (_, gaps_m) = rest.get_or_insert((region, Vec::new()));
-            gaps_m
-                .push(flesh.gap_m(region, hands.of(side), now.pose) - RESTS_M * subject.size / 2.0);
+            let gap_m = flesh.gap_m(region, hands.of(side), now.pose);
+            gaps_m.extend(gap_m.map(|gap_m| gap_m - RESTS_M * subject.size / 2.0));
             if gaps_m.len() > shortest {
                 let words = match region {
                     Region::Trunk => "misses the torso",

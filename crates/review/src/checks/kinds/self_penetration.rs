@@ -28,8 +28,8 @@ pub(super) const CHECK: Definition = Definition {
     },
 };
 
-/// A hand is out of sight at a depth that a thick limb is not, so its depth counts this many times.
-const OF_HAND: f64 = 1.5;
+/// A hand is out of sight at a depth that a thick limb is not, so it is allowed this share of the limit.
+const OF_HAND: f64 = 2.0 / 3.0;
 /// No more of a wrist's or a forearm's radius counts toward its depth.
 const THICKEST_M: f64 = 0.025;
 /// Two wrists that pass right through each other count as this deep, on an adult.
@@ -46,7 +46,7 @@ fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
                 .map(|along| Capsule::ball(forearm.point_at(along), forearm.radius_m));
             let depths =
                 [(Role::LeftLowerArm, &balls[..], 1.0), (Role::LeftHand, hands.of(side), OF_HAND)]
-                    .map(|(role, balls, weight)| {
+                    .map(|(role, balls, share)| {
                         let (region, gap_m) = flesh.nearest(balls, 0.0, now.pose)?;
                         // A stylised arm is so thick that its side is in the body in most poses, and nobody minds.
                         let gap_m =
@@ -54,28 +54,19 @@ fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
                         // So does a forearm that leans on a thigh.
                         (role == Role::LeftHand || !matches!(region, Region::Leg(_)))
                             .then_some(())?;
-                        Some((
-                            side.of(role),
-                            -weight * gap_m,
-                            Detail::Weighted(name_of(region), weight),
-                        ))
+                        Some((side.of(role), -gap_m, share, name_of(region)))
                     });
-            if let Some((role, value, detail)) =
-                depths.into_iter().flatten().max_by(|a, b| a.1.total_cmp(&b.1))
-            {
-                out.record_with(role, now.here(), value, detail);
+            let worst = depths.into_iter().flatten().max_by(|a, b| (a.1 / a.2).total_cmp(&(b.1 / b.2)));
+            if let Some((role, depth_m, share, region)) = worst {
+                out.record_against(share, role.into(), now.here(), depth_m, Detail::Words(region));
             }
         }
         if let [Some(left), Some(right)] =
             Side::BOTH.map(|side| wrist(hands.of(side), &forearms[side as usize]))
         {
-            let weight = THROUGH_M * subject.size / (left[0].radius_m + right[0].radius_m);
-            out.record_with(
-                Role::LeftHand,
-                now.here(),
-                weight * depth_m(&left, &right),
-                Detail::Weighted("other hand or its wrist", weight),
-            );
+            let share = (left[0].radius_m + right[0].radius_m) / (THROUGH_M * subject.size);
+            let detail = Detail::Words("other hand or its wrist");
+            out.record_against(share, Role::LeftHand.into(), now.here(), depth_m(&left, &right), detail);
         }
         let [left, right] = Side::BOTH.map(|side| {
             let [thigh, shin] = hull.limb(Limb::Leg, side, now.pose);

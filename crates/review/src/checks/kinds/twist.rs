@@ -23,8 +23,8 @@ pub(super) const CHECK: Definition = Definition {
     traits: Traits { carrier_share: Some(1.0), salience: 2.5, ..Traits::USUAL },
 };
 
-/// A shoulder or a hip rolls by itself as it swings in a circle, so its roll counts for this share.
-const OF_BALL_JOINT: f64 = 0.87;
+/// A shoulder or a hip rolls by itself as it swings in a circle, so it is allowed this many times the limit.
+const OF_BALL_JOINT: f64 = 1.15;
 
 /// How far `turn` rolls about `bone`, in degrees. That means little where it folds the bone back on itself.
 fn roll_deg(turn: DQuat, bone: DVec3) -> f64 {
@@ -65,12 +65,7 @@ fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
             let base = body.roles().parent_of(top).map_or(Role::Hips, |(role, _)| role);
             let [of_upper, of_lower, of_end] = [(base, upper), (upper, lower), (lower, end)]
                 .map(|(parent, own)| roll(parent, own).unwrap_or(0.0));
-            out.record_with(
-                upper,
-                now.here(),
-                OF_BALL_JOINT * of_upper.abs(),
-                Detail::Weighted("", OF_BALL_JOINT),
-            );
+            out.record_against(OF_BALL_JOINT, upper.into(), now.here(), of_upper.abs(), Detail::None);
             // Rigs share a forearm's roll between its two ends in any way.
             let joint = if of_lower.abs() >= of_end.abs() { lower } else { end };
             out.record(

@@ -16,7 +16,7 @@ pub(super) const CHECK: Definition = Definition {
         id: "wobble",
         unit: Unit::Degrees,
         limit: 2.5,
-        meaning: "How far a joint may swing each way, steadily and at 3 to 6 Hz, in degrees.",
+        meaning: "How far a joint may swing each way, steadily and at 3 to 6.5 Hz, in degrees.",
         on_request: None,
     },
     gauge,
@@ -40,6 +40,9 @@ const STEP_HZ: f64 = 0.25;
 const NEAR_HZ: f64 = 1.6;
 /// A joint is taken to have this much noise about every axis, in radians of swing.
 const NOISE: f64 = 0.017;
+
+/// Of a rig with more joints, only so many are asked whether they share a tone.
+const MOST_HEARD: usize = 24;
 
 /// A sine and a cosine over one window.
 struct Tone {
@@ -209,8 +212,8 @@ fn read(
                 + 2.4 * line.neighbours
                 + likeness_to_motion(*joint, line.tone.hertz, swing_deg);
             let shared = |is_counted: &dyn Fn(Joint) -> bool| {
-                let others =
-                    joints.iter().filter(|(other, _)| other != joint && is_counted(*other));
+                let sample = joints.iter().step_by(joints.len().div_ceil(MOST_HEARD));
+                let others = sample.filter(|(other, _)| other != joint && is_counted(*other));
                 others
                     .map(|(_, own)| line.tone.size_in(&own[first..]) / line.size)
                     .fold(0.0, f64::max)

@@ -61,7 +61,7 @@ impl Inquiry<'_> {
             changed.filter_map(|(name, _)| remedy(name, own.defaults[name].clone())),
         );
         if !undone.is_empty() {
-            return undone;
+            return if undone.len() <= MOST { undone } else { Vec::new() };
         }
         let probe = |(name, value): (&String, &Value)| {
             let is_allowed =

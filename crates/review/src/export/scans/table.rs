@@ -47,11 +47,12 @@ fn in_full(take: &ScannedTake, scan: &Scan) -> Vec<String> {
     };
     let mut lines = vec![
         format!(
-            "{}: frames {} to {}, judged on the {} layer\n",
+            "{}: frames {} to {}, judged on the {} layer{}\n",
             take.title(),
             scan.first_frame,
             scan.frames.0 - 1,
-            scan.layer
+            scan.layer,
+            if scan.keyed { ", as keyed by hand: its holds and snaps are no faults" } else { "" }
         ),
         row("check", "", ["source", "ghost", "solved", "limit", "margin"].map(String::from)),
     ];
