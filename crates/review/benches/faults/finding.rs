@@ -12,8 +12,10 @@ use crate::{
     takes::{Take, findings_of, open_plain},
 };
 
-/// Of each kind, at its everyday size.
+/// Of each kind that has a target, at its everyday size.
 const TARGET: f64 = 0.9;
+/// The checks of the floor are measured all the same. A fault that is planted there also moves the floor that is guessed, or lies on a step.
+const WITHOUT_TARGET: [&str; 2] = ["foot-skate", "ground-penetration"];
 /// A finding may start or end this far from its fault.
 const SLACK_S: f64 = 0.1;
 
@@ -62,7 +64,8 @@ pub(crate) fn run(takes: &[Take], plan: &Plan) -> Vec<String> {
                 .join(", "),
             percent(everyday, |score| score.is_exact),
         );
-        rates.push((kind.name, count(everyday, |score| score.is_found), everyday.len()));
+        let rate = (kind.name, count(everyday, |score| score.is_found), everyday.len());
+        rates.extend((plan.is_small || !WITHOUT_TARGET.contains(&kind.check)).then_some(rate));
     }
     if plan.is_small {
         // A few cases of a kind show only whether it is found at all.

@@ -75,15 +75,18 @@ const RULES: &[Rule] = &[
     ("jitter", "wobble root-lurch", is_covered),
     ("jitter", "foot-skate", |it| it.is_covered && it.effect.severity < it.cause.severity),
     ("wobble", "foot-skate ground-penetration", |it| it.is_covered && it.effect.ratio() < 2.0),
-    ("twist", "joint-limit", is_covered),
+    ("twist", "joint-limit wobble", is_covered),
     ("drift", "foot-skate", |it| {
         it.is_covered
             && it.cause.ratio() < 3.0
-            && it.effect.value < it.effect.limit + it.cause.value
+            && it.effect.value < it.effect.limit + 0.5 * it.cause.value
     }),
-    ("drift", "hover ground-penetration", |it| it.is_covered && it.cause.detail != Detail::Words("sideways")),
+    ("drift", "hover ground-penetration", |it| {
+        it.is_covered && it.cause.detail != Detail::Words("sideways")
+    }),
     ("lost-contact", "self-penetration", |it| {
-        let is_of_both_hands = |detail| matches!(detail, Detail::Words(words) if words.contains("other hand"));
+        let is_of_both_hands =
+            |detail| matches!(detail, Detail::Words(words) if words.contains("other hand"));
         is_of_both_hands(it.cause.detail) && is_of_both_hands(it.effect.detail)
     }),
 ];

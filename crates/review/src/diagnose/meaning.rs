@@ -93,11 +93,19 @@ impl<'a> Meaning<'a> {
         there.max_by(|a, b| a.severity.total_cmp(&b.severity))
     }
 
+    /// Its own joint, or else those that its note names.
+    pub(crate) fn joints(&self) -> Vec<Joint> {
+        self.joint.map_or_else(|| self.note.joints(), |joint| vec![joint])
+    }
+
     /// Whether the flag is on the twin of the limb that has `finding`.
     pub(crate) fn is_on_other_side(&self, finding: &Finding) -> bool {
         let Some((limb, side)) = finding.joint().and_then(Joint::limb) else { return false };
         let other = if side == Side::Left { Side::Right } else { Side::Left };
-        !finding.check.is_of_both(limb) && self.joint.and_then(Joint::limb) == Some((limb, other))
+        let named = Vec::from_iter(self.joints().into_iter().filter_map(Joint::limb));
+        !finding.check.is_of_both(limb)
+            && named.contains(&(limb, other))
+            && !named.contains(&(limb, side))
     }
 
     /// Whether `finding` is a faint one, of a joint that only carries the flag's or hangs from it.
@@ -140,6 +148,7 @@ impl<'a> Meaning<'a> {
         let names_side = found.limb().is_some_and(|(_, side)| self.note.names_side(side));
         let is_of_feet = |joint: &Joint| joint.limb().is_some_and(|(limb, _)| limb == Limb::Leg);
         match found {
+            _ if self.joint.is_none() && self.is_on_other_side(finding) => 0.15,
             _ if self.note.names_part_of(found) => {
                 if names_side {
                     1.8

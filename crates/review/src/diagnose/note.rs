@@ -25,7 +25,10 @@ const PARTS: [(&str, Role); 9] = [
 ];
 /// The words for motion that comes late, and for how else it feels. No check measures those.
 const LAGS: &str = "floaty late lag lags laggy lagging trails delay delayed sluggish";
-const FEELINGS: &str = "early slow slowly heavy weightless timing anticipation lead mushy lifeless stiff energy exaggerated";
+const FEELINGS: &str = "early slow slowly heavy weightless timing anticipation lead mushy lifeless energy exaggerated should needs";
+
+/// Words that say only that something is wrong.
+const VAGUE: &str = "the this that here there around something looks look seems wrong odd off bad weird strange left right his her its are and hmm check see";
 
 pub(super) struct Note {
     /// In lower case, and without the feelings.
@@ -81,6 +84,19 @@ impl Note {
         (self.tells_a_feeling || !told.is_empty())
             && !told.contains(&check.definition().note_words.symptom)
             && !self.names(check)
+    }
+
+    /// Whether it says what is wrong in a way that fits `check`, or says nothing of that.
+    pub(super) fn describes(&self, check: CheckId) -> bool {
+        let symptom = check.definition().note_words.symptom;
+        let is_vague = |word: &String| {
+            word.len() < 3
+                || is_one_of(word, VAGUE)
+                || PARTS.iter().any(|(names, _)| is_one_of(word.trim_end_matches('s'), names))
+        };
+        self.words.iter().all(is_vague)
+            || CheckId::all()
+                .any(|other| other.definition().note_words.symptom == symptom && self.names(other))
     }
 
     pub(super) fn names_side(&self, side: Side) -> bool {

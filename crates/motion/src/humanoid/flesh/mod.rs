@@ -46,7 +46,7 @@ struct Ball {
 #[derive(Clone, Debug)]
 pub struct Flesh {
     columns: Vec<Column>,
-    /// From the wrist outward. A body without that hand has none.
+    /// From the wrist outward.
     hands: [Vec<Ball>; 2],
 }
 
@@ -63,6 +63,9 @@ struct Plan {
 }
 
 impl Flesh {
+    /// How many of a hand's balls are not in its fingers, which may bend in ways that the rig does not show.
+    pub const PALM_BALLS: usize = 3;
+
     /// Measures the mesh in `parts`. With none, the body is a slim adult's.
     pub fn fit(body: &Body, parts: &[Part]) -> Self {
         let (slicer, skin) = (Slicer::new(body, parts), skin_by_role(body, parts));
@@ -73,7 +76,7 @@ impl Flesh {
         }
     }
 
-    /// Balls that fill a hand: the wrist, the palm, the knuckles, and any fingers that it has.
+    /// Balls that fill a hand: the wrist, the palm, the knuckles, and the fingers.
     pub fn hand(&self, side: Side, pose: &Pose) -> impl Iterator<Item = Capsule> + Clone {
         let placed =
             |ball: &Ball| Capsule::ball(pose.point_on(ball.node, ball.offset_m), ball.radius_m);
@@ -160,10 +163,16 @@ impl Column {
     }
 }
 
+/// A stylised body may be weighted to any of these, as a box that is all head is.
+fn bulk_owners() -> Vec<Role> {
+    let thighs = Side::BOTH.map(|side| side.of(Role::LeftUpperLeg));
+    Role::ALL.into_iter().take_while(|&role| role < Role::LeftUpperLeg).chain(thighs).collect()
+}
+
 /// A column for each joint of the spine, from the crotch to the shoulders.
 fn trunk(body: &Body) -> Vec<Plan> {
     let (pose, roles, size) = (body.t_pose(), body.roles(), body.size());
-    let owners = vec![Role::Hips, Role::Spine, Role::Chest, Role::UpperChest];
+    let owners = [Role::Hips, Role::Spine, Role::Chest, Role::UpperChest];
     let [pelvis, shoulders] =
         [Role::LeftUpperLeg, Role::LeftUpperArm].map(|left| roles.midpoint(left, pose));
     let ends_m = [pelvis.y - 0.04 * size, shoulders.y + 0.02 * size];
@@ -185,7 +194,7 @@ fn trunk(body: &Body) -> Vec<Plan> {
     let plan = |(index, &(role, _)): (usize, &(Role, f64))| Plan {
         region: Region::Trunk,
         role,
-        owners: [&owners[..], &Side::BOTH.map(|side| side.of(Role::LeftUpperLeg))].concat(),
+        owners: bulk_owners(),
         line: [index, index + 1].map(|index| at(start_m(index))),
         ends_m,
         usual_m: [usual_m; 2],
@@ -195,13 +204,15 @@ fn trunk(body: &Body) -> Vec<Plan> {
 
 fn head(body: &Body, skin: &[Vec<DVec3>]) -> Option<Plan> {
     let (pose, size) = (body.t_pose(), body.size());
-    body.roles().get(Role::Head)?;
+    let joint = pose.position(body.roles().get(Role::Head)?);
     let (points, shoulders) =
         (&skin[Role::Head as usize], body.roles().midpoint(Role::LeftUpperArm, pose));
+    // Rigs disagree on where the head joint is, so it is only a bound.
+    let skull_m = (shoulders.y + 0.22 * size).max(joint.y + 0.02 * size);
     // Percentiles pass over long hair and a hat's point.
     let along = |axis: usize, share| percentile(points.iter().map(|point| point[axis]), share);
     let (ends_m, forward_m) = match points.len() < 8 {
-        true => ([0.11, 0.33].map(|up_m| shoulders.y + up_m * size), shoulders.z + 0.015 * size),
+        true => ([-0.115, 0.1].map(|up_m| skull_m + up_m * size), shoulders.z + 0.015 * size),
         false => (
             [along(1, 0.02).max(shoulders.y), along(1, 0.98)],
             along(2, 0.1).midpoint(along(2, 0.6)),
@@ -210,10 +221,10 @@ fn head(body: &Body, skin: &[Vec<DVec3>]) -> Option<Plan> {
     Some(Plan {
         region: Region::Head,
         role: Role::Head,
-        owners: vec![Role::Head, Role::Jaw],
+        owners: bulk_owners(),
         line: ends_m.map(|height_m| DVec3::new(shoulders.x, height_m, forward_m)),
         ends_m,
-        usual_m: [dvec2(0.072, 0.09) * size; 2],
+        usual_m: [dvec2(0.078, 0.095) * size; 2],
     })
 }
 
@@ -236,9 +247,14 @@ fn legs(body: &Body) -> impl Iterator<Item = Plan> {
 }
 
 fn hand(body: &Body, side: Side, skin: &[Vec<DVec3>]) -> Vec<Ball> {
-    let (role, pose) = (side.of(Role::LeftHand), body.t_pose());
-    let Some(node) = body.roles().get(role) else { return Vec::new() };
-    let (points, wrist, size) = (&skin[role as usize], pose.position(node), arm_size(body));
+    let ([_, forearm, role], pose) = (Limb::Arm.roles(side), body.t_pose());
+    let (points, size) = (&skin[role as usize], arm_size(body));
+    // Where the rig has no such joint, the hand is part of the forearm.
+    let role = if body.roles().get(role).is_some() { role } else { forearm };
+    let node = body.roles().core(role);
+    let wrist =
+        if role == forearm { body.limb_end(Limb::Arm, side, pose) } else { pose.position(node) };
+    let to_wrist = pose.rotation(node).conjugate() * (wrist - pose.position(node));
     // The bounds keep a held sword from passing for the hand.
     let measure = |adult_m: f64, of: &dyn Fn(&dyn Fn(usize, f64) -> f64) -> f64| {
         let along = |axis: usize, share| {
@@ -261,7 +277,7 @@ fn hand(body: &Body, side: Side, skin: &[Vec<DVec3>]) -> Vec<Ball> {
     });
     let palm = [(0.0, 1.4), (0.5, 1.1), (1.0, 0.9)].map(|(along, girth)| Ball {
         node,
-        offset_m: out * along * length_m,
+        offset_m: to_wrist + out * along * length_m,
         radius_m: girth * half_m,
     });
     let fingers =
@@ -269,5 +285,13 @@ fn hand(body: &Body, side: Side, skin: &[Vec<DVec3>]) -> Vec<Ball> {
             let node = body.roles().get(finger.roles(side)[2])?;
             Some(Ball { node, offset_m: DVec3::ZERO, radius_m: 0.008 * size })
         });
-    palm.into_iter().chain(fingers).collect()
+    let mut balls = Vec::from_iter(palm.into_iter().chain(fingers));
+    if balls.len() == Flesh::PALM_BALLS {
+        balls.push(Ball {
+            node,
+            offset_m: to_wrist + out * 1.5 * length_m,
+            radius_m: 0.008 * size,
+        });
+    }
+    balls
 }

@@ -21,7 +21,7 @@ pub(super) const CHECK: Definition = Definition {
         on_request: None,
     },
     gauge,
-    fault: |amount, words| format!("the stance creeps {words} at {amount}"),
+    fault: |amount, words| format!("the body drifts {words} at {amount}"),
     note_words: NoteWords {
         symptom: Symptom::Floor,
         telling: "drift creep",
@@ -80,7 +80,7 @@ fn support(passage: &Passage, rests: &Rests, at: usize) -> Option<DVec3> {
 /// A stretch of [`WINDOW_S`], instant by instant.
 struct Window<'a> {
     supports: &'a [Option<DVec3>],
-    /// The usual one in each third of it. None where the body hardly stands in one of them.
+    /// The usual one in each third of it. None where the body hardly stands in the first or the last.
     thirds: Option<[DVec3; 3]>,
     lowest: &'a [(usize, f64)],
     duration_s: f64,
@@ -103,7 +103,8 @@ fn read(passage: &Passage, out: &mut Recorder) {
         let [a, b, c] = thirds_of(supports).map(usual);
         let window = Window {
             supports,
-            thirds: a.zip(b).zip(c).map(|((a, b), c)| [a, b, c]),
+            // A jump may take up the middle.
+            thirds: a.zip(c).map(|(a, c)| [a, b.unwrap_or(a.midpoint(c)), c]),
             lowest,
             duration_s,
             travel_mps: (film.places(end)[0] - film.places(start)[0]) / duration_s,
@@ -151,16 +152,16 @@ impl Window<'_> {
         let goes_there =
             mean(self.supports.iter().flatten().map(|support| f64::from(support.dot(way) > 0.0)));
         let slowest = thirds.iter().map(|third| third.dot(way)).fold(f64::MAX, f64::min);
-        // Flesh rolls, so a body that lies or crawls must creep as a whole.
-        let is_creep =
-            goes_there > AGREEING && (self.is_on_feet || travel.length() < creep.length());
+        // Flesh rolls, so a body that lies or crawls must show it more plainly.
+        let is_firm = self.is_on_feet || travel.length() < creep.length();
+        let is_creep = goes_there > if is_firm { AGREEING } else { AGREEING.midpoint(1.0) };
         f64::from(is_creep) * (creep.dot(way).min(EVENNESS * slowest) - explained.dot(way))
     }
 
     /// Below 0 where it sinks.
     fn rise_mps(&self, size: f64) -> f64 {
         let [a, b, c] = thirds_of(self.lowest)
-            .map(|third| percentile(third.iter().map(|(_, height_m)| *height_m), 0.2));
+            .map(|third| percentile(third.iter().map(|(_, height_m)| *height_m), 0.35));
         let rises = [b - a, c - b].map(|rise_m| 3.0 * rise_m / self.duration_s);
         let rise_mps = rises[0].midpoint(rises[1]);
         let of_support =

@@ -39,6 +39,8 @@ const SETTLING_S: f64 = 0.2;
 const ARRIVED_MPS: f64 = 0.25;
 /// But one that takes longer than this over it skids.
 const LONGEST_ARRIVAL_S: f64 = 0.2;
+/// Hips that sink faster and faster by this much put little weight on the feet.
+const FALLING_MPS2: f64 = 6.0;
 /// How far the toes reach past the ball, as a share of the way from heel to ball.
 const TOES: f64 = 0.4;
 /// A foot may swivel about any point of its sole, which is this far to each side of its middle.
@@ -67,6 +69,20 @@ fn slide(passage: &Passage, foot: usize, at: usize) -> Option<DVec3> {
         .then(|| stillest.move_towards(DVec3::ZERO, swivel * HALF_WIDTH_M * subject.size))
 }
 
+/// In a low hop the feet hardly leave the floor, but the hips fall freely.
+fn is_in_flight(passage: &Passage, at: usize) -> bool {
+    let (film, subject) = (passage.film, passage.film.subject);
+    let reach = subject.frames_in(0.07).max(subject.key_stride);
+    let (reach_s, height_m) =
+        (subject.rate.seconds_at(reach as u64), |at: usize| film.places(at)[0].y);
+    let falls = |at: usize| {
+        2.0 * height_m(at) - height_m(at - reach) - height_m(at + reach)
+            > FALLING_MPS2 * subject.size * reach_s * reach_s
+    };
+    let near = [at.saturating_sub(subject.instant()), at, at + subject.instant()];
+    near.into_iter().any(|at| at >= film.start() + reach && at + reach < film.len && falls(at))
+}
+
 fn read(passage: &Passage, out: &mut Recorder) {
     let (film, subject, rests) = (passage.film, passage.film.subject, Rests::of(passage.film));
     let slides =
@@ -93,11 +109,21 @@ fn read(passage: &Passage, out: &mut Recorder) {
             let is_planted = subject.is_in_contact(Limb::Leg, side, film.frame(at));
             let swims = film.places(at)[0].y < 0.0;
             !swims
+                && !is_in_flight(passage, at)
                 && heights_m[at].max(heights_m[at - 1]) < lowest_m + SKIM_M * subject.size
                 && (is_planted || others_m.all(|other_m| own_m < 2.0 * other_m))
         };
-        for stance in runs(0..film.len, bears) {
-            let steps = Vec::from_iter(slides[foot][stance.clone()].iter().flatten().copied());
+        let mut borne = Vec::from_iter((0..film.len).map(bears));
+        // Noise may lift a sole for a frame or two.
+        for gap in Vec::from_iter(runs(1..film.len, |at| !borne[at])) {
+            let is_closed =
+                gap.len() < subject.instant() && borne[gap.start - 1] && gap.end < film.len;
+            borne[gap].fill(is_closed);
+        }
+        for stance in runs(0..film.len, |at| borne[at]) {
+            let steps = Vec::from_iter(
+                slides[foot][stance.clone()].iter().map(|step| step.unwrap_or_default()),
+            );
             let is_cut = [stance.start <= film.start() + 1, stance.end == film.len];
             let borne = without_arrival(&steps, is_cut, subject);
             for start in borne.clone().take(borne.len().saturating_sub(window) + 1) {

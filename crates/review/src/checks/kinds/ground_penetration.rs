@@ -1,6 +1,6 @@
 //! Sinking into the floor.
 
-use stillpoint_motion::{Role, Side};
+use stillpoint_motion::{Flesh, Role, Side};
 
 use super::{About, Built, Definition, NoteWords, Subject, Symptom, Traits, Unit};
 use crate::checks::floor::{joint_heights, lowest, soles};
@@ -28,7 +28,8 @@ fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
     Ok(Box::new(move |now, out| {
         for (side, sole) in Side::BOTH.into_iter().zip(&soles) {
             out.record(side.of(Role::LeftFoot), now.here(), -lowest(sole, now.pose));
-            let depths_m = flesh.hand(side, now.pose).map(|ball| -ball.ends[0].y);
+            let depths_m =
+                flesh.hand(side, now.pose).take(Flesh::PALM_BALLS).map(|ball| -ball.ends[0].y);
             out.record(side.of(Role::LeftHand), now.here(), depths_m.fold(0.0, f64::max));
         }
         let deepest = joint_heights(subject, now.pose).min_by(|a, b| a.1.total_cmp(&b.1));

@@ -41,6 +41,8 @@ const LEAST_SWING_M: f64 = 0.007;
 const SHARE_OF_TRAVEL: f64 = 0.09;
 /// A swing that moves no other joint is harder to see, and counts for this share.
 const SHARE_OF_TURN: f64 = 0.6;
+/// Of the largest swing in the window.
+const LEAST_SHARE: f64 = 0.3;
 const LEAST_TURN_DEG: f64 = 4.5;
 
 /// The reversals of one signal within the window.
@@ -74,15 +76,16 @@ impl Reversals {
 
     /// Their frames, their number, and their swings.
     fn summary(&self, frame: u64, least: f64) -> ([u64; 2], f64, Swings) {
-        let range =
-            |[low, high]: [f64; 2], &(_, size): &(u64, f64)| [low.min(size), high.max(size)];
-        let first = self.recent.front().map_or(frame, |&(first, _)| first);
-        let usual = percentile(self.recent.iter().map(|&(_, size)| size), 0.3);
+        // One large swing does not make a shake of the ripples round it.
+        let largest = self.recent.iter().map(|&(_, size)| size).fold(0.0, f64::max);
+        let counted = || self.recent.iter().filter(|(_, size)| *size >= LEAST_SHARE * largest);
+        let sizes = || counted().map(|&(_, size)| size);
+        let first = counted().next().map_or(frame, |&(first, _)| first);
         let swings = Swings {
-            range: self.recent.iter().fold([f64::MAX, 0.0], range),
-            strength: usual / least,
+            range: [sizes().fold(largest, f64::min), largest],
+            strength: percentile(sizes(), 0.3) / least,
         };
-        ([first.saturating_sub(1), frame], self.recent.len() as f64, swings)
+        ([first.saturating_sub(1), frame], sizes().count() as f64, swings)
     }
 }
 

@@ -15,7 +15,7 @@ pub(super) const CHECK: Definition = Definition {
         on_request: None,
     },
     gauge,
-    fault: |amount, words| format!("{words} by {amount}, unlike the source's"),
+    fault: |amount, words| format!("{words} by {amount}, which it does not in the source"),
     note_words: NoteWords {
         symptom: Symptom::Shape,
         telling: "",

@@ -7,7 +7,10 @@ use super::{
     About, Built, Definition, Departure, Detail, NoteWords, Passage, Recorder, Steps, Subject,
     Symptom, Track, Traits, Unit, of_passages, off_segment,
 };
-use crate::checks::{film::MARGIN_S, reading::Jump};
+use crate::{
+    checks::{film::MARGIN_S, reading::Jump},
+    document::Joint,
+};
 
 pub(super) const CHECK: Definition = Definition {
     about: About {
@@ -41,6 +44,8 @@ const UNSTEADINESS: f64 = 1.5;
 /// And how much of the steps beside it, since speed hides a jump from the eye.
 const SPEED: f64 = 0.25;
 
+/// What counts of a jump that may be quick motion.
+const SHARE_OF_QUICK: f64 = 0.6;
 /// After a heel strike, a foot may slap down this far in one step.
 const FOOT_SLAP_DEG: f64 = 45.0;
 
@@ -123,8 +128,12 @@ fn read(passage: &Passage, track: &Track, stride: usize, out: &mut Recorder) {
                 Jump::Returns => [at, at + (width - 2) * stride],
                 Jump::Stays | Jump::Sticks => [at + 1 - stride, at],
             };
-            record(span, seen.distance_m, jump);
-            if jump == Jump::Stays && seen.distance_m > 1.2 * limit_m {
+            // A landing or a toe's flick is quick, but it is spread over the frames of a fast capture.
+            let is_of_toes = matches!(track.joint, Joint::Role(Role::LeftToes | Role::RightToes));
+            let share =
+                if stride > subject.key_stride || is_of_toes { SHARE_OF_QUICK } else { 1.0 };
+            record(span, share * seen.distance_m, jump);
+            if jump == Jump::Stays && share * seen.distance_m > 1.2 * limit_m {
                 // The limb may turn meanwhile, and the error with it or not.
                 let errors = [error, passage.turn(track, at).conjugate() * error];
                 let is_undone = |&(then, first, _): &(usize, [DVec3; 2], f64)| {

@@ -17,7 +17,7 @@ pub(super) const CHECK: Definition = Definition {
     fault: |amount, words| format!("is {amount} inside the {words}"),
     note_words: NoteWords {
         symptom: Symptom::Shape,
-        telling: "intersect clipp buried penetrat",
+        telling: "intersect clipp buried penetrat inside",
         hinting: "self clip through inside",
     },
     traits: Traits {
@@ -32,6 +32,7 @@ pub(super) const CHECK: Definition = Definition {
 const OF_HAND: f64 = 2.0 / 3.0;
 /// No more of a wrist's or a forearm's radius counts toward its depth.
 const THICKEST_M: f64 = 0.025;
+const THICKEST_LEG_M: f64 = 0.065;
 /// Two wrists that pass right through each other count as this deep, on an adult.
 const THROUGH_M: f64 = 0.09;
 
@@ -56,7 +57,8 @@ fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
                             .then_some(())?;
                         Some((side.of(role), -gap_m, share, name_of(region)))
                     });
-            let worst = depths.into_iter().flatten().max_by(|a, b| (a.1 / a.2).total_cmp(&(b.1 / b.2)));
+            let worst =
+                depths.into_iter().flatten().max_by(|a, b| (a.1 / a.2).total_cmp(&(b.1 / b.2)));
             if let Some((role, depth_m, share, region)) = worst {
                 out.record_against(share, role.into(), now.here(), depth_m, Detail::Words(region));
             }
@@ -66,12 +68,23 @@ fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
         {
             let share = (left[0].radius_m + right[0].radius_m) / (THROUGH_M * subject.size);
             let detail = Detail::Words("other hand or its wrist");
-            out.record_against(share, Role::LeftHand.into(), now.here(), depth_m(&left, &right), detail);
+            out.record_against(
+                share,
+                Role::LeftHand.into(),
+                now.here(),
+                depth_m(&left, &right),
+                detail,
+            );
         }
         let [left, right] = Side::BOTH.map(|side| {
             let [thigh, shin] = hull.limb(Limb::Leg, side, now.pose);
-            let radius_m = thigh.radius_m.midpoint(shin.radius_m);
-            [Capsule { ends: [thigh.point_at(0.7), thigh.ends[1]], radius_m }, shin]
+            // Legs that are thick enough to touch at rest are measured as an adult's.
+            let thinned = |radius_m: f64| radius_m.min(THICKEST_LEG_M * subject.size);
+            let radius_m = thinned(thigh.radius_m.midpoint(shin.radius_m));
+            [
+                Capsule { ends: [thigh.point_at(0.7), thigh.ends[1]], radius_m },
+                Capsule { radius_m: thinned(shin.radius_m), ..shin },
+            ]
         });
         out.record_with(
             Role::LeftLowerLeg,
@@ -82,11 +95,11 @@ fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
     }))
 }
 
-/// From the middle of the forearm to the palm. Fingers interlace, so they do not count.
+/// From the forearm to the palm. Fingers interlace, so they do not count.
 fn wrist(hand: &[Capsule], forearm: &Capsule) -> Option<[Capsule; 2]> {
     let [wrist, palm, ..] = hand else { return None };
     Some(
-        [forearm.point_at(0.5), palm.ends[0]]
+        [forearm.point_at(0.25), palm.ends[0]]
             .map(|end| Capsule { ends: [wrist.ends[0], end], ..*wrist }),
     )
 }

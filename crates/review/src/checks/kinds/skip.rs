@@ -9,7 +9,7 @@ use super::{
     About, Built, Definition, Detail, Extent, NoteWords, Passage, Recorder, Subject, Symptom,
     Track, Traits, Unit, of_passages, off_segment,
 };
-use crate::checks::passage::NOTHING;
+use crate::{checks::passage::NOTHING, document::Layer};
 
 pub(super) const CHECK: Definition = Definition {
     about: About {
@@ -218,10 +218,12 @@ impl Body<'_> {
             self.suddenness(part, at) > 0.6 && part[at].jump_m > LEAST_EXCESS * part[at].usual_m
         };
         let stays = |(from, to): (&DVec3, &DVec3)| from.distance(*to) < 0.5 * step.jump_m;
+        // The solver pins feet whatever the root does.
         let keeps_a_foot = || {
-            film.feet.get(at).is_some_and(|feet| {
-                feet.as_flattened().iter().zip(film.feet[at - stride].as_flattened()).any(stays)
-            })
+            film.subject.layer != Layer::Solved
+                && film.feet.get(at).is_some_and(|feet| {
+                    feet.as_flattened().iter().zip(film.feet[at - stride].as_flattened()).any(stays)
+                })
         };
         (is_ahead && (keeps_a_foot() || self.parts.iter().filter(jumps).count() >= 2))
             .then_some(step.excess)

@@ -1,7 +1,7 @@
 //! A limb that rolls about its own bone further than skin can follow.
 
 use glam::{DQuat, DVec3};
-use stillpoint_motion::{Limb, Pose, Role};
+use stillpoint_motion::{Limb, Pose, Role, math::arc};
 
 use super::{About, Built, Definition, Detail, NoteWords, Subject, Symptom, Traits, Unit};
 
@@ -14,7 +14,7 @@ pub(super) const CHECK: Definition = Definition {
         on_request: None,
     },
     gauge,
-    fault: |amount, _| format!("is twisted {amount} about its bone"),
+    fault: |amount, _| format!("has its bone twisted by {amount}"),
     note_words: NoteWords {
         symptom: Symptom::Shape,
         telling: "twisted candy",
@@ -57,15 +57,29 @@ fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
                 // A T-pose that is estimated from the take has taken in the twist.
                 let unturned =
                     if body.is_from_take() && own != upper { &rest } else { body.t_pose() };
-                Some(roll_deg(
-                    turn(unturned).conjugate() * turn(now.pose),
-                    body.joint_from_body(own) * bone,
-                ))
+                let frame = body.joint_from_body(own);
+                let turned =
+                    frame.conjugate() * turn(unturned).conjugate() * turn(now.pose) * frame;
+                // Far from the T-pose, an arm that swings in a circle rolls as it goes. From the middle of its reach it does not.
+                let from_middle =
+                    arc(DVec3::new(side.sign(), 0.3, 1.0), bone * side.sign()) * turned;
+                let other_deg = if (limb, own) == (Limb::Arm, upper) {
+                    roll_deg(from_middle, bone).abs()
+                } else {
+                    f64::MAX
+                };
+                Some(roll_deg(turned, bone).min(other_deg).max(-other_deg))
             };
             let base = body.roles().parent_of(top).map_or(Role::Hips, |(role, _)| role);
             let [of_upper, of_lower, of_end] = [(base, upper), (upper, lower), (lower, end)]
                 .map(|(parent, own)| roll(parent, own).unwrap_or(0.0));
-            out.record_against(OF_BALL_JOINT, upper.into(), now.here(), of_upper.abs(), Detail::None);
+            out.record_against(
+                OF_BALL_JOINT,
+                upper.into(),
+                now.here(),
+                of_upper.abs(),
+                Detail::None,
+            );
             // Rigs share a forearm's roll between its two ends in any way.
             let joint = if of_lower.abs() >= of_end.abs() { lower } else { end };
             out.record(

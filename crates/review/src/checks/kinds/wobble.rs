@@ -30,14 +30,12 @@ pub(super) const CHECK: Definition = Definition {
 };
 
 /// How long a window is, and how much doubt it may leave. A short one is more easily fooled.
-const WINDOWS: [(f64, f64); 2] = [(1.4, 1.15), (0.9, 0.7)];
+const WINDOWS: [(f64, f64); 2] = [(1.4, 1.1), (0.9, 0.65)];
 const HOP_S: f64 = 0.1;
 /// A wobble is looked for in the first range, and held against all of the second.
 const BAND_HZ: [f64; 2] = [3.0, 6.5];
 const HEARD_HZ: [f64; 2] = [1.5, 9.0];
 const STEP_HZ: f64 = 0.25;
-/// Tones this near a wobble's are its neighbours.
-const NEAR_HZ: f64 = 1.6;
 /// A joint is taken to have this much noise about every axis, in radians of swing.
 const NOISE: f64 = 0.017;
 
@@ -91,9 +89,9 @@ struct Line<'a> {
     tone: &'a Tone,
     /// As [`Tone::size_in`] gives it.
     size: f64,
-    /// What the joint has left of higher tones at most, and of neighbouring ones on average, as shares of it.
+    /// What the joint has left of any one higher tone, and of any one lower, as shares of it.
     overtones: f64,
-    neighbours: f64,
+    undertones: f64,
 }
 
 impl<'a> Line<'a> {
@@ -141,18 +139,13 @@ impl<'a> Line<'a> {
         let left = Vec::from_iter(
             tones.iter().map(|other| (other.hertz - tone.hertz, other.size_in(&rest))),
         );
-        let overtones = left
-            .iter()
-            .filter(|(above_hz, _)| *above_hz > 0.0)
-            .map(|(_, size)| *size)
-            .fold(0.0, f64::max);
-        let near = left.iter().filter(|(above_hz, _)| above_hz.abs() < NEAR_HZ);
-        Some(Self {
-            tone,
-            size,
-            overtones,
-            neighbours: mean(near.map(|(_, size)| size * size)).sqrt(),
-        })
+        let loudest = |way: f64| {
+            left.iter()
+                .filter(|(above_hz, _)| above_hz * way > 0.0)
+                .map(|(_, size)| *size)
+                .fold(0.0, f64::max)
+        };
+        Some(Self { tone, size, overtones: loudest(1.0), undertones: loudest(-1.0) })
     }
 }
 
@@ -206,10 +199,9 @@ fn read(
                 continue;
             }
             let Some(line) = Line::of(window, tones, least) else { continue };
-            // A stride or a shimmy has overtones, comes and goes, and is shared with the rest of the body.
+            // A stride or a shimmy is a series of tones, and is shared with the rest of the body.
             let swing_deg = (line.size / line.tone.gain).to_degrees();
-            let own_doubt = 1.2 * line.overtones
-                + 2.4 * line.neighbours
+            let own_doubt = 1.45 * (line.overtones + line.undertones)
                 + likeness_to_motion(*joint, line.tone.hertz, swing_deg);
             let shared = |is_counted: &dyn Fn(Joint) -> bool| {
                 let sample = joints.iter().step_by(joints.len().div_ceil(MOST_HEARD));
@@ -220,11 +212,12 @@ fn read(
             };
             let doubt = || {
                 own_doubt
-                    + bounce.map_or(0.0, |bounce| {
-                        line.tone.size_in(&bounce[first..]) / (line.size * film.subject.size)
-                    })
-                    + 0.22 * shared(&|other| other.limb() != joint.limb() && !is_extremity(other))
-                    + 0.16
+                    + 2.0
+                        * bounce.map_or(0.0, |bounce| {
+                            line.tone.size_in(&bounce[first..]) / (line.size * film.subject.size)
+                        })
+                    + 0.08 * shared(&|other| other.limb() != joint.limb() && !is_extremity(other))
+                    + 0.13
                         * (shared(&|other| Some(other) == twin_of(*joint))
                             + shared(&|other| other.limb() == joint.limb()))
             };
@@ -239,8 +232,8 @@ fn read(
 /// People run at 3 steps a second, wave widely, and let their hands and feet flap.
 fn likeness_to_motion(joint: Joint, hertz: f64, swing_deg: f64) -> f64 {
     0.6 * (3.6 - hertz).max(0.0)
-        + 0.03 * (swing_deg - 8.0).clamp(0.0, 20.0)
-        + if is_extremity(joint) { 0.3 } else { 0.0 }
+        + 0.06 * (swing_deg - 6.0).clamp(0.0, 11.0)
+        + if is_extremity(joint) { 0.1 } else { 0.0 }
 }
 
 fn is_extremity(joint: Joint) -> bool {

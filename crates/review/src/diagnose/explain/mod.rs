@@ -258,13 +258,13 @@ impl Inquiry<'_> {
             Some((fault, Origin::Solver(corrector))) => self.remedies(corrector, fault),
             _ => Vec::new(),
         };
-        let named = meaning.joint.map_or_else(|| meaning.note.joints(), |joint| vec![joint]);
+        let named = meaning.joints();
         let measured = if fault.is_none() { self.measures(&named, window) } else { Vec::new() };
 
         let (origin, summary) = match best.zip(blame.as_ref()) {
             Some((index, blame)) => {
                 let rival = meaning.rival(&ranked, findings);
-                let summary = self.summary(
+                let mut summary = self.summary(
                     &findings[index],
                     &faults[index],
                     blame,
@@ -272,9 +272,12 @@ impl Inquiry<'_> {
                     rival,
                     &channels,
                 );
+                if !meaning.note.describes(findings[index].check) {
+                    summary += "; the note does not describe this, so it is only the likeliest fault there";
+                }
                 let is_on_other_side = meaning.is_on_other_side(&findings[index]);
-                match meaning
-                    .joint
+                match named
+                    .first()
                     .filter(|_| is_on_other_side || meaning.is_far_fetched(&findings[index]))
                 {
                     Some(joint) => {
