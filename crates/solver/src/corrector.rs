@@ -2,7 +2,7 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use stillpoint_motion::{Limb, Pose, Rate, Role, Side};
 
-use crate::{Channel, Contact, Contacts, Step, Telemetry, contacts::Footing};
+use crate::{Channel, Contact, Contacts, Step, Telemetry, contacts::{Footing, Surface}, relief::Relief};
 
 /// How far ahead a corrector may see.
 pub(crate) const LOOK_AHEAD_S: f64 = 0.5;
@@ -30,6 +30,13 @@ pub trait Corrector {
     }
 
     fn init(&self, input: &FrameInput) -> Self::State;
+
+    /// The state to start a seamless loop in, from the one that a lap `ended` in and the one that `init` gave.
+    ///
+    /// Keep what has to settle, and the loop has no seam. Places in the world do not carry over.
+    fn lapped(&self, _ended: &Self::State, fresh: Self::State) -> Self::State {
+        fresh
+    }
 
     fn goals(&self, _state: &Self::State, _input: &FrameInput, _goals: &mut Goals) {}
 
@@ -76,7 +83,7 @@ pub struct FrameInput<'a> {
 }
 
 impl FrameInput<'_> {
-    /// The contact that a hand or foot is in, or else the next if it starts within half a second.
+    /// The contact that a foot has with the floor or a hand with a prop, or else the next if it starts within half a second.
     pub fn contact(&self, limb: Limb, side: Side) -> Option<Contact> {
         if let Some(footing) = self.footing.filter(|_| limb == Limb::Leg) {
             return footing.contact(side, self.frame);
@@ -84,8 +91,11 @@ impl FrameInput<'_> {
         let horizon = self.frame.saturating_add(self.rate.frames_in(LOOK_AHEAD_S));
         self.contacts
             .current_or_next(limb, side, self.frame)
-            .filter(|contact| contact.start <= horizon)
-            .copied()
+            .filter(|contact| contact.start <= horizon && (limb == Limb::Leg || matches!(contact.surface, Surface::Prop { .. })))
+    }
+
+    pub(crate) fn relief(&self) -> Relief {
+        self.footing.map_or_else(|| self.contacts.relief(self.frame), |footing| footing.relief)
     }
 
     /// Zero, unless the take walks on the spot.

@@ -52,6 +52,7 @@ impl<State: Clone + Serialize + DeserializeOwned + 'static> AnyState for State {
 pub(crate) trait AnyCorrector {
     fn follower(&self) -> Option<Role>;
     fn init(&self, input: &FrameInput) -> Box<dyn AnyState>;
+    fn lap(&self, ended: &dyn Any, fresh: &mut dyn Any);
     fn goals(&self, state: &dyn Any, input: &FrameInput, goals: &mut Goals);
     fn evaluate(
         &self,
@@ -71,6 +72,11 @@ impl<C: Corrector> AnyCorrector for C {
 
     fn init(&self, input: &FrameInput) -> Box<dyn AnyState> {
         Box::new(Corrector::init(self, input))
+    }
+
+    fn lap(&self, ended: &dyn Any, fresh: &mut dyn Any) {
+        let fresh: &mut C::State = fresh.downcast_mut().expect(OWN_STATE);
+        *fresh = self.lapped(ended.downcast_ref().expect(OWN_STATE), fresh.clone());
     }
 
     fn goals(&self, state: &dyn Any, input: &FrameInput, goals: &mut Goals) {

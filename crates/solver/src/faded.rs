@@ -44,6 +44,10 @@ impl<C: Corrector> Corrector for Faded<C> {
         self.corrector.init(input)
     }
 
+    fn lapped(&self, ended: &C::State, fresh: C::State) -> C::State {
+        self.corrector.lapped(ended, fresh)
+    }
+
     fn goals(&self, state: &C::State, input: &FrameInput, goals: &mut Goals) {
         let mut in_full = *goals;
         self.corrector.goals(state, input, &mut in_full);

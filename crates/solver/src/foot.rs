@@ -47,6 +47,12 @@ impl Tread {
         self.heel.y.min(self.ball.y)
     }
 
+    /// About how far it has turned on the floor, in radians.
+    pub(crate) fn swivel_since(&self, earlier: &Tread) -> f64 {
+        let [from, to] = [earlier, self].map(|tread| horizontal(tread.ball - tread.heel));
+        from.cross(to).y / (from.length() * to.length()).max(1e-6)
+    }
+
     /// How far the point that bears the weight has moved over the floor. Rolling is no slide.
     pub(crate) fn slide_since(&self, earlier: &Tread) -> DVec3 {
         horizontal((self.heel - earlier.heel).lerp(self.ball - earlier.ball, self.on_ball))

@@ -192,8 +192,8 @@ impl Chain {
 
     /// Bent by `bend_m` as far as it is straight, with its end on the line through `target` along `way`.
     ///
-    /// The shorter `way` is than 1, the more exactly the limb reaches instead.
-    pub(crate) fn yielding(&self, target: DVec3, bend_m: f64, way: DVec3, most_m: f64) -> Shape {
+    /// The shorter `way` is than 1, the more exactly the limb reaches instead. It misses by at most `most_m`, along `way` and against it.
+    pub(crate) fn yielding(&self, target: DVec3, bend_m: f64, way: DVec3, most_m: [f64; 2]) -> Shape {
         if target == self.joints[2] && bend_m == 0.0 {
             return self.shape();
         }
@@ -208,7 +208,10 @@ impl Chain {
         let along = to_target.dot(way);
         let slide =
             (along * along + span * span - to_target.length_squared()).max(0.0).sqrt() - along;
-        self.laid_along(to_target + way * slide.clamp(-most_m, most_m), span, outward)
+        // Nearing the most that it may give, it goes over to reaching instead.
+        let most_m = most_m[usize::from(slide < 0.0)];
+        let to_end = to_target + way * soften(slide.abs(), 0.5 * most_m, most_m).copysign(slide);
+        self.laid_along(to_end, if slide.abs() <= 0.5 * most_m { span } else { to_end.length().min(span.max(exact)).max(span.min(exact)) }, outward)
     }
 
     /// How much of the change of span that `target` asks for the limb would rather not make.
@@ -245,6 +248,17 @@ impl Chain {
     /// From the line to the middle joint.
     fn out(&self) -> DVec3 {
         (self.joints[1] - self.joints[0]).reject_from_normalized(self.line)
+    }
+
+    /// The axis about which the lower bone folds.
+    pub(crate) fn hinge(&self) -> DVec3 {
+        let out = self.out();
+        (self.outward(out, 1.0) - out).cross(self.line)
+    }
+
+    /// How far the middle joint is from the line, which is how far a swivel of a radian moves it.
+    pub(crate) fn swivel_radius_m(&self) -> f64 {
+        self.out().length()
     }
 
     /// `out`, with the limb bent `bend_m` farther.
@@ -303,7 +317,7 @@ impl Shape {
 }
 
 /// `wanted` up to `firm`, then closing on `full` without ever arriving, so that nothing snaps.
-fn soften(wanted: f64, firm: f64, full: f64) -> f64 {
+pub(crate) fn soften(wanted: f64, firm: f64, full: f64) -> f64 {
     let slack = full - firm;
     if wanted <= firm || slack <= 0.0 {
         return wanted.min(firm);

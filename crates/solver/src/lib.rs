@@ -26,6 +26,7 @@ mod passes;
 mod player;
 mod recording;
 mod registry;
+mod relief;
 mod rig;
 mod saved;
 mod solver;
@@ -59,4 +60,4 @@ pub use take_state::RunKind;
 pub use telemetry::{Channel, Telemetry};
 
 /// Rises whenever any result changes. Hashes compare only within one version.
-pub const SOLVER_VERSION: u32 = 3;
+pub const SOLVER_VERSION: u32 = 4;

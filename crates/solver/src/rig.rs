@@ -10,6 +10,8 @@ pub struct Rig {
     skeleton: Option<Arc<Skeleton>>,
     pub(crate) parts: Vec<Part>,
     pub props: Vec<Capsule>,
+    /// Each is from a node, along its own axes.
+    pub(crate) carried: Vec<(usize, Capsule)>,
 }
 
 impl Rig {
@@ -20,6 +22,7 @@ impl Rig {
             skeleton: body.map(|body| body.t_pose().skeleton().clone()),
             parts: parts.to_vec(),
             props,
+            carried: Vec::new(),
         }
     }
 
@@ -27,6 +30,12 @@ impl Rig {
     #[doc(hidden)]
     pub fn with_skeleton(self, skeleton: &Arc<Skeleton>) -> Self {
         Self { skeleton: Some(skeleton.clone()), ..self }
+    }
+
+    /// With props that ride on nodes, each given from its node and along that node's own axes.
+    #[doc(hidden)]
+    pub fn carrying(self, carried: Vec<(usize, Capsule)>) -> Self {
+        Self { carried, ..self }
     }
 
     /// Of any character, humanoid or not.

@@ -10,6 +10,9 @@ use crate::{
     take_state::TakeState,
 };
 
+/// Correctors have forgotten how they started by this time.
+const SETTLING_S: f64 = 2.0;
+
 /// The three poses of one frame. They come out of one call, so none can trail.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Layers {
@@ -105,8 +108,18 @@ impl Solver {
         Time::Advance(Step::at(self.take.rate()))
     }
 
-    /// With correctors that have no history.
+    /// With correctors that have no history, except that a loop starts as it will end.
     pub(crate) fn start_at(&self, frame: u64) -> Cursor {
+        let mut cursor = self.start_after(frame, None);
+        let Some(lap) = self.contacts.lap.filter(|_| frame == 0) else { return cursor };
+        for _ in 0..=self.take.rate().frames_in(SETTLING_S).div_ceil(lap) {
+            (0..lap).for_each(|_| self.evaluate(&mut cursor, self.step()));
+            cursor = self.start_after(0, Some(&cursor.memory));
+        }
+        cursor
+    }
+
+    fn start_after(&self, frame: u64, ended: Option<&Memory>) -> Cursor {
         let (mut source, mut ghost) = self.take.rest_poses();
         let take =
             self.take.run().map(|run| TakeState::on(frame, run, self.take.rate(), &self.contacts));
@@ -115,7 +128,7 @@ impl Solver {
             ghost = self.take.rest_poses().1;
         }
         let mut cursor = Cursor {
-            memory: self.stack.init(&self.input(frame, take.as_ref(), &ghost), take),
+            memory: self.stack.init(&self.input(frame, take.as_ref(), &ghost), take, ended),
             layers: Layers { source, solved: ghost.clone(), ghost },
             telemetry: vec![0.0; self.channels().count()],
         };

@@ -112,7 +112,8 @@ impl Stack {
         self.passes.iter().map(|pass| pass.name)
     }
 
-    pub(crate) fn init(&self, input: &FrameInput, take: Option<TakeState>) -> Memory {
+    /// `ended` is what a lap of a loop has left.
+    pub(crate) fn init(&self, input: &FrameInput, take: Option<TakeState>, ended: Option<&Memory>) -> Memory {
         let states = self.passes.iter().map(|pass| pass.corrector.init(input)).collect();
         let mut memory = Memory {
             frame: input.frame,
@@ -121,6 +122,9 @@ impl Stack {
             states,
             names: self.names().collect(),
         };
+        for ((pass, fresh), ended) in self.passes.iter().zip(&mut memory.states).zip(ended.iter().flat_map(|ended| &ended.states)) {
+            pass.corrector.lap(&**ended, &mut **fresh);
+        }
         self.publish_goals(&mut memory, input);
         memory
     }

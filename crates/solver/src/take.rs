@@ -151,6 +151,10 @@ impl Take {
         }
     }
 
+    pub(crate) fn is_retargeted(&self) -> bool {
+        self.retarget.is_some()
+    }
+
     /// Where a point of the source's world falls in the character's.
     pub fn retargeted_point(&self, point: DVec3) -> DVec3 {
         self.retarget

@@ -70,10 +70,11 @@ impl Actor {
 
         let props = self.place_props(&setup.props, actor, &take, warnings);
         let (source, played) = (&self.take.source, self.played());
-        check_overrides(actor, !props.is_empty()).map_err(|bad| source.error_at(actor, bad))?;
-        let key = labels::key_of(actor, setup.inputs(), &props, rate);
+        check_overrides(actor).map_err(|bad| source.error_at(actor, bad))?;
+        let carried = Vec::from_iter(self.carried.iter().map(|prop| (prop.node, prop.shape)));
+        let key = labels::key_of(actor, setup.inputs(), (&props, &carried), rate);
         let rig = Rig::new(played.body.as_ref(), &played.source.model.parts, props)
-            .with_skeleton(&played.source.model.skeleton);
+            .with_skeleton(&played.source.model.skeleton).carrying(carried);
         let label =
             || Some(Contacts::label(&take, self.take.body.as_ref()?, &rig, &actor.contacts));
         let contacts = known.0.get(&key).cloned().or_else(label).unwrap_or_default();
@@ -151,13 +152,10 @@ impl Actor {
     }
 }
 
-fn check_overrides(actor: &ActorSetup, has_props: bool) -> Result<(), BadValue> {
+fn check_overrides(actor: &ActorSetup) -> Result<(), BadValue> {
     let bad = |index, cause| BadValue::new(format!("contacts.overrides[{index}]"), cause);
     actor.contacts.overrides.iter().enumerate().try_for_each(|(index, edit)| match edit.joint {
         _ if edit.end < edit.start => Err(bad(index, "it ends before it starts")),
-        Role::LeftHand | Role::RightHand if edit.contact && !has_props => {
-            Err(bad(index, "a hand needs a prop to hold"))
-        }
         Role::LeftHand | Role::RightHand | Role::LeftFoot | Role::RightFoot => Ok(()),
         _ => Err(bad(index, "its joint must be leftFoot, rightFoot, leftHand or rightHand")),
     })

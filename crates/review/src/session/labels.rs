@@ -15,12 +15,13 @@ pub struct Labels(pub(crate) BTreeMap<String, Contacts>);
 pub(crate) fn key_of(
     actor: &ActorSetup,
     inputs: &[Input],
-    props: &[Capsule],
+    (props, carried): (&[Capsule], &[(usize, Capsule)]),
     rate: Rate,
 ) -> String {
     let ActorSetup { id, correctors, weights, .. } = ActorSetup::default();
     let actor = ActorSetup { id, correctors, weights, ..actor.clone() };
     let inputs = Vec::from_iter(inputs.iter().map(|input| &input.sha256));
-    let props = Vec::from_iter(props.iter().map(|prop| (prop.ends, prop.radius_m)));
+    let props = props.iter().map(|prop| (None, prop)).chain(carried.iter().map(|(node, prop)| (Some(node), prop)));
+    let props = Vec::from_iter(props.map(|(node, prop)| (node, prop.ends, prop.radius_m)));
     sha256(json::to_value(&(actor, inputs, props, rate)).to_string().as_bytes())
 }

@@ -7,14 +7,14 @@ use stillpoint_solver::Take;
 use super::Actor;
 use crate::document::setup::{ActorSetup, Prop, PropSpace};
 
-/// A prop that rides on a joint. It is drawn and checked, and no corrector acts on it.
+/// A prop that rides on a joint.
 #[derive(Clone, Debug)]
 pub(crate) struct Carried {
     /// Its place in the setup.
     pub(crate) index: usize,
     pub(crate) node: usize,
     /// From the joint, along its own axes.
-    shape: Capsule,
+    pub(super) shape: Capsule,
 }
 
 impl Carried {

@@ -7,10 +7,6 @@ use stillpoint_motion::{Rate, math::horizontal};
 
 use super::{Contact, Surface, feet::Trail, runs};
 
-/// A contact has no part in a jolt that is farther from it than this.
-const GLIDE_REACH_S: f64 = 0.5;
-/// What is left of a contact's correction each time that it is eased.
-const EASING: f64 = 0.7;
 /// A glide of least jerk peaks at this many times its length over its duration cubed.
 const QUINTIC_JERK: f64 = 60.0;
 
@@ -52,36 +48,18 @@ impl Plan {
         Self { trails, footfalls, rate, jerk_mps3 }
     }
 
-    /// Cuts the pins' mean offset to about `factor` of what it is, the longest first.
+    /// Keeps the feet's mean offset over the take within about `budget_m`, by easing the longest pins first.
     ///
     /// They then cancel a share of their slide, which unlike a pin that drags adds no jolt.
-    pub(super) fn shorten_reach(&mut self, factor: f64) {
-        let cost = |most_m: f64| -> f64 {
-            let each = self.footfalls.iter().flatten();
-            each.map(|fall| (fall.share * fall.reach_m).min(most_m) * fall.frames.len() as f64)
-                .sum()
-        };
-        let longest = self.footfalls.iter().flatten().map(|fall| fall.share * fall.reach_m);
-        let (mut most_m, wanted) = (longest.fold(0.0, f64::max), factor * cost(f64::MAX));
-        while most_m > 1e-6 && cost(most_m) > wanted {
+    pub(super) fn keep_within(&mut self, budget_m: f64) {
+        let falls = || self.footfalls.iter().flatten();
+        // Between its contacts a foot glides from one offset to the next, so it is off for about as long again.
+        let cost = |most_m: f64| -> f64 { falls().map(|fall| fall.reach_m.min(most_m) * fall.frames.len() as f64).sum() };
+        let (mut most_m, allowed) = (falls().map(|fall| fall.reach_m).fold(0.0, f64::max), budget_m * 2.0 * self.trails[0].len() as f64);
+        while most_m > 1e-6 && cost(most_m) > allowed {
             most_m *= 0.98;
         }
-        for fall in self.footfalls.iter_mut().flatten() {
-            fall.share = fall.share.min(most_m.max(1e-6) / fall.reach_m.max(1e-9));
-        }
-    }
-
-    /// Softens the contacts round each of `jolts`, which are a foot and a frame.
-    pub(super) fn ease_near(&mut self, jolts: &[(usize, usize)]) {
-        let reach = self.rate.frames_in(GLIDE_REACH_S) as usize;
-        for (foot, footfalls) in self.footfalls.iter_mut().enumerate() {
-            for Footfall { frames, share, .. } in footfalls {
-                let near = frames.start.saturating_sub(reach)..frames.end + reach;
-                if jolts.iter().any(|(jolted, frame)| *jolted == foot && near.contains(frame)) {
-                    *share *= EASING;
-                }
-            }
-        }
+        self.footfalls.iter_mut().flatten().for_each(|fall| fall.share = (most_m.max(1e-6) / fall.reach_m.max(1e-9)).min(1.0));
     }
 
     pub(super) fn contacts(&self) -> [Vec<Contact>; 2] {

@@ -6,11 +6,13 @@ use stillpoint_motion::{
 };
 
 use super::{Contact, ContactSettings, anchors::Plan, runs};
-use crate::{Take, foot::Foot};
+use crate::{Take, foot::Foot, relief::Reliefs};
 
 /// A sole that moves faster than this is travelling on purpose, not skating.
 const FASTEST_SKATE_MPS: f64 = 0.7;
 
+/// How far from its ball the point may be that an adult's foot swivels about.
+const SWIVEL_RADIUS_M: f64 = 0.05;
 /// A glide this smooth goes unseen in even the calmest take.
 const UNSEEN_GLIDE_JERK_MPS3: f64 = 80.0;
 
@@ -22,16 +24,17 @@ pub(super) struct Footfalls {
     pub(super) contacts: [Vec<Contact>; 2],
     pub(super) floor_velocity_mps: DVec3,
     pub(super) glide_jerk_mps3: f64,
+    pub(super) reliefs: Reliefs,
 }
 
-/// `bodies` are the source's and the character's. The plan has yet to fill in the contacts.
+/// `bodies` are the source's and the character's.
 pub(super) fn label(
     take: &Take,
     bodies: [&Body; 2],
     settings: &ContactSettings,
-) -> Option<(Footfalls, Plan)> {
+) -> Option<Footfalls> {
     let (rate, size) = (take.rate(), bodies[0].size());
-    let ([mut source, mut ghost], travel) = trails(take, bodies)?;
+    let Walk { trails: [mut source, mut ghost], travel, swivels_m } = walk(take, bodies)?;
     let height_m = settings.height_m * size;
     let floor = settings
         .moving_floor
@@ -65,19 +68,37 @@ pub(super) fn label(
     let of_foot = |side: Side| {
         let samples = source[side as usize].iter().zip(&speeds[side as usize]);
         // Far under the floor, as in a swim, is no contact either.
-        let excesses = samples
-            .map(|(point, speed)| (point.y.max(-point.y / 2.0) / height_m).max(speed / speed_mps));
+        let (own, other, reach) = (&source[side as usize], &source[1 - side as usize], rate.frames_in(0.1) as usize);
+        // A foot that alone carries the body is on the ground, however it turns or slips.
+        let carries = |frame: usize| {
+            let around = [frame.saturating_sub(reach), frame, (frame + reach).min(own.len() - 1)];
+            around.iter().all(|&at| own[at].y < height_m && other[at].y > 1.5 * height_m)
+        };
+        let swivels = runs::velocities(&swivels_m[side as usize], rate);
+        let excesses = samples.enumerate().map(|(frame, (point, speed))| {
+            let most_mps = if carries(frame) { FASTEST_SKATE_MPS * size } else { speed_mps };
+            (point.y.max(-point.y / 4.0) / height_m).max((speed - swivels[frame].length()) / most_mps)
+        });
         runs::label(excesses, side.of(Role::LeftFoot), rate, settings)
     };
     let own_jerk_mps3 = ghost.iter().map(|trail| runs::peak_jerk(trail, rate)).fold(0.0, f64::max);
     let glide_jerk_mps3 = (0.8 * own_jerk_mps3).max(UNSEEN_GLIDE_JERK_MPS3);
-    let plan = Plan::new(ghost, Side::BOTH.map(of_foot), rate, glide_jerk_mps3);
-    let contacts = Default::default();
-    Some((Footfalls { contacts, floor_velocity_mps: floor_on_character, glide_jerk_mps3 }, plan))
+    let mut plan = Plan::new(ghost, Side::BOTH.map(of_foot), rate, glide_jerk_mps3);
+    plan.keep_within(settings.deviation_budget_m * bodies[1].size().min(1.0));
+    Some(Footfalls { contacts: plan.contacts(), floor_velocity_mps: floor_on_character, glide_jerk_mps3, reliefs: Reliefs::default() })
 }
 
-/// The trails of both feet for the source and for the ghost, and how far the source's hips travel.
-fn trails(take: &Take, bodies: [&Body; 2]) -> Option<([[Trail; 2]; 2], DVec3)> {
+struct Walk {
+    /// Of both feet, for the source and for the ghost.
+    trails: [[Trail; 2]; 2],
+    /// How far the source's hips travel.
+    travel: DVec3,
+    /// For each of the source's feet and each frame: how far a swivel about the edge of its sole could have moved its ball in all.
+    swivels_m: [Vec<DVec3>; 2],
+}
+
+fn walk(take: &Take, bodies: [&Body; 2]) -> Option<Walk> {
+    let mut swivels_m = [Vec::new(), Vec::new()];
     let feet = |body| Some([Foot::of(body, Side::Left)?, Foot::of(body, Side::Right)?]);
     let (feet, hips) = ([feet(bodies[0])?, feet(bodies[1])?], bodies[0].roles().get(Role::Hips)?);
     let frames = take.last_frame() as usize + 1;
@@ -91,6 +112,10 @@ fn trails(take: &Take, bodies: [&Body; 2]) -> Option<([[Trail; 2]; 2], DVec3)> {
         let treads =
             [feet[0].map(|foot| foot.tread(source)), feet[1].map(|foot| foot.tread(ghost))];
         let before = earlier.replace(treads).unwrap_or(treads);
+        for (foot, swivels_m) in swivels_m.iter_mut().enumerate() {
+            let so_far = swivels_m.last().copied().unwrap_or_default();
+            swivels_m.push(so_far + DVec3::Y * treads[0][foot].swivel_since(&before[0][foot]) * SWIVEL_RADIUS_M * bodies[0].size());
+        }
         for (index, trail) in trails.as_flattened_mut().iter_mut().enumerate() {
             let tread = treads.as_flattened()[index];
             let slid = trail.last().copied().unwrap_or_default()
@@ -98,7 +123,7 @@ fn trails(take: &Take, bodies: [&Body; 2]) -> Option<([[Trail; 2]; 2], DVec3)> {
             trail.push(slid.with_y(tread.lowest()));
         }
     });
-    Some((trails, horizontal(high - low)))
+    Some(Walk { trails, travel: horizontal(high - low), swivels_m })
 }
 
 /// The velocity that most low soles share, where the hips stay put while the soles go far.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use stillpoint_motion::{Progress, Rate, Role, Run, RunState, Side};
 
 use super::{Contact, Contacts, Surface};
-use crate::{corrector::LOOK_AHEAD_S, glide::Glide};
+use crate::{corrector::LOOK_AHEAD_S, glide::Glide, relief::Relief};
 
 /// A landing that was not seen coming is put off by this much, so that the foot can glide into it.
 const LEAST_NOTICE_S: f64 = 0.1;
@@ -29,6 +29,8 @@ enum Stance {
 pub(crate) struct Footing {
     feet: [Stance; 2],
     pub(crate) floor_velocity_mps: DVec3,
+    #[serde(default)]
+    pub(crate) relief: Relief,
 }
 
 impl Footing {
@@ -116,7 +118,8 @@ impl Contacts {
                 * part.speed
                 * part.weight
         });
-        Footing { feet: [0, 1].map(stance), floor_velocity_mps: floors.sum() }
+        let relief = run.contributions(&state.progress).fold(Relief::default(), |sum, part| sum.plus(&self.clips[part.reel].reliefs.at(part.frame), part.weight));
+        Footing { feet: [0, 1].map(stance), floor_velocity_mps: floors.sum(), relief }
     }
 
     /// Lists the contacts and the floor's velocity of a whole run, for checks and for the timeline.

@@ -1,20 +1,22 @@
-//! When each foot is on the ground and each hand on a prop. Labelled once, before any solving.
+//! When each foot is on the ground and each hand on it or on a prop. Labelled once, before any solving.
 
 mod anchors;
 mod feet;
 mod footing;
 mod hands;
-mod rehearsal;
 mod runs;
 mod settings;
 
 pub(crate) use footing::Footing;
+pub(crate) use runs::runs;
+use std::ops::Range;
+
 use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 pub use settings::{ContactOverride, ContactSettings};
-use stillpoint_motion::{Body, Limb, Role, Side};
+use stillpoint_motion::{Body, Limb, Side};
 
-use crate::{Rig, Take, glide::Glide};
+use crate::{Rig, Take, glide::Glide, relief::{Relief, Reliefs}};
 
 /// A run of frames through which a hand or a foot should hold still.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -46,6 +48,8 @@ pub struct Contacts {
     overrides: Vec<ContactOverride>,
     /// Likewise, for each frame.
     floors_mps: Vec<DVec3>,
+    /// The last frame of a plain clip that ends as it starts.
+    pub(crate) lap: Option<u64>,
 }
 
 impl Contacts {
@@ -55,12 +59,12 @@ impl Contacts {
         let bodies = [source, character];
         let of_clip = |take: &Take, settings: &ContactSettings| {
             let mut contacts = Self::default();
-            if let Some((footfalls, plan)) = feet::label(take, bodies, settings) {
-                contacts.feet = footfalls;
-                let budget_m = settings.deviation_budget_m * character.size().min(1.0);
-                let outline = take.in_outline(bodies, Role::is_major);
-                rehearsal::settle(&mut contacts, plan, &outline, rig, budget_m);
-            }
+            contacts.feet = feet::label(take, bodies, settings).unwrap_or_default();
+            let rests;
+            (contacts.feet.reliefs, rests) = Reliefs::plan(take, bodies, rig, settings);
+            let contact = |frames: Range<u64>| Contact { start: frames.start, end: frames.end - 1, surface: Surface::Ground { share: 1.0 }, entry: Glide::default() };
+            contacts.hands = rests.map(|own| own.into_iter().map(contact).collect());
+            contacts.lap = contacts.feet.reliefs.is_loop().then(|| take.last_frame()).filter(|&frames| frames > 0);
             contacts
         };
         let mut contacts = match take.run() {
@@ -76,7 +80,9 @@ impl Contacts {
                 contacts
             }
         };
-        contacts.hands = hands::label(take, bodies, &rig.props, settings).unwrap_or_default();
+        if let Some(grips) = hands::label(take, bodies, &rig.props, settings) {
+            contacts.hands = grips;
+        }
         contacts
     }
 
@@ -95,8 +101,23 @@ impl Contacts {
         self.feet.glide_jerk_mps3
     }
 
-    pub(crate) fn current_or_next(&self, limb: Limb, side: Side, frame: u64) -> Option<&Contact> {
+    /// Of a plain clip.
+    pub(crate) fn relief(&self, frame: u64) -> Relief {
+        self.feet.reliefs.at(frame as f64)
+    }
+
+    /// Whether a hand ever holds a prop.
+    pub(crate) fn has_grips(&self) -> bool {
+        self.hands.iter().flatten().any(|contact| matches!(contact.surface, Surface::Prop { .. }))
+    }
+
+    /// After the last contact of a foot in a loop comes its first.
+    pub(crate) fn current_or_next(&self, limb: Limb, side: Side, frame: u64) -> Option<Contact> {
         let contacts = self.of(limb, side);
-        contacts.get(contacts.partition_point(|contact| contact.end < frame))
+        let in_next_lap = || {
+            let (lap, first) = self.lap.filter(|&lap| limb == Limb::Leg && frame <= lap).zip(contacts.first())?;
+            Some(Contact { start: first.start + lap, end: first.end + lap, ..*first })
+        };
+        contacts.get(contacts.partition_point(|contact| contact.end < frame)).copied().or_else(in_next_lap)
     }
 }

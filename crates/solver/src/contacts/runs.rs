@@ -73,7 +73,7 @@ fn flip_short_runs(labels: &mut [bool], value: bool, shortest: usize) {
 }
 
 /// Each longest run of frames labelled `value`.
-fn runs(labels: &[bool], value: bool) -> impl Iterator<Item = Range<usize>> {
+pub(crate) fn runs(labels: &[bool], value: bool) -> impl Iterator<Item = Range<usize>> {
     let mut end = 0;
     labels.chunk_by(|a, b| a == b).filter_map(move |run| {
         end += run.len();

@@ -18,7 +18,7 @@ pub struct ContactSettings {
     /// Shorter foot contacts are dropped, and shorter gaps between them are closed.
     #[schemars(range(min = 0, max = 1))]
     pub shortest_s: f64,
-    /// The most that pinning may move the legs, as a mean over the take. Past it, the longest
+    /// The most that pinning may move the feet, as a mean over the take. Past it, the longest
     /// slides are only partly cancelled. It shrinks with a small body, and does not grow with a large one.
     #[schemars(range(min = 0, max = 2))]
     pub deviation_budget_m: f64,
@@ -44,7 +44,7 @@ impl Default for ContactSettings {
             speed_mps: 0.2,
             hysteresis: 1.5,
             shortest_s: 0.08,
-            deviation_budget_m: 0.0445,
+            deviation_budget_m: 0.06,
             moving_floor: true,
             grip_distance_m: 0.1,
             grip_speed_mps: 0.35,
@@ -57,7 +57,7 @@ impl Default for ContactSettings {
 /// Says that a foot or a hand is or is not in contact over a range of frames.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ContactOverride {
-    /// `leftFoot`, `rightFoot`, `leftHand` or `rightHand`. A hand takes the nearest prop.
+    /// `leftFoot`, `rightFoot`, `leftHand` or `rightHand`. A hand takes the nearest prop, or the floor where there is none.
     pub joint: Role,
     pub start: u64,
     /// Included.

@@ -8,13 +8,14 @@ use crate::{
     CannotBind, Channel, Corrector, FrameInput, Goals, Rig, Step, Telemetry,
     ik::{Chain, Shape, TwoBones},
     motor::{Limit, closing_rate},
+    relief::{Arm, ArmTurn},
 };
 
 /// A part inside the margin is eased half way out of it in this time.
 const EASE_HALF_LIFE_S: f64 = 0.02;
 const ROUNDS: usize = 4;
 
-/// Keeps the trunk and the limbs out of props. Lengths are for an adult, and scale with the body.
+/// Keeps the trunk and the limbs out of props, and the arms out of the body and the floor. Lengths are for an adult, and scale with the body.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct AvoidSettings {
@@ -54,6 +55,7 @@ pub struct Avoid {
     size: f64,
     hips: usize,
     limbs: [(Limb, Side, TwoBones); 4],
+    arms: [Arm; 2],
     hull: Hull,
     props: Vec<Capsule>,
 }
@@ -77,9 +79,25 @@ impl Avoid {
             hips: rig.node(Role::Hips)?,
             limbs: Limb::EACH
                 .map(|(limb, side)| (limb, side, [arms, legs][limb as usize][side as usize])),
+            arms: Arm::bind_both(rig)?,
             hull: rig.hull()?.clone(),
             props: rig.props.clone(),
         })
+    }
+
+    /// As was planned with the contacts. Returns the farthest that it moves a wrist or an elbow.
+    fn turn_arms(&self, input: &FrameInput, goals: &Goals, pose: &mut Pose) -> f64 {
+        let mut farthest_m = 0f64;
+        for ((arm, turn), side) in self.arms.iter().zip(input.relief().arms).zip(Side::BOTH) {
+            let freedom = 1.0 - goals.pin(Limb::Arm, side).map_or(0.0, |pin| pin.firmness);
+            let turn = turn.scaled(self.settings.weight * freedom);
+            if turn != ArmTurn::default() {
+                let before = arm.bones.chain(pose).joints;
+                arm.turn(pose, turn);
+                farthest_m = before.iter().zip(arm.bones.chain(pose).joints).map(|(from, to)| from.distance(to)).fold(farthest_m, f64::max);
+            }
+        }
+        farthest_m
     }
 
     /// A limb's parts as later correctors will leave them, and how firmly its end is pinned.
@@ -200,6 +218,10 @@ impl Corrector for Avoid {
         AvoidState::default()
     }
 
+    fn lapped(&self, ended: &AvoidState, _: AvoidState) -> AvoidState {
+        *ended
+    }
+
     fn goals(&self, state: &AvoidState, _: &FrameInput, goals: &mut Goals) {
         goals.shove_m += state.offsets_m[TRUNK] * self.settings.weight;
     }
@@ -242,13 +264,14 @@ impl Corrector for Avoid {
     fn apply(
         &self,
         state: &AvoidState,
-        _: &FrameInput,
+        input: &FrameInput,
         goals: &Goals,
         pose: &mut Pose,
         out: &mut Telemetry,
     ) {
+        let turned_m = self.turn_arms(input, goals, pose);
         if self.props.is_empty() {
-            return;
+            return [f64::from(turned_m > 0.0), 0.0, 0.0, 1000.0 * turned_m].into_iter().for_each(|value| out.report(value));
         }
         let offsets_m = state.offsets_m.map(|offset| offset * self.settings.weight);
         if offsets_m[TRUNK] != DVec3::ZERO {
@@ -266,11 +289,11 @@ impl Corrector for Avoid {
                 self.limb_parts((index, &bones.chain(pose)), &Default::default(), goals, pose);
             narrowest_m = narrowest_m.min(clearance(&parts, &self.props, 0.0));
         }
-        out.report(f64::from(offsets_m != [DVec3::ZERO; 5]));
+        out.report(f64::from(turned_m > 0.0 || offsets_m != [DVec3::ZERO; 5]));
         out.report(narrowest_m.abs() * 1000.0);
         out.report(offsets_m[TRUNK].length() * 1000.0);
         out.report(
-            offsets_m[..TRUNK].iter().map(|offset| offset.length()).fold(0.0, f64::max) * 1000.0,
+            offsets_m[..TRUNK].iter().map(|offset| offset.length()).fold(turned_m, f64::max) * 1000.0,
         );
         out.report(state.limit.number());
     }

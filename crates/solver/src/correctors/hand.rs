@@ -158,8 +158,7 @@ impl Hand {
     /// Most captures have no fingers, which is worth a word only where a hand should close.
     pub(super) fn is_missed(settings: &Value, contacts: &Contacts, reason: &CannotBind) -> bool {
         let is_posed = ["left", "right"].iter().any(|&side| settings[side]["blend"] != 0.0);
-        let grips = Side::BOTH.into_iter().any(|side| !contacts.of(Limb::Arm, side).is_empty());
-        reason.0 != Self::NO_MEANS || is_posed || grips
+        reason.0 != Self::NO_MEANS || is_posed || contacts.has_grips()
     }
 
     /// Why a humanoid's hands cannot be shaped.

@@ -15,7 +15,7 @@ pub use root::{Root, RootSettings};
 use stillpoint_motion::{Capsule, Limb, Side};
 pub use swivel::{Swivel, SwivelSettings};
 
-use crate::{CannotBind, Channel, Registration, Rig, Stack};
+use crate::{Channel, Registration};
 
 /// In the order that they run.
 pub(crate) fn built_in() -> Vec<Registration> {
@@ -27,14 +27,6 @@ pub(crate) fn built_in() -> Vec<Registration> {
         Registration::new("swivel", Swivel::bind),
         Registration::new("hand", Hand::bind).missed_if(Hand::is_missed),
     ]
-}
-
-/// Those that act on the feet's contacts, at their defaults.
-pub(crate) fn for_rehearsal(rig: &Rig) -> Result<Stack, CannotBind> {
-    let mut stack = Stack::default();
-    stack.push(Root::bind(&RootSettings::default(), rig)?);
-    stack.push(Plant::bind(&PlantSettings::default(), rig)?);
-    Ok(stack)
 }
 
 /// The narrowest gap between any of `parts` and any of `obstacles`, or `enough_m` if that is less.

@@ -14,7 +14,7 @@ const SETTLED: f64 = 1e-7;
 /// The hips lag, so they start toward a grip while the arm still has this share of its length in hand.
 const ARM_RESERVE: f64 = 0.05;
 
-/// Moves the hips toward what the limbs cannot reach. Speeds are for an adult, and scale with the body.
+/// Moves the hips toward what the limbs cannot reach, and keeps a body that kneels, sits or lies out of the floor. Speeds are for an adult, and scale with the body.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct RootSettings {
@@ -79,13 +79,14 @@ impl Root {
     }
 
     /// About the least move of the hips that brings every pin within reach.
-    fn shortfall(&self, goals: &Goals, pose: &Pose) -> DVec3 {
+    fn shortfall(&self, input: &FrameInput, goals: &Goals, pose: &Pose) -> DVec3 {
+        let lift = DVec3::Y * input.relief().hips_m;
         // A straight leg would rather the hips moved than fold or stretch, so it asks first.
         let (mut sum, mut total) = (DVec3::ZERO, 0.0);
         let (mut tethers, mut count) = ([(DVec3::ZERO, 0.0, 0.0); 4], 0);
         for &(limb, side, bones) in &self.limbs {
             let Some(pin) = goals.pin(limb, side) else { continue };
-            let chain = bones.chain(pose);
+            let chain = bones.chain(pose).moved(lift);
             let (to_pin, say) = (pin.position_m - chain.joints[0], (2.0 * pin.firmness).min(1.0));
             tethers[count] = match limb {
                 Limb::Arm => (to_pin - goals.shove_m, chain.length() * (1.0 - ARM_RESERVE), say),
@@ -151,24 +152,28 @@ impl Corrector for Root {
         RootState::default()
     }
 
-    fn advance(&self, state: &mut RootState, _: &FrameInput, goals: &Goals, pose: &Pose, dt: Step) {
-        self.chase(state, self.shortfall(goals, pose), dt.seconds());
+    fn lapped(&self, ended: &RootState, _: RootState) -> RootState {
+        *ended
+    }
+
+    fn advance(&self, state: &mut RootState, input: &FrameInput, goals: &Goals, pose: &Pose, dt: Step) {
+        self.chase(state, self.shortfall(input, goals, pose), dt.seconds());
     }
 
     fn apply(
         &self,
         state: &RootState,
-        _: &FrameInput,
+        input: &FrameInput,
         goals: &Goals,
         pose: &mut Pose,
         out: &mut Telemetry,
     ) {
-        let offset_m = state.offset_m * self.settings.weight;
+        let offset_m = (state.offset_m + DVec3::Y * input.relief().hips_m) * self.settings.weight;
         if offset_m != DVec3::ZERO {
             pose.set_position(self.hips, pose.position(self.hips) + offset_m);
         }
         out.report(f64::from(offset_m != DVec3::ZERO));
-        out.report(self.shortfall(goals, pose).length() * 1000.0);
+        out.report(self.shortfall(input, goals, pose).length() * 1000.0);
         out.report(offset_m.length() * 1000.0);
         out.report(state.velocity_mps.length());
         out.report(state.limit.number());

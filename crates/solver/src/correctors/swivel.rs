@@ -14,6 +14,10 @@ const CLIMB_HALF_LIFE_S: f64 = 0.06;
 /// With less clearance a radian than this, as on a straight arm, turning is of little use.
 const USEFUL_SLOPE_M: f64 = 0.05;
 
+const THICKEST_M: f64 = 0.045;
+/// An elbow that is deeper in the torso than this will not come out by turning, and is left as it was posed.
+const DEEPEST_M: f64 = 0.06;
+
 /// Turns each elbow about the line from shoulder to wrist, out of the torso and the props.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -89,7 +93,10 @@ impl Swivel {
         let enough_m = margin_m + NUDGE_REACH_M * self.size;
         let from_props =
             clearance(&self.hull.bones(Limb::Arm, arm.joints), &self.props, enough_m + margin_m);
-        clearance(&round_elbow, &trunk[..2], enough_m).min(from_props - margin_m)
+        // A stylised arm is so thick that it touches its torso in any pose.
+        let thinned = round_elbow.map(|part| Capsule { radius_m: part.radius_m.min(THICKEST_M * self.size), ..part });
+        let from_torso = clearance(&thinned, &trunk[..2], enough_m).max(-DEEPEST_M * self.size);
+        from_torso.min(from_props - margin_m)
     }
 }
 
@@ -113,6 +120,10 @@ impl Corrector for Swivel {
 
     fn init(&self, _: &FrameInput) -> Self::State {
         Self::State::default()
+    }
+
+    fn lapped(&self, ended: &Self::State, _: Self::State) -> Self::State {
+        *ended
     }
 
     fn goals(&self, state: &Self::State, _: &FrameInput, goals: &mut Goals) {

@@ -83,11 +83,23 @@ impl Flesh {
         self.hands[side as usize].iter().map(placed)
     }
 
+    pub fn palm(&self, side: Side, pose: &Pose) -> Capsule {
+        let ball = &self.hands[side as usize][1];
+        Capsule::ball(pose.point_on(ball.node, ball.offset_m), ball.radius_m)
+    }
+
     /// The region that is nearest to any of `balls`, if within `within_m`, and the gap: below 0 inside it.
     pub fn nearest(&self, balls: &[Capsule], within_m: f64, pose: &Pose) -> Option<(Region, f64)> {
         let gaps =
             self.columns.iter().map(|column| (column.region, column.gap_m(balls, within_m, pose)));
         gaps.filter(|&(_, gap_m)| gap_m < within_m).min_by(|a, b| a.1.total_cmp(&b.1))
+    }
+
+    /// The way in which `ball` leaves `region` soonest.
+    pub fn way_out(&self, region: Region, ball: Capsule, pose: &Pose) -> DVec3 {
+        // Over about a hand's thickness, which rounds the corners of the outlines.
+        let gap_m = |by: DVec3| self.gap_m(region, &[ball.moved(by * ball.radius_m.max(0.01))], pose).unwrap_or(0.0);
+        DVec3::from(DVec3::AXES.map(|axis| gap_m(axis) - gap_m(-axis))).normalize_or_zero()
     }
 
     /// From `region` to the nearest of `balls`; below 0 inside it. None where the body lacks it.

@@ -19,66 +19,61 @@ static WAYS: LazyLock<[DVec2; SPOKES]> = LazyLock::new(|| {
 #[derive(Clone, Debug)]
 pub(super) struct Outline {
     pub(super) centre: DVec2,
-    radii_m: [f64; SPOKES],
+    /// From the centre, clockwise.
+    corners_m: [DVec2; SPOKES],
 }
 
 impl Outline {
     pub(super) fn oval(centre: DVec2, half_m: DVec2) -> Self {
-        Self {
-            centre,
-            radii_m: WAYS.map(|way| (way / half_m.max(DVec2::splat(1e-9))).length_recip()),
-        }
+        Self { centre, corners_m: WAYS.map(|way| way * half_m) }
     }
 
     pub(super) fn reach_m(&self) -> f64 {
-        self.centre.length() + self.radii_m.into_iter().fold(0.0, f64::max)
+        self.centre.length() + self.corners_m.into_iter().map(DVec2::length).fold(0.0, f64::max)
     }
 
     /// Below 0 inside it.
     pub(super) fn distance_m(&self, point: DVec2) -> f64 {
-        let (point, ways) = (point - self.centre, &*WAYS);
-        let (mut square, mut is_inside) = (f64::MAX, false);
+        let (point, mut square, mut is_inside) = (point - self.centre, f64::MAX, false);
         for spoke in 0..SPOKES {
-            let next = (spoke + 1) % SPOKES;
-            let [from, to] = [spoke, next].map(|spoke| ways[spoke] * self.radii_m[spoke]);
+            let [from, to] = [spoke, (spoke + 1) % SPOKES].map(|spoke| self.corners_m[spoke]);
             let (edge, off) = (to - from, point - from);
             let along = (off.dot(edge) / edge.length_squared().max(1e-30)).clamp(0.0, 1.0);
             square = square.min(off.distance_squared(edge * along));
-            is_inside |= ways[spoke].perp_dot(point) <= 0.0
-                && ways[next].perp_dot(point) >= 0.0
-                && edge.perp_dot(off) < 0.0;
+            is_inside |= from.perp_dot(point) <= 0.0 && to.perp_dot(point) >= 0.0 && edge.perp_dot(off) < 0.0;
         }
         if is_inside { -square.sqrt() } else { square.sqrt() }
     }
 
-    /// Of the lines in `cut`, as seen from `centre`. None where they do not surround it.
-    fn within(cut: &[[DVec2; 2]], centre: DVec2) -> Option<Self> {
-        let radius = |way: DVec2| {
-            let hit = |&[from, to]: &[DVec2; 2]| {
-                let [a, b] = [from, to].map(|end| way.perp_dot(end - centre));
-                (a * b <= 0.0 && a != b).then(|| way.dot(from.lerp(to, a / (a - b)) - centre))
-            };
-            let hits = Vec::from_iter(cut.iter().filter_map(hit).filter(|&at_m| at_m > 0.0));
-            let outermost_m = hits.iter().copied().reduce(f64::max)?;
-            hits.into_iter().filter(|&at_m| at_m >= INNER * outermost_m).reduce(f64::min)
-        };
-        let radii_m = WAYS.map(radius);
-        let found = || radii_m.into_iter().flatten();
-        let usual_m = (4 * found().count() >= 3 * SPOKES).then(|| percentile(found(), 0.5))?;
-        let radii_m = radii_m.map(|radius_m| radius_m.unwrap_or(usual_m));
+    /// Of the lines in `cut`, round `inside`. None where they do not surround it.
+    fn within(cut: &[[DVec2; 2]], inside: DVec2) -> Option<Self> {
+        // A bone need not run through the middle of its flesh, and a body may be as flat as a card.
+        let first = radii(cut, inside, DVec2::ONE)?;
+        let [front, left, back, right] = [0, 1, 2, 3].map(|quarter| first[quarter * SPOKES / 4]);
+        let (centre, half_m) = (inside + DVec2::new(left - right, front - back) / 2.0, DVec2::new(left + right, front + back) / 2.0);
+        let (centre, half_m, radii) = radii(cut, centre, half_m).map_or((inside, DVec2::ONE, first), |radii| (centre, half_m, radii));
         // A horn or a sword's hilt catches one spoke.
-        let blunt = |spoke: usize| {
-            let beside_m =
-                radii_m[(spoke + 1) % SPOKES].max(radii_m[(spoke + SPOKES - 1) % SPOKES]);
-            radii_m[spoke].min(1.15 * beside_m)
-        };
-        Some(Self { centre, radii_m: array::from_fn(blunt) })
+        let blunt = |spoke: usize| radii[spoke].min(1.15 * radii[(spoke + 1) % SPOKES].max(radii[(spoke + SPOKES - 1) % SPOKES]));
+        Some(Self { centre, corners_m: array::from_fn(|spoke| WAYS[spoke] * half_m * blunt(spoke)) })
     }
+}
 
-    fn middle(&self) -> DVec2 {
-        let corners = WAYS.iter().zip(self.radii_m).map(|(way, radius_m)| *way * radius_m);
-        self.centre + corners.sum::<DVec2>() * 2.0 / SPOKES as f64
-    }
+/// How far out each spoke meets `cut`, where the spokes are stretched by `stretch`.
+fn radii(cut: &[[DVec2; 2]], centre: DVec2, stretch: DVec2) -> Option<[f64; SPOKES]> {
+    let radius = |way: DVec2| {
+        let hit = |line: &[DVec2; 2]| {
+            let [from, to] = line.map(|end| (end - centre) / stretch);
+            let [a, b] = [from, to].map(|end| way.perp_dot(end));
+            (a * b <= 0.0 && a != b).then(|| way.dot(from.lerp(to, a / (a - b))))
+        };
+        let hits = Vec::from_iter(cut.iter().filter_map(hit).filter(|&at| at > 0.0));
+        let outermost = hits.iter().copied().reduce(f64::max)?;
+        hits.into_iter().filter(|&at| at >= INNER * outermost).reduce(f64::min)
+    };
+    let radii = WAYS.map(radius);
+    let found = || radii.into_iter().flatten();
+    let usual = (4 * found().count() >= 3 * SPOKES).then(|| percentile(found(), 0.5))?;
+    Some(radii.map(|radius| radius.unwrap_or(usual)))
 }
 
 /// A character's triangles in the T-pose, by the role that moves their first corner most.
@@ -103,9 +98,7 @@ impl Slicer {
         let outline = |middle: &DVec3| {
             let triangles = owners.iter().flat_map(|&role| &self.0[role as usize]);
             let cut = Vec::from_iter(triangles.filter_map(|corners| line_at(corners, middle.y)));
-            // A bone need not run through the middle of its flesh.
-            let first = Outline::within(&cut, middle.xz())?;
-            Outline::within(&cut, first.middle()).or(Some(first))
+            Outline::within(&cut, middle.xz())
         };
         let cuts = Vec::from_iter(middles.iter().map(outline));
         let nearest = |at: usize| {

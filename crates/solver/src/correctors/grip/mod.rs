@@ -258,7 +258,10 @@ impl Corrector for Grip {
             let is_active = state.hold.phase != Phase::Free && self.settings.weight > 0.0;
             if is_active {
                 let chain = self.shrug(arm, pose, wrist).reaching(wrist);
-                arm.bones.write(pose, &chain, arm.palm.rotation_for(turn));
+                // What earlier correctors have made of the hand's turn fades as their move of it does.
+                let earlier = pose.rotation(arm.bones.end) * input.ghost.rotation(arm.bones.end).conjugate();
+                let kept = slerp(earlier, DQuat::IDENTITY, state.hold.firmness() * self.settings.weight);
+                arm.bones.write(pose, &chain, kept * arm.palm.rotation_for(turn));
             }
             let chain = arm.bones.chain(pose).shape().swivelled(goals.bend(Limb::Arm, side));
             let gap = |prop| Capsule::ball(arm.palm.position(pose), 0.0).distance_to(prop).abs();

@@ -14,6 +14,8 @@ use crate::{
 const REMEDY_HALF_LIFE_S: f64 = 0.004;
 /// Clearing aims for this much room, so that the knee does not graze.
 const ROOM_M: f64 = 0.02;
+/// The farthest that clearing moves a knee, as a share of the leg.
+const FARTHEST: f64 = 0.07;
 /// With less clearance a radian than this, as on a straight leg, turning is of little use.
 const USEFUL_SLOPE_M: f64 = 0.04;
 
@@ -24,8 +26,8 @@ pub(super) struct Knee {
     /// How far the solved plane turned in the last step, the take's part included.
     pub(super) turned: f64,
     pub(super) limit: Limit,
-    /// Where the ghost's knee pointed on the frame before.
-    pointed: DVec3,
+    /// The axis of the ghost's knee on the frame before.
+    pub(super) pointed: DVec3,
 }
 
 impl Knee {
@@ -34,7 +36,7 @@ impl Knee {
             angle: Motor::default(),
             turned: 0.0,
             limit: Limit::None,
-            pointed: ghost.bends_toward,
+            pointed: ghost.hinge(),
         }
     }
 
@@ -47,7 +49,8 @@ impl Knee {
         dt_s: f64,
     ) {
         let before = self.angle.position;
-        let range = settings.knee_range_deg.to_radians();
+        // The animator's pose outranks a capsule, and a deeply bent knee goes far on a small turn.
+        let range = settings.knee_range_deg.to_radians().min(FARTHEST * ghost.length() / ghost.swivel_radius_m().max(1e-9));
         let wanted = match clearance < 0.0 {
             true => {
                 before
@@ -58,14 +61,14 @@ impl Knee {
         };
         let gap = wanted.clamp(-range, range) - before;
         let velocity = gap * closing_rate(REMEDY_HALF_LIFE_S, dt_s);
-        let own = angle_about(ghost.line, self.pointed, ghost.bends_toward);
+        let own = angle_about(ghost.line, self.pointed, ghost.hinge());
         self.limit = Limit::Range.when(wanted.abs() > range);
         if settings.knee_budget {
             self.ration(velocity, gap, own, settings, dt_s);
         } else {
             self.angle.drive(velocity, Caps { speed: f64::MAX, acceleration: f64::INFINITY }, dt_s);
         }
-        (self.turned, self.pointed) = (own + self.angle.position - before, ghost.bends_toward);
+        (self.turned, self.pointed) = (own + self.angle.position - before, ghost.hinge());
     }
 
     fn ration(&mut self, velocity: f64, gap: f64, own: f64, settings: &PlantSettings, dt_s: f64) {
@@ -83,8 +86,11 @@ impl Knee {
         let is_sustained = turn * self.turned >= 0.0;
         let budget = settings.knee_floor_dps.to_radians() * dt_s
             + if is_sustained { own.abs() } else { 0.0 };
-        self.angle.position += turn.clamp(-budget, budget) - turn;
-        self.limit = self.limit.or(eased).or(Limit::Budget.when(turn.abs() > budget));
+        // Only the correction is rationed. Holding back the take's own turn would wind the knee away from it.
+        let wanted = self.angle.position - before;
+        let allowed = (turn.clamp(-budget, budget) - own).clamp(wanted.min(0.0), wanted.max(0.0));
+        self.angle.position = before + allowed;
+        self.limit = self.limit.or(eased).or(Limit::Budget.when((allowed - wanted).abs() > 1e-12));
     }
 }
 
@@ -108,7 +114,7 @@ mod tests {
     }
 
     #[test]
-    fn sustained_turning_tracks_the_take_and_a_reversal_gets_the_floor() {
-        assert_eq!(turns(&[20.0, 20.0, -20.0]), [20.0, 20.0, -5.7]);
+    fn a_knee_that_is_clear_turns_just_as_the_takes_does() {
+        assert_eq!(turns(&[20.0, 20.0, -20.0]), [20.0, 20.0, -20.0]);
     }
 }

@@ -15,6 +15,9 @@ use crate::{
 /// How far a foot may miss its place to spare a straight knee. For an adult.
 const GIVE_M: f64 = 0.03;
 
+/// The most that the floor pushes a foot beyond what was planned. For an adult.
+const UNPLANNED_LIFT_M: f64 = 0.06;
+
 pub(super) struct Leg {
     pub(super) bones: TwoBones,
     pub(super) foot: Foot,
@@ -63,7 +66,9 @@ impl Leg {
         ghost: &Pose,
         carried: DVec3,
     ) -> DVec3 {
-        let offset = state.hold.offset.position + DVec3::Y * state.lift_m.position;
+        // A free foot has risen with the hips already.
+        let risen_m = carried.y.max(0.0).min(state.planned_m) * (1.0 - state.hold.firmness());
+        let offset = state.hold.offset.position + DVec3::Y * (state.planned_m - risen_m + state.lift_m.position + state.restep.height() * self.size);
         ghost.position(self.bones.end)
             + offset * settings.weight
             + carried * (1.0 - state.hold.firmness() * settings.weight)
@@ -78,7 +83,7 @@ impl Leg {
         let (depth, ease) = (-height_m, 2.0 * self.foot.cushion_m);
         let lift = if depth < ease { depth * depth / (2.0 * ease) } else { depth - ease / 2.0 };
         // A foot far under the floor is meant to be there, as in a swim.
-        let most = (settings.max_lift_m * self.size).max(1e-9);
+        let most = (settings.max_lift_m.min(UNPLANNED_LIFT_M) * self.size).max(1e-9);
         most * libm::tanh(lift / most) * (1.0 - smoothstep(lift / (4.0 * most) - 0.5))
     }
 
@@ -135,12 +140,14 @@ impl Stance<'_> {
     }
 
     pub(super) fn place(&self, state: &LegState) -> Placement {
-        let (chain, (_, roll, ankle)) = (&self.chain, self.ankles(state));
+        let (chain, (flat, roll, ankle)) = (&self.chain, self.ankles(state));
         // A planted foot gives way up and down only, so that it never slides.
         let steepness = smoothstep(-2.0 * chain.line.y - 0.3);
         let way =
             chain.line.lerp(DVec3::NEG_Y * steepness, smoothstep(2.0 * state.hold.firmness()));
-        let bent = chain.yielding(ankle, state.bend_m.position, way, 3.0 * GIVE_M * self.leg.size);
+        let (most_m, sole_m) = (3.0 * GIVE_M * self.leg.size, self.tread.lowest() + flat.y - self.ghost.position(self.leg.bones.end).y);
+        let room_m = (sole_m + 1.3 * self.leg.foot.cushion_m).clamp(0.1 * most_m, most_m);
+        let bent = chain.yielding(ankle, state.bend_m.position, way, [room_m, most_m]);
         Placement {
             shape: bent.swivelled(state.knee.angle.position * self.settings.weight),
             ankle,

@@ -1,5 +1,6 @@
 mod knee;
 mod leg;
+mod restep;
 mod settings;
 
 use glam::{DQuat, DVec3};
@@ -10,19 +11,24 @@ pub use self::settings::PlantSettings;
 use self::{
     knee::Knee,
     leg::{Leg, Needs, Placement, Stance},
+    restep::Restep,
 };
 use super::{clearance, for_both_sides};
 use crate::{
     CannotBind, Channel, Contact, Corrector, FrameInput, Goals, Pin, Rig, Step, Telemetry,
     contacts::Surface,
     foot::{Foot, Tread},
+    glide::Glide,
     hold::{Hold, Phase, Timing},
-    ik::{NUDGE_REACH_M, Shape, TwoBones},
+    ik::{NUDGE_REACH_M, Shape, TwoBones, soften},
     motor::{Limit, Motor},
 };
 
 /// How far a heel lift and the floor's push trail the need for them, so that neither flicks.
 const LAG_S: f64 = 0.08;
+const STANDING_MPS: f64 = 0.03;
+/// No more of an adult's leg's radius counts against the other leg. Thicker ones touch in any pose.
+const THICKEST_M: f64 = 0.066;
 
 /// The `plant` corrector.
 pub struct Plant {
@@ -41,7 +47,12 @@ pub struct LegState {
     bend_m: Motor,
     /// How far the heel is lifted, in radians.
     roll: Motor,
-    /// How far the floor pushes the foot up.
+    /// How far the foot was planned to rise out of the floor.
+    #[serde(default)]
+    planned_m: f64,
+    #[serde(default)]
+    restep: Restep,
+    /// How much farther the floor pushes it up.
     lift_m: Motor,
     /// The ghost's, on the frame before.
     tread: Tread,
@@ -71,6 +82,11 @@ impl Plant {
         self.settings.max_offset_m * self.size
     }
 
+    fn planned_m(&self, side: Side, input: &FrameInput) -> f64 {
+        let most_m = self.settings.max_lift_m * self.size;
+        soften(input.relief().feet_m[side as usize], 0.6 * most_m, most_m)
+    }
+
     fn timing(&self, input: &FrameInput) -> Timing {
         let PlantSettings { landing_s, release_s, .. } = self.settings;
         Timing { arrive_s: landing_s, release_s, jerk_mps3: input.contacts.glide_jerk_mps3() }
@@ -86,13 +102,21 @@ impl Plant {
         &self,
         side: Side,
         state: &mut LegState,
-        tread: Tread,
+        (tread, other): (Tread, &LegState),
         input: &FrameInput,
         dt_s: f64,
     ) {
         let contact = self.contact(side, input);
-        state.is_dragging = false;
-        if state.hold.advance(contact.as_ref(), input.frame, self.timing(input), dt_s)
+        (state.is_dragging, state.planned_m) = (false, self.planned_m(side, input));
+        // A clip's own contacts end by themselves. Those of a tree may last for ever.
+        let may_step = input.footing.is_some()
+            && [&*state, other].iter().all(|leg| leg.hold.phase == Phase::Held)
+            && !other.restep.is_under_way()
+            && tread.slide_since(&state.tread).length() < STANDING_MPS * self.size * dt_s;
+        let off_m = f64::from(may_step) * state.hold.offset.position.length() / self.size;
+        if let Some(left_s) = state.restep.advance(off_m, dt_s) {
+            state.hold.offset = state.hold.offset.toward(Glide::default(), left_s, dt_s);
+        } else if state.hold.advance(contact.as_ref(), input.frame, self.timing(input), dt_s)
             && let Some(Surface::Ground { share }) = contact.map(|contact| contact.surface)
         {
             let (offset, most_m) = (state.hold.offset.position, self.range_m());
@@ -118,7 +142,8 @@ impl Plant {
     fn knee_clearance(&self, chain: &Shape, other: &Shape) -> f64 {
         let round_knee = |chain: &Shape| {
             let [hip, knee, ankle] = chain.joints;
-            self.hull.bones(Limb::Leg, [hip.lerp(knee, 0.7), knee, ankle])
+            let parts = self.hull.bones(Limb::Leg, [hip.lerp(knee, 0.7), knee, ankle]);
+            parts.map(|part| Capsule { radius_m: part.radius_m.min(THICKEST_M * self.size), ..part })
         };
         let enough_m = NUDGE_REACH_M * self.size;
         let from_props =
@@ -162,6 +187,8 @@ impl Corrector for Plant {
                 knee: Knee::new(&stance.chain),
                 bend_m: Motor::default(),
                 roll: Motor::default(),
+                planned_m: self.planned_m(side, input),
+                restep: Restep::default(),
                 lift_m: Motor::default(),
                 tread: stance.tread,
                 is_dragging: false,
@@ -169,6 +196,13 @@ impl Corrector for Plant {
             state.lift_m.position = stance.needs(&state).lift_m;
             state.bend_m.position = stance.needs(&state).bend_m;
             state
+        })
+    }
+
+    fn lapped(&self, ended: &Self::State, fresh: Self::State) -> Self::State {
+        [0, 1].map(|leg| {
+            let LegState { tread, planned_m, knee: Knee { pointed, .. }, .. } = fresh[leg];
+            LegState { tread, planned_m, knee: Knee { pointed, ..ended[leg].knee }, ..ended[leg] }
         })
     }
 
@@ -203,8 +237,9 @@ impl Corrector for Plant {
         dt: Step,
     ) {
         let chains = Side::BOTH.map(|side| {
+            let other = state[1 - side as usize];
             let (stance, state) = (self.stance(side, input, pose), &mut state[side as usize]);
-            self.advance_foot(side, state, stance.tread, input, dt.seconds());
+            self.advance_foot(side, state, (stance.tread, &other), input, dt.seconds());
             let Needs { bend_m, roll, lift_m } = stance.needs(state);
             state.lift_m.follow(lift_m, LAG_S, dt.seconds());
             state.bend_m.follow(bend_m, self.settings.knee_lag_s, dt.seconds());

@@ -48,7 +48,7 @@ impl Default for PlantSettings {
             landing_s: 0.25,
             release_s: 0.25,
             max_offset_m: 0.18,
-            max_lift_m: 0.06,
+            max_lift_m: 0.18,
             knee_lag_s: 0.18,
             max_roll_deg: 25.0,
             knee_range_deg: 40.0,

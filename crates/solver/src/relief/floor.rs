@@ -1,0 +1,50 @@
+//! How far the feet and the body must rise to stay out of the floor.
+
+use stillpoint_motion::{Body, Role, Side, math::percentile};
+
+use super::{Relief, Samples, Stage};
+
+/// How far an adult's sole may press into the floor, since a sole is only known so well.
+const CUSHION_M: f64 = 0.012;
+/// A body that must rise farther than this goes through the floor on purpose.
+const MOST_LIFT_M: f64 = 0.13;
+/// The joints that a body kneels, sits or lies on, and the least flesh that an adult has under each.
+const FLESH_M: [(Role, f64); 9] = [
+    (Role::Hips, 0.05),
+    (Role::Spine, 0.05),
+    (Role::Chest, 0.05),
+    (Role::UpperChest, 0.05),
+    (Role::Head, 0.04),
+    (Role::LeftLowerLeg, 0.025),
+    (Role::RightLowerLeg, 0.025),
+    (Role::LeftUpperArm, 0.02),
+    (Role::RightUpperArm, 0.02),
+];
+
+/// None for a take that is meant to be under the floor, as a swim is.
+pub(super) fn lifts(stage: &mut Stage, body: &Body) -> Option<Vec<Relief>> {
+    let (size, samples, soles) = (body.size(), stage.samples, Side::BOTH.map(|side| body.sole(side)));
+    let mut needs: [Vec<f64>; 3] = Default::default();
+    for sample in samples.all() {
+        let (is_sound, pose) = (stage.show(sample), &stage.ghost);
+        let joints = FLESH_M.iter().filter_map(|&(role, flesh_m)| Some(flesh_m * size - pose.position(body.roles().get(role)?).y));
+        let [left, right] = soles.map(|sole| sole.map_or([1.0; 2], |sole| sole.points(pose).map(|point| point.y))).map(|[heel, ball]| -heel.min(ball) - CUSHION_M * size);
+        for (own, need_m) in needs.iter_mut().zip([joints.fold(0.0, f64::max), left, right]) {
+            own.push(if is_sound { need_m.max(0.0) } else { 0.0 });
+        }
+    }
+    let is_afloat = needs.iter().any(|own| percentile(own.iter().copied(), 0.6) > 1.5 * MOST_LIFT_M * body.bulk());
+    let [hips_m, left_m, right_m] = needs.map(|own| envelope(&own, samples));
+    let relief = |sample: usize| Relief {
+        hips_m: hips_m[sample].min(MOST_LIFT_M * body.bulk()),
+        feet_m: [left_m[sample], right_m[sample]],
+        ..Relief::default()
+    };
+    (!is_afloat).then(|| samples.all().map(relief).collect())
+}
+
+/// A smooth curve that all but covers `needs`.
+fn envelope(needs: &[f64], samples: Samples) -> Vec<f64> {
+    let highest = |sample| (-2..=2).map(|by| needs[samples.beside(sample, by)]).fold(0.0, f64::max);
+    samples.blurred(&Vec::from_iter(samples.all().map(highest)), |sum, value, share| sum + share * value)
+}
