@@ -2,7 +2,11 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use stillpoint_motion::{Limb, Pose, Rate, Role, Side};
 
-use crate::{Channel, Contact, Contacts, Step, Telemetry, contacts::{Footing, Surface}, relief::Relief};
+use crate::{
+    Channel, Contact, Contacts, Step, Telemetry,
+    contacts::{Footing, Surface},
+    relief::Relief,
+};
 
 /// How far ahead a corrector may see.
 pub(crate) const LOOK_AHEAD_S: f64 = 0.5;
@@ -89,9 +93,10 @@ impl FrameInput<'_> {
             return footing.contact(side, self.frame);
         }
         let horizon = self.frame.saturating_add(self.rate.frames_in(LOOK_AHEAD_S));
-        self.contacts
-            .current_or_next(limb, side, self.frame)
-            .filter(|contact| contact.start <= horizon && (limb == Limb::Leg || matches!(contact.surface, Surface::Prop { .. })))
+        self.contacts.current_or_next(limb, side, self.frame).filter(|contact| {
+            contact.start <= horizon
+                && (limb == Limb::Leg || matches!(contact.surface, Surface::Prop { .. }))
+        })
     }
 
     pub(crate) fn relief(&self) -> Relief {

@@ -193,7 +193,13 @@ impl Chain {
     /// Bent by `bend_m` as far as it is straight, with its end on the line through `target` along `way`.
     ///
     /// The shorter `way` is than 1, the more exactly the limb reaches instead. It misses by at most `most_m`, along `way` and against it.
-    pub(crate) fn yielding(&self, target: DVec3, bend_m: f64, way: DVec3, most_m: [f64; 2]) -> Shape {
+    pub(crate) fn yielding(
+        &self,
+        target: DVec3,
+        bend_m: f64,
+        way: DVec3,
+        most_m: [f64; 2],
+    ) -> Shape {
         if target == self.joints[2] && bend_m == 0.0 {
             return self.shape();
         }
@@ -209,9 +215,19 @@ impl Chain {
         let slide =
             (along * along + span * span - to_target.length_squared()).max(0.0).sqrt() - along;
         // Nearing the most that it may give, it goes over to reaching instead.
-        let most_m = most_m[usize::from(slide < 0.0)];
+        // A knee that is bent backward keeps all its give, or it would have to snap through straight.
+        let forward = smoothstep(outward.dot(self.bends_toward) / (0.04 * self.length()));
+        let most_m = most_m[1] + (most_m[0] - most_m[1]) * forward * f64::from(slide >= 0.0);
         let to_end = to_target + way * soften(slide.abs(), 0.5 * most_m, most_m).copysign(slide);
-        self.laid_along(to_end, if slide.abs() <= 0.5 * most_m { span } else { to_end.length().min(span.max(exact)).max(span.min(exact)) }, outward)
+        self.laid_along(
+            to_end,
+            if slide.abs() <= 0.5 * most_m {
+                span
+            } else {
+                to_end.length().min(span.max(exact)).max(span.min(exact))
+            },
+            outward,
+        )
     }
 
     /// How much of the change of span that `target` asks for the limb would rather not make.

@@ -113,7 +113,12 @@ impl Stack {
     }
 
     /// `ended` is what a lap of a loop has left.
-    pub(crate) fn init(&self, input: &FrameInput, take: Option<TakeState>, ended: Option<&Memory>) -> Memory {
+    pub(crate) fn init(
+        &self,
+        input: &FrameInput,
+        take: Option<TakeState>,
+        ended: Option<&Memory>,
+    ) -> Memory {
         let states = self.passes.iter().map(|pass| pass.corrector.init(input)).collect();
         let mut memory = Memory {
             frame: input.frame,
@@ -122,7 +127,12 @@ impl Stack {
             states,
             names: self.names().collect(),
         };
-        for ((pass, fresh), ended) in self.passes.iter().zip(&mut memory.states).zip(ended.iter().flat_map(|ended| &ended.states)) {
+        for ((pass, fresh), ended) in self
+            .passes
+            .iter()
+            .zip(&mut memory.states)
+            .zip(ended.iter().flat_map(|ended| &ended.states))
+        {
             pass.corrector.lap(&**ended, &mut **fresh);
         }
         self.publish_goals(&mut memory, input);

@@ -126,7 +126,8 @@ impl Inquiry<'_> {
         };
         let take = session.setup().take_name();
         let unchecked = scan.unchecked().map(|words| format!("{take}: {words}"));
-        let faster = session.actor().clip.key_rate().filter(|keys| keys.fps() > 1.01 * session.rate.fps());
+        let faster =
+            session.actor().clip.key_rate().filter(|keys| keys.fps() > 1.01 * session.rate.fps());
         let skipped = faster.map(|keys| format!("{take}: it has {keys} keys a second, so at {} fps a fault of one key can go unseen", session.rate));
         scan.warnings.extend(unchecked.into_iter().chain(skipped).chain(self.idle_waivers()));
         scan

@@ -74,7 +74,8 @@ impl Actor {
         let carried = Vec::from_iter(self.carried.iter().map(|prop| (prop.node, prop.shape)));
         let key = labels::key_of(actor, setup.inputs(), (&props, &carried), rate);
         let rig = Rig::new(played.body.as_ref(), &played.source.model.parts, props)
-            .with_skeleton(&played.source.model.skeleton).carrying(carried);
+            .with_skeleton(&played.source.model.skeleton)
+            .carrying(carried);
         let label =
             || Some(Contacts::label(&take, self.take.body.as_ref()?, &rig, &actor.contacts));
         let contacts = known.0.get(&key).cloned().or_else(label).unwrap_or_default();

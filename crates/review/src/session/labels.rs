@@ -21,7 +21,10 @@ pub(crate) fn key_of(
     let ActorSetup { id, correctors, weights, .. } = ActorSetup::default();
     let actor = ActorSetup { id, correctors, weights, ..actor.clone() };
     let inputs = Vec::from_iter(inputs.iter().map(|input| &input.sha256));
-    let props = props.iter().map(|prop| (None, prop)).chain(carried.iter().map(|(node, prop)| (Some(node), prop)));
+    let props = props
+        .iter()
+        .map(|prop| (None, prop))
+        .chain(carried.iter().map(|(node, prop)| (Some(node), prop)));
     let props = Vec::from_iter(props.map(|(node, prop)| (node, prop.ends, prop.radius_m)));
     sha256(json::to_value(&(actor, inputs, props, rate)).to_string().as_bytes())
 }

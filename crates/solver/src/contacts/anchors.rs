@@ -54,12 +54,20 @@ impl Plan {
     pub(super) fn keep_within(&mut self, budget_m: f64) {
         let falls = || self.footfalls.iter().flatten();
         // Between its contacts a foot glides from one offset to the next, so it is off for about as long again.
-        let cost = |most_m: f64| -> f64 { falls().map(|fall| fall.reach_m.min(most_m) * fall.frames.len() as f64).sum() };
-        let (mut most_m, allowed) = (falls().map(|fall| fall.reach_m).fold(0.0, f64::max), budget_m * 2.0 * self.trails[0].len() as f64);
+        let cost = |most_m: f64| -> f64 {
+            falls().map(|fall| fall.reach_m.min(most_m) * fall.frames.len() as f64).sum()
+        };
+        let (mut most_m, allowed) = (
+            falls().map(|fall| fall.reach_m).fold(0.0, f64::max),
+            budget_m * 2.0 * self.trails[0].len() as f64,
+        );
         while most_m > 1e-6 && cost(most_m) > allowed {
             most_m *= 0.98;
         }
-        self.footfalls.iter_mut().flatten().for_each(|fall| fall.share = (most_m.max(1e-6) / fall.reach_m.max(1e-9)).min(1.0));
+        self.footfalls
+            .iter_mut()
+            .flatten()
+            .for_each(|fall| fall.share = (most_m.max(1e-6) / fall.reach_m.max(1e-9)).min(1.0));
     }
 
     pub(super) fn contacts(&self) -> [Vec<Contact>; 2] {

@@ -68,7 +68,8 @@ pub(super) fn label(
     let of_foot = |side: Side| {
         let samples = source[side as usize].iter().zip(&speeds[side as usize]);
         // Far under the floor, as in a swim, is no contact either.
-        let (own, other, reach) = (&source[side as usize], &source[1 - side as usize], rate.frames_in(0.1) as usize);
+        let (own, other, reach) =
+            (&source[side as usize], &source[1 - side as usize], rate.frames_in(0.1) as usize);
         // A foot that alone carries the body is on the ground, however it turns or slips.
         let carries = |frame: usize| {
             let around = [frame.saturating_sub(reach), frame, (frame + reach).min(own.len() - 1)];
@@ -77,7 +78,8 @@ pub(super) fn label(
         let swivels = runs::velocities(&swivels_m[side as usize], rate);
         let excesses = samples.enumerate().map(|(frame, (point, speed))| {
             let most_mps = if carries(frame) { FASTEST_SKATE_MPS * size } else { speed_mps };
-            (point.y.max(-point.y / 4.0) / height_m).max((speed - swivels[frame].length()) / most_mps)
+            (point.y.max(-point.y / 4.0) / height_m)
+                .max((speed - swivels[frame].length()) / most_mps)
         });
         runs::label(excesses, side.of(Role::LeftFoot), rate, settings)
     };
@@ -85,7 +87,12 @@ pub(super) fn label(
     let glide_jerk_mps3 = (0.8 * own_jerk_mps3).max(UNSEEN_GLIDE_JERK_MPS3);
     let mut plan = Plan::new(ghost, Side::BOTH.map(of_foot), rate, glide_jerk_mps3);
     plan.keep_within(settings.deviation_budget_m * bodies[1].size().min(1.0));
-    Some(Footfalls { contacts: plan.contacts(), floor_velocity_mps: floor_on_character, glide_jerk_mps3, reliefs: Reliefs::default() })
+    Some(Footfalls {
+        contacts: plan.contacts(),
+        floor_velocity_mps: floor_on_character,
+        glide_jerk_mps3,
+        reliefs: Reliefs::default(),
+    })
 }
 
 struct Walk {
@@ -114,7 +121,13 @@ fn walk(take: &Take, bodies: [&Body; 2]) -> Option<Walk> {
         let before = earlier.replace(treads).unwrap_or(treads);
         for (foot, swivels_m) in swivels_m.iter_mut().enumerate() {
             let so_far = swivels_m.last().copied().unwrap_or_default();
-            swivels_m.push(so_far + DVec3::Y * treads[0][foot].swivel_since(&before[0][foot]) * SWIVEL_RADIUS_M * bodies[0].size());
+            swivels_m.push(
+                so_far
+                    + DVec3::Y
+                        * treads[0][foot].swivel_since(&before[0][foot])
+                        * SWIVEL_RADIUS_M
+                        * bodies[0].size(),
+            );
         }
         for (index, trail) in trails.as_flattened_mut().iter_mut().enumerate() {
             let tread = treads.as_flattened()[index];

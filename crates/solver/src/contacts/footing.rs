@@ -118,7 +118,9 @@ impl Contacts {
                 * part.speed
                 * part.weight
         });
-        let relief = run.contributions(&state.progress).fold(Relief::default(), |sum, part| sum.plus(&self.clips[part.reel].reliefs.at(part.frame), part.weight));
+        let relief = run.contributions(&state.progress).fold(Relief::default(), |sum, part| {
+            sum.plus(&self.clips[part.reel].reliefs.at(part.frame), part.weight)
+        });
         Footing { feet: [0, 1].map(stance), floor_velocity_mps: floors.sum(), relief }
     }
 

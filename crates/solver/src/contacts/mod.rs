@@ -16,7 +16,11 @@ use serde::{Deserialize, Serialize};
 pub use settings::{ContactOverride, ContactSettings};
 use stillpoint_motion::{Body, Limb, Side};
 
-use crate::{Rig, Take, glide::Glide, relief::{Relief, Reliefs}};
+use crate::{
+    Rig, Take,
+    glide::Glide,
+    relief::{Relief, Reliefs},
+};
 
 /// A run of frames through which a hand or a foot should hold still.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -62,9 +66,19 @@ impl Contacts {
             contacts.feet = feet::label(take, bodies, settings).unwrap_or_default();
             let rests;
             (contacts.feet.reliefs, rests) = Reliefs::plan(take, bodies, rig, settings);
-            let contact = |frames: Range<u64>| Contact { start: frames.start, end: frames.end - 1, surface: Surface::Ground { share: 1.0 }, entry: Glide::default() };
+            let contact = |frames: Range<u64>| Contact {
+                start: frames.start,
+                end: frames.end - 1,
+                surface: Surface::Ground { share: 1.0 },
+                entry: Glide::default(),
+            };
             contacts.hands = rests.map(|own| own.into_iter().map(contact).collect());
-            contacts.lap = contacts.feet.reliefs.is_loop().then(|| take.last_frame()).filter(|&frames| frames > 0);
+            contacts.lap = contacts
+                .feet
+                .reliefs
+                .is_loop()
+                .then(|| take.last_frame())
+                .filter(|&frames| frames > 0);
             contacts
         };
         let mut contacts = match take.run() {
@@ -115,9 +129,13 @@ impl Contacts {
     pub(crate) fn current_or_next(&self, limb: Limb, side: Side, frame: u64) -> Option<Contact> {
         let contacts = self.of(limb, side);
         let in_next_lap = || {
-            let (lap, first) = self.lap.filter(|&lap| limb == Limb::Leg && frame <= lap).zip(contacts.first())?;
+            let (lap, first) =
+                self.lap.filter(|&lap| limb == Limb::Leg && frame <= lap).zip(contacts.first())?;
             Some(Contact { start: first.start + lap, end: first.end + lap, ..*first })
         };
-        contacts.get(contacts.partition_point(|contact| contact.end < frame)).copied().or_else(in_next_lap)
+        contacts
+            .get(contacts.partition_point(|contact| contact.end < frame))
+            .copied()
+            .or_else(in_next_lap)
     }
 }

@@ -94,7 +94,11 @@ impl Avoid {
             if turn != ArmTurn::default() {
                 let before = arm.bones.chain(pose).joints;
                 arm.turn(pose, turn);
-                farthest_m = before.iter().zip(arm.bones.chain(pose).joints).map(|(from, to)| from.distance(to)).fold(farthest_m, f64::max);
+                farthest_m = before
+                    .iter()
+                    .zip(arm.bones.chain(pose).joints)
+                    .map(|(from, to)| from.distance(to))
+                    .fold(farthest_m, f64::max);
             }
         }
         farthest_m
@@ -271,7 +275,9 @@ impl Corrector for Avoid {
     ) {
         let turned_m = self.turn_arms(input, goals, pose);
         if self.props.is_empty() {
-            return [f64::from(turned_m > 0.0), 0.0, 0.0, 1000.0 * turned_m].into_iter().for_each(|value| out.report(value));
+            return [f64::from(turned_m > 0.0), 0.0, 0.0, 1000.0 * turned_m]
+                .into_iter()
+                .for_each(|value| out.report(value));
         }
         let offsets_m = state.offsets_m.map(|offset| offset * self.settings.weight);
         if offsets_m[TRUNK] != DVec3::ZERO {
@@ -293,7 +299,8 @@ impl Corrector for Avoid {
         out.report(narrowest_m.abs() * 1000.0);
         out.report(offsets_m[TRUNK].length() * 1000.0);
         out.report(
-            offsets_m[..TRUNK].iter().map(|offset| offset.length()).fold(turned_m, f64::max) * 1000.0,
+            offsets_m[..TRUNK].iter().map(|offset| offset.length()).fold(turned_m, f64::max)
+                * 1000.0,
         );
         out.report(state.limit.number());
     }

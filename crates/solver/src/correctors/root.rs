@@ -156,7 +156,14 @@ impl Corrector for Root {
         *ended
     }
 
-    fn advance(&self, state: &mut RootState, input: &FrameInput, goals: &Goals, pose: &Pose, dt: Step) {
+    fn advance(
+        &self,
+        state: &mut RootState,
+        input: &FrameInput,
+        goals: &Goals,
+        pose: &Pose,
+        dt: Step,
+    ) {
         self.chase(state, self.shortfall(input, goals, pose), dt.seconds());
     }
 

@@ -94,7 +94,8 @@ impl Swivel {
         let from_props =
             clearance(&self.hull.bones(Limb::Arm, arm.joints), &self.props, enough_m + margin_m);
         // A stylised arm is so thick that it touches its torso in any pose.
-        let thinned = round_elbow.map(|part| Capsule { radius_m: part.radius_m.min(THICKEST_M * self.size), ..part });
+        let thinned = round_elbow
+            .map(|part| Capsule { radius_m: part.radius_m.min(THICKEST_M * self.size), ..part });
         let from_torso = clearance(&thinned, &trunk[..2], enough_m).max(-DEEPEST_M * self.size);
         from_torso.min(from_props - margin_m)
     }

@@ -2,7 +2,10 @@
 
 use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
-use stillpoint_motion::{Limb, Pose, Role, math::{Angle, Turn}};
+use stillpoint_motion::{
+    Limb, Pose, Role,
+    math::{Angle, Turn},
+};
 
 use crate::{CannotBind, Rig, ik::TwoBones};
 
@@ -27,7 +30,11 @@ pub(crate) struct ArmTurn {
 impl ArmTurn {
     /// With `share` of `other` added.
     pub(crate) fn plus(self, other: &Self, share: f64) -> Self {
-        Self { shoulder: self.shoulder + share * other.shoulder, elbow: self.elbow + share * other.elbow, wrist: self.wrist + share * other.wrist }
+        Self {
+            shoulder: self.shoulder + share * other.shoulder,
+            elbow: self.elbow + share * other.elbow,
+            wrist: self.wrist + share * other.wrist,
+        }
     }
 
     /// One that could not be seen comes to nothing, which spares all work on it.
@@ -71,7 +78,14 @@ impl Arm {
         let chain = self.bones.chain(pose);
         let [shoulder, elbow, wrist] = chain.joints;
         let hinge = (chain.hinge(), (elbow - shoulder).angle_from(wrist - elbow));
-        Bent { joints: chain.joints, chest: pose.rotation(self.chest), hinge, turn, moves: Default::default() }.with(turn)
+        Bent {
+            joints: chain.joints,
+            chest: pose.rotation(self.chest),
+            hinge,
+            turn,
+            moves: Default::default(),
+        }
+        .with(turn)
     }
 
     pub(crate) fn turn(&self, pose: &mut Pose, turn: ArmTurn) {
@@ -85,11 +99,19 @@ impl Bent {
     pub(super) fn with(self, turn: ArmTurn) -> Self {
         let ([shoulder, elbow, wrist], (axis, bend)) = (self.joints, self.hinge);
         // An elbow that is all but straight opens less and less.
-        let opened = if turn.elbow < 0.0 { bend * libm::tanh(turn.elbow / bend.max(1e-6)) } else { turn.elbow };
+        let opened = if turn.elbow < 0.0 {
+            bend * libm::tanh(turn.elbow / bend.max(1e-6))
+        } else {
+            turn.elbow
+        };
         let upper = rotation(self.chest * turn.shoulder);
         let lower = upper * DQuat::about(axis, opened);
         let elbow_now = shoulder + upper * (elbow - shoulder);
-        let moves = [(upper, shoulder), (lower, elbow_now), (rotation(self.chest * turn.wrist) * lower, elbow_now + lower * (wrist - elbow))];
+        let moves = [
+            (upper, shoulder),
+            (lower, elbow_now),
+            (rotation(self.chest * turn.wrist) * lower, elbow_now + lower * (wrist - elbow)),
+        ];
         Self { turn, moves, ..self }
     }
 
@@ -98,21 +120,34 @@ impl Bent {
         self.moves[bone].1 + self.moves[bone].0 * (point - self.joints[bone])
     }
 
+    /// How far the shoulder's turn would move a half-bent arm. A folded one hides a large turn, until it opens.
+    pub(super) fn sweep_m(&self) -> f64 {
+        1.4 * self.joints[0].distance(self.joints[1]) * self.turn.shoulder.length()
+    }
+
     /// Turns the joints by the least that moves such a point about `by`.
     pub(super) fn push(&mut self, bone: usize, point: DVec3, by: DVec3) {
         let ((way, length_m), point) = (by.normalize_and_length(), self.place(bone, point));
-        let lever = |joint: usize| if joint <= bone { (point - self.moves[joint].1).cross(way) } else { DVec3::ZERO };
-        let (shoulder, elbow, wrist) = (lever(0), lever(1).dot(self.moves[0].0 * self.hinge.0), lever(2));
+        let lever = |joint: usize| {
+            if joint <= bone { (point - self.moves[joint].1).cross(way) } else { DVec3::ZERO }
+        };
+        let (shoulder, elbow, wrist) =
+            (lever(0), lever(1).dot(self.moves[0].0 * self.hinge.0), lever(2));
         let reach_m = self.joints[0].distance(self.joints[1]);
-        let leverage = GIVE[0] * shoulder.length_squared() + GIVE[1] * elbow * elbow + GIVE[2] * wrist.length_squared();
+        let leverage = GIVE[0] * shoulder.length_squared()
+            + GIVE[1] * elbow * elbow
+            + GIVE[2] * wrist.length_squared();
         let effort = length_m / (leverage + 0.03 * reach_m * reach_m);
         let effort = effort.min(LONGEST_STEP / (GIVE[2] * leverage).sqrt().max(1e-9));
         // A straight arm that is pressed along itself has no leverage until it has begun to fold.
-        let fold = 2.5 * length_m / reach_m * (way.dot((self.joints[0] - point).normalize_or_zero()) - 0.8).max(0.0);
+        let fold = 2.5 * length_m / reach_m
+            * (way.dot((self.joints[0] - point).normalize_or_zero()) - 0.8).max(0.0);
         let (back, bend) = (self.chest.conjugate(), self.hinge.1);
         *self = self.with(ArmTurn {
             shoulder: self.turn.shoulder + back * shoulder * GIVE[0] * effort,
-            elbow: (self.turn.elbow + elbow * GIVE[1] * effort + fold.min(LONGEST_STEP)).min((MOST_BEND - bend).max(0.0)).max(-bend),
+            elbow: (self.turn.elbow + elbow * GIVE[1] * effort + fold.min(LONGEST_STEP))
+                .min((MOST_BEND - bend).max(0.0))
+                .max(-bend),
             wrist: (self.turn.wrist + back * wrist * GIVE[2] * effort).clamp_length_max(MOST_WRIST),
         });
     }

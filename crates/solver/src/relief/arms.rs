@@ -3,9 +3,15 @@
 use std::ops::Range;
 
 use glam::DVec3;
-use stillpoint_motion::{Body, Capsule, Flesh, Hull, Limb, Pose, Region, Role, Side, math::horizontal};
+use stillpoint_motion::{
+    Body, Capsule, Flesh, Hull, Limb, Pose, Region, Role, Side, math::horizontal,
+};
 
-use super::{Arm, ArmTurn, Relief, Stage, arm::Bent, touches::{self, Touches}};
+use super::{
+    Arm, ArmTurn, Relief, Stage,
+    arm::Bent,
+    touches::{self, Touches},
+};
 use crate::{ContactSettings, Rig};
 
 const ROUNDS: usize = 4;
@@ -34,15 +40,41 @@ struct Planner<'a> {
 }
 
 /// Fills in the arms of `reliefs`, and returns the frames on which each hand rests on the floor. Without `floor`, there is none.
-pub(super) fn plan(stage: &mut Stage, bodies: [&Body; 2], rig: &Rig, floor: Option<&ContactSettings>, reliefs: &mut [Relief]) -> [Vec<Range<u64>>; 2] {
+pub(super) fn plan(
+    stage: &mut Stage,
+    bodies: [&Body; 2],
+    rig: &Rig,
+    floor: Option<&ContactSettings>,
+    reliefs: &mut [Relief],
+) -> [Vec<Range<u64>>; 2] {
     let (Ok(arms), Ok(hull)) = (Arm::bind_both(rig), rig.hull()) else { return Default::default() };
-    let (own, flesh, samples) = (Flesh::fit(bodies[0], &[]), Flesh::fit(bodies[1], &rig.parts), stage.samples);
+    let (own, flesh, samples) =
+        (Flesh::fit(bodies[0], &[]), Flesh::fit(bodies[1], &rig.parts), stage.samples);
     // Where there are props, an override of a hand means one of them.
-    let settings = floor.map(|settings| ContactSettings { overrides: Vec::from_iter(settings.overrides.iter().filter(|_| rig.props.is_empty()).cloned()), ..settings.clone() });
+    let settings = floor.map(|settings| ContactSettings {
+        overrides: Vec::from_iter(
+            settings.overrides.iter().filter(|_| rig.props.is_empty()).cloned(),
+        ),
+        ..settings.clone()
+    });
     let (touches, rests) = touches::label(stage, bodies[0], [&own, &flesh], settings.as_ref());
-    let length_m = |flesh: &Flesh, body: &Body| flesh.palm(Side::Left, body.t_pose()).ends[0].distance(body.limb_end(Limb::Arm, Side::Left, body.t_pose()));
+    let length_m = |flesh: &Flesh, body: &Body| {
+        flesh.palm(Side::Left, body.t_pose()).ends[0].distance(body.limb_end(
+            Limb::Arm,
+            Side::Left,
+            body.t_pose(),
+        ))
+    };
     let hand_scale = length_m(&flesh, bodies[1]) / length_m(&own, bodies[0]);
-    let planner = Planner { arms, flesh: &flesh, hull, rig, size: bodies[1].bulk(), hand_scale, has_floor: floor.is_some() };
+    let planner = Planner {
+        arms,
+        flesh: &flesh,
+        hull,
+        rig,
+        size: bodies[1].bulk(),
+        hand_scale,
+        has_floor: floor.is_some(),
+    };
     let mut turns = vec![[ArmTurn::default(); 2]; samples.last + 1];
     for round in 0..ROUNDS {
         for sample in samples.all() {
@@ -52,12 +84,18 @@ pub(super) fn plan(stage: &mut Stage, bodies: [&Body; 2], rig: &Rig, floor: Opti
                 _ => turns[sample],
             };
             if stage.show(sample) {
-                turns[sample] = planner.pushed(start, &touches[sample], reliefs[sample].hips_m, &stage.ghost);
+                turns[sample] =
+                    planner.pushed(start, &touches[sample], reliefs[sample].hips_m, &stage.ghost);
             }
         }
-        turns = samples.blurred(&turns, |sum, turns, share| [0, 1].map(|arm| sum[arm].plus(&turns[arm], share)));
+        turns = samples.blurred(&turns, |sum, turns, share| {
+            [0, 1].map(|arm| sum[arm].plus(&turns[arm], share))
+        });
     }
-    reliefs.iter_mut().zip(turns).for_each(|(relief, turns)| relief.arms = turns.map(|turn| turn.scaled(1.0)));
+    reliefs
+        .iter_mut()
+        .zip(turns)
+        .for_each(|(relief, turns)| relief.arms = turns.map(|turn| turn.scaled(1.0)));
     rests
 }
 
@@ -65,12 +103,21 @@ impl Planner<'_> {
     /// The wrist and the palm come first.
     fn balls(&self, side: Side, pose: &Pose) -> Vec<Ball> {
         let forearm = self.hull.limb(Limb::Arm, side, pose)[1];
-        let along = [0.0, 0.4, 0.75].map(|along| (1, Capsule::ball(forearm.point_at(along), forearm.radius_m)));
-        let thinned = |(bone, ball): Ball| (bone, Capsule { radius_m: ball.radius_m.min(THICKEST_M * self.size), ..ball });
+        let along = [0.0, 0.4, 0.75]
+            .map(|along| (1, Capsule::ball(forearm.point_at(along), forearm.radius_m)));
+        let thinned = |(bone, ball): Ball| {
+            (bone, Capsule { radius_m: ball.radius_m.min(THICKEST_M * self.size), ..ball })
+        };
         self.flesh.hand(side, pose).map(|ball| (2, ball)).chain(along).map(thinned).collect()
     }
 
-    fn pushed(&self, start: [ArmTurn; 2], touches: &Touches, lift_m: f64, pose: &Pose) -> [ArmTurn; 2] {
+    fn pushed(
+        &self,
+        start: [ArmTurn; 2],
+        touches: &Touches,
+        lift_m: f64,
+        pose: &Pose,
+    ) -> [ArmTurn; 2] {
         let balls = Side::BOTH.map(|side| self.balls(side, pose));
         let mut arms = [0, 1].map(|arm| self.arms[arm].bent(pose, start[arm]));
         for _ in 0..PUSHES {
@@ -80,7 +127,10 @@ impl Planner<'_> {
                 self.keep_touches(arm, balls, side, touches, lift_m, pose);
                 balls.iter().for_each(|ball| self.push_out(arm, ball, lift_m, pose));
                 self.clear_carried(arm, side, pose);
-                let moved_m = balls.iter().map(|(bone, ball)| arm.place(*bone, ball.ends[0]).distance(ball.ends[0])).fold(0.0, f64::max);
+                let moved_m = balls
+                    .iter()
+                    .map(|(bone, ball)| arm.place(*bone, ball.ends[0]).distance(ball.ends[0]))
+                    .fold(arm.sweep_m(), f64::max);
                 if moved_m > FARTHEST_M * self.size {
                     *arm = arm.with(arm.turn.scaled(FARTHEST_M * self.size / moved_m));
                 }
@@ -97,44 +147,80 @@ impl Planner<'_> {
         let palms = [0, 1].map(|arm| balls[arm][1].1.ends[0]);
         if touches.meeting > 0.0 {
             let own = palms[0] - palms[1];
-            let miss = own.lerp(touches.apart * self.hand_scale, touches.meeting) - (arms[0].place(2, palms[0]) - arms[1].place(2, palms[1]));
+            let miss = own.lerp(touches.apart * self.hand_scale, touches.meeting)
+                - (arms[0].place(2, palms[0]) - arms[1].place(2, palms[1]));
             for (arm, way) in [(0, 0.5), (1, -0.5)] {
                 arms[arm].push(2, palms[arm], way * miss);
             }
         }
         let wrists = [0, 1].map(|arm| {
             let ((_, wrist), (_, elbow)) = (balls[arm][0], balls[arm][balls[arm].len() - 3]);
-            [(1, Capsule { ends: [wrist.ends[0], elbow.ends[0]], ..wrist }), (2, Capsule { ends: [wrist.ends[0], palms[arm]], ..wrist })]
+            [
+                (1, Capsule { ends: [wrist.ends[0], elbow.ends[0]], ..wrist }),
+                (2, Capsule { ends: [wrist.ends[0], palms[arm]], ..wrist }),
+            ]
         });
-        for ((left_bone, left), (right_bone, right)) in wrists[0].iter().flat_map(|left| wrists[1].map(|right| (*left, right))) {
-            let placed = |arm: usize, bone, part: Capsule| Capsule { ends: part.ends.map(|end| arms[arm].place(bone, end)), ..part };
+        for ((left_bone, left), (right_bone, right)) in
+            wrists[0].iter().flat_map(|left| wrists[1].map(|right| (*left, right)))
+        {
+            let placed = |arm: usize, bone, part: Capsule| Capsule {
+                ends: part.ends.map(|end| arms[arm].place(bone, end)),
+                ..part
+            };
             let (own, other) = (placed(0, left_bone, left), placed(1, right_bone, right));
             let gap = own.gap_to(&other);
             let depth_m = -gap.distance_m - GIVE_M * self.size;
             if depth_m > 0.0 {
                 arms[0].push(left_bone, left.point_at(gap.along), 0.5 * depth_m * gap.away);
-                arms[1].push(right_bone, right.point_at(other.nearest_along(own.point_at(gap.along))), -0.5 * depth_m * gap.away);
+                arms[1].push(
+                    right_bone,
+                    right.point_at(other.nearest_along(own.point_at(gap.along))),
+                    -0.5 * depth_m * gap.away,
+                );
             }
         }
     }
 
-    fn keep_touches(&self, arm: &mut Bent, balls: &[Ball], side: Side, touches: &Touches, lift_m: f64, pose: &Pose) {
+    fn keep_touches(
+        &self,
+        arm: &mut Bent,
+        balls: &[Ball],
+        side: Side,
+        touches: &Touches,
+        lift_m: f64,
+        pose: &Pose,
+    ) {
         let palm = balls[1].1;
         if let Some((region, share)) = touches.on_body[side as usize] {
-            let gap = |arm: &Bent, ball: &Capsule| self.flesh.gap_m(region, &[Capsule::ball(arm.place(2, ball.ends[0]), ball.radius_m)], pose);
-            let hand = balls.iter().filter(|(bone, _)| *bone == 2).filter_map(|(_, ball)| Some((ball, gap(arm, ball)?)));
+            let gap = |arm: &Bent, ball: &Capsule| {
+                self.flesh.gap_m(
+                    region,
+                    &[Capsule::ball(arm.place(2, ball.ends[0]), ball.radius_m)],
+                    pose,
+                )
+            };
+            let hand = balls
+                .iter()
+                .filter(|(bone, _)| *bone == 2)
+                .filter_map(|(_, ball)| Some((ball, gap(arm, ball)?)));
             if let Some((ball, gap_m)) = hand.min_by(|a, b| a.1.total_cmp(&b.1)) {
                 let own_m = self.flesh.gap_m(region, &[*ball], pose).unwrap_or(0.0);
                 let miss_m = gap_m - (1.0 - share) * own_m.max(0.0) - GIVE_M * self.size;
                 if miss_m > 0.0 {
-                    let way = self.flesh.way_out(region, Capsule::ball(arm.place(2, ball.ends[0]), ball.radius_m), pose);
+                    let way = self.flesh.way_out(
+                        region,
+                        Capsule::ball(arm.place(2, ball.ends[0]), ball.radius_m),
+                        pose,
+                    );
                     arm.push(2, ball.ends[0], -way * miss_m * share);
                 }
             }
         }
         if let Some(place) = touches.on_floor[side as usize] {
             let miss = place.with_y(palm.radius_m - lift_m) - arm.place(2, palm.ends[0]);
-            [horizontal(miss), DVec3::Y * miss.y].into_iter().for_each(|part| arm.push(2, palm.ends[0], part));
+            [horizontal(miss), DVec3::Y * miss.y]
+                .into_iter()
+                .for_each(|part| arm.push(2, palm.ends[0], part));
         }
     }
 
@@ -142,9 +228,16 @@ impl Planner<'_> {
         let give_m = GIVE_M * self.size * (3 - bone) as f64;
         let placed = Capsule::ball(arm.place(bone, ball.ends[0]), ball.radius_m);
         // A forearm leans on a thigh.
-        let inside = self.flesh.nearest(&[placed], -give_m, pose).filter(|(region, _)| bone == 2 || !matches!(region, Region::Leg(_)));
+        let inside = self
+            .flesh
+            .nearest(&[placed], -give_m, pose)
+            .filter(|(region, _)| bone == 2 || !matches!(region, Region::Leg(_)));
         if let Some((region, gap_m)) = inside {
-            arm.push(bone, ball.ends[0], self.flesh.way_out(region, placed, pose) * (-gap_m - give_m));
+            arm.push(
+                bone,
+                ball.ends[0],
+                self.flesh.way_out(region, placed, pose) * (-gap_m - give_m),
+            );
         }
         let depth_m = 0.5 * ball.radius_m - lift_m - arm.place(bone, ball.ends[0]).y;
         if self.has_floor && depth_m > 0.0 {
@@ -158,15 +251,24 @@ impl Planner<'_> {
         let is_own = |role: Role| Limb::Arm.roles(side).contains(&role);
         for &(node, shape) in &self.rig.carried {
             let prop = Capsule { ends: shape.ends.map(|end| pose.point_on(node, end)), ..shape };
-            let holder = [bones.upper, bones.lower, bones.end].iter().rposition(|&bone| pose.skeleton().is_within(node, bone));
-            for (role, part) in self.hull.parts(pose).filter(|(role, _)| is_own(*role) != holder.is_some()) {
+            let holder = [bones.upper, bones.lower, bones.end]
+                .iter()
+                .rposition(|&bone| pose.skeleton().is_within(node, bone));
+            for (role, part) in
+                self.hull.parts(pose).filter(|(role, _)| is_own(*role) != holder.is_some())
+            {
                 let (bone, moved, fixed) = match holder {
                     Some(bone) => (bone, prop, part),
                     None => (usize::from(role != Limb::Arm.roles(side)[0]), part, prop),
                 };
-                let gap = Capsule { ends: moved.ends.map(|end| arm.place(bone, end)), ..moved }.gap_to(&fixed);
+                let gap = Capsule { ends: moved.ends.map(|end| arm.place(bone, end)), ..moved }
+                    .gap_to(&fixed);
                 if gap.distance_m < margin_m {
-                    arm.push(bone, moved.point_at(gap.along), gap.away * (margin_m - gap.distance_m));
+                    arm.push(
+                        bone,
+                        moved.point_at(gap.along),
+                        gap.away * (margin_m - gap.distance_m),
+                    );
                 }
             }
         }

@@ -23,17 +23,24 @@ const FLESH_M: [(Role, f64); 9] = [
 
 /// None for a take that is meant to be under the floor, as a swim is.
 pub(super) fn lifts(stage: &mut Stage, body: &Body) -> Option<Vec<Relief>> {
-    let (size, samples, soles) = (body.size(), stage.samples, Side::BOTH.map(|side| body.sole(side)));
+    let (size, samples, soles) =
+        (body.size(), stage.samples, Side::BOTH.map(|side| body.sole(side)));
     let mut needs: [Vec<f64>; 3] = Default::default();
     for sample in samples.all() {
         let (is_sound, pose) = (stage.show(sample), &stage.ghost);
-        let joints = FLESH_M.iter().filter_map(|&(role, flesh_m)| Some(flesh_m * size - pose.position(body.roles().get(role)?).y));
-        let [left, right] = soles.map(|sole| sole.map_or([1.0; 2], |sole| sole.points(pose).map(|point| point.y))).map(|[heel, ball]| -heel.min(ball) - CUSHION_M * size);
+        let joints = FLESH_M.iter().filter_map(|&(role, flesh_m)| {
+            Some(flesh_m * size - pose.position(body.roles().get(role)?).y)
+        });
+        let [left, right] = soles
+            .map(|sole| sole.map_or([1.0; 2], |sole| sole.points(pose).map(|point| point.y)))
+            .map(|[heel, ball]| -heel.min(ball) - CUSHION_M * size);
         for (own, need_m) in needs.iter_mut().zip([joints.fold(0.0, f64::max), left, right]) {
             own.push(if is_sound { need_m.max(0.0) } else { 0.0 });
         }
     }
-    let is_afloat = needs.iter().any(|own| percentile(own.iter().copied(), 0.6) > 1.5 * MOST_LIFT_M * body.bulk());
+    let is_afloat = needs
+        .iter()
+        .any(|own| percentile(own.iter().copied(), 0.6) > 1.5 * MOST_LIFT_M * body.bulk());
     let [hips_m, left_m, right_m] = needs.map(|own| envelope(&own, samples));
     let relief = |sample: usize| Relief {
         hips_m: hips_m[sample].min(MOST_LIFT_M * body.bulk()),
@@ -46,5 +53,7 @@ pub(super) fn lifts(stage: &mut Stage, body: &Body) -> Option<Vec<Relief>> {
 /// A smooth curve that all but covers `needs`.
 fn envelope(needs: &[f64], samples: Samples) -> Vec<f64> {
     let highest = |sample| (-2..=2).map(|by| needs[samples.beside(sample, by)]).fold(0.0, f64::max);
-    samples.blurred(&Vec::from_iter(samples.all().map(highest)), |sum, value, share| sum + share * value)
+    samples.blurred(&Vec::from_iter(samples.all().map(highest)), |sum, value, share| {
+        sum + share * value
+    })
 }

@@ -57,14 +57,25 @@ impl Samples {
         let (mut source, mut ghost) = take.rest_poses();
         let [first, before, end] = [0, last_frame.saturating_sub(1), last_frame].map(|frame| {
             take.pose(frame, None, &mut source, &mut ghost);
-            let places = body.roles().iter().filter(|(role, _)| role.is_major()).map(|(_, node)| ghost.position(node));
-            let under = ghost.position(body.roles().get(Role::Hips).unwrap_or_default()).with_y(0.0);
+            let places = body
+                .roles()
+                .iter()
+                .filter(|(role, _)| role.is_major())
+                .map(|(_, node)| ghost.position(node));
+            let under =
+                ghost.position(body.roles().get(Role::Hips).unwrap_or_default()).with_y(0.0);
             Vec::from_iter(places.map(|place| place - under))
         });
-        let gap_m = |a: &[DVec3], b: &[DVec3]| a.iter().zip(b).map(|(a, b)| a.distance(*b)).fold(0.0, f64::max);
+        let gap_m = |a: &[DVec3], b: &[DVec3]| {
+            a.iter().zip(b).map(|(a, b)| a.distance(*b)).fold(0.0, f64::max)
+        };
         // Its last key may repeat the first, or be the one before it.
         let is_closed = gap_m(&first, &end) < 1.3 * gap_m(&before, &end) + 0.002 * body.size();
-        Self { last, frames_apart: last_frame as f64 / last as f64, is_loop: is_closed && rate.seconds_at(last_frame) <= LONGEST_LOOP_S }
+        Self {
+            last,
+            frames_apart: last_frame as f64 / last as f64,
+            is_loop: is_closed && rate.seconds_at(last_frame) <= LONGEST_LOOP_S,
+        }
     }
 
     fn all(self) -> Range<usize> {
@@ -85,7 +96,11 @@ impl Samples {
     /// `values`, averaged over about a fifteenth of a second on each side.
     fn blurred<T: Default>(self, values: &[T], plus: impl Fn(T, &T, f64) -> T) -> Vec<T> {
         let shares = [1.0, 6.0, 15.0, 20.0, 15.0, 6.0, 1.0].into_iter().zip(-3..);
-        let blurred = |sample| shares.clone().fold(T::default(), |sum, (share, by)| plus(sum, &values[self.beside(sample, by)], share / 64.0));
+        let blurred = |sample| {
+            shares.clone().fold(T::default(), |sum, (share, by)| {
+                plus(sum, &values[self.beside(sample, by)], share / 64.0)
+            })
+        };
         self.all().map(blurred).collect()
     }
 }
@@ -116,7 +131,12 @@ pub(crate) struct Reliefs {
 
 impl Reliefs {
     /// With the frames on which each hand rests on the floor. `bodies` are the source's and the character's.
-    pub(crate) fn plan(take: &Take, bodies: [&Body; 2], rig: &Rig, settings: &ContactSettings) -> (Self, [Vec<Range<u64>>; 2]) {
+    pub(crate) fn plan(
+        take: &Take,
+        bodies: [&Body; 2],
+        rig: &Rig,
+        settings: &ContactSettings,
+    ) -> (Self, [Vec<Range<u64>>; 2]) {
         let take = &take.in_outline(bodies, |_| true);
         let (samples, (source, ghost)) = (Samples::of(take, bodies[1]), take.rest_poses());
         let mut stage = Stage { take, samples, source, ghost };
@@ -138,9 +158,13 @@ impl Reliefs {
         if self.each.is_empty() {
             return Relief::default();
         }
-        let place = (frame / self.samples.frames_apart.max(1e-9)).clamp(0.0, self.samples.last as f64);
+        let place =
+            (frame / self.samples.frames_apart.max(1e-9)).clamp(0.0, self.samples.last as f64);
         let (nearest, off) = (place.round() as usize, place - place.round());
-        let shares = [0.5 * (0.5 - off) * (0.5 - off), 0.75 - off * off, 0.5 * (0.5 + off) * (0.5 + off)];
-        shares.into_iter().zip(-1..).fold(Relief::default(), |sum, (share, by)| sum.plus(&self.each[self.samples.beside(nearest, by)], share))
+        let shares =
+            [0.5 * (0.5 - off) * (0.5 - off), 0.75 - off * off, 0.5 * (0.5 + off) * (0.5 + off)];
+        shares.into_iter().zip(-1..).fold(Relief::default(), |sum, (share, by)| {
+            sum.plus(&self.each[self.samples.beside(nearest, by)], share)
+        })
     }
 }

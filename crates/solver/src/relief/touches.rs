@@ -3,7 +3,10 @@
 use std::ops::Range;
 
 use glam::DVec3;
-use stillpoint_motion::{Body, Capsule, Flesh, Limb, Pose, Region, Role, Side, math::{Angle, horizontal, smoothstep}};
+use stillpoint_motion::{
+    Body, Capsule, Flesh, Limb, Pose, Region, Role, Side,
+    math::{Angle, horizontal, smoothstep},
+};
 
 use super::Stage;
 use crate::ContactSettings;
@@ -34,28 +37,44 @@ fn nearness(gap_m: f64, [near_m, far_m]: [f64; 2]) -> f64 {
 
 /// An arm that hangs beside its leg does not mean to touch it.
 fn is_raised(body: &Body, side: Side, pose: &Pose) -> f64 {
-    let place = |role| body.roles().get(side.of(role)).map(|node| pose.position(node)).unwrap_or_default();
-    let [shoulder, elbow, hip, knee] = [Role::LeftUpperArm, Role::LeftLowerArm, Role::LeftUpperLeg, Role::LeftLowerLeg].map(place);
+    let place =
+        |role| body.roles().get(side.of(role)).map(|node| pose.position(node)).unwrap_or_default();
+    let [shoulder, elbow, hip, knee] =
+        [Role::LeftUpperArm, Role::LeftLowerArm, Role::LeftUpperLeg, Role::LeftLowerLeg].map(place);
     let forearm = body.limb_end(Limb::Arm, side, pose) - elbow;
-    smoothstep(3.0 * (forearm.angle_from(elbow - shoulder).max(forearm.angle_from(knee - hip)) - 0.45))
+    smoothstep(
+        3.0 * (forearm.angle_from(elbow - shoulder).max(forearm.angle_from(knee - hip)) - 0.45),
+    )
 }
 
 /// With the frames on which each hand rests on the floor. There is none without `settings`.
 ///
 /// `body` is the source's, and the flesh is of the source and of the character.
-pub(super) fn label(stage: &mut Stage, body: &Body, [own, flesh]: [&Flesh; 2], settings: Option<&ContactSettings>) -> (Vec<Touches>, [Vec<Range<u64>>; 2]) {
+pub(super) fn label(
+    stage: &mut Stage,
+    body: &Body,
+    [own, flesh]: [&Flesh; 2],
+    settings: Option<&ContactSettings>,
+) -> (Vec<Touches>, [Vec<Range<u64>>; 2]) {
     let (size, samples) = (body.bulk(), stage.samples);
     let (mut all, mut palms) = (Vec::new(), Vec::new());
     for sample in samples.all() {
         let (is_sound, Stage { source, ghost, take, .. }) = (stage.show(sample), &*stage);
         let hands = Side::BOTH.map(|side| Vec::from_iter(own.hand(side, source)));
-        palms.push(Side::BOTH.map(|side| [hands[side as usize][1].ends[0], flesh.palm(side, ghost).ends[0]]));
-        let mut touches = Touches { apart: hands[0][1].ends[0] - hands[1][1].ends[0], ..Touches::default() };
+        palms.push(
+            Side::BOTH
+                .map(|side| [hands[side as usize][1].ends[0], flesh.palm(side, ghost).ends[0]]),
+        );
+        let mut touches =
+            Touches { apart: hands[0][1].ends[0] - hands[1][1].ends[0], ..Touches::default() };
         if is_sound && take.is_retargeted() {
-            let gaps = hands[0].iter().flat_map(|left| hands[1].iter().map(|right| Capsule::distance_to(left, right)));
+            let gaps = hands[0]
+                .iter()
+                .flat_map(|left| hands[1].iter().map(|right| Capsule::distance_to(left, right)));
             touches.meeting = nearness(gaps.fold(f64::MAX, f64::min) / size, MEETS_M);
             touches.on_body = Side::BOTH.map(|side| {
-                let (region, gap_m) = own.nearest(&hands[side as usize], RESTS_M[1] * size, source)?;
+                let (region, gap_m) =
+                    own.nearest(&hands[side as usize], RESTS_M[1] * size, source)?;
                 Some((region, nearness(gap_m / size, RESTS_M) * is_raised(body, side, source)))
             });
         }
@@ -65,15 +84,26 @@ pub(super) fn label(stage: &mut Stage, body: &Body, [own, flesh]: [&Flesh; 2], s
     let rests = Side::BOTH.map(|side| {
         let (hand, Some(settings)) = (side as usize, settings) else { return Vec::new() };
         let is_resting = |sample: usize| {
-            let [before, now, after] = [-1, 0, 1].map(|by| palms[samples.beside(sample, by)][hand][0]);
-            let mut edits = settings.overrides.iter().filter(|edit| edit.joint == side.of(Role::LeftHand));
-            let given = edits.rfind(|edit| (edit.start..=edit.end).contains(&samples.frame(sample)));
-            given.map_or(now.y < ON_FLOOR_M * size && before.distance(after) < 2.0 * step_s * ON_FLOOR_MPS * size, |edit| edit.contact)
+            let [before, now, after] =
+                [-1, 0, 1].map(|by| palms[samples.beside(sample, by)][hand][0]);
+            let mut edits =
+                settings.overrides.iter().filter(|edit| edit.joint == side.of(Role::LeftHand));
+            let given =
+                edits.rfind(|edit| (edit.start..=edit.end).contains(&samples.frame(sample)));
+            given.map_or(
+                now.y < ON_FLOOR_M * size
+                    && before.distance(after) < 2.0 * step_s * ON_FLOOR_MPS * size,
+                |edit| edit.contact,
+            )
         };
         let labels = Vec::from_iter(samples.all().map(is_resting));
-        let runs = Vec::from_iter(crate::contacts::runs(&labels, true).filter(|run| run.len() >= SHORTEST_REST.min(samples.last)));
+        let runs = Vec::from_iter(
+            crate::contacts::runs(&labels, true)
+                .filter(|run| run.len() >= SHORTEST_REST.min(samples.last)),
+        );
         for run in &runs {
-            let middle = horizontal(run.clone().map(|sample| palms[sample][hand][1]).sum()) / run.len() as f64;
+            let middle = horizontal(run.clone().map(|sample| palms[sample][hand][1]).sum())
+                / run.len() as f64;
             all[run.clone()].iter_mut().for_each(|touches| touches.on_floor[hand] = Some(middle));
         }
         let frame = |sample: usize| (sample as f64 * samples.frames_apart).round() as u64;

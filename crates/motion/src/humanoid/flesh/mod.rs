@@ -98,7 +98,9 @@ impl Flesh {
     /// The way in which `ball` leaves `region` soonest.
     pub fn way_out(&self, region: Region, ball: Capsule, pose: &Pose) -> DVec3 {
         // Over about a hand's thickness, which rounds the corners of the outlines.
-        let gap_m = |by: DVec3| self.gap_m(region, &[ball.moved(by * ball.radius_m.max(0.01))], pose).unwrap_or(0.0);
+        let gap_m = |by: DVec3| {
+            self.gap_m(region, &[ball.moved(by * ball.radius_m.max(0.01))], pose).unwrap_or(0.0)
+        };
         DVec3::from(DVec3::AXES.map(|axis| gap_m(axis) - gap_m(-axis))).normalize_or_zero()
     }
 

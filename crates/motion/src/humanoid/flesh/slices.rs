@@ -40,7 +40,9 @@ impl Outline {
             let (edge, off) = (to - from, point - from);
             let along = (off.dot(edge) / edge.length_squared().max(1e-30)).clamp(0.0, 1.0);
             square = square.min(off.distance_squared(edge * along));
-            is_inside |= from.perp_dot(point) <= 0.0 && to.perp_dot(point) >= 0.0 && edge.perp_dot(off) < 0.0;
+            is_inside |= from.perp_dot(point) <= 0.0
+                && to.perp_dot(point) >= 0.0
+                && edge.perp_dot(off) < 0.0;
         }
         if is_inside { -square.sqrt() } else { square.sqrt() }
     }
@@ -50,11 +52,21 @@ impl Outline {
         // A bone need not run through the middle of its flesh, and a body may be as flat as a card.
         let first = radii(cut, inside, DVec2::ONE)?;
         let [front, left, back, right] = [0, 1, 2, 3].map(|quarter| first[quarter * SPOKES / 4]);
-        let (centre, half_m) = (inside + DVec2::new(left - right, front - back) / 2.0, DVec2::new(left + right, front + back) / 2.0);
-        let (centre, half_m, radii) = radii(cut, centre, half_m).map_or((inside, DVec2::ONE, first), |radii| (centre, half_m, radii));
+        let (centre, half_m) = (
+            inside + DVec2::new(left - right, front - back) / 2.0,
+            DVec2::new(left + right, front + back) / 2.0,
+        );
+        let (centre, half_m, radii) = radii(cut, centre, half_m)
+            .map_or((inside, DVec2::ONE, first), |radii| (centre, half_m, radii));
         // A horn or a sword's hilt catches one spoke.
-        let blunt = |spoke: usize| radii[spoke].min(1.15 * radii[(spoke + 1) % SPOKES].max(radii[(spoke + SPOKES - 1) % SPOKES]));
-        Some(Self { centre, corners_m: array::from_fn(|spoke| WAYS[spoke] * half_m * blunt(spoke)) })
+        let blunt = |spoke: usize| {
+            radii[spoke]
+                .min(1.15 * radii[(spoke + 1) % SPOKES].max(radii[(spoke + SPOKES - 1) % SPOKES]))
+        };
+        Some(Self {
+            centre,
+            corners_m: array::from_fn(|spoke| WAYS[spoke] * half_m * blunt(spoke)),
+        })
     }
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use glam::DVec3;
-use stillpoint_motion::math::percentile;
+use stillpoint_motion::{Limb, Side, math::percentile};
 
 use super::{
     About, Built, Definition, Detail, Extent, NoteWords, Passage, Recorder, Subject, Symptom,
@@ -58,6 +58,10 @@ fn parts<'a>(passage: &'a Passage) -> Vec<Vec<&'a Track>> {
             None => 5 * index / count,
         };
         parts[part].push(track);
+    }
+    // Legs that are pinned to the floor answer every glitch of the hips.
+    if passage.film.subject.layer == Layer::Solved && passage.film.subject.rig.body.is_some() {
+        Side::BOTH.iter().for_each(|&side| parts[2 * Limb::Leg as usize + side as usize].clear());
     }
     parts.retain(|part| !part.is_empty());
     parts

@@ -259,8 +259,10 @@ impl Corrector for Grip {
             if is_active {
                 let chain = self.shrug(arm, pose, wrist).reaching(wrist);
                 // What earlier correctors have made of the hand's turn fades as their move of it does.
-                let earlier = pose.rotation(arm.bones.end) * input.ghost.rotation(arm.bones.end).conjugate();
-                let kept = slerp(earlier, DQuat::IDENTITY, state.hold.firmness() * self.settings.weight);
+                let earlier =
+                    pose.rotation(arm.bones.end) * input.ghost.rotation(arm.bones.end).conjugate();
+                let kept =
+                    slerp(earlier, DQuat::IDENTITY, state.hold.firmness() * self.settings.weight);
                 arm.bones.write(pose, &chain, kept * arm.palm.rotation_for(turn));
             }
             let chain = arm.bones.chain(pose).shape().swivelled(goals.bend(Limb::Arm, side));

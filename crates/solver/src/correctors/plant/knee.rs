@@ -32,12 +32,7 @@ pub(super) struct Knee {
 
 impl Knee {
     pub(super) fn new(ghost: &Chain) -> Self {
-        Self {
-            angle: Motor::default(),
-            turned: 0.0,
-            limit: Limit::None,
-            pointed: ghost.hinge(),
-        }
+        Self { angle: Motor::default(), turned: 0.0, limit: Limit::None, pointed: ghost.hinge() }
     }
 
     /// `clearance` and `slope` are those of the leg at its present angle, over the body's size.
@@ -50,7 +45,10 @@ impl Knee {
     ) {
         let before = self.angle.position;
         // The animator's pose outranks a capsule, and a deeply bent knee goes far on a small turn.
-        let range = settings.knee_range_deg.to_radians().min(FARTHEST * ghost.length() / ghost.swivel_radius_m().max(1e-9));
+        let range = settings
+            .knee_range_deg
+            .to_radians()
+            .min(FARTHEST * ghost.length() / ghost.swivel_radius_m().max(1e-9));
         let wanted = match clearance < 0.0 {
             true => {
                 before

@@ -68,7 +68,11 @@ impl Leg {
     ) -> DVec3 {
         // A free foot has risen with the hips already.
         let risen_m = carried.y.max(0.0).min(state.planned_m) * (1.0 - state.hold.firmness());
-        let offset = state.hold.offset.position + DVec3::Y * (state.planned_m - risen_m + state.lift_m.position + state.restep.height() * self.size);
+        let offset = state.hold.offset.position
+            + DVec3::Y
+                * (state.planned_m - risen_m
+                    + state.lift_m.position
+                    + state.restep.height() * self.size);
         ghost.position(self.bones.end)
             + offset * settings.weight
             + carried * (1.0 - state.hold.firmness() * settings.weight)
@@ -145,7 +149,10 @@ impl Stance<'_> {
         let steepness = smoothstep(-2.0 * chain.line.y - 0.3);
         let way =
             chain.line.lerp(DVec3::NEG_Y * steepness, smoothstep(2.0 * state.hold.firmness()));
-        let (most_m, sole_m) = (3.0 * GIVE_M * self.leg.size, self.tread.lowest() + flat.y - self.ghost.position(self.leg.bones.end).y);
+        let (most_m, sole_m) = (
+            3.0 * GIVE_M * self.leg.size,
+            self.tread.lowest() + flat.y - self.ghost.position(self.leg.bones.end).y,
+        );
         let room_m = (sole_m + 1.3 * self.leg.foot.cushion_m).clamp(0.1 * most_m, most_m);
         let bent = chain.yielding(ankle, state.bend_m.position, way, [room_m, most_m]);
         Placement {

@@ -143,7 +143,8 @@ impl Plant {
         let round_knee = |chain: &Shape| {
             let [hip, knee, ankle] = chain.joints;
             let parts = self.hull.bones(Limb::Leg, [hip.lerp(knee, 0.7), knee, ankle]);
-            parts.map(|part| Capsule { radius_m: part.radius_m.min(THICKEST_M * self.size), ..part })
+            parts
+                .map(|part| Capsule { radius_m: part.radius_m.min(THICKEST_M * self.size), ..part })
         };
         let enough_m = NUDGE_REACH_M * self.size;
         let from_props =
