@@ -21,6 +21,7 @@ mod overlays;
 mod own_correctors;
 mod playing;
 mod recordings;
+mod reliefs;
 mod rigid;
 mod setups;
 mod transport;

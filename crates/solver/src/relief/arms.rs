@@ -131,8 +131,11 @@ impl Planner<'_> {
                     .iter()
                     .map(|(bone, ball)| arm.place(*bone, ball.ends[0]).distance(ball.ends[0]))
                     .fold(arm.sweep_m(), f64::max);
-                if moved_m > FARTHEST_M * self.size {
-                    *arm = arm.with(arm.turn.scaled(FARTHEST_M * self.size / moved_m));
+                // No one meant a hand to be under the floor, so coming up to it is no change of pose.
+                let sunk_m = if self.has_floor { -balls[1].1.ends[0].y - lift_m } else { 0.0 };
+                let most_m = FARTHEST_M * self.size + sunk_m.max(0.0);
+                if moved_m > most_m {
+                    *arm = arm.with(arm.turn.scaled(most_m / moved_m));
                 }
             }
             if arms.map(|arm| arm.turn) == before {

@@ -26,7 +26,9 @@ fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
         for ((gap_m, marker), place) in
             gaps_m.iter_mut().zip(&subject.figure.markers).zip(now.places())
         {
-            *gap_m = place.distance(marker.position(&now.layers.ghost));
+            // Coming up to the floor from under it is no straying.
+            let ghost = marker.position(&now.layers.ghost);
+            *gap_m = place.distance(ghost.with_y(ghost.y.max(place.y.min(0.0))));
         }
         // The worst alone is enough, and a long take deviates a little everywhere.
         let worst = (0..gaps_m.len()).max_by(|&a, &b| gaps_m[a].total_cmp(&gaps_m[b])).unwrap_or(0);

@@ -1,6 +1,9 @@
 //! A body that is shoved over the floor.
 
-use stillpoint_motion::{Role, math::horizontal};
+use stillpoint_motion::{
+    Role,
+    math::{horizontal, percentile},
+};
 
 use super::{About, Built, Definition, NoteWords, Subject, Symptom, Traits, Unit};
 
@@ -32,7 +35,13 @@ fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
     let stride_s = subject.rate.seconds_at(stride as u64);
     Ok(Box::new(move |now, out| {
         let Some([before, then, after]) = now.recent(stride) else { return };
-        let swerve_m = horizontal(before[0] - 2.0 * then[0] + after[0]).length();
+        let swerve =
+            |marker: usize| horizontal(before[marker] - 2.0 * then[marker] + after[marker]);
+        let (way, own_m) = swerve(0).normalize_and_length();
+        // A kick yanks the hips alone. A shove takes most of the body along.
+        let swerve_m = percentile((0..then.len()).map(|marker| swerve(marker).dot(way)), 0.6)
+            .min(own_m)
+            .max(0.0);
         out.record(Role::Hips, [now.ago(stride); 2], swerve_m / (stride_s * stride_s));
     }))
 }

@@ -1,0 +1,99 @@
+//! The solver keeps the whole body out of the floor and out of itself, and leaves a loop closed.
+
+use glam::DVec3;
+use serde_json::{Value, json};
+use stillpoint_review::{Input, Review};
+
+use crate::{guesses::rewritten, host, open, open_bytes, playback, setup_of};
+
+/// On the ghost, and solved.
+fn places(review: &Review, joint: &str) -> [DVec3; 2] {
+    let (layers, node) = (review.player().layers(), review.joint_named(joint).unwrap());
+    [&layers.ghost, &layers.solved].map(|pose| pose.position(node))
+}
+
+fn lowest(review: Review, joint: &str) -> [f64; 2] {
+    let heights = playback(review, |review| places(review, joint).map(|place| place.y));
+    [0, 1].map(|layer| heights.iter().map(|both| both[layer]).fold(f64::MAX, f64::min))
+}
+
+/// A body that is bent double and holds still, with its hips at `height_cm`.
+fn stooping(height_cm: f64, changes: &[(&str, Value)]) -> Review {
+    let text = rewritten(
+        |offset| offset,
+        |row| {
+            row.fill(0.0);
+            row[1] = height_cm;
+            for leg in [6, 18] {
+                (row[leg + 1], row[leg + 4], row[leg + 7]) = (-80.0, 120.0, -40.0);
+            }
+            (row[31], row[45], row[57]) = (90.0, -90.0, 90.0);
+        },
+    );
+    let changes =
+        [changes, &[("take.space.floor_m", json!(0)), ("take.space.up", json!("y"))]].concat();
+    open_bytes("stoop.bvh", text.as_bytes(), &changes).unwrap()
+}
+
+#[test]
+fn a_hand_that_sinks_is_brought_up_to_the_floor() {
+    let [ghost_m, solved_m] = lowest(stooping(47.0, &[]), "leftHand");
+    assert!(ghost_m < -0.03 && (0.0..0.1).contains(&solved_m), "{ghost_m} {solved_m}");
+}
+
+#[test]
+fn an_override_rests_a_hand_on_the_floor_where_there_is_no_prop() {
+    let rest = json!([{ "joint": "leftHand", "start": 0, "end": 999, "contact": true }]);
+    let heights = |changes: &[(&str, Value)]| lowest(stooping(75.0, changes), "leftHand");
+    let ([ghost_m, free_m], [_, resting_m]) =
+        (heights(&[]), heights(&[("contacts.overrides", rest)]));
+    assert!(
+        (free_m - ghost_m).abs() < 0.01 && resting_m < ghost_m - 0.05,
+        "{ghost_m} {free_m} {resting_m}"
+    );
+}
+
+#[test]
+fn feet_that_sink_deep_are_lifted() {
+    let [ghost_m, solved_m] =
+        lowest(open("walk.bvh", &[("take.space.floor_m", json!(0.09))]), "leftToes");
+    assert!(ghost_m < -0.06 && solved_m > -0.02, "{ghost_m} {solved_m}");
+}
+
+#[test]
+fn hands_that_are_side_by_side_keep_their_sides_on_narrow_shoulders() {
+    let mut files = host();
+    files.add(stillpoint_review::File::new(
+        "hands.bvh",
+        &include_bytes!("../../../../tests/cases/hands_together.bvh")[..],
+    ));
+    files.add(stillpoint_review::File::new(
+        "narrow.gltf",
+        &include_bytes!("../../../../tests/cases/narrow_character.gltf")[..],
+    ));
+    let review = Review::open(
+        &setup_of("hands.bvh", &[]).with_character(Some(Input::at("narrow.gltf"))),
+        &files,
+    )
+    .unwrap();
+    let [left, right] = ["leftHand", "rightHand"].map(|hand| places(&review, hand));
+    assert!(left[0].x < right[0].x && left[1].x > right[1].x + 0.05, "{left:?} {right:?}");
+}
+
+#[test]
+fn a_seamless_loop_stays_seamless() {
+    let text = include_bytes!("../../../../tests/cases/idle_loop.bvh");
+    let review = open_bytes("idle_loop.bvh", text, &[("take.space.floor_m", json!(0))]).unwrap();
+    let frames = playback(review, |review| {
+        ["hips", "leftLowerLeg", "rightFoot"].map(|joint| places(review, joint))
+    });
+    let (first, last) = (frames[0], frames[frames.len() - 1]);
+    assert!(
+        first.iter().any(|[ghost, solved]| ghost.distance(*solved) > 0.01),
+        "nothing is corrected"
+    );
+    for (first, last) in first.iter().zip(last) {
+        let seam_m = (first[1] - first[0]).distance(last[1] - last[0]);
+        assert!(seam_m < 0.002, "{seam_m}");
+    }
+}
