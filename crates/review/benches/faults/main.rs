@@ -54,7 +54,8 @@ impl Plan {
 fn main() -> ExitCode {
     let is_small = option("--bench").is_none();
     let plan = Plan {
-        half: Half::asked_for(),
+        // What runs on every change is tuned on.
+        half: if is_small { Half::Tuning } else { Half::asked_for() },
         seed: option("--seed=").and_then(|seed| seed.parse().ok()).unwrap_or(1),
         is_small,
         is_everyday_only: is_small || option("--everyday").is_some(),

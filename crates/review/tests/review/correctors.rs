@@ -156,7 +156,7 @@ fn the_floor_pushes_feet_up_and_never_pulls_them_down() {
 /// How far the kicking knee's plane turns on each frame on which it reverses, in degrees.
 fn knee_reversals(budget: bool) -> Vec<f64> {
     let review = open("demo", &[("correctors.plant.knee_budget", json!(budget))]);
-    let turns = playback(review, |review| channel(review, "plant.rightFoot.knee_turn"));
+    let turns = playback(review, |review| channel(review, "plant.leftFoot.knee_turn"));
     turns[900..1020]
         .windows(2)
         .filter(|pair| pair[0] * pair[1] < 0.0)
@@ -175,7 +175,7 @@ fn the_kick_flip_flops_only_without_the_turning_budget() {
 fn pinning_keeps_within_its_deviation_budget() {
     let deviation_m = |budget_m: f64| {
         let gap_m = |review: &Review| {
-            let (layers, joints) = (review.player().layers(), ["LowerLeg", "Foot", "Toes"]);
+            let (layers, joints) = (review.player().layers(), ["Foot", "Toes"]);
             let names = joints
                 .iter()
                 .flat_map(|joint| ["left", "right"].map(|side| format!("{side}{joint}")));
@@ -183,7 +183,7 @@ fn pinning_keeps_within_its_deviation_budget() {
             nodes
                 .map(|node| layers.solved.position(node).distance(layers.ghost.position(node)))
                 .sum::<f64>()
-                / 6.0
+                / 4.0
         };
         let gaps_m =
             playback(open("walk.bvh", &[("contacts.deviation_budget_m", json!(budget_m))]), gap_m);

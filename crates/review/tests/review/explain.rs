@@ -125,7 +125,7 @@ fn two_faults_of_different_origins_and_equal_weight_are_unclear() {
         ("checks.pop.limit", json!(0.02)),
         ("checks.foot-skate.enabled", json!(false)),
     ];
-    let snap = open("walk.bvh", &abrupt).findings().into_iter().find(|found| found.tuned).unwrap();
+    let snap = open("walk.bvh", &abrupt).findings().into_iter().rfind(|found| found.tuned).unwrap();
     let frame = snap.peak.0;
     let origin_with = |degrees: u32| {
         let text = tampered(LEFT_ELBOW, during(frame as u32..frame as u32 + 1, degrees.into()));

@@ -152,7 +152,7 @@ fn a_hand_in_the_belly_is_inside_the_torso() {
             row[LEFT_ARM].fill(0.0);
             row[column("LeftArm", "Zrotation")] = -80.0;
             row[column("LeftForeArm", "Zrotation")] = -95.0;
-            row[column("LeftArm", "Yrotation")] = -6.0;
+            row[column("LeftArm", "Yrotation")] = -20.0;
         }
     });
     let found = found_in(&folded, &[]);

@@ -17,13 +17,13 @@ fn lowest(review: Review, joint: &str) -> [f64; 2] {
     [0, 1].map(|layer| heights.iter().map(|both| both[layer]).fold(f64::MAX, f64::min))
 }
 
-/// A body that is bent double and holds still, with its hips at `height_cm`.
-fn stooping(height_cm: f64, changes: &[(&str, Value)]) -> Review {
+/// A body that is bent double and holds still, with long arms that hang toward the floor.
+fn stooping(elbow_deg: f64, changes: &[(&str, Value)]) -> Review {
     let text = rewritten(
-        |offset| offset,
+        |offset| if offset.x.abs() > 20.0 { 1.6 * offset } else { offset },
         |row| {
             row.fill(0.0);
-            row[1] = height_cm;
+            (row[1], row[48], row[60]) = (47.0, -elbow_deg, elbow_deg);
             for leg in [6, 18] {
                 (row[leg + 1], row[leg + 4], row[leg + 7]) = (-80.0, 120.0, -40.0);
             }
@@ -37,7 +37,7 @@ fn stooping(height_cm: f64, changes: &[(&str, Value)]) -> Review {
 
 #[test]
 fn a_hand_that_sinks_is_brought_up_to_the_floor() {
-    let [ghost_m, solved_m] = lowest(stooping(47.0, &[]), "leftHand");
+    let [ghost_m, solved_m] = lowest(stooping(10.0, &[]), "leftHand");
     assert!(ghost_m < -0.03 && (0.0..0.1).contains(&solved_m), "{ghost_m} {solved_m}");
 }
 

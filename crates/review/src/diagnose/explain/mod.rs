@@ -291,7 +291,10 @@ impl Inquiry<'_> {
                             ),
                         )
                     }
-                    None => (if rival.is_some() { Origin::Unclear } else { blame.origin }, summary),
+                    None if rival.is_some() || meaning.is_a_stretch(&findings[index]) => {
+                        (Origin::Unclear, summary)
+                    }
+                    None => (blame.origin, summary),
                 }
             }
             None => summary::without_fault(&meaning, window, findings, &near, &measured),
