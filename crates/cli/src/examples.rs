@@ -17,6 +17,7 @@ scan walk.bvh
 scan takes/ --clip all -o report.html
 explain review.flags.json
 explain review.flags.json --set correctors.plant.weight=0.5
+fix walk.bvh -o fixed.setup.json
 compare review.flags.json exports/walk.bvh
 capture demo --frames 950..964 --camera feet -o strip.png
 capture demo --frames 950..964 --joint rightLowerLeg --ghost-at over -o knee.png

@@ -34,8 +34,8 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 pub use stillpoint_solver::{self as solver, Registry};
 
 use crate::commands::{
-    audit, bake, capture, checkpoint, compare, explain, flag, inspect, morph, open, pose, sample,
-    scan, schema, telemetry,
+    audit, bake, capture, checkpoint, compare, explain, fix, flag, inspect, morph, open, pose,
+    sample, scan, schema, telemetry,
 };
 
 /// Review motion through a live solver, with exact pause, step and seek.
@@ -73,6 +73,8 @@ enum Command {
     Scan(scan::Args),
     /// Replay flags, and say what is wrong there and where it comes from
     Explain(explain::Args),
+    /// Find the smallest changes that remove findings, and write them to a setup
+    Fix(fix::Args),
     /// Judge flags again on a new export or setup: fixed, remaining and new
     Compare(compare::Args),
     /// Draw a frame or a filmstrip to a PNG
@@ -105,6 +107,7 @@ impl Command {
             Self::Inspect(input)
             | Self::Audit(input)
             | Self::Bake(bake::Args { input, .. })
+            | Self::Fix(fix::Args { input, .. })
             | Self::Capture(capture::Args { input, .. })
             | Self::Morph(
                 morph::Command::Verify(input) | morph::Command::Solve(morph::Solve { input, .. }),
@@ -151,6 +154,7 @@ pub fn run(registry: Registry) -> ExitCode {
         Command::Bake(args) => bake::run(&args, out),
         Command::Scan(args) => scan::run(&args, out),
         Command::Explain(args) => explain::run(&args, out),
+        Command::Fix(args) => fix::run(&args, out),
         Command::Compare(args) => compare::run(&args, out),
         Command::Capture(args) => capture::run(&args, out),
         Command::Mcp(args) => mcp::run(args),

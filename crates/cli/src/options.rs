@@ -72,7 +72,7 @@ pub(crate) struct ReviewOptions {
     /// Change a setting, as in correctors.plant.weight=0.5; `inspect` lists them
     #[arg(long, value_name = "KEY=VALUE")]
     pub(crate) set: Vec<String>,
-    /// Switch off a corrector, or `all`
+    /// Switch off a corrector, `repair`, or `all`
     #[arg(long, value_name = "CORRECTOR")]
     pub(crate) off: Vec<String>,
     /// Write the setup, with every value spelled out
@@ -93,6 +93,13 @@ pub(crate) struct ReviewOptions {
 
 pub(crate) fn finite(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|number: &f64| number.is_finite()).ok_or("not a finite number")
+}
+
+/// With its inputs' paths from where it is written.
+pub(crate) fn write_setup(path: &Path, setup: &Setup, inputs: &[&Path]) -> Result<()> {
+    let mut setup = setup.clone();
+    setup.map_paths(|input| paths::for_json_file(path, input));
+    writing::write(path, setup.to_json().as_bytes(), Kind::Setup, inputs)
 }
 
 /// A clip as it is typed: an index, or else a name.
@@ -201,17 +208,8 @@ impl ReviewOptions {
     }
 
     pub(crate) fn save_setup_of(&self, review: &Review) -> Result<()> {
-        if let Some(path) = &self.save_setup {
-            let mut setup = review.setup().clone();
-            setup.map_paths(|input| paths::for_json_file(path, input));
-            writing::write(
-                path,
-                setup.to_json().as_bytes(),
-                Kind::Setup,
-                &paths_of(review.files()),
-            )?;
-        }
-        Ok(())
+        let save = |path| write_setup(path, review.setup(), &paths_of(review.files()));
+        self.save_setup.as_deref().map_or(Ok(()), save)
     }
 
     fn settings(&self) -> Result<Option<Setup>> {

@@ -208,6 +208,12 @@ impl Pose {
         }
     }
 
+    /// Lets `change` write local transforms, then places every node.
+    #[doc(hidden)]
+    pub fn edit_locals(&mut self, change: impl FnOnce(&mut [Transform])) {
+        self.edit(|_, locals, _| change(locals));
+    }
+
     #[doc(hidden)]
     pub fn all_morph_weights(&self) -> &[f64] {
         &self.morph_weights

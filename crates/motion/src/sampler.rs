@@ -1,6 +1,6 @@
 use std::{collections::BTreeSet, sync::Arc};
 
-use crate::{Clip, Pose, clip};
+use crate::{Clip, Pose, Property, clip};
 
 /// Plays a clip again and again into one pose, and reads only the tracks that change it.
 #[derive(Clone, Debug)]
@@ -24,6 +24,13 @@ impl Sampler {
 
     pub fn clip(&self) -> &Arc<Clip> {
         &self.clip
+    }
+
+    /// Whether [`Self::resample`] writes that `property` of `node`.
+    #[doc(hidden)]
+    pub fn moves(&self, node: usize, property: Property) -> bool {
+        let mut tracks = self.moving.iter().map(|&index| &self.clip.tracks[index]);
+        tracks.any(|track| (track.node, track.property) == (node, property))
     }
 
     /// Leaves out the tracks of the nodes that are out of `pose`'s focus.

@@ -55,10 +55,12 @@ pub use self::{
 ///
 /// The types of the same names at the crate's root are views of these, which keep to the checks of [`Check`].
 pub mod diagnosis {
+    #[doc(hidden)]
+    pub use crate::diagnose::FixTarget;
     pub use crate::{
         diagnose::{
-            Answers, CheckResult, Comparison, Evidence, Explanation, JointMeasures, Outcome,
-            Remedy, Scan,
+            Answers, CheckResult, Comparison, Evidence, Explanation, Fix, FixChange, JointMeasures,
+            Outcome, Remedy, Scan,
         },
         document::{CheckId, Finding},
         export::{ScanReport, ScanTable, ScannedTake},
@@ -363,6 +365,20 @@ impl diagnosis::Scan {
     /// Their ids come from what they say, so that scanning again makes no duplicates.
     pub fn to_flags(&self, review: &mut Review) -> Result<FlagsFile, Error> {
         Ok(diagnose::flags_of_scan(&mut review.0, self)?)
+    }
+}
+
+impl diagnosis::Fix {
+    /// Looks for changes to the setup of `review` that remove findings. `layer` is the one that has
+    /// been judged so far, and `progress` is told the share of the work that is done.
+    #[doc(hidden)]
+    pub fn of(
+        review: &Review,
+        target: diagnosis::FixTarget,
+        layer: Layer,
+        progress: &dyn Fn(f64),
+    ) -> Result<Self, Error> {
+        Ok(diagnose::fix(&review.0, target, layer, progress)?)
     }
 }
 

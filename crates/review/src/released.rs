@@ -101,7 +101,7 @@ impl Finding {
     fn successor(self) -> diagnosis::Finding {
         recast!(self as diagnosis::Finding {
             layer, start, end, peak, joint, value, limit, origin, severity, hidden, tuned, summary;
-            check: self.check.successor(), waived: false, waiver: None, note: None
+            check: self.check.successor(), repaired: false, waived: false, waiver: None, note: None
         })
     }
 }

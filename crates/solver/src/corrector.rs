@@ -68,7 +68,7 @@ impl CannotBind {
 pub struct FrameInput<'a> {
     pub frame: u64,
     pub rate: Rate,
-    /// The take on the character, before any corrector.
+    /// The take on the character, with its repairs and before any corrector.
     pub ghost: &'a Pose,
     pub(crate) contacts: &'a Contacts,
     /// Under a tree or playback settings, it stands in for the feet's `contacts`.

@@ -26,6 +26,7 @@ mod passes;
 mod player;
 mod recording;
 mod registry;
+mod repair;
 mod rig;
 mod saved;
 mod solver;
@@ -49,6 +50,8 @@ pub use passes::Conduct;
 pub use player::{Player, Replayed};
 pub use recording::{Recorded, RecordedChannel, Recording};
 pub use registry::{BadSetting, Registration, Registry};
+#[doc(hidden)]
+pub use repair::{Repair, RepairKind, Repaired, Repairing, Tone, Way};
 pub use rig::Rig;
 pub use saved::Restored;
 pub use solver::Layers;

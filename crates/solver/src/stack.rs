@@ -1,11 +1,11 @@
-use std::rc::Rc;
+use std::{cell::Ref, rc::Rc};
 
 use serde::{Deserialize, Serialize, ser};
 use serde_json::{Map, Value};
 use stillpoint_motion::{Helpers, Pose, Role};
 
 use crate::{
-    Channel, Corrector, FrameInput, Goals, HashError, Telemetry,
+    Channel, Corrector, FrameInput, Goals, HashError, Repair, Repairing, Telemetry,
     clock::Time,
     erased::{AnyCorrector, AnyState},
     hash::Hasher,
@@ -17,6 +17,8 @@ use crate::{
 pub struct Stack {
     passes: Vec<Pass>,
     helpers: Rc<Helpers>,
+    /// It is also the first of `passes`.
+    repairing: Option<Repairing>,
 }
 
 #[derive(Clone)]
@@ -71,21 +73,36 @@ impl Stack {
     /// One with no pass yet, after whose last the IK targets and twist bones follow their limbs.
     #[doc(hidden)]
     pub fn with_helpers(helpers: Helpers) -> Self {
-        Self { passes: Vec::new(), helpers: Rc::new(helpers) }
+        Self { helpers: Rc::new(helpers), ..Self::default() }
+    }
+
+    /// The same passes, after the repairs of `repairing`. It must have had none.
+    #[doc(hidden)]
+    pub fn after_repairs(mut self, repairing: Repairing) -> Self {
+        self.push(repairing.clone());
+        self.passes.rotate_right(1);
+        Self { repairing: Some(repairing), ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn repairing(&self) -> Option<&Repairing> {
+        self.repairing.as_ref()
     }
 
     /// The same passes, but for the one of that name.
     #[doc(hidden)]
     pub fn without(&self, name: &str) -> Self {
         let passes = self.passes.iter().filter(|pass| pass.name != name).cloned().collect();
-        Self { passes, helpers: self.helpers.clone() }
+        let repairing = self.repairing.clone().filter(|_| name != Repair::PASS);
+        Self { passes, helpers: self.helpers.clone(), repairing }
     }
 
     /// The same passes, with each of `others` in the place of its namesake.
     #[doc(hidden)]
     pub fn with_replacements(&self, others: &Self) -> Self {
         let newest = |own: &Pass| others.pass(own.name).unwrap_or(own).clone();
-        Self { passes: self.passes.iter().map(newest).collect(), helpers: self.helpers.clone() }
+        let passes = self.passes.iter().map(newest).collect();
+        Self { passes, helpers: self.helpers.clone(), repairing: self.repairing.clone() }
     }
 
     /// See [`Corrector::follower`].
@@ -112,7 +129,14 @@ impl Stack {
         self.passes.iter().map(|pass| pass.name)
     }
 
+    /// The motion for the correctors to follow, where that is not the ghost.
+    fn repaired(&self, input: &FrameInput) -> Option<Ref<'_, Pose>> {
+        self.repairing.as_ref()?.pose_on(input.frame, input.ghost)
+    }
+
     pub(crate) fn init(&self, input: &FrameInput, take: Option<TakeState>) -> Memory {
+        let repaired = self.repaired(input);
+        let input = &FrameInput { ghost: repaired.as_deref().unwrap_or(input.ghost), ..*input };
         let states = self.passes.iter().map(|pass| pass.corrector.init(input)).collect();
         let mut memory = Memory {
             frame: input.frame,
@@ -135,6 +159,8 @@ impl Stack {
         mut telemetry: &mut [f64],
         mut watch: impl Watch,
     ) {
+        let (ghost, repaired) = (input.ghost, self.repaired(input));
+        let input = &FrameInput { ghost: repaired.as_deref().unwrap_or(ghost), ..*input };
         if let Time::Advance(_) = time {
             self.publish_goals(memory, input);
         }
@@ -150,7 +176,7 @@ impl Stack {
                 solved,
                 &mut Telemetry::new(own),
             );
-            watch(index, input.ghost, solved);
+            watch(index, ghost, solved);
         }
         self.helpers.follow(input.ghost, solved);
         solved.settle();

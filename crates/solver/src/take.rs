@@ -1,9 +1,11 @@
-use std::sync::Arc;
+use std::{ops::RangeInclusive, sync::Arc};
 
 use glam::DVec3;
-use stillpoint_motion::{Body, Clip, Pose, Rate, Retarget, Role, Roles, Run, RunState, Sampler};
+use stillpoint_motion::{
+    Body, Clip, Pose, Property, Rate, Retarget, Role, Roles, Run, RunState, Sampler, Skeleton,
+};
 
-use crate::{Recording, RunKind};
+use crate::{Recording, RunKind, repair::Patches};
 
 #[derive(Clone)]
 enum Motion {
@@ -25,6 +27,8 @@ pub struct Take {
     retarget: Option<(Retarget, DVec3)>,
     /// Takes the place of the retarget.
     ghost: Option<Recording>,
+    /// Only in the copy that the repair pass plays, and that contacts are labelled from.
+    patches: Arc<Patches>,
 }
 
 impl Take {
@@ -49,6 +53,7 @@ impl Take {
             offset_s: 0.0,
             retarget: None,
             ghost: None,
+            patches: Arc::default(),
         }
     }
 
@@ -167,6 +172,61 @@ impl Take {
         (source, self.character_rest.clone())
     }
 
+    pub(crate) fn source_skeleton(&self) -> &Skeleton {
+        self.source_rest.skeleton()
+    }
+
+    pub(crate) fn patches(&self) -> &Patches {
+        &self.patches
+    }
+
+    pub(crate) fn patches_mut(&mut self) -> &mut Patches {
+        Arc::make_mut(&mut self.patches)
+    }
+
+    /// A plain clip on its own skeleton.
+    #[doc(hidden)]
+    pub fn source_on(&self, frame: u64) -> Pose {
+        let (mut source, mut ghost) = self.rest_poses();
+        self.pose(frame, None, &mut source, &mut ghost);
+        source
+    }
+
+    /// Visits `frames` of a plain clip's source, in which only `nodes` and what they hang from are true.
+    pub(crate) fn for_each_source(
+        &self,
+        nodes: &[usize],
+        frames: RangeInclusive<u64>,
+        is_shifted: bool,
+        mut visit: impl FnMut(&Pose),
+    ) {
+        let Motion::Clip(sampler) = &self.motion else { return };
+        let (mut sampler, mut source) = (sampler.clone(), self.rest_poses().0);
+        source.focus_on(nodes.iter().copied());
+        source.keep_to_focus();
+        sampler.keep_to_focus_of(&source);
+        for frame in frames {
+            self.sample(&sampler, frame, &mut source);
+            if is_shifted {
+                self.patches.shift_in(frame, &mut source);
+            }
+            visit(&source);
+        }
+    }
+
+    fn sample(&self, sampler: &Sampler, frame: u64, source: &mut Pose) {
+        let time_s = sampler.clip().time_of(frame, self.rate) + self.offset_s;
+        match self.patches.hips().filter(|&hips| !sampler.moves(hips, Property::Translation)) {
+            // A clip that never moves the hips would not undo the last frame's shift.
+            Some(hips) => {
+                source.edit_locals(|locals| locals[hips] = self.source_rest.locals()[hips]);
+                sampler.clip().sample(time_s, source);
+            }
+            None => sampler.resample(time_s, source),
+        }
+        self.patches.replace_in(frame, source);
+    }
+
     /// A run needs its `state` on that frame.
     pub(crate) fn pose(
         &self,
@@ -177,7 +237,8 @@ impl Take {
     ) {
         match &self.motion {
             Motion::Clip(sampler) => {
-                sampler.resample(sampler.clip().time_of(frame, self.rate) + self.offset_s, source)
+                self.sample(sampler, frame, source);
+                self.patches.shift_in(frame, source);
             }
             Motion::Run(run, _) => state.into_iter().for_each(|state| run.pose(state, source)),
         }

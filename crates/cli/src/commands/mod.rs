@@ -4,6 +4,7 @@ pub(crate) mod capture;
 pub(crate) mod checkpoint;
 pub(crate) mod compare;
 pub(crate) mod explain;
+pub(crate) mod fix;
 pub(crate) mod flag;
 pub(crate) mod frames;
 pub(crate) mod inspect;

@@ -160,6 +160,11 @@ impl<'a> Meter<'a> {
         Self::of(subject, frames, Some(fault.check))
     }
 
+    /// One that reads every check over `frames` alone. It is true of those that are well inside them.
+    pub(crate) fn within(subject: &'a Subject<'a>, frames: RangeInclusive<u64>) -> Self {
+        Self::of(subject, frames, None)
+    }
+
     fn of(subject: &'a Subject<'a>, frames: RangeInclusive<u64>, only: Option<CheckId>) -> Self {
         let (limits, mut gauges) = (subject.limits, Vec::new());
         let spans = PROFILE_SPANS.min(subject.last_frame + 1) as usize;

@@ -21,6 +21,6 @@ pub(crate) use self::{
     kinds::GAP_LIMIT_M,
     meter::{Measurements, Meter},
     metrics::MetricsMeter,
-    reading::Reading,
+    reading::{Detail, Jump, Reading},
     subject::Subject,
 };

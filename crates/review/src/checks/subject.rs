@@ -3,7 +3,7 @@
 use glam::DVec3;
 use stillpoint_mesh::Surface;
 use stillpoint_motion::{Body, Capsule, Flesh, Hull, Limb, Pose, Rate, Side};
-use stillpoint_solver::Contacts;
+use stillpoint_solver::{Contacts, Repairing};
 
 use super::figure::Figure;
 use crate::{
@@ -41,7 +41,9 @@ pub(crate) struct Subject<'a> {
     pub(super) props: Vec<Capsule>,
     /// The props that its joints carry.
     pub(super) carried: &'a [Carried],
-    pub(super) contacts: &'a Contacts,
+    pub(crate) contacts: &'a Contacts,
+    /// What the correctors follow in place of the ghost.
+    pub(crate) repairing: Option<Repairing>,
     /// The source of a retarget has none.
     pub(super) skin: Option<&'a dyn Skin>,
     pub(super) limits: &'a Limits,
@@ -90,6 +92,7 @@ impl<'a> Subject<'a> {
             props: session.props().iter().map(unscaled).collect(),
             carried: if is_source { &[] } else { &session.actor().carried },
             contacts: session.player().contacts(),
+            repairing: session.player().stack().repairing().cloned(),
             skin: (!is_source).then_some(session),
             limits: &session.setup().checks,
             last_frame: session.last_frame(),

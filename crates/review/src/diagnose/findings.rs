@@ -17,7 +17,9 @@ pub(crate) fn findings(session: &Session) -> Vec<Finding> {
 impl Finding {
     /// Whether it is one that the solver is there to put right, and has.
     pub(crate) fn is_put_right(&self) -> bool {
-        self.layer == Layer::Ghost || self.layer == Layer::Source && self.check.traits().is_of_props
+        self.repaired
+            || self.layer == Layer::Ghost
+            || self.layer == Layer::Source && self.check.traits().is_of_props
     }
 
     /// Whether the two are of one check and one part of the body.
@@ -46,6 +48,7 @@ impl Inquiry<'_> {
             severity: fault.severity,
             hidden: layer != Layer::Solved && !shows(),
             tuned: blame.is_tuned,
+            repaired: layer != Layer::Solved && self.is_repaired(fault),
             summary: fault.in_words(),
             waived: waiver.is_some(),
             waiver: waiver.map(|(index, _)| index),

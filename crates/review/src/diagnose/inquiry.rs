@@ -26,6 +26,8 @@ pub(crate) struct Inquiry<'a> {
     /// The solved layer under each change that has been tried.
     pub(super) trials: RefCell<BTreeMap<origin::Change, Measurements>>,
     pub(super) unedited: OnceCell<Option<Unedited>>,
+    /// The pose after the repairs, where correctors change it further.
+    pub(super) repaired: OnceCell<Measurements>,
 }
 
 /// In order. The ghost is left out where it is the source.
@@ -83,6 +85,7 @@ impl<'a> Inquiry<'a> {
             conduct,
             trials: RefCell::default(),
             unedited: OnceCell::new(),
+            repaired: OnceCell::new(),
             subjects,
         }
     }

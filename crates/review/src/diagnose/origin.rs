@@ -109,6 +109,8 @@ impl Inquiry<'_> {
             false => (layer == Layer::Ghost || self.is_inherited_from(Layer::Ghost, fault))
                 .then_some(Origin::Retarget),
         };
+        // What is there again after it was repaired is of the solver's making.
+        let inherited = inherited.filter(|_| layer != Layer::Solved || !self.is_repaired(fault));
         let mut experiments = Vec::new();
         if inherited.is_none() {
             let off = |name| {

@@ -78,6 +78,7 @@ pub(crate) enum Scope {
 
 const RECORDINGS: [&str; 3] = ["against", "ghost", "channels"];
 const OVERRIDES: &str = "contacts.overrides";
+const REPAIRS: &str = "take.repairs";
 pub(crate) const WAIVERS: &str = "checks.waivers";
 
 impl Scope {
@@ -86,6 +87,7 @@ impl Scope {
         match key {
             "take.kind" => Self::Clip,
             "take.duration_s" | "checks.loops" | OVERRIDES | WAIVERS => Self::Take,
+            REPAIRS | "take.repairs_off" => Self::Take,
             _ if is_any(&["take.", "roles"]) => Self::File,
             _ if is_any(&["character."]) => Self::Character,
             _ if is_any(&["correctors.", "contacts.", "checks."]) => Self::Solver,
@@ -114,7 +116,7 @@ pub(crate) fn joined(key: &str, held: &Value, seen: &Value, value: &Value) -> Op
     };
     match key {
         _ if held == seen => None,
-        "props" | WAIVERS => Some(list([held, seen, value].map(items))),
+        "props" | REPAIRS | WAIVERS => Some(list([held, seen, value].map(items))),
         OVERRIDES if held["fps"] == value["fps"] => Some(
             json!({ "fps": value["fps"], "list": list([held, seen, value].map(|it| items(&it["list"]))) }),
         ),

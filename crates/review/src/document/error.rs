@@ -104,6 +104,12 @@ pub(crate) enum Failure {
         "it is named like neither the take nor its recording. Give {take} as the input, and a new recording with --against"
     )]
     UnplacedExport { take: String },
+    #[error("its solved layer is another engine's recording, which no setup can change")]
+    FixOfRecording,
+    #[error("no check explains flag {0}, so there is nothing to judge a fix by")]
+    UnexplainedFlag(String),
+    #[error("the take no longer has that finding")]
+    StaleFinding,
     #[error("none of the flags is on a take of that name and clip")]
     NoFlagOnTake,
     #[error("the zip cannot be {what}: {cause}")]

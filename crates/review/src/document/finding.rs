@@ -3,7 +3,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use stillpoint_motion::Rate;
-use stillpoint_solver::{Recorded, Registry};
+use stillpoint_solver::{Recorded, Registry, Repair};
 
 use super::{CheckId, Frame, Joint, Layer};
 
@@ -32,6 +32,9 @@ pub struct Finding {
     /// Whether it goes when its corrector's settings are put back to their defaults.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub tuned: bool,
+    /// Whether a repair takes it out. The source and the ghost keep it all the same.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub repaired: bool,
     pub summary: String,
     /// Whether a waiver says that it is intended, so that it fails nothing.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -54,6 +57,7 @@ impl Finding {
         let note = self.note.as_deref().unwrap_or_default();
         let note = note.replace(char::is_control, " ");
         match (self.waived, note.trim()) {
+            (false, _) if self.repaired => format!("{} [repaired]", self.summary),
             (false, _) => self.summary.clone(),
             (true, "") => format!("{} [waived]", self.summary),
             (true, note) => format!("{} [waived: {note}]", self.summary),
@@ -106,7 +110,7 @@ impl Serialize for Origin {
 impl Origin {
     /// A corrector that `registry` lacks is `unclear`.
     pub(crate) fn named(name: &str, registry: &Registry) -> Self {
-        let passes = registry.names().chain([Recorded::NAME]).map(Self::Solver);
+        let passes = registry.names().chain([Recorded::NAME, Repair::PASS]).map(Self::Solver);
         let mut known = passes.chain([Self::Source, Self::Retarget, Self::None]);
         known.find(|origin| origin.to_string() == name).unwrap_or(Self::Unclear)
     }

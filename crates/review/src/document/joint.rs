@@ -2,6 +2,8 @@ use std::{fmt, iter::successors};
 
 use stillpoint_motion::{Limb, Role, Side, Skeleton};
 
+use super::Failure;
+
 /// A joint, named so that it is the same one on the source and on the character.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Joint {
@@ -24,6 +26,14 @@ impl Joint {
     pub(crate) fn from_name(name: &str) -> Option<Self> {
         let node = name.strip_prefix("node:").and_then(|index| index.parse().ok());
         node.map(Self::Node).or_else(|| Role::from_name(name).map(Self::Role))
+    }
+
+    /// As [`Self::from_name`], with a hint for a name that no rig could have.
+    pub(crate) fn known(name: &str) -> Result<Self, Failure> {
+        Self::from_name(name).ok_or_else(|| {
+            let roles = Role::ALL.map(|role| role.to_string());
+            Failure::no_such("joint", name, roles.iter().map(String::as_str))
+        })
     }
 
     /// Whether `other` is this joint, or hangs from it.

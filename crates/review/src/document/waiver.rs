@@ -4,9 +4,9 @@ use std::fmt;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use stillpoint_motion::{Rate, Role};
+use stillpoint_motion::Rate;
 
-use super::{BadValue, CheckId, Failure, Frame, Joint};
+use super::{BadValue, CheckId, Frame, Joint};
 
 /// Says that a finding is intended motion. It is still listed, and fails nothing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -36,9 +36,7 @@ impl Waiver {
     /// Refuses what could match no finding of any take. `index` is its place in the list.
     pub(crate) fn check(&self, index: usize) -> Result<(), BadValue> {
         let place = |field| format!("checks.waivers[{index}].{field}");
-        if let Some(joint) = self.joint.as_ref().filter(|name| Joint::from_name(name).is_none()) {
-            let roles = Role::ALL.map(|role| role.to_string());
-            let unknown = Failure::no_such("joint", joint, roles.iter().map(String::as_str));
+        if let Some(Err(unknown)) = self.joint.as_deref().map(Joint::known) {
             return Err(BadValue::new(place("joint"), unknown));
         }
         match self.start.zip(self.end).filter(|(start, end)| end < start) {

@@ -6,7 +6,7 @@ use glam::DQuat;
 use stillpoint_motion::{
     ClipId, Pose, Rate, Role, Run, Start, Transform, Tree, TreeState, math::Turn,
 };
-use stillpoint_solver::{BoundActor, Contacts, Rig, RunKind, Take};
+use stillpoint_solver::{BoundActor, Contacts, Repairing, Rig, RunKind, Take};
 
 use super::{Actor, Labels, LoadedRig, labels, passes::Passes};
 use crate::document::{
@@ -74,8 +74,10 @@ impl Actor {
         let key = labels::key_of(actor, setup.inputs(), &props, rate);
         let rig = Rig::new(played.body.as_ref(), &played.source.model.parts, props)
             .with_skeleton(&played.source.model.skeleton);
+        let repaired = self.bind_repairs(&take, actor, warnings)?;
+        let labelled = repaired.as_ref().unwrap_or(&take);
         let label =
-            || Some(Contacts::label(&take, self.take.body.as_ref()?, &rig, &actor.contacts));
+            || Some(Contacts::label(labelled, self.take.body.as_ref()?, &rig, &actor.contacts));
         let contacts = known.0.get(&key).cloned().or_else(label).unwrap_or_default();
 
         let Passes { mut stack, refusals } = match self.recordings.against {
@@ -83,6 +85,9 @@ impl Actor {
             None => Passes::bind(actor, &setup.registry, &rig, &contacts)
                 .map_err(|bad| source.error_at(actor, bad))?,
         };
+        if let Some(repaired) = repaired {
+            stack = stack.after_repairs(Repairing::new(repaired));
+        }
         recorded.into_iter().for_each(|recorded| stack.push(recorded));
         warnings.extend(refusals.into_iter().map(|(reason, names)| {
             let (file, names) = (&played.source.name, names.join(", "));

@@ -15,6 +15,7 @@ mod passes;
 mod playback;
 mod props;
 mod recordings;
+mod repairs;
 mod rig;
 mod setup_edit;
 mod snapshot;
@@ -91,6 +92,10 @@ impl Session {
             // Bare positions have no rate of their own, so their frames stay the same frames.
             settled.overrides_fps.take_if(|_| actor.take.source.model.is_bare_positions());
             settled.retime_overrides(rate);
+            for repair in &mut settled.take.repairs {
+                repair.fps.take_if(|_| actor.take.source.model.is_bare_positions());
+            }
+            settled.take.pin_repairs_to(rate);
             for waiver in setup.checks.waivers.iter_mut().filter(|own| own.is_of(&settled.id)) {
                 waiver.fps.take_if(|_| actor.take.source.model.is_bare_positions());
                 waiver.pin_to(rate);
@@ -138,7 +143,8 @@ impl Session {
 
     /// Another `setup` of the same files.
     pub(crate) fn reopened(&self, setup: &Setup) -> Result<Self, Failure> {
-        Self::open(setup, &self.files.iter().cloned().collect::<MemoryHost>())
+        let host = self.files.iter().cloned().collect::<MemoryHost>();
+        Self::open_labelled(setup, &host, &self.labels())
     }
 
     /// The same take with no character. None where it has none as it is.

@@ -46,11 +46,12 @@ pub enum SetupEdit {
 }
 
 impl Session {
-    /// `asked`, which this session was opened from, with its hand-set contacts and waivers tied to their moments.
+    /// `asked`, which this session was opened from, with its hand-set contacts, repairs and waivers tied to their moments.
     pub(crate) fn pinned(&self, mut asked: Setup) -> Setup {
         for actor in asked.actors.iter_mut().filter(|actor| !actor.contacts.overrides.is_empty()) {
             actor.overrides_fps.get_or_insert(self.rate);
         }
+        asked.actors.iter_mut().for_each(|actor| actor.take.pin_repairs_to(self.rate));
         asked.checks.waivers.iter_mut().for_each(|waiver| waiver.pin_to(self.rate));
         asked
     }

@@ -1,9 +1,10 @@
 //! What a take shows of how it was made: its keys, a reference pose at its start, and whether it loops.
 
 use glam::DVec3;
-use stillpoint_motion::{Pose, Role, math::horizontal};
+use stillpoint_motion::{Pose, Rate, Role, math::horizontal};
+use stillpoint_solver::Take;
 
-use super::{Making, Session};
+use super::{Actor, Making, Session};
 
 /// A take whose ends are nearer than this share of its widest move is taken for a loop.
 const LOOP_GAP: f64 = 0.12;
@@ -14,22 +15,22 @@ const LONGEST_GUESSED_LOOP_S: f64 = 8.0;
 /// A performer starts and ends at rest, so a capture must be shorter still, or close all but exactly.
 const LONGEST_CAPTURED_LOOP_S: f64 = 4.0;
 
-impl Session {
+impl Actor {
     /// Frames from one of the file's keys to the next, where it is keyed evenly.
-    pub(crate) fn key_stride(&self) -> usize {
-        let stride = self.actor().clip.key_rate().map_or(1.0, |keys| keys.convert(1, self.rate));
+    pub(super) fn key_stride(&self, rate: Rate) -> usize {
+        let stride = self.clip.key_rate().map_or(1.0, |keys| keys.convert(1, rate));
         (stride - 0.01).ceil().clamp(1.0, 1000.0) as usize
     }
 
     /// Converters often put a T-pose on the first key, which is no part of the motion.
-    pub(crate) fn first_true_frame(&self) -> u64 {
-        let (stride, Some(body)) = (self.key_stride() as u64, &self.actor().take.body) else {
+    pub(super) fn first_true_frame(&self, take: &Take, source_at: &dyn Fn(u64) -> Pose) -> u64 {
+        let (stride, Some(body)) = (self.key_stride(take.rate()) as u64, &self.take.body) else {
             return 0;
         };
-        if self.last_frame() < 4 * stride {
+        if take.last_frame() < 4 * stride {
             return 0;
         }
-        let [first, second, third] = [0, 1, 2].map(|key| self.player().source_at(key * stride));
+        let [first, second, third] = [0, 1, 2].map(|key| source_at(key * stride));
         let mean_move = |from: &Pose, to: &Pose| {
             let moves = from.positions().zip(to.positions()).map(|(from, to)| from.distance(to));
             moves.sum::<f64>() / from.locals().len() as f64
@@ -37,6 +38,18 @@ impl Session {
         let jump_m = mean_move(&first, &second);
         let is_apart = jump_m > 0.08 * body.size() && jump_m > 4.0 * mean_move(&second, &third);
         if is_apart { stride } else { 0 }
+    }
+}
+
+impl Session {
+    /// See [`Actor::key_stride`].
+    pub(crate) fn key_stride(&self) -> usize {
+        self.actor().key_stride(self.rate)
+    }
+
+    /// See [`Actor::first_true_frame`].
+    pub(crate) fn first_true_frame(&self) -> u64 {
+        self.actor().first_true_frame(self.player().take(), &|frame| self.player().source_at(frame))
     }
 
     /// By its name, or because it ends about as it starts.

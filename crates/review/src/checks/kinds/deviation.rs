@@ -23,10 +23,14 @@ fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
     }
     let mut gaps_m = vec![0.0; subject.figure.markers.len()];
     Ok(Box::new(move |now, out| {
+        // What a repair changes is meant.
+        let repaired =
+            subject.repairing.as_ref().and_then(|own| own.pose_on(now.frame, &now.layers.ghost));
+        let followed = repaired.as_deref().unwrap_or(&now.layers.ghost);
         for ((gap_m, marker), place) in
             gaps_m.iter_mut().zip(&subject.figure.markers).zip(now.places())
         {
-            *gap_m = place.distance(marker.position(&now.layers.ghost));
+            *gap_m = place.distance(marker.position(followed));
         }
         // The worst alone is enough, and a long take deviates a little everywhere.
         let worst = (0..gaps_m.len()).max_by(|&a, &b| gaps_m[a].total_cmp(&gaps_m[b])).unwrap_or(0);

@@ -37,7 +37,7 @@ impl fmt::Display for Remedy {
 
 impl Inquiry<'_> {
     /// A setting that was changed is tried at its default first. If that is not it, the defaults themselves are in doubt.
-    pub(super) fn remedies(&self, corrector: &str, fault: &Reading) -> Vec<Remedy> {
+    pub(crate) fn remedies(&self, corrector: &str, fault: &Reading) -> Vec<Remedy> {
         let setup = self.session.setup();
         let settings = setup.actor().correctors.enabled().find(|(name, _)| *name == corrector);
         let Some((own, (_, settings))) = setup.registry.get(corrector).zip(settings) else {

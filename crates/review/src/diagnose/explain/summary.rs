@@ -34,8 +34,13 @@ impl Inquiry<'_> {
             Some(echo) => format!("the source has {}", fault.check.show(echo.value)),
             None => format!("the source is {}", fault.check.traits().absence),
         };
-        let fate =
-            if finding.hidden { "the solver hides it" } else { "it reaches the solved pose" };
+        let fate = if finding.repaired {
+            "a repair takes it out"
+        } else if finding.hidden {
+            "the solver hides it"
+        } else {
+            "it reaches the solved pose"
+        };
         let mut clauses = vec![finding.summary.clone()];
         match blame.origin {
             _ if blame.is_edited_in => clauses.push(

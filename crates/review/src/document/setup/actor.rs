@@ -4,7 +4,7 @@ use glam::DVec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use stillpoint_motion::{Rate, Role, Space, Tree, UpAxis};
-use stillpoint_solver::ContactSettings;
+use stillpoint_solver::{ContactSettings, Repair};
 
 use super::{ChannelsFile, Correctors, Playback, Recording, TrackEdit, Weights};
 
@@ -70,6 +70,7 @@ impl ActorSetup {
     /// Drops what is tied to the clock of one clip.
     pub(crate) fn forget_clip(&mut self) {
         self.contacts.overrides.clear();
+        (self.take.repairs, self.take.repairs_off) = Default::default();
         (self.overrides_fps, self.take.duration_s) = (None, None);
         (self.playback, self.weights) = Default::default();
         (self.against, self.ghost, self.channels) = Default::default();
@@ -155,6 +156,13 @@ pub(crate) struct Take {
     /// Whether cubic rotation keys in opposite hemispheres are joined by the short way.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(crate) align_rotations: bool,
+    /// Edits of the motion, made in order. They run only where the clip plays once through.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = 10_000))]
+    pub(crate) repairs: Vec<Repair>,
+    /// Whether the pass `repair` is switched off.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) repairs_off: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -54,15 +54,15 @@ impl Correctors {
     /// With every corrector of `registry`. One that these lack is as `others` has it, or else off.
     pub(super) fn completed(&self, others: &Self, registry: &Registry) -> Self {
         let mut all = Self::usual(registry);
-        registry.names().for_each(|name| all.switch_off(name));
+        registry.names().for_each(|name| all.switch(name, false));
         all.0.extend(others.0.clone().into_iter().chain(self.0.clone()));
         all
     }
 
     /// Does nothing for a name that is no corrector's.
-    pub(super) fn switch_off(&mut self, name: &str) {
+    pub(crate) fn switch(&mut self, name: &str, is_on: bool) {
         if let Some(settings) = self.0.get_mut(name) {
-            settings["enabled"] = false.into();
+            settings["enabled"] = is_on.into();
         }
     }
 

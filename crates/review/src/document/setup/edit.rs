@@ -1,6 +1,7 @@
 //! Changes to a setup, as the command line's options and the page's controls make them.
 
 use stillpoint_mannequin::DEMO_POLE;
+use stillpoint_solver::Repair;
 
 use super::{
     ActorSetup, Character, Input, ModelRef, Prop, PropSpace, RetargetMethod, Setup, SideFile, Take,
@@ -192,6 +193,9 @@ impl Setup {
         own.playback = other.playback.or(own.playback.take());
         own.take.duration_s = other.take.duration_s.or(own.take.duration_s);
         own.take.align_rotations |= other.take.align_rotations;
+        if !other.take.repairs.is_empty() {
+            (own.take.repairs, own.take.repairs_off) = (other.take.repairs, other.take.repairs_off);
+        }
         if other.take.tree.is_some() {
             (own.take.kind, own.take.tree) = (other.take.kind, other.take.tree);
         }
@@ -242,16 +246,20 @@ impl Setup {
         }
     }
 
-    /// Switches off one corrector, or `all`.
+    /// Switches off one corrector, the pass `repair`, or `all`.
     pub fn switch_off(&mut self, corrector: &str) -> Result<(), Error> {
         let registry = self.registry.clone();
-        if corrector != "all" && registry.get(corrector).is_none() {
+        let others = [Repair::PASS, "all"];
+        if others.contains(&corrector) {
+            let take = &mut self.actor_mut().take;
+            take.repairs_off = !take.repairs.is_empty();
+        } else if registry.get(corrector).is_none() {
             return Err(
-                Failure::no_such("corrector", corrector, registry.names().chain(["all"])).into()
+                Failure::no_such("corrector", corrector, registry.names().chain(others)).into()
             );
         }
         for name in registry.names().filter(|&name| corrector == "all" || corrector == name) {
-            self.actor_mut().correctors.switch_off(name);
+            self.actor_mut().correctors.switch(name, false);
         }
         Ok(())
     }

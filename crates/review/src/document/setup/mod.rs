@@ -6,6 +6,7 @@ mod correctors;
 mod edit;
 mod playback;
 mod recordings;
+mod repairs;
 mod schema;
 mod set;
 mod tree_edit;
@@ -189,7 +190,7 @@ impl Setup {
         for (index, actor) in setup.actors.iter_mut().enumerate() {
             let named = &value["actors"][index]["correctors"];
             for name in registry.names().filter(|name| named.get(name).is_none()) {
-                actor.correctors.switch_off(name);
+                actor.correctors.switch(name, false);
             }
             actor.keep_released_method();
         }
@@ -224,7 +225,10 @@ impl Setup {
             waiver.check(index).map_err(|bad| bad.in_file(file, within))?;
             setup.fps.into_iter().for_each(|rate| waiver.pin_to(rate));
         }
-        for actor in &mut setup.actors {
+        for (index, actor) in setup.actors.iter_mut().enumerate() {
+            let repairs = actor.take.check_repairs();
+            repairs.map_err(|bad| bad.in_file(file, &format!("{within}actors[{index}].")))?;
+            setup.fps.into_iter().for_each(|rate| actor.take.pin_repairs_to(rate));
             actor.correctors = correctors.next().unwrap_or_else(|| Correctors::usual(registry));
         }
         Ok(setup)
@@ -270,7 +274,11 @@ impl Setup {
     pub fn usual_layer(&self) -> Layer {
         let actor = self.actor();
         let stands = |prop: &Prop| prop.joint.is_none() && prop.is_of(&actor.id);
-        match actor.character.is_some() || actor.against.is_some() || self.props.iter().any(stands)
+        let is_repaired = actor.take.enabled_repairs().next().is_some();
+        match is_repaired
+            || actor.character.is_some()
+            || actor.against.is_some()
+            || self.props.iter().any(stands)
         {
             true => Layer::Solved,
             false => Layer::Source,

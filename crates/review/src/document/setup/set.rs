@@ -24,6 +24,7 @@ impl Setup {
         }
         // An empty list is not written, but can be added to.
         setup["checks"]["waivers"] = json::to_value(&self.checks.waivers);
+        setup["actors"][chosen]["take"]["repairs"] = json::to_value(&self.actor().take.repairs);
         let mut slot =
             if setup.get(first).is_some() { &mut setup } else { &mut setup["actors"][chosen] };
         for part in key.split('.') {

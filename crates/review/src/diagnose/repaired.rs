@@ -1,0 +1,38 @@
+//! What the repairs make of the faults of a take. The source and the ghost keep them all.
+
+use stillpoint_solver::{Repair, Stack};
+
+use super::Inquiry;
+use crate::{
+    checks::{Measurements, Meter, Reading},
+    document::Layer,
+};
+
+impl Inquiry<'_> {
+    /// Of the motion that the correctors follow: the ghost, with its repairs.
+    pub(super) fn followed(&self) -> &Measurements {
+        let Some(repairing) = self.session.player().stack().repairing() else {
+            return &self.measured.ghost;
+        };
+        if self.conduct.active.len() < 2
+            && self.conduct.active.iter().all(|&pass| pass == Repair::PASS)
+        {
+            return &self.measured.solved;
+        }
+        self.repaired.get_or_init(|| {
+            let stack = Stack::default().after_repairs(repairing.clone());
+            let (player, mut meter) =
+                (self.session.player().with_stack(stack), Meter::new(&self.subjects.solved));
+            player.replay(meter.frames(), |frame, layers, _| meter.read(frame, layers));
+            meter.finish()
+        })
+    }
+
+    /// Whether the ghost has a fault like `fault`, and the repairs bring that within its limit.
+    pub(super) fn is_repaired(&self, fault: &Reading) -> bool {
+        let is_over = |echo: &Reading| echo.ratio() > 1.0;
+        self.conduct.active.contains(&Repair::PASS)
+            && self.echoes(self.measured.of(Layer::Ghost), fault).any(is_over)
+            && !self.echoes(self.followed(), fault).any(is_over)
+    }
+}
