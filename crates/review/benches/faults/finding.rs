@@ -29,16 +29,10 @@ pub(crate) fn run(takes: &[Take], plan: &Plan) -> Vec<String> {
     header(&["Fault", "Check", "Sizes", "Found, by size", "One finding, on its joint"]);
     let mut rates = Vec::new();
     for (index, kind) in KINDS.iter().enumerate().filter(|(_, kind)| plan.wants(kind.name)) {
-        let sizes = &kind.sizes[if plan.is_small { 3 } else { 0 }..];
+        let sizes = &kind.sizes[if plan.is_everyday_only { 3 } else { 0 }..];
         let of_size = |&size: &f64| -> Vec<Score> {
             let is_everyday = size == kind.sizes[3];
-            let count = if is_everyday {
-                plan.cases
-            } else if std::env::var_os("QUICK").is_some() {
-                0
-            } else {
-                plan.cases / 2
-            };
+            let count = if is_everyday { plan.cases } else { plan.cases / 2 };
             let case = |case: u64| {
                 judge(
                     kind,
@@ -130,13 +124,6 @@ fn judge(
             Vec::from_iter(new.iter().map(ToString::to_string)),
         );
         eprintln!("{missed}: {}, {}, {joint} {start}..{end}: {new:?}", kind.name, take.file.path);
-        if let Some(dir) = std::env::var_os("KEEP") {
-            std::fs::write(
-                format!("{}/{}-{start}-{}", dir.display(), kind.check, take.file.path),
-                &*file.bytes,
-            )
-            .unwrap();
-        }
     }
     Some(score)
 }

@@ -54,16 +54,22 @@ const RULES: &[Rule] = &[
     ("jitter", "pop", |it| {
         let is_as_large = matches!(it.cause.detail, Detail::Shakes(own) | Detail::Rolls(own) | Detail::Turns(own) if it.effect.ratio() < own.strength);
         is_as_large
+            && it.cause.value > it.cause.limit + 1.0
             && (it.cause.joint == it.effect.joint || matches!(it.cause.detail, Detail::Turns(_)))
     }),
-    (
-        "pop",
-        "root-lurch twist joint-limit self-penetration ground-penetration foot-skate hover",
-        is_covered,
-    ),
+    ("pop", "root-lurch twist foot-skate", is_covered),
+    // A joint that stays where it jumped to makes a pose that is wrong in its own right.
+    ("pop", "joint-limit self-penetration ground-penetration", |it| {
+        it.is_covered && !matches!(it.cause.detail, Detail::Jump(Jump::Sticks, ..))
+    }),
     ("pop", "jitter", |it| {
         it.effect.severity < it.cause.severity
             && it.effect.value - REVERSALS_OF_A_JUMP <= it.effect.limit
+    }),
+    // Some converters ease out of their reference pose over a few frames.
+    ("pop", "pop", |it| {
+        [it.cause, it.effect].map(|own| matches!(own.detail, Detail::Jump(Jump::FirstFrame, ..)))
+            == [true, false]
     }),
     ("pop", "loop-seam", |it| matches!(it.cause.detail, Detail::Jump(Jump::LastFrame, ..))),
     ("jitter", "wobble root-lurch", is_covered),
@@ -71,11 +77,13 @@ const RULES: &[Rule] = &[
     ("wobble", "foot-skate ground-penetration", |it| it.is_covered && it.effect.ratio() < 2.0),
     ("twist", "joint-limit", is_covered),
     ("drift", "foot-skate", |it| {
-        it.is_covered && it.effect.value < it.effect.limit + it.cause.value
+        it.is_covered
+            && it.cause.ratio() < 3.0
+            && it.effect.value < it.effect.limit + it.cause.value
     }),
-    ("drift", "hover ground-penetration", |it| matches!(it.cause.detail, Detail::Weighted(..))),
+    ("drift", "hover ground-penetration", |it| it.is_covered && it.cause.detail != Detail::Words("sideways")),
     ("lost-contact", "self-penetration", |it| {
-        let is_of_both_hands = |detail| matches!(detail, Detail::Words(words) | Detail::Weighted(words, _) if words.contains("other hand"));
+        let is_of_both_hands = |detail| matches!(detail, Detail::Words(words) if words.contains("other hand"));
         is_of_both_hands(it.cause.detail) && is_of_both_hands(it.effect.detail)
     }),
 ];

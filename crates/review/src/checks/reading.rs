@@ -1,3 +1,5 @@
+use stillpoint_motion::Limb;
+
 use crate::document::{CheckId, Joint};
 
 /// What a check measured on one joint, over a few frames.
@@ -36,8 +38,6 @@ pub(crate) enum Detail {
     Missing(f64),
     /// How many swings a second.
     Hertz(f64),
-    /// As [`Self::Words`], for a value that is this many times what was measured.
-    Weighted(&'static str, f64),
     /// Of a shaking joint, in metres.
     Shakes(Swings),
     /// Of one that shakes about its own bone or moves no other, in degrees.
@@ -60,7 +60,7 @@ pub(crate) enum Jump {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Swings {
     pub(crate) range: [f64; 2],
-    /// Their median, over the least swing that counts.
+    /// One of the smaller ones, over the least swing that counts.
     pub(crate) strength: f64,
 }
 
@@ -81,6 +81,30 @@ impl Reading {
     /// Above 1, it is a finding.
     pub(crate) fn ratio(&self) -> f64 {
         self.value / self.limit
+    }
+
+    /// As the ratio, for telling what share of a fault another reading has. Twice the swing is twice the shake.
+    pub(crate) fn magnitude(&self) -> f64 {
+        match self.detail {
+            Detail::Shakes(swings) | Detail::Rolls(swings) | Detail::Turns(swings) => {
+                self.ratio() * swings.strength
+            }
+            _ => self.severity,
+        }
+    }
+
+    /// Whether the checks of the first release could not have read it.
+    pub(crate) fn is_newly_measured(&self) -> bool {
+        let is_of_hand = self.joint.limb().is_some_and(|(limb, side)| {
+            limb == Limb::Arm && self.joint >= limb.roles(side)[2].into()
+        });
+        match self.detail {
+            Detail::Jump(jump, _, is_turn) => {
+                is_turn || matches!(jump, Jump::FirstFrame | Jump::LastFrame)
+            }
+            Detail::Rolls(_) => true,
+            _ => is_of_hand && !self.check.traits().is_sudden && !self.check.traits().is_of_props,
+        }
     }
 
     /// Frames between this and `start..=end`; 0 where they overlap.
@@ -128,12 +152,6 @@ impl Reading {
                 );
             }
             Detail::Hertz(hertz) => return format!("wobbles {amount} each way at {hertz:.1} Hz"),
-            Detail::Weighted(words, weight) => {
-                return (self.check.definition().fault)(
-                    &self.check.show(self.value / weight),
-                    words,
-                );
-            }
             Detail::Turns(Swings { range: [low, high], .. }) => {
                 return format!(
                     "bend plane reverses {count} times at {low:.0}-{high:.0} degrees a frame"
