@@ -1,6 +1,7 @@
 import { html } from "lit";
 import { SHORTCUTS } from "./features/keys/shortcuts.js";
 import "./features/checks/checks-panel.js";
+import "./features/checks/fix-report.js";
 import "./features/curves/curve-dock.js";
 import "./features/export/take-exports.js";
 import "./features/flags/flags-panel.js";

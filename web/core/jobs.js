@@ -7,6 +7,7 @@ import { compiledModule } from "#core";
 /**
  * @typedef {{kind: "scan", setup: string, known: string, layer: Layer}
  *   | {kind: "findings", setup: string, known: string}
+ *   | {kind: "fix", setup: string, known: string, layer: string, flag?: string, finding?: string}
  *   | {kind: "labels", setup: string, known?: string}
  *   | {kind: "receive", surroundings: Surroundings, given: Parameters<Workspace["receive"]>}
  *   | {kind: "survey", surroundings: Surroundings, file: NamedFile, clips: number[] | null, layer: Layer | null}

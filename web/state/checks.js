@@ -17,6 +17,8 @@ export class Checks {
   findings = [];
   /** @type {Finding[]} The rest of them. */
   waived = [];
+  /** @type {import("./fixing.js").Fixed | null} */
+  lastFix = null;
   /** @type {string | null} */
   error = null;
   /** @type {{layer: Layer, stop: AbortController, done: Promise<void>} | null} */

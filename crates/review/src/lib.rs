@@ -331,6 +331,12 @@ impl Review {
         export::bake::warning(&self.0, writer)
     }
 
+    /// Names the findings that the solver has caused, which a bake would keep. It scans the take.
+    #[doc(hidden)]
+    pub fn solver_warning(&self) -> Option<String> {
+        export::bake::solver_warning(&self.0)
+    }
+
     /// As a GLB with only the keys that keep every joint and the skin within `tolerance_m`.
     pub fn bake_reduced(&self, tolerance_m: f64) -> Result<(Vec<u8>, Reduction), Error> {
         Ok(export::bake::bake_reduced(&self.0, tolerance_m)?)

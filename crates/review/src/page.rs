@@ -8,7 +8,7 @@ use stillpoint_formats::Format;
 use stillpoint_motion::KeyEdit;
 
 use crate::{
-    diagnose::{Explanation, Scan},
+    diagnose::{Explanation, Fix, Scan},
     document::{
         Error, Flag, FlagsFile, Layer, PlaybackState, file_name, json,
         setup::{ModelRef, TakeKind},
@@ -138,7 +138,7 @@ impl FlaggedTake {
 pub fn page_schema() -> String {
     type Handed = (
         (Overview, Scan, Explanation, FlagsFile, FlaggedTake, PlaybackState, TreeStatus),
-        (Captions, Slider, Plot, Picked, Formats, ServerState, Arrival, Filing, Edited),
+        (Captions, Slider, Plot, Picked, Formats, ServerState, Arrival, Filing, Edited, Fix),
     );
     type Given = (SetupEdit, Surroundings, KeyEdit, CurveChoice);
     let handed = SchemaSettings::draft07().for_serialize().into_generator();

@@ -1,6 +1,6 @@
 use stillpoint_review::{
-    self as core, Format,
-    diagnosis::{Finding, Scan},
+    self as core, Flag, Format,
+    diagnosis::{Finding, Fix, FixTarget, Scan},
 };
 use wasm_bindgen::prelude::*;
 
@@ -137,6 +137,21 @@ impl Review {
     /// As a take of `stillpoint scan --json`.
     pub fn scan(&self, layer: &str) -> Result<String, JsError> {
         Ok(serde_json::to_string(&Scan::of_whole(&self.0, layer.parse().map_err(JsError::new)?)?)?)
+    }
+
+    /// As `stillpoint fix --json`. `flag` or `finding` is the JSON of the one to fix, and with neither all are.
+    pub fn fix(
+        &self,
+        layer: &str,
+        flag: Option<String>,
+        finding: Option<String>,
+        #[wasm_bindgen(unchecked_param_type = "(share: number) => void")] progress: &js_sys::Function,
+    ) -> Result<String, JsError> {
+        let flag: Option<Flag> = flag.as_deref().map(from_json).transpose()?;
+        let finding: Option<Finding> = finding.as_deref().map(from_json).transpose()?;
+        let target = flag.as_ref().map(FixTarget::Flag).or(finding.as_ref().map(FixTarget::Finding));
+        let (layer, tell) = (layer.parse().map_err(JsError::new)?, |share: f64| _ = progress.call1(&JsValue::NULL, &share.into()));
+        Ok(serde_json::to_string(&Fix::of(&self.0, target.unwrap_or(FixTarget::All), layer, &tell)?)?)
     }
 
     /// As a flags file records them.

@@ -1,4 +1,5 @@
 import { html, nothing } from "lit";
+import { fix } from "../../state/fixing.js";
 import { flagFinding } from "../../state/flagging.js";
 import { showFinding } from "../../state/visits.js";
 import { waive } from "../../state/waivers.js";
@@ -29,7 +30,7 @@ const figure = (value, unit) =>
 /** The scan: its findings, and each check's worst values. */
 class ChecksPanel extends panelUsing("store", "view", "selection", "preferences", "checks") {
   render() {
-    const { store, checks } = this.parts;
+    const { store, status, checks } = this.parts;
     const { layer, scan, error, findings, waived, isStale } = checks;
     const clean = waived.length > 0 ? "Every finding is waived." : "No check is over its limit.";
     const [first, rest] = [
@@ -45,6 +46,7 @@ class ChecksPanel extends panelUsing("store", "view", "selection", "preferences"
         ${LAYERS.map((name) => html`<button aria-pressed=${name === layer} title="Judge the ${name} layer" @click=${() => checks.judge(name)}>Judge ${name}</button>`)}
       </div>
       ${findings.length === 0 || isStale ? html`<p class="hint">${error ?? (isStale ? "Checking again. These figures are from before your edit." : scan ? clean : "Checking…")}</p>` : nothing}
+      ${findings.length > 0 ? html`<button title="Look for the smallest changes that remove these findings" ?disabled=${isStale || Boolean(status.busy)} @click=${() => status.attempt(() => fix(this.parts))}>Fix all</button>` : nothing}
       ${first.length > 0 ? this.#list(first) : nothing}
       ${rest.length > 0 ? html`<details><summary>${rest.length} more</summary>${this.#list(rest)}</details>` : nothing}
       ${waiversSection(this.parts)}
@@ -68,7 +70,7 @@ class ChecksPanel extends panelUsing("store", "view", "selection", "preferences"
       (finding) => html`<li><button @click=${() => showFinding(this.parts, finding)}>
         <span><b>${finding.check}</b> <span class="origin">${finding.origin}</span></span>
         <span class="hint">${finding.summary}</span>
-      </button><button class="flag" aria-label="Flag this ${finding.check} finding" title="Make a flag of this" ?disabled=${isStale} @click=${() => this.parts.status.attempt(() => flagFinding(this.parts, finding))}>${icon("flag")}</button><button class="quiet" aria-label="Waive this ${finding.check} finding" title="This motion is intended" ?disabled=${isStale} @click=${() => this.parts.status.attempt(() => this.#waive(finding))}>Waive</button></li>`,
+      </button><button class="flag" aria-label="Flag this ${finding.check} finding" title="Make a flag of this" ?disabled=${isStale} @click=${() => this.parts.status.attempt(() => flagFinding(this.parts, finding))}>${icon("flag")}</button><button class="quiet" aria-label="Fix this ${finding.check} finding" title="Look for the smallest change that removes it" ?disabled=${isStale || Boolean(this.parts.status.busy)} @click=${() => this.parts.status.attempt(() => fix(this.parts, { finding }))}>Fix</button><button class="quiet" aria-label="Waive this ${finding.check} finding" title="This motion is intended" ?disabled=${isStale} @click=${() => this.parts.status.attempt(() => this.#waive(finding))}>Waive</button></li>`,
     )}</ol>`;
   }
 

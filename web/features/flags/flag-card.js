@@ -1,6 +1,7 @@
 // One flag in the list, with its note, explanation and replies.
 import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
+import { fix } from "../../state/fixing.js";
 import { closeNote, editNote, endHere, saveNote } from "../../state/flagging.js";
 import { isOfSetupOnScreen } from "../../state/flags-on-take.js";
 import { showFlag } from "../../state/visits.js";
@@ -12,7 +13,7 @@ import { strokes } from "./sketch.js";
 /** @import { Flag } from "#types" */
 /** @import { Explanations } from "./explanations.js" */
 /** @import { Thumbnails } from "./thumbnails.js" */
-/** @typedef {import("../../state/parts.js").Parts<"store" | "status" | "view" | "selection" | "preferences">} Parts */
+/** @typedef {import("../../state/parts.js").Parts<"store" | "status" | "view" | "selection" | "preferences" | "checks">} Parts */
 
 /** How long a typed note may wait before it is saved, so that it does not go down with the tab. */
 const DRAFT_MS = 300;
@@ -60,6 +61,7 @@ export function flagCard(parts, flag, { isElsewhere, explanations, thumbnails })
     ${repliesOf(parts, flag, chosen)}
     <div class="actions">
       ${chosen && !isElsewhere ? html`<button class="quiet" title="Make the frame on screen this flag's last" @click=${on(() => endHere(parts, flag))}>End here</button>` : nothing}
+      <button class="quiet" title="Look for the smallest change that removes its fault" ?disabled=${Boolean(status.busy)} @click=${on(() => fix(parts, { flag }))}>Fix</button>
       <button class="quiet" @click=${on(() => editNote(parts, store.flags.find(id) ?? flag))}>Edit</button>
       <button class="quiet" @click=${on(toggle)}>${resolved ? "Reopen" : "Resolve"}</button>
       <button class="quiet" @click=${on(() => store.run({ type: "deleteFlag", id }))}>Delete</button>
@@ -76,7 +78,7 @@ export function flagCard(parts, flag, { isElsewhere, explanations, thumbnails })
 async function warnIfUnfixed({ store, status }, flag, explanations) {
   if (!isOfSetupOnScreen(store, flag)) return;
   const fault = (await explanations.awaited(flag))?.finding;
-  if (fault && !fault.waived && store.flags.find(flag.id)?.status === "resolved")
+  if (fault && !fault.waived && !fault.repaired && store.flags.find(flag.id)?.status === "resolved")
     status.notify({
       kind: "info",
       text: `Resolved, but its fault is still there: ${fault.summary}.`,

@@ -34,6 +34,7 @@ class Side extends panelUsing("store", "selection", "checks", "queue") {
       </nav>
       <div class="panels">
         ${warnings.length > 0 ? html`<details class="warnings" open><summary>${warnings.length === 1 ? "A warning" : `${warnings.length} warnings`}</summary>${warnings.map((warning) => this.#warning(warning))}</details>` : nothing}
+        <sp-fix-report ?hidden=${!["Flags", "Checks"].includes(selection.tab) || Boolean(problem)}></sp-fix-report>
         <div ?hidden=${selection.tab !== "Flags"}><sp-flags-panel></sp-flags-panel></div>
         <div ?hidden=${selection.tab !== "Checks" || Boolean(problem)}><sp-checks-panel></sp-checks-panel></div>
         <div ?hidden=${selection.tab !== "Solver" || Boolean(problem)}><sp-solver-panel></sp-solver-panel><sp-engine-panel></sp-engine-panel></div>

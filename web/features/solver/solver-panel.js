@@ -3,6 +3,7 @@ import { knownFormats } from "../../core/formats.js";
 import { save } from "../../state/exports.js";
 import { checkbox, settingField } from "../../ui/controls.js";
 import { panelUsing } from "../../ui/panel.js";
+import { repairsSection } from "./repairs.js";
 
 /** @type {Record<string, number>} By unit. Another engine's channels have none. */
 const DECIMALS = { "m/s": 2, "": 3 };
@@ -50,6 +51,7 @@ class SolverPanel extends panelUsing("store", "checks") {
     return html`
       <h2>Correctors</h2>
       ${checks.layer === "solved" ? nothing : html`<p class="hint">The checks are judging the ${checks.layer} layer, which no corrector changes. <button class="quiet link" @click=${() => checks.judge("solved")}>Judge the solved layer</button></p>`}
+      ${repairsSection(this.parts)}
       ${switches.map(({ key, value }) => {
         const name = key.split(".")[1];
         return html`<section class="corrector">
@@ -73,7 +75,11 @@ class SolverPanel extends panelUsing("store", "checks") {
     const { store, status } = this.parts;
     const [{ review }, name] = [store.session, `solved.${ending}`];
     save(store, name, review.bake(name));
-    const text = review.bakeWarning(name);
+    const { layer, findings, isStale } = this.parts.checks;
+    const caused = findings.filter(({ origin }) => /^solver:|^unclear$/.test(origin)).length;
+    const blame = `It has ${caused} finding${caused > 1 ? "s" : ""} that the solver caused. Fix all, in the Checks tab, may remove them.`;
+    const isBlamed = caused > 0 && layer === "solved" && !isStale;
+    const text = [review.bakeWarning(name), isBlamed && blame].filter(Boolean).join(" ");
     if (text) status.notify({ kind: "info", text });
   }
 

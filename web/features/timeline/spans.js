@@ -12,7 +12,7 @@ import { follow } from "../../ui/panel.js";
 /** @typedef {import("../../state/parts.js").Parts<"store" | "status" | "view" | "selection" | "preferences" | "checks">} Parts */
 
 const MOST_SPANS = 600;
-/** A press this near an end of a contact moves that end alone. */
+/** A press this near an end of a span moves that end alone. */
 const EDGE_PX = 6;
 
 /**
@@ -33,7 +33,7 @@ export function over(zoom, from, to) {
  * @param {Frame} from
  * @param {Frame} to
  */
-const isInView = (zoom, from, to) => Number(to) >= zoom.first && Number(from) <= zoom.last;
+export const isInView = (zoom, from, to) => Number(to) >= zoom.first && Number(from) <= zoom.last;
 
 /** @param {Parts} parts */
 export function flagMarkers(parts) {
@@ -88,6 +88,26 @@ export function contactLanes(parts) {
  * @param {number[]} before Its first and last frame.
  */
 function dragContact(parts, down, joint, before) {
+  dragSpan(parts, down, before, ([start, end]) => {
+    const freed = [
+      [before[0], Math.min(before[1], start - 1)],
+      [Math.max(before[0], end + 1), before[1]],
+    ].filter(([from, to]) => from <= to);
+    return overrideContacts(parts.store, [
+      ...freed.map(([start, end]) => ({ joint, start, end, contact: false })),
+      { joint, start, end, contact: true },
+    ]);
+  });
+}
+
+/**
+ * Moves the bar that was pressed, or one end of it.
+ * @param {Parts} parts
+ * @param {PointerEvent} down
+ * @param {number[]} before Its first and last frame.
+ * @param {(after: number[]) => unknown} drop
+ */
+export function dragSpan(parts, down, before, drop) {
   const { store, status } = parts;
   const { zoom, transport } = store.session;
   const bar = /** @type {HTMLElement} */ (down.currentTarget);
@@ -110,18 +130,8 @@ function dragContact(parts, down, joint, before) {
   follow(down, {
     move: (x) => show(rangeAt(x)),
     end: (x) => {
-      const [start, end] = rangeAt(x);
-      const freed = [
-        [before[0], Math.min(before[1], start - 1)],
-        [Math.max(before[0], end + 1), before[1]],
-      ].filter(([from, to]) => from <= to);
       show(before);
-      status.attempt(() =>
-        overrideContacts(store, [
-          ...freed.map(([start, end]) => ({ joint, start, end, contact: false })),
-          { joint, start, end, contact: true },
-        ]),
-      );
+      status.attempt(() => drop(rangeAt(x)));
     },
     click: () => jump(parts, zoom.frameAt((down.clientX - track.left) / track.width)),
   });

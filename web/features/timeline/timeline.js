@@ -11,6 +11,7 @@ import {
   recordedLanes,
   stateLane,
 } from "./lanes.js";
+import { repairLane } from "./repair-lane.js";
 import { RULERS, ticks } from "./ruler.js";
 import { contactLanes, findingBars, flagMarkers, over } from "./spans.js";
 
@@ -68,6 +69,7 @@ class Timeline extends panelUsing("store", "flags", "view", "selection", "prefer
       </div>
       <div class="lane tall"><span class="name">Flags</span><div class="track">${guard([...inView, flags.file, store.place], () => flagMarkers(this.parts))}</div></div>
       <div class="lane tall"><span class="name">Findings</span><div class="track">${guard([...inView, checks.scan, checks.isStale], () => findingBars(this.parts))}</div></div>
+      ${guard(inView, () => repairLane(this.parts))}
       ${guard(traced, () => stateLane(session, trace))}
       ${plots.map(
         (plot) => html`<div class="lane plot" data-plot=${plot.key}>

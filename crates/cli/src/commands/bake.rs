@@ -1,8 +1,8 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use serde_json::json;
-use stillpoint_review::{Format, Reduction};
+use stillpoint_review::{Format, Reduction, Review, Writer};
 
 use super::Output;
 use crate::{
@@ -21,21 +21,34 @@ pub(crate) struct Args {
     pub(crate) input: InputArgs,
 }
 
-pub(crate) fn run(Args { output, reduce, input }: &Args, out: &mut Output) -> Result<()> {
+/// Writes the solved motion of `review`. Returns how many keys it saved, and what there is to warn of.
+pub(crate) fn bake(review: &Review, output: &Path, reduce: Option<f64>) -> Result<(Option<Reduction>, Vec<String>)> {
+    let writer = writer_for(output, reduce)?;
+    let (bytes, reduction) = match reduce {
+        Some(mm) => review.bake_reduced(mm / 1000.0).map(|(bytes, saved)| (bytes, Some(saved)))?,
+        None => (review.bake_as(writer)?, None),
+    };
+    writing::write(output, &bytes, Kind::Model, &paths_of(review.files()))?;
+    let warnings = review.bake_warning(writer).into_iter().chain(review.solver_warning());
+    Ok((reduction, warnings.map(|warning| format!("{}: {warning}", output.display())).collect()))
+}
+
+fn writer_for(output: &Path, reduce: Option<f64>) -> Result<Writer> {
     let writer = Format::writer_of(&output.to_string_lossy()).map_err(anyhow::Error::msg)?;
     ensure!(reduce.is_none_or(|mm| mm >= 0.0), "--reduce: the error cannot be below 0 mm");
     ensure!(
         reduce.is_none() || writer.ending == "glb",
         "--reduce: a BVH has a row for every frame, so only a .glb can have fewer keys"
     );
+    Ok(writer)
+}
+
+pub(crate) fn run(Args { output, reduce, input }: &Args, out: &mut Output) -> Result<()> {
+    writer_for(output, *reduce)?;
     let review = input.open()?;
-    let (bytes, reduction) = match reduce {
-        Some(mm) => review.bake_reduced(mm / 1000.0).map(|(bytes, saved)| (bytes, Some(saved)))?,
-        None => (review.bake_as(writer)?, None),
-    };
-    writing::write(output, &bytes, Kind::Model, &paths_of(review.files()))?;
+    let (reduction, warnings) = bake(&review, output, *reduce)?;
+    warnings.iter().for_each(|warning| say!("warning: {warning}"));
     let (frames, name) = (review.last_frame() + 1, output.to_string_lossy());
-    review.bake_warning(writer).iter().for_each(|warning| say!("warning: {name}: {warning}"));
     let mut report = json!({ "output": name, "frames": frames });
     reduction.iter().for_each(|reduction| report["reduction"] = json!(reduction));
     out.print(&report, |_, out| {

@@ -1,6 +1,6 @@
 use std::{
     io::{self, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
 use anyhow::Result;
@@ -19,13 +19,16 @@ pub(crate) struct Args {
     pub(crate) options: ReviewOptions,
 }
 
-pub(crate) fn run(Args { flags, input, options }: &Args, out: &mut Output) -> Result<()> {
+pub(crate) fn compare(flags: &Path, input: &Path, options: &ReviewOptions) -> Result<Comparison> {
     let mut request = options.read(input, SeveralSetups::Refuse)?;
     let flags = options.read_flags(flags, &mut request.disk)?;
     let rematch = request.motion.as_ref().map_or(Rematch::Setup(&request.setup), Rematch::Export);
     let adjust = |setup| options.adjust_stored(setup);
-    let comparison =
-        Comparison::of(&flags, options.flag.as_deref(), &rematch, &adjust, &request.disk)?;
+    Ok(Comparison::of(&flags, options.flag.as_deref(), &rematch, &adjust, &request.disk)?)
+}
+
+pub(crate) fn run(Args { flags, input, options }: &Args, out: &mut Output) -> Result<()> {
+    let comparison = compare(flags, input, options)?;
     comparison.warnings.iter().for_each(|warning| say!("warning: {warning}"));
     out.raise(Status::Failed, comparison.regression);
     out.print(&comparison, for_people)

@@ -26,7 +26,7 @@ pub(super) struct Explain {
 pub(super) struct Changes {
     /// Settings by key, such as {"correctors.plant.weight": 0.5}.
     pub(super) set: BTreeMap<String, Value>,
-    /// Correctors to switch off: CORRECTORS, or all.
+    /// Correctors to switch off: CORRECTORS, repair, or all.
     pub(super) off: Vec<String>,
 }
 
@@ -81,6 +81,45 @@ pub(super) struct TrySettings {
     pub(super) id: Option<String>,
     #[serde(flatten)]
     pub(super) changes: Changes,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Fix {
+    #[serde(flatten)]
+    pub(super) take: Take,
+    /// The *.setup.json to write. Without it, nothing is saved.
+    pub(super) output: Option<PathBuf>,
+    /// Leave the correctors on for a bare motion file.
+    #[serde(default)]
+    pub(super) keep_correctors: bool,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Compare {
+    /// The flag's id. Without it, every flag is judged.
+    pub(super) id: Option<String>,
+    /// A *.setup.json, or a new export of the take.
+    pub(super) input: PathBuf,
+    #[serde(flatten)]
+    pub(super) changes: Changes,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Bake {
+    #[serde(flatten)]
+    pub(super) take: Take,
+    /// The motion file to write. Its ending picks the format, such as .glb or .bvh.
+    pub(super) output: PathBuf,
+    /// Fit fewer keys to a .glb, within this many millimetres.
+    pub(super) reduce_mm: Option<f64>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct SaveSetup {
+    #[serde(flatten)]
+    pub(super) take: Take,
+    /// The *.setup.json to write.
+    pub(super) output: PathBuf,
 }
 
 #[derive(Deserialize, JsonSchema)]

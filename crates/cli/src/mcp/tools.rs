@@ -21,19 +21,19 @@ use crate::{
 };
 
 const MOST_ROWS: u64 = 240;
-const MOST_FINDINGS: usize = 15;
+pub(super) const MOST_FINDINGS: usize = 15;
 /// On each side of a flag.
 const TELEMETRY_FRAMES: u64 = 20;
 
-struct OpenedFlags {
-    path: PathBuf,
-    flags: FlagsFile,
+pub(super) struct OpenedFlags {
+    pub(super) path: PathBuf,
+    pub(super) flags: FlagsFile,
     disk: Disk,
 }
 
 impl Args {
     /// Each flags file as it is now, or only the one that holds the flag `id`.
-    fn flags_files(&self, id: Option<&str>) -> Result<Vec<OpenedFlags>> {
+    pub(super) fn flags_files(&self, id: Option<&str>) -> Result<Vec<OpenedFlags>> {
         let mut paths = match fs::read_dir(&self.flags) {
             Ok(entries) => entries
                 .flatten()
@@ -57,7 +57,7 @@ impl Args {
         Ok(vec![holder.with_context(missing)?])
     }
 
-    fn options(&self, Changes { set, off }: &Changes) -> ReviewOptions {
+    pub(super) fn options(&self, Changes { set, off }: &Changes) -> ReviewOptions {
         let set = set.iter().map(|(key, value)| format!("{key}={value}")).collect();
         ReviewOptions {
             set,
@@ -68,7 +68,8 @@ impl Args {
         }
     }
 
-    fn open(&self, take: &Take) -> Result<(Review, Option<Flag>, stillpoint_review::Layer)> {
+    /// As a command would be given it.
+    pub(super) fn input_of(&self, take: &Take) -> Result<(PathBuf, ReviewOptions)> {
         let options = ReviewOptions {
             flag: take.id.clone(),
             character: take.character.clone(),
@@ -83,13 +84,18 @@ impl Args {
             Some(input) => input.clone(),
             None => self.flags_files(take.id.as_deref())?.remove(0).path,
         };
+        Ok((input, options))
+    }
+
+    pub(super) fn open(&self, take: &Take) -> Result<(Review, Option<Flag>, stillpoint_review::Layer)> {
+        let (input, options) = self.input_of(take)?;
         let request = options.resolve(&input, SeveralSetups::Refuse)?;
         Ok((options.open(&request)?, request.flags.map(|(_, flag)| flag), request.layer))
     }
 }
 
 /// Without the fields that say nothing.
-fn compact(mut object: Value) -> Value {
+pub(super) fn compact(mut object: Value) -> Value {
     if let Value::Object(fields) = &mut object {
         fields.retain(|_, value| !value.is_null() && *value != json!([]));
     }
@@ -97,7 +103,7 @@ fn compact(mut object: Value) -> Value {
 }
 
 /// With `warnings`, where there are any.
-fn warned(mut object: Value, warnings: impl IntoIterator<Item = String>) -> Value {
+pub(super) fn warned(mut object: Value, warnings: impl IntoIterator<Item = String>) -> Value {
     let warnings = Vec::from_iter(warnings);
     if !warnings.is_empty() {
         object["warnings"] = warnings.into();
@@ -105,7 +111,7 @@ fn warned(mut object: Value, warnings: impl IntoIterator<Item = String>) -> Valu
     object
 }
 
-fn lines(items: &[impl ToString]) -> Vec<String> {
+pub(super) fn lines(items: &[impl ToString]) -> Vec<String> {
     items.iter().map(ToString::to_string).collect()
 }
 

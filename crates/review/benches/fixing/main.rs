@@ -21,14 +21,10 @@ mod source;
 #[path = "../faults/takes.rs"]
 mod takes;
 
-use std::{env, process::ExitCode};
+use std::process::ExitCode;
 
-use corpus::Corpus;
-use takes::{Half, Take};
-
-fn option(name: &str) -> Option<String> {
-    env::args().find_map(|argument| Some(argument.strip_prefix(name)?.to_owned()))
-}
+use corpus::{Corpus, Half, option};
+use takes::Take;
 
 fn number(name: &str, usual: u64) -> u64 {
     option(name).and_then(|text| text.parse().ok()).unwrap_or(usual)
@@ -41,9 +37,7 @@ fn is_wanted(row: &str) -> bool {
 
 fn main() -> ExitCode {
     let Some(corpus) = Corpus::from_environment() else { return ExitCode::from(2) };
-    let half = if option("--tuning").is_some() { Half::Tuning } else { Half::Reported };
-    let paths = half.of([corpus.bvh_files("bvh"), corpus.bvh_files("takes")].concat());
-    let takes = Take::all_of(&corpus, &paths);
+    let takes = Take::all_of(&corpus, &Half::asked_for().of_captures(&corpus));
     let mut missed = planted::run(&takes);
     if is_wanted("untouched") {
         real::untouched(&takes);

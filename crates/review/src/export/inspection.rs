@@ -5,6 +5,8 @@ use serde::Serialize;
 use stillpoint_motion::{Capsule, ClipId, Limb, Role, Side, UpAxis};
 use stillpoint_solver::Channel;
 
+use stillpoint_solver::Repair;
+
 use crate::{
     document::{
         Frame, Setting,
@@ -64,6 +66,8 @@ pub struct Overview {
     /// How the take reaches the character, where it has one.
     pub retarget: Option<RetargetMethod>,
     pub other_readings: Vec<OtherReading>,
+    /// Those of the setup, on the frames of this review.
+    pub repairs: Vec<Repair>,
 }
 
 impl Overview {
@@ -72,6 +76,7 @@ impl Overview {
             inspection: inspect(session),
             retarget: session.setup().actor().retarget,
             other_readings: session.actor().other_readings(),
+            repairs: session.setup().actor().take.repairs.iter().map(|own| own.at_rate(session.rate)).collect(),
         }
     }
 }

@@ -61,8 +61,8 @@ pub(super) fn candidates(
         (_, "root-lurch") => {
             Vec::from(SMOOTH_HZ.map(|hertz| clues.smooth(Some(node), clues.widened(0.1), hertz)))
         }
-        (Detail::Weighted(..), "drift") => clues.for_drift(Way::Vertical),
-        (_, "drift") => clues.for_drift(Way::Sideways),
+        (Detail::Words("sideways"), "drift") => clues.for_drift(Way::Sideways),
+        (_, "drift") => clues.for_drift(Way::Vertical),
         (_, "foot-skate") => clues.for_foot(node, Way::Sideways, [0.25, 0.5]),
         (_, "ground-penetration") => clues.for_foot(node, Way::Vertical, [0.4, 0.8]),
         _ => Vec::new(),
