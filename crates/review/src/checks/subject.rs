@@ -3,7 +3,7 @@
 use glam::DVec3;
 use stillpoint_mesh::Surface;
 use stillpoint_motion::{Body, Capsule, Flesh, Hull, Limb, Pose, Rate, Side};
-use stillpoint_solver::{Contacts, Repairing};
+use stillpoint_solver::{Contacts, Player, Repair, Repairing};
 
 use super::figure::Figure;
 use crate::{
@@ -41,9 +41,11 @@ pub(crate) struct Subject<'a> {
     pub(super) props: Vec<Capsule>,
     /// The props that its joints carry.
     pub(super) carried: &'a [Carried],
-    pub(crate) contacts: &'a Contacts,
+    pub(super) contacts: &'a Contacts,
     /// What the correctors follow in place of the ghost.
-    pub(crate) repairing: Option<Repairing>,
+    pub(super) repairing: Option<Repairing>,
+    /// Whether any pass but the repairs has had a part in it.
+    pub(super) is_corrected: bool,
     /// The source of a retarget has none.
     pub(super) skin: Option<&'a dyn Skin>,
     pub(super) limits: &'a Limits,
@@ -93,6 +95,7 @@ impl<'a> Subject<'a> {
             carried: if is_source { &[] } else { &session.actor().carried },
             contacts: session.player().contacts(),
             repairing: session.player().stack().repairing().cloned(),
+            is_corrected: layer == Layer::Solved && has_correctors(session.player()),
             skin: (!is_source).then_some(session),
             limits: &session.setup().checks,
             last_frame: session.last_frame(),
@@ -101,6 +104,12 @@ impl<'a> Subject<'a> {
             key_stride: session.key_stride(),
             scale,
         }
+    }
+
+    /// The solved layer of another `player` of the session's take, whose contacts are `contacts`.
+    pub(crate) fn played_by(session: &'a Session, player: &Player, contacts: &'a Contacts) -> Self {
+        let (repairing, is_corrected) = (player.stack().repairing().cloned(), has_correctors(player));
+        Self { contacts, repairing, is_corrected, ..Self::new(session, Layer::Solved) }
     }
 
     /// From `part` to the surface of the nearest prop that stands still; below 0 inside it.
@@ -143,6 +152,10 @@ impl<'a> Subject<'a> {
         let next = contacts.get(contacts.partition_point(|contact| contact.end < frame));
         next.is_some_and(|contact| contact.start <= frame)
     }
+}
+
+fn has_correctors(player: &Player) -> bool {
+    player.correctors().any(|pass| pass != Repair::PASS)
 }
 
 fn size_of(rig: &LoadedRig) -> f64 {

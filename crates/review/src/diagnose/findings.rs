@@ -2,7 +2,7 @@
 
 use stillpoint_motion::Skeleton;
 
-use super::Inquiry;
+use super::{Inquiry, waivers::waiver_of};
 use crate::{
     checks::Reading,
     document::{Finding, Frame, Layer, Origin},
@@ -34,7 +34,7 @@ impl Inquiry<'_> {
     pub(crate) fn finding(&self, layer: Layer, fault: &Reading) -> Finding {
         let blame = self.trace(layer, fault);
         let shows = || self.echo_on(Layer::Solved, fault).is_some_and(|echo| echo.ratio() > 0.8);
-        let waiver = self.waiver_of(fault);
+        let waiver = waiver_of(self.session, fault);
         Finding {
             check: fault.check,
             layer,

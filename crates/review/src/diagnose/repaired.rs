@@ -4,7 +4,7 @@ use stillpoint_solver::{Repair, Stack};
 
 use super::Inquiry;
 use crate::{
-    checks::{Measurements, Meter, Reading},
+    checks::{Measurements, Meter, Reading, Subject},
     document::Layer,
 };
 
@@ -14,15 +14,14 @@ impl Inquiry<'_> {
         let Some(repairing) = self.session.player().stack().repairing() else {
             return &self.measured.ghost;
         };
-        if self.conduct.active.len() < 2
-            && self.conduct.active.iter().all(|&pass| pass == Repair::PASS)
-        {
+        if self.session.player().correctors().count() == 1 {
             return &self.measured.solved;
         }
         self.repaired.get_or_init(|| {
             let stack = Stack::default().after_repairs(repairing.clone());
-            let (player, mut meter) =
-                (self.session.player().with_stack(stack), Meter::new(&self.subjects.solved));
+            let player = self.session.player().with_stack(stack);
+            let subject = Subject::played_by(self.session, &player, player.contacts());
+            let mut meter = Meter::new(&subject);
             player.replay(meter.frames(), |frame, layers, _| meter.read(frame, layers));
             meter.finish()
         })

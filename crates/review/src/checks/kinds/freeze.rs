@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     checks::passage::NOTHING,
-    document::{Joint, Layer},
+    document::Joint,
     session::Making,
 };
 
@@ -52,7 +52,7 @@ fn gauge<'a>(_: &'a Subject) -> Built<'a> {
         let (subject, all) = (passage.film.subject, Vec::from_iter(passage.major_turns()));
         // The solver may go on moving the legs of a body that has stopped.
         let is_solvers = |track: &Track| {
-            subject.layer == Layer::Solved && matches!(track.joint.limb(), Some((Limb::Leg, _)))
+            subject.is_corrected && matches!(track.joint.limb(), Some((Limb::Leg, _)))
         };
         let body = Vec::from_iter(all.iter().copied().filter(|track| !is_solvers(track)));
         read_stops(passage, &body, None, out);

@@ -20,7 +20,7 @@ use self::{
 };
 use super::{Inquiry, Meaning};
 use crate::{
-    checks::Reading,
+    checks::{Detail, Reading},
     document::{Failure, Finding, Flag, Layer, Setup},
     session::Session,
 };
@@ -117,7 +117,9 @@ pub(crate) fn fix(
 
     let is_gone =
         |old: &Reading| !now.findings.iter().any(|(_, own)| survey::is_same(old, own, given));
-    let gone = before.iter().filter(|(old, fault)| !old.waived && is_gone(fault));
+    // The checks cannot see a leg freeze under a corrector, which does not cure it.
+    let is_masked = |old: &Reading| matches!(old.detail, Detail::Held(_)) && !now.is_free_of(old);
+    let gone = before.iter().filter(|(old, fault)| !old.waived && is_gone(fault) && !is_masked(fault));
     let mut fixed = Vec::from_iter(gone.map(|(old, _)| old.clone()));
     // A fault that the correctors hid is in no scan of the solved layer.
     let is_repaired = |(_, fault): &&(Finding, Reading)| {
@@ -201,13 +203,11 @@ fn confirmed(
         if changes.is_empty() {
             break;
         }
-        let next = now.after(now.session.reopened(&setup)?);
-        let harms = next.findings.iter().filter(|(own, fault)| !own.waived && now.is_new(fault));
-        let mut has_retreated = false;
-        for (_, harm) in harms.filter(|_| retreats < MOST_RETREATS) {
-            has_retreated |= search::give_up_causes(outcomes, harm, &now.session);
-        }
-        if !has_retreated {
+        let stands = |harms: &[Reading]| {
+            let harms = harms.iter().filter(|_| retreats < MOST_RETREATS);
+            harms.filter(|harm| search::give_up_causes(outcomes, harm, &now.session)).count() == 0
+        };
+        if let Some(next) = now.after(now.session.reopened(&setup)?, stands) {
             return Ok(Some((next, changes)));
         }
     }

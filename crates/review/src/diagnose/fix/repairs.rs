@@ -22,8 +22,14 @@ use crate::{
 const LONGEST_SPIKE_S: f64 = 0.04;
 /// No more than this is thrown away and made anew, unless it is frozen.
 const LONGEST_BRIDGE_S: f64 = 0.3;
+/// Across a longer gap, the motion on either side says little.
+const LONGEST_GAP_S: f64 = 0.6;
+/// A foot is followed for at least this long on each side of its fault.
+const LEAD_S: f64 = 0.1;
 /// A jump that is never undone is eased out over this long.
 const EASE_S: f64 = 1.0;
+/// No joint rolls this far between two keys, in radians.
+const FLIP: f64 = 1.0;
 /// From gentle to strong.
 const SMOOTH_HZ: [f64; 2] = [6.0, 3.5];
 
@@ -49,7 +55,7 @@ pub(super) fn candidates(
     let repairs = match (fault.detail, fault.check.id()) {
         (Detail::Jump(Jump::FirstFrame | Jump::LastFrame, ..), _) => clues.for_end(node),
         (Detail::Jump(..), _) => clues.for_jump(node),
-        (Detail::Held(words), _) => clues.for_freeze(node, words.contains("whole body")),
+        (Detail::Held(words), _) => clues.for_freeze(node, words),
         (Detail::Missing(_), _) => vec![
             Repair::new(Retime, None, frames),
             Repair::new(Offset, None, [fault.start, fault.end + clues.frames_in(EASE_S / 2.0)]),
@@ -145,7 +151,7 @@ impl Clues<'_> {
                 joint: self.repair(Spike, Some(self.top(*node)), [0; 2]).joint,
                 ..own.clone()
             };
-            repairs.extend([own, carried(limb)]);
+            repairs.extend([own.clone(), carried(own), carried(limb)]);
         }
         let frames = self.widened(LONGEST_SPIKE_S);
         if frames[1] - frames[0] <= self.frames_in(LONGEST_BRIDGE_S) {
@@ -156,8 +162,8 @@ impl Clues<'_> {
         repairs
     }
 
-    fn for_freeze(&self, node: usize, is_of_body: bool) -> Vec<Repair> {
-        if !is_of_body {
+    fn for_freeze(&self, node: usize, words: &str) -> Vec<Repair> {
+        if !words.contains("whole body") {
             let frames = [self.fault.start, self.fault.end];
             // The hips carry the whole body, which moves on.
             let is_root = self.parent_of(node).is_none();
@@ -165,22 +171,19 @@ impl Clues<'_> {
                 carried: is_root.then_some(false),
                 ..self.repair(Fill, Some(node), frames)
             };
-            return vec![fill(node), fill(self.top(node))];
+            // The motion of a long gap is lost, and another guess is no better than a straight line.
+            let is_lost = frames[1] - frames[0] > self.frames_in(LONGEST_GAP_S) && words.contains("straight");
+            return if is_lost { Vec::new() } else { vec![fill(node), fill(self.top(node))] };
         }
         let tops = Limb::EACH.into_iter().flat_map(|(limb, side)| limb.roles(side));
         let nodes = Vec::from_iter(tops.filter_map(|role| self.node_of(role.into())).chain([node]));
         let (frames, catches_up) = self.stall(&nodes);
         let waited_s = self.session.rate.seconds_at(frames[1] + 1 - frames[0]);
-        let mut repairs = vec![
-            Repair {
-                missing_s: Some((-waited_s.min(10.0) * 1e4).round() / 1e4),
-                ..Repair::new(Retime, None, frames)
-            },
-            Repair::new(Fill, None, frames),
-        ];
-        repairs.rotate_left(usize::from(catches_up));
-        repairs.push(self.smooth(None, frames, SMOOTH_HZ[1]));
-        repairs
+        let missing_s = Some((-waited_s.min(10.0) * 1e4).round() / 1e4);
+        match catches_up {
+            true => vec![Repair::new(Fill, None, frames), self.smooth(None, frames, SMOOTH_HZ[1])],
+            false => vec![Repair { missing_s, ..Repair::new(Retime, None, frames) }],
+        }
     }
 
     fn for_wobble(&self, node: usize, hertz: f64) -> Vec<Repair> {
@@ -212,7 +215,10 @@ impl Clues<'_> {
         let nodes = [Some(node), self.parent_of(node)].into_iter().flatten();
         let found = nodes
             .filter_map(|node| Some(self.repair(Untwist, Some(node), self.twisted_frames(node)?)));
-        found.chain([self.repair(Untwist, Some(node), self.widened(0.2))]).collect()
+        // One that comes and goes at once is an offset, and keeps the joint's own roll.
+        let leap = self.leap(node).filter(|leap| leap.size > FLIP);
+        let flipped = leap.and_then(|leap| Some(self.repair(Offset, Some(node), leap.until_undone?)));
+        flipped.into_iter().chain(found).chain([self.repair(Untwist, Some(node), self.widened(0.2))]).collect()
     }
 
     /// A take that walks on the spot is meant to creep.
@@ -237,7 +243,7 @@ impl Clues<'_> {
         let duration_s = self.session.rate.seconds_at(self.fault.end + 1 - self.fault.start);
         let level = |share: f64| Repair {
             way: Some(way),
-            ..self.repair(Level, Some(node), self.widened(share * duration_s))
+            ..self.repair(Level, Some(node), self.widened((share * duration_s).max(LEAD_S)))
         };
         margins.map(level).into_iter().filter(|repair| self.steadies(hips, repair)).collect()
     }

@@ -12,7 +12,8 @@ use super::{
     trial::{Places, Trial},
 };
 use crate::{
-    checks::{Measurements, Reading},
+    checks::{Detail, Measurements, Reading},
+    diagnose::waivers::waiver_of,
     document::{Joint, Setup},
     session::Session,
 };
@@ -77,7 +78,7 @@ pub(super) fn run(
             let seen =
                 || open.iter().map(|(_, own)| own).chain(hidden.filter(|own| is_wanted(own)));
             let is_meant = |fault: &&Reading| {
-                seen().any(|own| is_same(own, fault, session)) && !is_waived(survey, fault)
+                seen().any(|own| may_show_as(fault, own, session)) && !is_waived(session, fault)
             };
             let mut faults =
                 Vec::from_iter(survey.followed_faults.iter().filter(is_meant).copied());
@@ -122,13 +123,15 @@ fn bar_to_repairs(session: &Session) -> Option<&'static str> {
         .or(is_off.then_some("the pass `repair` is off"))
 }
 
-fn is_waived(survey: &Survey, fault: &Reading) -> bool {
-    let is_it =
-        |own: &Reading| own.joint == fault.joint && own.frames_from(fault.start, fault.end) == 0;
-    survey
-        .findings
-        .iter()
-        .any(|(finding, own)| finding.waived && own.check == fault.check && is_it(own))
+/// After the correctors, one break in the motion may look like another.
+fn may_show_as(fault: &Reading, seen: &Reading, session: &Session) -> bool {
+    let is_held = matches!(fault.detail, Detail::Held(_)) && seen.check.traits().is_sudden;
+    let as_seen = Reading { check: seen.check, ..*fault };
+    is_same(if is_held { &as_seen } else { fault }, seen, session)
+}
+
+fn is_waived(session: &Session, fault: &Reading) -> bool {
+    waiver_of(session, fault).is_some()
 }
 
 /// Whether a change at `joint` can show at `other`. None is the whole body.
@@ -220,25 +223,23 @@ impl Search<'_> {
                 .all(|now| !is_same(now, fault, &self.survey.session) || is_another(now))
     }
 
-    /// What `candidate` did in `trial` that nobody asked for. `batch` is all that was tried with it.
+    /// What `candidate` did in `trial` that nobody asked for.
     fn harm_of(
         &self,
         trial: &Trial,
         candidate: &Candidate,
-        batch: &[&Candidate],
     ) -> Option<String> {
         let session = &self.survey.session;
-        let is_its = |fault: &Reading| {
-            is_during(candidate, fault, session)
-                && (acts_on(candidate, fault, session)
-                    || !batch.iter().any(|other| acts_on(other, fault, session)))
-        };
-        let caused =
-            trial.faults.iter().find(|now| is_its(now) && !survey::has(self.known, now, session));
+        let is_new = |now: &Reading| !survey::has(self.known, now, session) && !is_waived(session, now);
+        let caused = trial.faults.iter().find(|now| acts_on(candidate, now, session) && is_new(now));
         let undone = || {
-            let mut meant =
-                self.known_faults.iter().filter(|own| is_its(own) && is_waived(self.survey, own));
-            meant.find(|own| self.is_cured(trial, own))
+            let is_moved = |own: &Reading| {
+                own.frames_from(candidate.frames[0], candidate.frames[1]) == 0
+                    && candidate.joint.is_none_or(|joint| joint.carries(own.joint, session.skeleton()))
+            };
+            let mut meant = self.known_faults.iter().filter(|own| is_moved(own) && is_waived(session, own));
+            // A snap or a shake that is intended must survive.
+            meant.find(|own| own.check.traits().is_sudden && self.is_cured(trial, own))
         };
         caused.map(would_cause).or_else(|| {
             undone().map(|own| {
@@ -259,7 +260,7 @@ impl Search<'_> {
             if !self.is_cured(&trial, &attempts[*index].outcome.fault) {
                 continue;
             }
-            if let Some(harm) = self.harm_of(&trial, candidate, &candidates) {
+            if let Some(harm) = self.harm_of(&trial, candidate) {
                 attempts[*index].outcome.harm.get_or_insert(harm);
                 continue;
             }

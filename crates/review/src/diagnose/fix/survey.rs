@@ -9,6 +9,7 @@ use crate::{
     diagnose::{
         Inquiry,
         recurrence::{SAME_FAULT_S, is_much_more_severe},
+        waivers::waiver_of,
     },
     document::{CheckId, Finding, Layer},
     session::Session,
@@ -49,26 +50,33 @@ pub(super) fn has(known: &Measurements, fault: &Reading, session: &Session) -> b
 
 impl Survey {
     pub(super) fn of(session: Session) -> Self {
+        Self::if_sound(session, |_| true).expect("nothing is refused")
+    }
+
+    /// Of the same take, with more changes. None unless `accepts` the faults that those have caused.
+    pub(super) fn after(&self, session: Session, mut accepts: impl FnMut(&[Reading]) -> bool) -> Option<Self> {
+        let is_caused = |fault: &&Reading| self.is_new(fault) && waiver_of(&self.session, fault).is_none();
+        let next = Self::if_sound(session, |all| accepts(&Vec::from_iter(all.iter().filter(is_caused).copied())))?;
+        Some(Self { first: self.first.clone(), ..next })
+    }
+
+    /// Tracing faults to their origins takes many replays, so that waits until `is_sound` has seen them.
+    fn if_sound(session: Session, mut is_sound: impl FnMut(&[Reading]) -> bool) -> Option<Self> {
         let inquiry = Inquiry::new(&session);
-        let faults = CheckId::all().flat_map(|check| inquiry.windows(Layer::Solved, check, 1.0));
-        let mut findings =
-            Vec::from_iter(faults.map(|fault| (inquiry.finding(Layer::Solved, &fault), fault)));
-        findings.order_by(|a, b| b.1.severity.total_cmp(&a.1.severity));
+        let mut faults = Vec::from_iter(CheckId::all().flat_map(|check| inquiry.windows(Layer::Solved, check, 1.0)));
+        faults.order_by(|a, b| b.severity.total_cmp(&a.severity));
+        is_sound(&faults).then_some(())?;
+        let findings = faults.into_iter().map(|fault| (inquiry.finding(Layer::Solved, &fault), fault)).collect();
         let followed = inquiry.followed().clone();
         let windows = |check| followed.windows(check, 1.0, &inquiry.subjects.solved);
         let followed_faults = CheckId::all().flat_map(windows).collect();
         let solved = Rc::new(inquiry.measured.solved.clone());
         drop(inquiry);
-        Self { session, findings, first: solved.clone(), solved, followed, followed_faults }
-    }
-
-    /// Of the same take, with more changes.
-    pub(super) fn after(&self, session: Session) -> Self {
-        Self { first: self.first.clone(), ..Self::of(session) }
+        Some(Self { session, findings, first: solved.clone(), solved, followed, followed_faults })
     }
 
     /// Whether a `fault` of a later survey is none of this one's.
-    pub(super) fn is_new(&self, fault: &Reading) -> bool {
+    fn is_new(&self, fault: &Reading) -> bool {
         !has(&self.solved, fault, &self.session) || self.new_since_start(fault)
     }
 

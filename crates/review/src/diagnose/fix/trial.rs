@@ -7,12 +7,12 @@ use stillpoint_solver::Player;
 use super::change::Candidate;
 use crate::{
     checks::{Meter, Reading, Subject},
-    document::{CheckId, Layer},
+    document::CheckId,
     session::Session,
 };
 
 /// The checks need to see this much on either side of what they judge, and the correctors to settle.
-const MARGIN_S: f64 = 1.5;
+const MARGIN_S: f64 = 1.25;
 
 /// The joints of a take's solved layer, thirty times a second. A change's size is measured from them.
 pub(super) struct Places {
@@ -65,17 +65,17 @@ impl Trial {
         let (margin, last) = (session.rate.frames_in(MARGIN_S), session.last_frame());
         let mut spans = Vec::from_iter(candidates.iter().map(|own| own.frames));
         spans.order_by_key(|span| span[0]);
-        let mut trial = Self::default();
+        // From a whole second, the checks' windows fall as they do in a scan.
+        let (mut trial, second) = (Self::default(), session.rate.frames_in(1.0).max(1));
         for [start, end] in spans {
-            let [start, end] = [start.saturating_sub(margin), last.min(end + margin)];
+            let [start, end] = [start.saturating_sub(margin) / second * second, last.min(end + margin)];
             match trial.stretches.last_mut() {
                 Some(open) if start <= open[1] => open[1] = open[1].max(end),
                 _ => trial.stretches.push([start, end]),
             }
         }
-        let (contacts, mut subject) =
-            (player.contacts().clone(), Subject::new(session, Layer::Solved));
-        (subject.contacts, subject.repairing) = (&contacts, player.stack().repairing().cloned());
+        let contacts = player.contacts().clone();
+        let subject = Subject::played_by(session, &player, &contacts);
         for &[start, end] in &trial.stretches {
             let mut meter = Meter::within(&subject, start..=end);
             player = player.started_cold_at(start);
