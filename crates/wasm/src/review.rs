@@ -145,13 +145,22 @@ impl Review {
         layer: &str,
         flag: Option<String>,
         finding: Option<String>,
-        #[wasm_bindgen(unchecked_param_type = "(share: number) => void")] progress: &js_sys::Function,
+        #[wasm_bindgen(unchecked_param_type = "(share: number) => void")]
+        progress: &js_sys::Function,
     ) -> Result<String, JsError> {
         let flag: Option<Flag> = flag.as_deref().map(from_json).transpose()?;
         let finding: Option<Finding> = finding.as_deref().map(from_json).transpose()?;
-        let target = flag.as_ref().map(FixTarget::Flag).or(finding.as_ref().map(FixTarget::Finding));
-        let (layer, tell) = (layer.parse().map_err(JsError::new)?, |share: f64| _ = progress.call1(&JsValue::NULL, &share.into()));
-        Ok(serde_json::to_string(&Fix::of(&self.0, target.unwrap_or(FixTarget::All), layer, &tell)?)?)
+        let target =
+            flag.as_ref().map(FixTarget::Flag).or(finding.as_ref().map(FixTarget::Finding));
+        let (layer, tell) = (layer.parse().map_err(JsError::new)?, |share: f64| {
+            _ = progress.call1(&JsValue::NULL, &share.into())
+        });
+        Ok(serde_json::to_string(&Fix::of(
+            &self.0,
+            target.unwrap_or(FixTarget::All),
+            layer,
+            &tell,
+        )?)?)
     }
 
     /// As a flags file records them.

@@ -22,7 +22,11 @@ pub(crate) struct Args {
 }
 
 /// Writes the solved motion of `review`. Returns how many keys it saved, and what there is to warn of.
-pub(crate) fn bake(review: &Review, output: &Path, reduce: Option<f64>) -> Result<(Option<Reduction>, Vec<String>)> {
+pub(crate) fn bake(
+    review: &Review,
+    output: &Path,
+    reduce: Option<f64>,
+) -> Result<(Option<Reduction>, Vec<String>)> {
     let writer = writer_for(output, reduce)?;
     let (bytes, reduction) = match reduce {
         Some(mm) => review.bake_reduced(mm / 1000.0).map(|(bytes, saved)| (bytes, Some(saved)))?,

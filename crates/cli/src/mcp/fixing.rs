@@ -26,7 +26,8 @@ fn few(mut lines: Vec<String>) -> Vec<String> {
 pub(super) fn fix(args: &Args, Fix { take, output, keep_correctors }: &Fix) -> Result<Value> {
     let (input, options) = args.input_of(take)?;
     let fix = commands::fix::fix(&input, &options, *keep_correctors, output.as_deref())?;
-    let remaining = fix.remaining.iter().zip(&fix.reasons).map(|(own, why)| format!("{own}: {why}"));
+    let remaining =
+        fix.remaining.iter().zip(&fix.reasons).map(|(own, why)| format!("{own}: {why}"));
     Ok(compact(json!({
         "output": output,
         "changes": fix.changes,
@@ -43,11 +44,17 @@ pub(super) fn compare(args: &Args, Compare { id, input, changes }: &Compare) -> 
     let mut files = args.flags_files(id.as_deref())?;
     files.retain(|file| !file.flags.flags().is_empty());
     ensure!(!files.is_empty(), "{}: there are no flags to judge", args.flags.display());
-    ensure!(files.len() == 1, "{}: it holds several flags files, so give a flag's `id`", args.flags.display());
+    ensure!(
+        files.len() == 1,
+        "{}: it holds several flags files, so give a flag's `id`",
+        args.flags.display()
+    );
     let judged = commands::compare::compare(&files[0].path, input, &options)?;
     // Flags come before the findings that nobody flagged, and so are never the ones cut.
     let told = |outcomes: &[Outcome]| {
-        let line = |own: &Outcome| own.id.as_ref().map_or(own.to_string(), |id| format!("flag {id}: {own}"));
+        let line = |own: &Outcome| {
+            own.id.as_ref().map_or(own.to_string(), |id| format!("flag {id}: {own}"))
+        };
         few(outcomes.iter().map(line).collect())
     };
     let answer = json!({
@@ -63,7 +70,8 @@ pub(super) fn compare(args: &Args, Compare { id, input, changes }: &Compare) -> 
 pub(super) fn bake(args: &Args, Bake { take, output, reduce_mm }: &Bake) -> Result<Value> {
     let (review, ..) = args.open(take)?;
     let (reduction, warnings) = commands::bake::bake(&review, output, *reduce_mm)?;
-    let answer = json!({ "output": output, "frames": review.last_frame() + 1, "reduction": reduction });
+    let answer =
+        json!({ "output": output, "frames": review.last_frame() + 1, "reduction": reduction });
     Ok(warned(compact(answer), review.warnings().iter().cloned().chain(warnings)))
 }
 

@@ -20,7 +20,10 @@ use serde_json::Value;
 use stillpoint_review::Registry;
 
 use self::calls::Turns;
-use self::requests::{Bake, Capture, Compare, Explain, Fix, ListFlags, Reply, Resolve, SaveSetup, Scan, Telemetry, TrySettings};
+use self::requests::{
+    Bake, Capture, Compare, Explain, Fix, ListFlags, Reply, Resolve, SaveSetup, Scan, Telemetry,
+    TrySettings,
+};
 
 #[derive(Clone, clap::Args)]
 pub(crate) struct Args {
@@ -136,7 +139,9 @@ impl Args {
         text(fixing::compare(self, &request))
     }
 
-    #[tool(description = "Write the solved motion to a file. Warns of findings that the solver caused.")]
+    #[tool(
+        description = "Write the solved motion to a file. Warns of findings that the solver caused."
+    )]
     fn bake(&self, Parameters(request): Parameters<Bake>) -> CallToolResult {
         text(fixing::bake(self, &request))
     }

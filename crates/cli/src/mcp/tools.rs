@@ -87,7 +87,10 @@ impl Args {
         Ok((input, options))
     }
 
-    pub(super) fn open(&self, take: &Take) -> Result<(Review, Option<Flag>, stillpoint_review::Layer)> {
+    pub(super) fn open(
+        &self,
+        take: &Take,
+    ) -> Result<(Review, Option<Flag>, stillpoint_review::Layer)> {
         let (input, options) = self.input_of(take)?;
         let request = options.resolve(&input, SeveralSetups::Refuse)?;
         Ok((options.open(&request)?, request.flags.map(|(_, flag)| flag), request.layer))

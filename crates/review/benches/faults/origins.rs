@@ -62,13 +62,15 @@ fn beside_the_point<'a>(
     ];
     let planted = in_source(case, take, shelf, random)?;
     // These are in words that Stillpoint does not know, and of a part that has no planted fault.
-    let is_in_arm = part_of(&planted.sighting.joint.to_string()).is_some_and(|top| top.parent() != Some(Role::Hips));
+    let is_in_arm = part_of(&planted.sighting.joint.to_string())
+        .is_some_and(|top| top.parent() != Some(Role::Hips));
     let others = match is_in_arm {
         true => ["the legs look like noodles", "his knees are too polite"],
         false => ["the arms look like noodles", "her hands say nothing"],
     };
     let is_in_limb = part_of(&planted.sighting.joint.to_string()).is_some();
-    let note = if is_in_limb && random.bool() { pick(random, &others) } else { pick(random, &notes) };
+    let note =
+        if is_in_limb && random.bool() { pick(random, &others) } else { pick(random, &notes) };
     Some(Case { origin: Origin::None, note, ..planted })
 }
 

@@ -79,13 +79,20 @@ fn row(name: &str, size: &str, scores: &[Score]) -> (f64, usize) {
 
 /// The untouched take has faults too, and mending those would count as error. So they are waived,
 /// but for those that the planted fault lies on top of.
-fn waivers(take: &Take, kind: &Kind, Sighting { frames: [start, end], joint }: Sighting, slip: u64) -> Value {
-    let clear = take
-        .findings
-        .iter()
-        .filter(|old| old.check.id() != kind.check || part_of(&old.joint) != part_of(&joint.to_string()) || old.end.0 < start || end < old.start.0);
+fn waivers(
+    take: &Take,
+    kind: &Kind,
+    Sighting { frames: [start, end], joint }: Sighting,
+    slip: u64,
+) -> Value {
+    let clear = take.findings.iter().filter(|old| {
+        old.check.id() != kind.check
+            || part_of(&old.joint) != part_of(&joint.to_string())
+            || old.end.0 < start
+            || end < old.start.0
+    });
     let waiver = |old: &stillpoint_review::diagnosis::Finding| {
-// A planted fault can move the bounds of an old one, and the joint that it is named by.
+        // A planted fault can move the bounds of an old one, and the joint that it is named by.
         let joint = (old.check.id() == kind.check).then_some(&old.joint);
         let slack = slip + u64::from(joint.is_none()) * take.about.fps as u64;
         json!({ "check": old.check, "joint": joint, "start": old.start.0.saturating_sub(slack), "end": old.end.0 + slack })
@@ -100,8 +107,11 @@ fn judge(kind: &Kind, takes: &[Take], random: &mut Rng) -> Option<Score> {
     let faulty = open_plain(&file)?;
     let slip = faulty.last_frame().abs_diff(take.bvh.rows.len() as u64 - 1);
     let host = MemoryHost::from_iter([File::clone(&file)]);
-    let setup =
-        setup_of(&file.path, None, &[("checks.waivers", waivers(take, kind, Sighting { frames, joint }, slip))]);
+    let setup = setup_of(
+        &file.path,
+        None,
+        &[("checks.waivers", waivers(take, kind, Sighting { frames, joint }, slip))],
+    );
     let fix =
         Fix::of(&Review::open(&setup, &host).ok()?, FixTarget::All, Layer::Source, &|_| {}).ok()?;
     let [truth, before, after] =

@@ -38,7 +38,10 @@ impl Measured {
         let in_its_unit =
             self.readings.iter().filter(|reading| !matches!(reading.detail, Detail::Gap(_)));
         let faint = self.faint.iter().map(|share| share * self.limit);
-        in_its_unit.map(|reading| reading.value * (self.limit / reading.limit)).chain(faint).fold(0.0, f64::max)
+        in_its_unit
+            .map(|reading| reading.value * (self.limit / reading.limit))
+            .chain(faint)
+            .fold(0.0, f64::max)
     }
 
     /// The worst share of the limit in each of even spans of a take of `frames`.
@@ -109,12 +112,25 @@ impl Recorder<'_> {
         self.measured.stretch = Some(report);
     }
 
-    pub(super) fn record_with(&mut self, joint: impl Into<Joint>, frames: [u64; 2], value: f64, detail: Detail) {
+    pub(super) fn record_with(
+        &mut self,
+        joint: impl Into<Joint>,
+        frames: [u64; 2],
+        value: f64,
+        detail: Detail,
+    ) {
         self.record_against(1.0, joint.into(), frames, value, detail);
     }
 
     /// For a part that is allowed only a `share` of the check's limit.
-    pub(super) fn record_against(&mut self, share: f64, joint: Joint, [start, end]: [u64; 2], value: f64, detail: Detail) {
+    pub(super) fn record_against(
+        &mut self,
+        share: f64,
+        joint: Joint,
+        [start, end]: [u64; 2],
+        value: f64,
+        detail: Detail,
+    ) {
         if !(value > 0.0 && value.is_finite()) {
             return;
         }
@@ -156,7 +172,11 @@ impl<'a> Meter<'a> {
     /// One that reads `fault` as a meter of the whole take does, and little else.
     pub(crate) fn around(subject: &'a Subject<'a>, fault: &Reading) -> Self {
         // A seam is measured against the take's other end.
-        let margin = if fault.check.traits().is_at_seam { subject.last_frame } else { Film::new(subject, 0).margin() as u64 };
+        let margin = if fault.check.traits().is_at_seam {
+            subject.last_frame
+        } else {
+            Film::new(subject, 0).margin() as u64
+        };
         let frames =
             fault.start.saturating_sub(margin)..=subject.last_frame.min(fault.end + margin);
         Self::of(subject, frames, Some(fault.check))

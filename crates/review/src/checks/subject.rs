@@ -108,7 +108,8 @@ impl<'a> Subject<'a> {
 
     /// The solved layer of another `player` of the session's take, whose contacts are `contacts`.
     pub(crate) fn played_by(session: &'a Session, player: &Player, contacts: &'a Contacts) -> Self {
-        let (repairing, is_corrected) = (player.stack().repairing().cloned(), has_correctors(player));
+        let (repairing, is_corrected) =
+            (player.stack().repairing().cloned(), has_correctors(player));
         Self { contacts, repairing, is_corrected, ..Self::new(session, Layer::Solved) }
     }
 

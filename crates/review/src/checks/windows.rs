@@ -2,9 +2,10 @@
 
 use stillpoint_motion::{Role, Skeleton, Sorting};
 
-use super::{film::MARGIN_S, 
+use super::{
     Measurements, Reading, Subject,
     definition::Extent,
+    film::MARGIN_S,
     reading::{Detail, Jump},
 };
 use crate::document::CheckId;
@@ -90,8 +91,15 @@ impl Reading {
         let told = if rank(other) > rank(self) { *other } else { *self };
         let (start, end) = (self.start.min(other.start), self.end.max(other.end));
         // A stop that two passages each saw a part of lasts as long as both.
-        let is_one_stop = matches!(told.detail, Detail::Held(_)) && (self.joint, self.detail) == (other.joint, other.detail) && (self.value.max(other.value) >= MARGIN_S) && self.frames_from(other.start, other.end) == 0;
-        let longer = if is_one_stop { (end + 1 - start) as f64 / (told.end + 1 - told.start) as f64 } else { 1.0 };
+        let is_one_stop = matches!(told.detail, Detail::Held(_))
+            && (self.joint, self.detail) == (other.joint, other.detail)
+            && (self.value.max(other.value) >= MARGIN_S)
+            && self.frames_from(other.start, other.end) == 0;
+        let longer = if is_one_stop {
+            (end + 1 - start) as f64 / (told.end + 1 - told.start) as f64
+        } else {
+            1.0
+        };
         *self = Self {
             value: told.value * longer,
             joint: self.joint,

@@ -256,8 +256,11 @@ impl Inquiry<'_> {
     fn has_under_another_name(&self, old: &Finding, old_rate: Rate) -> bool {
         let [start, end] = old.seconds(old_rate).map(|time_s| self.session.rate.frames_in(time_s));
         self.measured.of(old.layer).excused(old.check).iter().any(|reading| {
-            let is_there = |joint| old.check.is_same_place(joint, reading.joint, self.session.skeleton());
-            reading.ratio() > 1.0 && reading.frames_from(start, end) == 0 && old.joint().is_some_and(is_there)
+            let is_there =
+                |joint| old.check.is_same_place(joint, reading.joint, self.session.skeleton());
+            reading.ratio() > 1.0
+                && reading.frames_from(start, end) == 0
+                && old.joint().is_some_and(is_there)
         })
     }
 

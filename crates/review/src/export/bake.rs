@@ -8,8 +8,8 @@ use stillpoint_formats::{Baking, ClipHeader, GlbWriter, Problem, Writer};
 use stillpoint_motion::{Pose, Thinning, Transform};
 
 use crate::{
-    document::{Finding, Layer, Origin, 
-        Failure,
+    document::{
+        Failure, Finding, Layer, Origin,
         setup::{ModelRef, TakeKind},
     },
     session::Session,
@@ -108,11 +108,17 @@ pub(crate) fn solver_warning(session: &Session) -> Option<String> {
     let scan = crate::diagnose::scan(session, Layer::Solved);
     let is_caused = |own: &&Finding| matches!(own.origin, Origin::Solver(_) | Origin::Unclear);
     let caused = Vec::from_iter(scan.failures().into_iter().filter(is_caused));
-    let named = caused.iter().take(MOST_NAMED).map(|own| format!("{} ({}): {}", own.check, own.origin, own.summary));
+    let named = caused
+        .iter()
+        .take(MOST_NAMED)
+        .map(|own| format!("{} ({}): {}", own.check, own.origin, own.summary));
     let count = match caused.len() {
         0 => return None,
         1 => "1 finding".into(),
         count => format!("{count} findings"),
     };
-    Some(format!("it has {count} that the solver caused, which `fix` may remove. {}", Vec::from_iter(named).join("; ")))
+    Some(format!(
+        "it has {count} that the solver caused, which `fix` may remove. {}",
+        Vec::from_iter(named).join("; ")
+    ))
 }

@@ -76,7 +76,14 @@ impl Overview {
             inspection: inspect(session),
             retarget: session.setup().actor().retarget,
             other_readings: session.actor().other_readings(),
-            repairs: session.setup().actor().take.repairs.iter().map(|own| own.at_rate(session.rate)).collect(),
+            repairs: session
+                .setup()
+                .actor()
+                .take
+                .repairs
+                .iter()
+                .map(|own| own.at_rate(session.rate))
+                .collect(),
         }
     }
 }

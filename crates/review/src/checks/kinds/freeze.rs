@@ -9,11 +9,7 @@ use super::{
     About, Built, Definition, Detail, NoteWords, Passage, Recorder, Subject, Symptom, Track,
     Traits, Unit, mean, of_passages, runs,
 };
-use crate::{
-    checks::passage::NOTHING,
-    document::Joint,
-    session::Making,
-};
+use crate::{checks::passage::NOTHING, document::Joint, session::Making};
 
 pub(super) const CHECK: Definition = Definition {
     about: About {
@@ -89,9 +85,9 @@ fn read_stops(passage: &Passage, tracks: &[&Track], part: Option<Joint>, out: &m
     };
     let is_still = |at| 3 * resting(at) > 2 * tracks.len();
     let (first, key) = (film.start() + 1, subject.key_stride);
-    for run in runs(first..film.len, is_still)
-        .filter(|run| run.len() >= shortest && run.start < passage.judged.end && passage.judged.start < run.end)
-    {
+    for run in runs(first..film.len, is_still).filter(|run| {
+        run.len() >= shortest && run.start < passage.judged.end && passage.judged.start < run.end
+    }) {
         let held = Vec::from_iter(
             tracks.iter().filter(|track| track.steps(1)[run.start].length() < NOTHING),
         );
@@ -113,7 +109,8 @@ fn read_stops(passage: &Passage, tracks: &[&Track], part: Option<Joint>, out: &m
         let after = abrupt(Some(run.end + key - 1), Some(run.end + key + 2 * subject.instant()));
         let (duration_s, is_at_end) =
             (subject.rate.seconds_at(run.len() as u64), run.start == first || run.end == film.len);
-        let is_at_end_of_take = film.frame(run.start) == subject.first_frame + 1 || film.frame(run.end) > subject.last_frame;
+        let is_at_end_of_take = film.frame(run.start) == subject.first_frame + 1
+            || film.frame(run.end) > subject.last_frame;
         let is_fault = match (subject.making, before, after) {
             (Making::Captured, Some(before), Some(after)) => {
                 before.min(after) * duration_s > LEAST_LOST_M * subject.size
@@ -127,13 +124,17 @@ fn read_stops(passage: &Passage, tracks: &[&Track], part: Option<Joint>, out: &m
                 before.min(after) > LEAST_SMOOTH_MPS * subject.size && carries_on(&held, &run, key)
             }
             // Its other end is in another passage.
-            (_, Some(speed), None) | (_, None, Some(speed)) => is_at_end && !is_at_end_of_take && speed > LEAST_SMOOTH_MPS * subject.size,
+            (_, Some(speed), None) | (_, None, Some(speed)) => {
+                is_at_end && !is_at_end_of_take && speed > LEAST_SMOOTH_MPS * subject.size
+            }
             _ => false,
         };
         if is_fault {
             let (joint, words) = match part {
                 Some(joint) => (joint, "stops dead"),
-                None if run.len() <= key => (subject.figure.bones[0].joint, "the whole body repeats a frame, and so stops"),
+                None if run.len() <= key => {
+                    (subject.figure.bones[0].joint, "the whole body repeats a frame, and so stops")
+                }
                 None => (subject.figure.bones[0].joint, "the whole body stops dead"),
             };
             out.record_with(

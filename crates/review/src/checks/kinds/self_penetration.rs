@@ -56,7 +56,8 @@ fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
                             .then_some(())?;
                         Some((side.of(role), -gap_m, share, name_of(region)))
                     });
-            let worst = depths.into_iter().flatten().max_by(|a, b| (a.1 / a.2).total_cmp(&(b.1 / b.2)));
+            let worst =
+                depths.into_iter().flatten().max_by(|a, b| (a.1 / a.2).total_cmp(&(b.1 / b.2)));
             if let Some((role, depth_m, share, region)) = worst {
                 out.record_against(share, role.into(), now.here(), depth_m, Detail::Words(region));
             }
@@ -66,7 +67,13 @@ fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
         {
             let share = (left[0].radius_m + right[0].radius_m) / (THROUGH_M * subject.size);
             let detail = Detail::Words("other hand or its wrist");
-            out.record_against(share, Role::LeftHand.into(), now.here(), depth_m(&left, &right), detail);
+            out.record_against(
+                share,
+                Role::LeftHand.into(),
+                now.here(),
+                depth_m(&left, &right),
+                detail,
+            );
         }
         let [left, right] = Side::BOTH.map(|side| {
             let [thigh, shin] = hull.limb(Limb::Leg, side, now.pose);

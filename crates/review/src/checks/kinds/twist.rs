@@ -65,7 +65,13 @@ fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
             let base = body.roles().parent_of(top).map_or(Role::Hips, |(role, _)| role);
             let [of_upper, of_lower, of_end] = [(base, upper), (upper, lower), (lower, end)]
                 .map(|(parent, own)| roll(parent, own).unwrap_or(0.0));
-            out.record_against(OF_BALL_JOINT, upper.into(), now.here(), of_upper.abs(), Detail::None);
+            out.record_against(
+                OF_BALL_JOINT,
+                upper.into(),
+                now.here(),
+                of_upper.abs(),
+                Detail::None,
+            );
             // Rigs share a forearm's roll between its two ends in any way.
             let joint = if of_lower.abs() >= of_end.abs() { lower } else { end };
             out.record(

@@ -10,13 +10,15 @@ mod solving;
 mod survey;
 mod trial;
 
+use std::cell::OnceCell;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
 use self::{
     search::{Outcome, Stage},
-    survey::Survey,
+    survey::{Survey, is_same, is_waived},
 };
 use super::{Inquiry, Meaning};
 use crate::{
@@ -84,69 +86,49 @@ pub(crate) fn fix(
     }
     let (setup, mut changes) = starting_setup(given, layer);
     let session = given.reopened(&setup)?;
-    let meant = meant_by(target, &session)?;
-    let is_wanted =
-        |fault: &Reading| meant.as_ref().is_none_or(|(_, own)| survey::is_same(own, fault, given));
-    let mut now = Survey::of(session);
-    let (before, mut outcomes) = (now.findings.clone(), Vec::<Outcome>::new());
+    let first = Survey::of(&session);
+    let meant = meant_by(target, &first.inquiry)?;
+    let is_wanted = |fault: &Reading| meant.is_none_or(|(_, own)| is_same(&own, fault, given));
+    // A fault that is asked about is repaired even where the correctors hide it.
+    let hidden = meant.filter(|(_, own)| !is_waived(given, own));
 
+    let sessions: [[OnceCell<Session>; MOST_RETREATS + 1]; STAGES.len()] = Default::default();
+    let (mut latest, mut outcomes) = (None, Vec::<Outcome>::new());
     for (index, stage) in STAGES.into_iter().enumerate() {
-        let report =
-            |share: f64| progress((index as f64 + 1.0 + share) / (STAGES.len() + 2) as f64);
-        let is_tried = |fault: &Reading| {
-            outcomes.iter().any(|own| {
-                own.stage == stage
-                    && own.kept.is_none()
-                    && survey::is_same(&own.fault, fault, given)
-            })
+        let report = |share: f64| progress((index as f64 + 1.0 + share) / (STAGES.len() + 2) as f64);
+        let is_open = |fault: &Reading| {
+            let has_failed = |own: &Outcome| own.stage == stage && own.kept.is_none() && is_same(&own.fault, fault, given);
+            is_wanted(fault) && !outcomes.iter().any(has_failed)
         };
-        let hidden = meant.as_ref().filter(|(own, _)| !own.waived).map(|(_, fault)| fault);
-        let mut found = search::run(
-            &now,
-            stage,
-            &|fault| is_wanted(fault) && !is_tried(fault),
-            hidden,
-            &report,
-        );
-        if let Some((next, made)) = confirmed(&now, &mut found)? {
+        let now = latest.as_ref().unwrap_or(&first);
+        let mut found = search::run(now, stage, &is_open, hidden.as_ref().map(|(_, own)| own), &report);
+        if let Some((next, made)) = confirmed([&first, now], &mut found, &sessions[index])? {
             made.into_iter().for_each(|change| change::note(&mut changes, change));
-            now = next;
+            latest = Some(next);
         }
         outcomes.extend(found);
     }
 
-    let is_gone =
-        |old: &Reading| !now.findings.iter().any(|(_, own)| survey::is_same(old, own, given));
-    // The checks cannot see a leg freeze under a corrector, which does not cure it.
-    let is_masked = |old: &Reading| matches!(old.detail, Detail::Held(_)) && !now.is_free_of(old);
-    let gone = before.iter().filter(|(old, fault)| !old.waived && is_gone(fault) && !is_masked(fault));
-    let mut fixed = Vec::from_iter(gone.map(|(old, _)| old.clone()));
-    // A fault that the correctors hid is in no scan of the solved layer.
-    let is_repaired = |(_, fault): &&(Finding, Reading)| {
-        fixed.is_empty() && !changes.is_empty() && now.is_free_of(fault)
+    let now = latest.as_ref().unwrap_or(&first);
+    let is_gone = |old: &&Reading| match old.detail {
+        // The checks cannot see a leg freeze under a corrector, which does not cure it.
+        Detail::Held(_) => now.is_free_of(old),
+        _ => !now.faults.iter().any(|own| is_same(old, own, given)),
     };
-    fixed.extend(meant.as_ref().filter(is_repaired).map(|(old, _)| old.clone()));
-    let mut fix = Fix {
+    let mut fixed = Vec::from_iter(first.faults.iter().filter(is_gone).map(|old| first.finding(old)));
+    let unseen = hidden.filter(|(_, own)| fixed.is_empty() && latest.is_some() && now.is_free_of(own));
+    fixed.extend(unseen.map(|(layer, own)| first.inquiry.finding(layer, &own)));
+    let (new, old): (Vec<_>, Vec<_>) = now.faults.iter().partition(|fault| first.lacks(fault));
+    let remaining = Vec::from_iter(old.iter().copied().filter(|fault| is_wanted(fault)));
+    Ok(Fix {
         changes,
         fixed,
-        remaining: Vec::new(),
-        reasons: Vec::new(),
-        new: Vec::new(),
-        others: 0,
+        reasons: remaining.iter().map(|fault| search::reason(&outcomes, fault, now.session)).collect(),
+        others: old.len() - remaining.len(),
+        remaining: remaining.into_iter().map(|fault| now.finding(fault)).collect(),
+        new: new.into_iter().map(|fault| now.finding(fault)).collect(),
         setup: now.session.setup().clone(),
-    };
-    for (finding, fault) in now.findings.iter().filter(|(own, _)| !own.waived) {
-        if now.new_since_start(fault) {
-            fix.new.push(finding.clone());
-        } else if is_wanted(fault) {
-            fix.remaining.push(finding.clone());
-            fix.reasons.push(search::reason(&outcomes, fault, &now.session));
-        } else {
-            fix.others += 1;
-        }
-    }
-    progress(1.0);
-    Ok(fix)
+    })
 }
 
 /// A bare take is judged on its source. Its correctors would move every sound frame, so they start switched off.
@@ -165,49 +147,49 @@ fn starting_setup(session: &Session, layer: Layer) -> (Setup, Vec<FixChange>) {
     (setup, changes)
 }
 
-/// The one fault that is asked about. None where all are.
-fn meant_by(target: FixTarget, session: &Session) -> Result<Option<(Finding, Reading)>, Failure> {
-    let found = match target {
+/// The one fault that is asked about, and the layer that has it. None where all are.
+fn meant_by(target: FixTarget, inquiry: &Inquiry) -> Result<Option<(Layer, Reading)>, Failure> {
+    Ok(Some(match target {
         FixTarget::All => return Ok(None),
         FixTarget::Flag(flag) => {
-            let (findings, faults) = Inquiry::new(session).faults();
+            let (session, (findings, faults)) = (inquiry.session, inquiry.faults());
             let ranked = Meaning::of(flag, session.rate, session.skeleton()).rank(&findings);
-            let &(index, _) =
-                ranked.first().ok_or_else(|| Failure::UnexplainedFlag(flag.id.clone()))?;
-            (findings[index].clone(), faults[index])
+            let &(index, _) = ranked.first().ok_or_else(|| Failure::UnexplainedFlag(flag.id.clone()))?;
+            (findings[index].layer, faults[index])
         }
         FixTarget::Finding(finding) => {
-            let inquiry = Inquiry::new(session);
-            let is_it =
-                |own: &Reading| own.peak == finding.peak.0 && Some(own.joint) == finding.joint();
+            let is_it = |own: &Reading| own.peak == finding.peak.0 && Some(own.joint) == finding.joint();
             let fault = inquiry.windows(finding.layer, finding.check, 1.0).into_iter().find(is_it);
-            let fault = fault.ok_or(Failure::StaleFinding)?;
-            (inquiry.finding(finding.layer, &fault), fault)
+            (finding.layer, fault.ok_or(Failure::StaleFinding)?)
         }
-    };
-    Ok(Some(found))
+    }))
 }
 
-/// The take with what `outcomes` keep, as a scan finds it. Changes that turn out to do harm are given up.
-fn confirmed(
-    now: &Survey,
+/// The take with what `outcomes` keep, as a scan finds it. Changes that turn out to cause what one of
+/// `earlier` lacks are given up. `sessions` holds each that is opened on the way.
+fn confirmed<'a>(
+    earlier: [&Survey; 2],
     outcomes: &mut [Outcome],
-) -> Result<Option<(Survey, Vec<FixChange>)>, Failure> {
-    for retreats in 0.. {
-        let (mut setup, mut changes) = (now.session.setup().clone(), Vec::new());
+    sessions: &'a [OnceCell<Session>],
+) -> Result<Option<(Survey<'a>, Vec<FixChange>)>, Failure> {
+    let now = earlier[1].session;
+    for (retreats, slot) in sessions.iter().enumerate() {
+        let (mut setup, mut changes) = (now.setup().clone(), Vec::new());
         for Outcome { fault, kept, .. } in outcomes.iter() {
             for change in kept.iter().flat_map(|own| &own.changes) {
-                changes.extend(change.make(&mut setup, now.session.rate, fault)?);
+                changes.extend(change.make(&mut setup, now.rate, fault)?);
             }
         }
         if changes.is_empty() {
             break;
         }
-        let stands = |harms: &[Reading]| {
-            let harms = harms.iter().filter(|_| retreats < MOST_RETREATS);
-            harms.filter(|harm| search::give_up_causes(outcomes, harm, &now.session)).count() == 0
-        };
-        if let Some(next) = now.after(now.session.reopened(&setup)?, stands) {
+        let session = now.reopened(&setup)?;
+        let next = Survey::of(slot.get_or_init(|| session));
+        let mut has_retreated = false;
+        for harm in next.faults.iter().filter(|fault| earlier.iter().any(|own| own.lacks(fault))) {
+            has_retreated |= retreats < MOST_RETREATS && search::give_up_causes(outcomes, harm, now);
+        }
+        if !has_retreated {
             return Ok(Some((next, changes)));
         }
     }

@@ -172,7 +172,8 @@ impl Clues<'_> {
                 ..self.repair(Fill, Some(node), frames)
             };
             // The motion of a long gap is lost, and another guess is no better than a straight line.
-            let is_lost = frames[1] - frames[0] > self.frames_in(LONGEST_GAP_S) && words.contains("straight");
+            let is_lost =
+                frames[1] - frames[0] > self.frames_in(LONGEST_GAP_S) && words.contains("straight");
             return if is_lost { Vec::new() } else { vec![fill(node), fill(self.top(node))] };
         }
         let tops = Limb::EACH.into_iter().flat_map(|(limb, side)| limb.roles(side));
@@ -217,8 +218,13 @@ impl Clues<'_> {
             .filter_map(|node| Some(self.repair(Untwist, Some(node), self.twisted_frames(node)?)));
         // One that comes and goes at once is an offset, and keeps the joint's own roll.
         let leap = self.leap(node).filter(|leap| leap.size > FLIP);
-        let flipped = leap.and_then(|leap| Some(self.repair(Offset, Some(node), leap.until_undone?)));
-        flipped.into_iter().chain(found).chain([self.repair(Untwist, Some(node), self.widened(0.2))]).collect()
+        let flipped =
+            leap.and_then(|leap| Some(self.repair(Offset, Some(node), leap.until_undone?)));
+        flipped
+            .into_iter()
+            .chain(found)
+            .chain([self.repair(Untwist, Some(node), self.widened(0.2))])
+            .collect()
     }
 
     /// A take that walks on the spot is meant to creep.

@@ -8,12 +8,11 @@ use stillpoint_solver::{Player, Repaired};
 use super::{
     change::{Candidate, Change},
     repairs, solving,
-    survey::{self, Survey, is_same, slack},
+    survey::{self, Survey, is_same, is_waived, slack},
     trial::{Places, Trial},
 };
 use crate::{
     checks::{Detail, Measurements, Reading},
-    diagnose::waivers::waiver_of,
     document::{Joint, Setup},
     session::Session,
 };
@@ -46,7 +45,7 @@ struct Attempt {
 }
 
 struct Search<'a> {
-    survey: &'a Survey,
+    survey: &'a Survey<'a>,
     stage: Stage,
     /// What the stage's layer had before it.
     known: &'a Measurements,
@@ -64,10 +63,8 @@ pub(super) fn run(
     hidden: Option<&Reading>,
     progress: &dyn Fn(f64),
 ) -> Vec<Outcome> {
-    let session = &survey.session;
-    let open = Vec::from_iter(
-        survey.findings.iter().filter(|(own, fault)| !own.waived && is_wanted(fault)),
-    );
+    let session = survey.session;
+    let open = Vec::from_iter(survey.faults.iter().filter(|fault| is_wanted(fault)));
     if open.is_empty() && hidden.is_none() {
         return Vec::new();
     }
@@ -76,22 +73,22 @@ pub(super) fn run(
     let (known, known_faults, options) = match (stage, &repaired) {
         (Stage::Repairs, Some(repaired)) if bar_to_repairs(session).is_none() => {
             let seen =
-                || open.iter().map(|(_, own)| own).chain(hidden.filter(|own| is_wanted(own)));
+                || open.iter().copied().chain(hidden.filter(|own| is_wanted(own)));
             let is_meant = |fault: &&Reading| {
                 seen().any(|own| may_show_as(fault, own, session)) && !is_waived(session, fault)
             };
-            let mut faults =
-                Vec::from_iter(survey.followed_faults.iter().filter(is_meant).copied());
+            let all = survey.faults_in(survey.inquiry.followed());
+            let mut faults = Vec::from_iter(all.iter().filter(is_meant).copied());
             faults.order_by_key(repairs::turn_of);
             let options = faults
                 .into_iter()
                 .map(|fault| (fault, repairs::candidates(session, repaired, &fault)));
-            (&survey.followed, survey.followed_faults.clone(), options.collect())
+            (survey.inquiry.followed(), all, options.collect())
         }
         (Stage::Repairs, _) => return Vec::new(),
         (Stage::Solver, _) => {
-            let faults = survey.findings.iter().map(|(_, own)| *own).collect();
-            (&*survey.solved, faults, solving::candidates(session, &open))
+            let solved = &survey.inquiry.measured.solved;
+            (solved, survey.faults_in(solved), solving::candidates(survey, &open))
         }
     };
     let attempt = |(fault, candidates): (Reading, Vec<Candidate>)| Attempt {
@@ -130,10 +127,6 @@ fn may_show_as(fault: &Reading, seen: &Reading, session: &Session) -> bool {
     is_same(if is_held { &as_seen } else { fault }, seen, session)
 }
 
-fn is_waived(session: &Session, fault: &Reading) -> bool {
-    waiver_of(session, fault).is_some()
-}
-
 /// Whether a change at `joint` can show at `other`. None is the whole body.
 fn are_related(joint: Option<Joint>, other: Option<Joint>, session: &Session) -> bool {
     joint.zip(other).is_none_or(|(a, b)| {
@@ -158,7 +151,7 @@ impl Search<'_> {
     /// Takes the next candidate of each attempt whose result could not be taken for that of an earlier one.
     fn draw(&self, attempts: &mut [Attempt]) -> Vec<(usize, Candidate)> {
         let (session, mut ahead, mut drawn) =
-            (&self.survey.session, Vec::<&Candidate>::new(), Vec::new());
+            (self.survey.session, Vec::<&Candidate>::new(), Vec::new());
         for (index, own) in
             attempts.iter().enumerate().filter_map(|(at, own)| Some((at, own.untried.front()?)))
         {
@@ -182,7 +175,7 @@ impl Search<'_> {
 
     /// With `batch`, less those of it that cannot be made.
     fn player(&self, batch: &mut Vec<(usize, Candidate)>, attempts: &[Attempt]) -> Option<Player> {
-        let session = &self.survey.session;
+        let session = self.survey.session;
         if self.stage == Stage::Repairs {
             let mut repaired = self.repaired.clone()?;
             batch.retain(|(_, candidate)| self.repair(&mut repaired, candidate));
@@ -220,24 +213,25 @@ impl Search<'_> {
             && trial
                 .faults
                 .iter()
-                .all(|now| !is_same(now, fault, &self.survey.session) || is_another(now))
+                .all(|now| !is_same(now, fault, self.survey.session) || is_another(now))
     }
 
     /// What `candidate` did in `trial` that nobody asked for.
-    fn harm_of(
-        &self,
-        trial: &Trial,
-        candidate: &Candidate,
-    ) -> Option<String> {
-        let session = &self.survey.session;
-        let is_new = |now: &Reading| !survey::has(self.known, now, session) && !is_waived(session, now);
-        let caused = trial.faults.iter().find(|now| acts_on(candidate, now, session) && is_new(now));
+    fn harm_of(&self, trial: &Trial, candidate: &Candidate) -> Option<String> {
+        let session = self.survey.session;
+        let is_new =
+            |now: &Reading| !survey::has(self.known, now, session) && !is_waived(session, now);
+        let caused =
+            trial.faults.iter().find(|now| acts_on(candidate, now, session) && is_new(now));
         let undone = || {
             let is_moved = |own: &Reading| {
                 own.frames_from(candidate.frames[0], candidate.frames[1]) == 0
-                    && candidate.joint.is_none_or(|joint| joint.carries(own.joint, session.skeleton()))
+                    && candidate
+                        .joint
+                        .is_none_or(|joint| joint.carries(own.joint, session.skeleton()))
             };
-            let mut meant = self.known_faults.iter().filter(|own| is_moved(own) && is_waived(session, own));
+            let mut meant =
+                self.known_faults.iter().filter(|own| is_moved(own) && is_waived(session, own));
             // A snap or a shake that is intended must survive.
             meant.find(|own| own.check.traits().is_sudden && self.is_cured(trial, own))
         };
@@ -250,7 +244,7 @@ impl Search<'_> {
 
     /// One replay. Returns the attempts whose repairs it has kept.
     fn round(&mut self, attempts: &mut [Attempt]) -> Vec<usize> {
-        let (session, mut batch) = (&self.survey.session, self.draw(attempts));
+        let (session, mut batch) = (self.survey.session, self.draw(attempts));
         let Some(player) = self.player(&mut batch, attempts) else { return Vec::new() };
         let candidates = Vec::from_iter(batch.iter().map(|(_, own)| own));
         let trial = Trial::of(session, player, &candidates, self.places.as_ref());

@@ -5,11 +5,10 @@ use std::cell::LazyCell;
 use stillpoint_motion::{Limb, Role};
 use stillpoint_solver::{ContactOverride, Player};
 
-use super::change::{Candidate, Change};
+use super::{change::{Candidate, Change}, survey::Survey};
 use crate::{
     checks::Reading,
-    diagnose::Inquiry,
-    document::{Finding, Origin},
+    document::Origin,
     session::Session,
 };
 
@@ -22,20 +21,19 @@ const MOST_SEARCHES: usize = 2;
 
 /// For each of `faults`, which come worst first.
 pub(super) fn candidates(
-    session: &Session,
-    faults: &[&(Finding, Reading)],
+    survey: &Survey, faults: &[&Reading],
 ) -> Vec<(Reading, Vec<Candidate>)> {
-    let (inquiry, resting) =
-        (LazyCell::new(|| Inquiry::new(session)), LazyCell::new(|| resting_correctors(session)));
+    let Survey { session, inquiry, .. } = survey;
+    let resting = LazyCell::new(|| resting_correctors(session));
     let (setup, mut settings, mut searches) = (session.setup(), Vec::new(), 0);
     let running = Vec::from_iter(
         session.player().correctors().filter(|name| setup.registry.get(name).is_some()),
     );
-    let of_fault = |(finding, fault): &&(Finding, Reading)| {
+    let of_fault = |&fault: &&Reading| {
         let (frames, is_planted) = reach_of(session, fault);
         let weight = |corrector, weight| Change::Weight { corrector, weight, frames };
         let mut all = Vec::new();
-        let culprits = match finding.origin {
+        let culprits = match survey.finding(fault).origin {
             Origin::Solver(name) => {
                 Vec::from_iter(running.iter().copied().filter(|&own| own == name))
             }

@@ -68,7 +68,8 @@ impl Trial {
         // From a whole second, the checks' windows fall as they do in a scan.
         let (mut trial, second) = (Self::default(), session.rate.frames_in(1.0).max(1));
         for [start, end] in spans {
-            let [start, end] = [start.saturating_sub(margin) / second * second, last.min(end + margin)];
+            let [start, end] =
+                [start.saturating_sub(margin) / second * second, last.min(end + margin)];
             match trial.stretches.last_mut() {
                 Some(open) if start <= open[1] => open[1] = open[1].max(end),
                 _ => trial.stretches.push([start, end]),
