@@ -12,7 +12,7 @@ test("an agent works through the shaking knee with every tool, in few words", as
       .map(({ name }) => name)
       .sort()
       .join(" "),
-  ).toBe("capture explain list_flags reply resolve scan telemetry try_settings");
+  ).toBe("bake capture compare explain fix list_flags reply resolve save_setup scan telemetry try_settings");
   expect(await agent.json("list_flags")).toEqual({ flags: [] });
   mkdirSync(inFolder("flags"));
   copyFileSync("flags/shaking-knee.flags.json", inFolder("flags", "knee.flags.json"));
@@ -85,4 +85,20 @@ test("an agent works through the shaking knee with every tool, in few words", as
   await expect(
     agent.text("try_settings", { id, set: { "correctors.plant.wieght": 1 } }),
   ).rejects.toThrow("Did you mean `weight`");
+});
+
+test("an agent goes from a flag to a saved, verified and baked fix", async ({ agent }) => {
+  mkdirSync(inFolder("flags"));
+  copyFileSync("flags/shaking-knee.flags.json", inFolder("flags", "knee.flags.json"));
+  const [{ id }] = (await agent.json("list_flags")).flags;
+  const input = "fixed.setup.json";
+  expect(await agent.json("fix", { id, output: input })).toMatchObject({ passed: true });
+  expect((await agent.json("compare", { id, input })).fixed[0]).toContain(`flag ${id}: jitter`);
+  await agent.json("save_setup", { input, off: ["hand"], output: "mine.setup.json" });
+  const baked = await agent.json("bake", { input: "mine.setup.json", output: "fixed.bvh" });
+  expect(Number(cli("inspect", "fixed.bvh").frames)).toBe(baked.frames);
+
+  await expect(agent.text("save_setup", { input, output: input })).rejects.toThrow("an input");
+  await expect(agent.text("bake", { input: "fixed.bvh", output: "fixed.bvh" })).rejects.toThrow("an input");
+  await expect(agent.text("fix", { id, output: "flags/knee.flags.json" })).rejects.toThrow("an input");
 });

@@ -26,6 +26,7 @@ mod passes;
 mod player;
 mod recording;
 mod registry;
+mod relief;
 mod repair;
 mod rig;
 mod saved;
@@ -62,4 +63,4 @@ pub use take_state::RunKind;
 pub use telemetry::{Channel, Telemetry};
 
 /// Rises whenever any result changes. Hashes compare only within one version.
-pub const SOLVER_VERSION: u32 = 3;
+pub const SOLVER_VERSION: u32 = 4;

@@ -134,7 +134,8 @@ impl Stack {
         self.repairing.as_ref()?.pose_on(input.frame, input.ghost)
     }
 
-    pub(crate) fn init(&self, input: &FrameInput, take: Option<TakeState>) -> Memory {
+    /// `ended` is what a lap of a loop has left.
+    pub(crate) fn init(&self, input: &FrameInput, take: Option<TakeState>, ended: Option<&Memory>) -> Memory {
         let repaired = self.repaired(input);
         let input = &FrameInput { ghost: repaired.as_deref().unwrap_or(input.ghost), ..*input };
         let states = self.passes.iter().map(|pass| pass.corrector.init(input)).collect();
@@ -145,6 +146,9 @@ impl Stack {
             states,
             names: self.names().collect(),
         };
+        for ((pass, fresh), ended) in self.passes.iter().zip(&mut memory.states).zip(ended.iter().flat_map(|ended| &ended.states)) {
+            pass.corrector.lap(&**ended, &mut **fresh);
+        }
         self.publish_goals(&mut memory, input);
         memory
     }

@@ -4,6 +4,7 @@ mod capture;
 mod check_cases;
 mod commands;
 mod corpus;
+mod fix;
 mod flags;
 mod format_cases;
 mod guess_cases;

@@ -75,11 +75,11 @@ const RULES: &[Rule] = &[
     ("jitter", "wobble root-lurch", is_covered),
     ("jitter", "foot-skate", |it| it.is_covered && it.effect.severity < it.cause.severity),
     ("wobble", "foot-skate ground-penetration", |it| it.is_covered && it.effect.ratio() < 2.0),
-    ("twist", "joint-limit", is_covered),
+    ("twist", "joint-limit wobble", is_covered),
     ("drift", "foot-skate", |it| {
         it.is_covered
             && it.cause.ratio() < 3.0
-            && it.effect.value < it.effect.limit + it.cause.value
+            && it.effect.value < it.effect.limit + 0.5 * it.cause.value
     }),
     ("drift", "hover ground-penetration", |it| {
         it.is_covered && it.cause.detail != Detail::Words("sideways")

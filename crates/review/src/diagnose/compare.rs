@@ -298,7 +298,11 @@ fn is_resolved(flag: Option<&Flag>) -> bool {
 impl Outcome {
     fn new(flag: Option<&Flag>, before: Option<&Finding>, after: Option<&Finding>) -> Self {
         let summary = match (before, after) {
-            (Some(old), Some(now)) => format!("{now}; it was {}", old.check.show(old.value)),
+            (Some(old), Some(now)) => format!(
+                "{now}; it was {}, and is {}",
+                old.check.show(old.value),
+                now.check.show(now.value)
+            ),
             (Some(old), None) => format!("{old}; now within its limit"),
             (None, Some(now)) => now.to_string(),
             (None, None) => "no check explains this flag, so only a look can tell".into(),

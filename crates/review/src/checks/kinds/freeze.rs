@@ -24,7 +24,7 @@ pub(super) const CHECK: Definition = Definition {
     note_words: NoteWords {
         symptom: Symptom::Break,
         telling: "freez froze stutter hitch",
-        hinting: "stuck stall paus stop dead repeat doubl gap linear robot",
+        hinting: "stuck stall paus stop dead repeat doubl gap linear robot stiff",
     },
     traits: Traits::SUDDEN,
 };
@@ -103,7 +103,12 @@ fn read_stops(passage: &Passage, tracks: &[&Track], part: Option<Joint>, out: &m
             )
         };
         // Motion that is meant to stop slows down first.
-        let abrupt = |near, far| speed(near).filter(|&near| near > 0.3 * speed(far).unwrap_or(0.0));
+        let abrupt = |near, far| {
+            speed(near).filter(|&near| match subject.making {
+                Making::Captured => near > 0.3 * speed(far).unwrap_or(0.0),
+                _ => speed(far).is_some_and(|far| near > 0.5 * far),
+            })
+        };
         let before =
             abrupt(run.start.checked_sub(key), run.start.checked_sub(key + 2 * subject.instant()));
         let after = abrupt(Some(run.end + key - 1), Some(run.end + key + 2 * subject.instant()));
