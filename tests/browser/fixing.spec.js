@@ -30,7 +30,8 @@ test("Fix all does what the command does, shows before and after, and is one und
   await reviewer.lands(fixed[0].peak);
   await reviewer.seek(40);
   expect(await hash(page)).toBe(cli("pose", inFolder("fixed.setup.json"), "--frame", "40").hash);
-  await page.evaluate(() => stillpoint.scan()); await page.screenshot({ path: "/tmp/r1/after.png" }); // SHOT
+  await page.evaluate(() => stillpoint.scan());
+  await page.screenshot({ path: "/tmp/r1/after.png" }); // SHOT
 
   await report.getByRole("button", { name: "Before" }).click();
   await expect(page.locator("sp-timeline .repair")).toHaveCount(0);

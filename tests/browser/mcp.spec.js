@@ -12,7 +12,9 @@ test("an agent works through the shaking knee with every tool, in few words", as
       .map(({ name }) => name)
       .sort()
       .join(" "),
-  ).toBe("bake capture compare explain fix list_flags reply resolve save_setup scan telemetry try_settings");
+  ).toBe(
+    "bake capture compare explain fix list_flags reply resolve save_setup scan telemetry try_settings",
+  );
   expect(await agent.json("list_flags")).toEqual({ flags: [] });
   mkdirSync(inFolder("flags"));
   copyFileSync("flags/shaking-knee.flags.json", inFolder("flags", "knee.flags.json"));
@@ -99,6 +101,10 @@ test("an agent goes from a flag to a saved, verified and baked fix", async ({ ag
   expect(Number(cli("inspect", "fixed.bvh").frames)).toBe(baked.frames);
 
   await expect(agent.text("save_setup", { input, output: input })).rejects.toThrow("an input");
-  await expect(agent.text("bake", { input: "fixed.bvh", output: "fixed.bvh" })).rejects.toThrow("an input");
-  await expect(agent.text("fix", { id, output: "flags/knee.flags.json" })).rejects.toThrow("an input");
+  await expect(agent.text("bake", { input: "fixed.bvh", output: "fixed.bvh" })).rejects.toThrow(
+    "an input",
+  );
+  await expect(agent.text("fix", { id, output: "flags/knee.flags.json" })).rejects.toThrow(
+    "an input",
+  );
 });

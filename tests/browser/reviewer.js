@@ -32,8 +32,8 @@ export function cli(...args) {
   const { status, stdout, stderr } = spawnSync(BINARY, [...args.map(String), "--json"], {
     maxBuffer: 1 << 28,
   });
-  // A scan that finds something exits with 1.
-  if (status !== 0 && !(status === 1 && args[0] === "scan"))
+  // A scan that finds something exits with 1, and so does a fix that leaves something.
+  if (status !== 0 && !(status === 1 && ["scan", "fix"].includes(args[0])))
     throw new Error(`exit ${status}: ${stderr}`);
   return JSON.parse(stdout);
 }

@@ -62,7 +62,9 @@ function run(job, library) {
   const review = new Review(job.setup, library, job.known);
   if (job.kind === "labels") return review.labels();
   if (job.kind === "fix")
-    return JSON.parse(review.fix(job.layer, job.flag, job.finding, (partial) => postMessage({ partial })));
+    return JSON.parse(
+      review.fix(job.layer, job.flag, job.finding, (partial) => postMessage({ partial })),
+    );
   return JSON.parse(job.kind === "scan" ? review.scan(job.layer) : review.findings());
 }
 

@@ -14,7 +14,11 @@ class FixReport extends panelUsing("store", "view", "selection", "preferences", 
     const side = checks.lastFix && sideOf(store, checks.lastFix);
     if (!checks.lastFix || !side) return nothing;
     const { fixed, remaining, reasons, new: caused, changes } = checks.lastFix.fix;
-    const counts = [`${fixed.length} fixed`, `${remaining.length} remaining`, `${caused.length} new`];
+    const counts = [
+      `${fixed.length} fixed`,
+      `${remaining.length} remaining`,
+      `${caused.length} new`,
+    ];
     const isIdle = fixed.length + remaining.length === 0;
     /**
      * @param {string} words
@@ -42,7 +46,10 @@ class FixReport extends panelUsing("store", "view", "selection", "preferences", 
    */
   #rows(fate, findings, reasons = []) {
     return findings.slice(0, MOST_LISTED).map(
-      (finding, at) => html`<li class=${fate}><button @click=${() => showFinding(this.parts, finding)}>
+      (
+        finding,
+        at,
+      ) => html`<li class=${fate}><button @click=${() => showFinding(this.parts, finding)}>
         <span><b>${finding.check}</b> <span class="origin">${fate}</span></span>
         <span class="hint">${finding.summary}${reasons[at] ? `: ${reasons[at]}` : ""}</span>
       </button></li>`,

@@ -25,7 +25,8 @@ export function repairsSection(parts) {
   const repairs = repairsOf(store);
   if (repairs.length === 0) return nothing;
   /** @param {boolean} isOn */
-  const turn = (isOn) => status.attempt(() => store.set("take.repairs_off", !isOn, "repair switch"));
+  const turn = (isOn) =>
+    status.attempt(() => store.set("take.repairs_off", !isOn, "repair switch"));
   return html`<section class="corrector repairs">
     ${checkbox("repair", !areRepairsOff(store), turn)}
     <sp-telemetry corrector="repair"></sp-telemetry>
@@ -54,7 +55,12 @@ function row(parts, repair, index) {
       <button class="quiet" aria-label="Remove the ${name}" @click=${() => status.attempt(() => removeRepair(store, index))}>×</button>
     </div>
     <div class="row">
-      ${chooser(`Kind of the ${name}`, KINDS.map((kind) => [kind]), repair.kind, rekind)}
+      ${chooser(
+        `Kind of the ${name}`,
+        KINDS.map((kind) => [kind]),
+        repair.kind,
+        rekind,
+      )}
       ${numberField(parts, `First frame of the ${name}`, start, (start) => change({ start }))} to
       ${numberField(parts, `Last frame of the ${name}`, end, (end) => change({ end }))}
       ${repair.kind === "smooth" ? html`${numberField(parts, `Hertz of the ${name}`, repair.hertz ?? USUAL_HZ, (hertz) => change({ hertz }))} Hz` : nothing}

@@ -26,7 +26,9 @@ export function repairLane(parts) {
     const [[start, end], isOn] = [framesOf(store, repair), repair.enabled !== false];
     /** @param {PointerEvent} down */
     const drag = (down) =>
-      dragSpan(parts, down, [start, end], ([start, end]) => changeRepair(store, index, { start, end }));
+      dragSpan(parts, down, [start, end], ([start, end]) =>
+        changeRepair(store, index, { start, end }),
+      );
     const toggle = () => status.attempt(() => changeRepair(store, index, { enabled: !isOn }));
     return isInView(zoom, start, end)
       ? html`<div class="contact repair ${isOn && !areRepairsOff(store) ? "" : "off"}" style=${over(zoom, start, end)} title="${nameOf(repair)}, frames ${start} to ${end}. Drag it, or an end of it." @pointerdown=${drag}>

@@ -49,6 +49,9 @@ pub(crate) fn run(takes: &[Take]) -> Vec<String> {
         row(kind.name, &format!("{}{}", kind.sizes[3], kind.unit), &scores);
         all.extend(scores);
     }
+    if all.is_empty() {
+        return Vec::new();
+    }
     let (removed, turned) = row("All", "", &all);
     let targets = [
         (removed < LEAST_REMOVED)
@@ -57,7 +60,7 @@ pub(crate) fn run(takes: &[Take]) -> Vec<String> {
             format!("In {turned} of {} cases, frames a second away turn by a degree", all.len())
         }),
     ];
-    targets.into_iter().flatten().filter(|_| !all.is_empty()).collect()
+    targets.into_iter().flatten().collect()
 }
 
 /// Returns the mean share that is removed, and in how many cases far frames are turned.

@@ -222,6 +222,8 @@ impl Comparison {
                     outcome.summary = format!("{old}; it cannot be judged, since {reason}");
                     outcome.status = Fate::Remaining;
                     outcome.regression = flag.is_some() && !old.waived;
+                } else if after.iter().any(|now| now.repaired && old.is_like(now, new.skeleton()) && is_same_moment(old, now)) {
+                    outcome.summary = format!("{old}; a repair takes it out");
                 } else if motions.as_ref().is_some_and(|motions| motions.are_alike_at(old)) {
                     outcome.summary =
                         format!("{old}; it is no longer measured, but the motion has not changed");

@@ -114,7 +114,7 @@ fn retime_evens_out_skipped_and_doubled_time_and_keeps_the_frames() {
     type Change = fn(&mut Vec<Vec<f64>>, usize);
     let cases: [([u64; 2], Change); 2] = [
         ([150, 150], |rows, _| drop(rows.drain(150..158))),
-        ([150, 157], |rows, _| drop(rows.splice(150..150, vec![rows[149].clone(); 8]).count())),
+        ([150, 157], |rows, _| (0..8).for_each(|_| rows.insert(150, rows[149].clone()))),
     ];
     let sound = sound();
     let truth = repaired(&sound, json!([]));
@@ -171,7 +171,7 @@ fn any_range_gives_sound_poses_or_an_error() {
             let repairs = [("take.repairs", json!([{ "kind": kind, "joint": joint, "start": start, "end": end }]))];
             match open_bytes("walk.bvh", WALK.as_bytes(), &repairs) {
                 Ok(review) => assert!(playback(review, |own| own.hash().is_ok()).iter().all(|&is| is)),
-                Err(error) => assert!(error.to_string().contains("take.repairs[0]: "), "{error}"),
+                Err(error) => assert!(error.to_string().contains("needs sound frames"), "{error}"),
             }
         }
     }

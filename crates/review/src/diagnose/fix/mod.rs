@@ -118,7 +118,7 @@ pub(crate) fn fix(
     let mut fixed = Vec::from_iter(first.faults.iter().filter(is_gone).map(|old| first.finding(old)));
     let unseen = hidden.filter(|(_, own)| fixed.is_empty() && latest.is_some() && now.is_free_of(own));
     fixed.extend(unseen.map(|(layer, own)| first.inquiry.finding(layer, &own)));
-    let (new, old): (Vec<_>, Vec<_>) = now.faults.iter().partition(|fault| first.lacks(fault));
+    let (new, old): (Vec<&Reading>, Vec<&Reading>) = now.faults.iter().partition(|fault| first.lacks(fault));
     let remaining = Vec::from_iter(old.iter().copied().filter(|fault| is_wanted(fault)));
     Ok(Fix {
         changes,
