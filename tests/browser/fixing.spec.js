@@ -30,8 +30,6 @@ test("Fix all does what the command does, shows before and after, and is one und
   await reviewer.lands(fixed[0].peak);
   await reviewer.seek(40);
   expect(await hash(page)).toBe(cli("pose", inFolder("fixed.setup.json"), "--frame", "40").hash);
-  await page.evaluate(() => stillpoint.scan());
-  await page.screenshot({ path: "/tmp/r1/after.png" }); // SHOT
 
   await report.getByRole("button", { name: "Before" }).click();
   await expect(page.locator("sp-timeline .repair")).toHaveCount(0);
@@ -67,7 +65,6 @@ test("a repair is added, dragged, switched off and removed", async ({ page, revi
   await expect.poll(async () => Number(await first.inputValue())).toBeGreaterThan(start);
   expect(await hash(page)).not.toBe(plain);
   await bar.hover();
-  await page.screenshot({ path: "/tmp/r1/repair.png" }); // SHOT
   await bar.getByRole("checkbox").click();
   await expect.poll(() => hash(page)).toBe(plain);
   await page.getByRole("button", { name: "Remove the smooth" }).click();

@@ -98,7 +98,7 @@ test("an agent goes from a flag to a saved, verified and baked fix", async ({ ag
   expect((await agent.json("compare", { id, input })).fixed[0]).toContain(`flag ${id}: jitter`);
   await agent.json("save_setup", { input, off: ["hand"], output: "mine.setup.json" });
   const baked = await agent.json("bake", { input: "mine.setup.json", output: "fixed.bvh" });
-  expect(Number(cli("inspect", "fixed.bvh").frames)).toBe(baked.frames);
+  expect(Number(cli("inspect", inFolder("fixed.bvh")).frames)).toBe(baked.frames);
 
   await expect(agent.text("save_setup", { input, output: input })).rejects.toThrow("an input");
   await expect(agent.text("bake", { input: "fixed.bvh", output: "fixed.bvh" })).rejects.toThrow(

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 use stillpoint_review::{
-    File, Layer, MemoryHost, Review,
+    Layer, MemoryHost, Review,
     diagnosis::{Fix, FixTarget},
 };
 
@@ -107,19 +107,18 @@ fn waivers(
 fn judge(kind: &Kind, takes: &[Take], random: &mut Rng) -> Option<Score> {
     let (take, (file, Sighting { frames, joint })) =
         draw(takes, random, |take, random| kind.plant(take, kind.sizes[3], random))?;
-    let faulty = open_plain(&file)?;
+    let (host, known) = (MemoryHost::from_iter([file.clone()]), &take.about.take);
+    // A floor that was guessed anew would move every frame, and that is no part of the fault.
+    let space = json!({ "metres_per_unit": known.metres_per_unit, "up": known.up, "floor_m": known.floor_m });
+    let mut setup = setup_of(&file.path, None, &[("take.space", space)]);
+    let mut plain = setup.clone();
+    plain.switch_off("all").ok()?;
+    let faulty = Review::open(&plain, &host).ok()?;
     let slip = faulty.last_frame().abs_diff(take.bvh.rows.len() as u64 - 1);
-    let host = MemoryHost::from_iter([File::clone(&file)]);
-    let setup = setup_of(
-        &file.path,
-        None,
-        &[("checks.waivers", waivers(take, kind, Sighting { frames, joint }, slip))],
-    );
-    let fix =
-        Fix::of(&Review::open(&setup, &host).ok()?, FixTarget::All, Layer::Source, &|_| {}).ok()?;
+    setup.set("checks.waivers", waivers(take, kind, Sighting { frames, joint }, slip)).ok()?;
+    let fix = Fix::of(&Review::open(&setup, &host).ok()?, FixTarget::All, Layer::Source, &|_| {}).ok()?;
     let [truth, before, after] =
-        [open_plain(&take.file)?, faulty, Review::open(&fix.setup, &host).ok()?]
-            .map(|own| Motion::of(&own));
+        [open_plain(&take.file)?, faulty, Review::open(&fix.setup, &host).ok()?].map(|own| Motion::of(&own));
 
     let away = (AWAY_S * take.about.fps) as usize;
     let near = (frames[0] as usize).saturating_sub(away)..frames[1] as usize + away + 1;

@@ -118,6 +118,14 @@ impl Clues<'_> {
         Repair { hertz: Some(hertz), ..self.repair(Smooth, node, frames) }
     }
 
+    /// All of the fault's limb, or for a fault of the trunk the whole body. One limb is no reason to dull the rest.
+    fn smooth_widely(&self, node: usize, frames: [u64; 2], hertz: f64) -> Repair {
+        match self.fault.joint.limb() {
+            Some(_) => carried(self.smooth(Some(self.top(node)), frames, hertz)),
+            None => self.smooth(None, frames, hertz),
+        }
+    }
+
     fn widened(&self, by_s: f64) -> [u64; 2] {
         self.repaired
             .around(self.fault.start..=self.fault.end, self.frames_in(by_s))
@@ -158,7 +166,7 @@ impl Clues<'_> {
             repairs.push(carried(self.repair(Spike, Some(self.top(node)), frames)));
         }
         repairs.push(carried(self.smooth(Some(self.top(node)), frames, SMOOTH_HZ[0])));
-        repairs.push(self.smooth(None, frames, SMOOTH_HZ[1]));
+        repairs.push(self.smooth_widely(node, frames, SMOOTH_HZ[1]));
         repairs
     }
 
@@ -207,8 +215,8 @@ impl Clues<'_> {
         vec![
             self.smooth(Some(if is_plane { self.top(node) } else { node }), frames, gentle),
             carried(self.smooth(Some(self.top(node)), frames, gentle)),
-            self.smooth(None, frames, gentle),
-            self.smooth(None, frames, strong),
+            self.smooth_widely(node, frames, gentle),
+            self.smooth_widely(node, frames, strong),
         ]
     }
 
