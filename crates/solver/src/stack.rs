@@ -135,7 +135,12 @@ impl Stack {
     }
 
     /// `ended` is what a lap of a loop has left.
-    pub(crate) fn init(&self, input: &FrameInput, take: Option<TakeState>, ended: Option<&Memory>) -> Memory {
+    pub(crate) fn init(
+        &self,
+        input: &FrameInput,
+        take: Option<TakeState>,
+        ended: Option<&Memory>,
+    ) -> Memory {
         let repaired = self.repaired(input);
         let input = &FrameInput { ghost: repaired.as_deref().unwrap_or(input.ghost), ..*input };
         let states = self.passes.iter().map(|pass| pass.corrector.init(input)).collect();
@@ -146,7 +151,12 @@ impl Stack {
             states,
             names: self.names().collect(),
         };
-        for ((pass, fresh), ended) in self.passes.iter().zip(&mut memory.states).zip(ended.iter().flat_map(|ended| &ended.states)) {
+        for ((pass, fresh), ended) in self
+            .passes
+            .iter()
+            .zip(&mut memory.states)
+            .zip(ended.iter().flat_map(|ended| &ended.states))
+        {
             pass.corrector.lap(&**ended, &mut **fresh);
         }
         self.publish_goals(&mut memory, input);

@@ -116,9 +116,11 @@ fn judge(kind: &Kind, takes: &[Take], random: &mut Rng) -> Option<Score> {
     let faulty = Review::open(&plain, &host).ok()?;
     let slip = faulty.last_frame().abs_diff(take.bvh.rows.len() as u64 - 1);
     setup.set("checks.waivers", waivers(take, kind, Sighting { frames, joint }, slip)).ok()?;
-    let fix = Fix::of(&Review::open(&setup, &host).ok()?, FixTarget::All, Layer::Source, &|_| {}).ok()?;
+    let fix =
+        Fix::of(&Review::open(&setup, &host).ok()?, FixTarget::All, Layer::Source, &|_| {}).ok()?;
     let [truth, before, after] =
-        [open_plain(&take.file)?, faulty, Review::open(&fix.setup, &host).ok()?].map(|own| Motion::of(&own));
+        [open_plain(&take.file)?, faulty, Review::open(&fix.setup, &host).ok()?]
+            .map(|own| Motion::of(&own));
 
     let away = (AWAY_S * take.about.fps) as usize;
     let near = (frames[0] as usize).saturating_sub(away)..frames[1] as usize + away + 1;

@@ -74,7 +74,8 @@ impl Actor {
         let carried = Vec::from_iter(self.carried.iter().map(|prop| (prop.node, prop.shape)));
         let key = labels::key_of(actor, setup.inputs(), (&props, &carried), rate);
         let rig = Rig::new(played.body.as_ref(), &played.source.model.parts, props)
-            .with_skeleton(&played.source.model.skeleton).carrying(carried);
+            .with_skeleton(&played.source.model.skeleton)
+            .carrying(carried);
         let repaired = self.bind_repairs(&take, actor, warnings)?;
         let labelled = repaired.as_ref().unwrap_or(&take);
         let label =

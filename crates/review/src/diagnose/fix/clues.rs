@@ -12,6 +12,8 @@ use crate::{checks::Reading, session::Session};
 const REACH_S: f64 = 3.0;
 /// A smaller step is rounding, in radians.
 const NOTHING: f64 = 2e-6;
+/// A jump among others of this share of its size is a part of a shake.
+const UNSTEADY: f64 = 0.15;
 /// A twist ends where the roll has come back by this much, and slowed to the second, in radians a second.
 const TWIST: [f64; 2] = [1.0, 1.5];
 
@@ -26,6 +28,8 @@ pub(super) struct Leap {
     pub(super) size: f64,
     /// The first frame after it.
     pub(super) frame: u64,
+    /// Whether the motion round it is steady enough to measure it by.
+    pub(super) is_clear: bool,
     /// The frames between it and the nearest jump that undoes it, if any does.
     pub(super) until_undone: Option<[u64; 2]>,
 }
@@ -67,7 +71,12 @@ impl Clues<'_> {
             let partner = partners.map(|(then, _)| *then).min_by_key(|then| then.abs_diff(frame));
             let until_undone =
                 partner.map(|then| [then.min(frame), then.max(frame) + key as u64 - 2]);
-            Some(Leap { size: own.length() * key as f64, frame, until_undone })
+            let beside = kinks.iter().filter(|(then, _)| {
+                then.abs_diff(frame) <= self.frames_in(0.15).max(4 * key as u64)
+            });
+            let is_clear =
+                percentile(beside.map(|(_, other)| other.length()), 0.6) < UNSTEADY * own.length();
+            Some(Leap { size: own.length() * key as f64, frame, is_clear, until_undone })
         };
         let leaps = self.repaired.steps(node, frames).into_iter().filter_map(of_track);
         leaps.max_by(|a, b| a.size.total_cmp(&b.size))

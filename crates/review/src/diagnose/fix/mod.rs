@@ -95,13 +95,17 @@ pub(crate) fn fix(
     let sessions: [[OnceCell<Session>; MOST_RETREATS + 1]; STAGES.len()] = Default::default();
     let (mut latest, mut outcomes) = (None, Vec::<Outcome>::new());
     for (index, stage) in STAGES.into_iter().enumerate() {
-        let report = |share: f64| progress((index as f64 + 1.0 + share) / (STAGES.len() + 2) as f64);
+        let report =
+            |share: f64| progress((index as f64 + 1.0 + share) / (STAGES.len() + 2) as f64);
         let is_open = |fault: &Reading| {
-            let has_failed = |own: &Outcome| own.stage == stage && own.kept.is_none() && is_same(&own.fault, fault, given);
+            let has_failed = |own: &Outcome| {
+                own.stage == stage && own.kept.is_none() && is_same(&own.fault, fault, given)
+            };
             is_wanted(fault) && !outcomes.iter().any(has_failed)
         };
         let now = latest.as_ref().unwrap_or(&first);
-        let mut found = search::run(now, stage, &is_open, hidden.as_ref().map(|(_, own)| own), &report);
+        let mut found =
+            search::run(now, stage, &is_open, hidden.as_ref().map(|(_, own)| own), &report);
         if let Some((next, made)) = confirmed([&first, now], &mut found, &sessions[index])? {
             made.into_iter().for_each(|change| change::note(&mut changes, change));
             latest = Some(next);
@@ -115,15 +119,21 @@ pub(crate) fn fix(
         Detail::Held(_) => now.is_free_of(old),
         _ => !now.faults.iter().any(|own| is_same(old, own, given)),
     };
-    let mut fixed = Vec::from_iter(first.faults.iter().filter(is_gone).map(|old| first.finding(old)));
-    let unseen = hidden.filter(|(_, own)| fixed.is_empty() && latest.is_some() && now.is_free_of(own));
+    let mut fixed =
+        Vec::from_iter(first.faults.iter().filter(is_gone).map(|old| first.finding(old)));
+    let unseen =
+        hidden.filter(|(_, own)| fixed.is_empty() && latest.is_some() && now.is_free_of(own));
     fixed.extend(unseen.map(|(layer, own)| first.inquiry.finding(layer, &own)));
-    let (new, old): (Vec<&Reading>, Vec<&Reading>) = now.faults.iter().partition(|fault| first.lacks(fault));
+    let (new, old): (Vec<&Reading>, Vec<&Reading>) =
+        now.faults.iter().partition(|fault| first.lacks(fault));
     let remaining = Vec::from_iter(old.iter().copied().filter(|fault| is_wanted(fault)));
     Ok(Fix {
         changes,
         fixed,
-        reasons: remaining.iter().map(|fault| search::reason(&outcomes, fault, now.session)).collect(),
+        reasons: remaining
+            .iter()
+            .map(|fault| search::reason(&outcomes, fault, now.session))
+            .collect(),
         others: old.len() - remaining.len(),
         remaining: remaining.into_iter().map(|fault| now.finding(fault)).collect(),
         new: new.into_iter().map(|fault| now.finding(fault)).collect(),
@@ -154,11 +164,13 @@ fn meant_by(target: FixTarget, inquiry: &Inquiry) -> Result<Option<(Layer, Readi
         FixTarget::Flag(flag) => {
             let (session, (findings, faults)) = (inquiry.session, inquiry.faults());
             let ranked = Meaning::of(flag, session.rate, session.skeleton()).rank(&findings);
-            let &(index, _) = ranked.first().ok_or_else(|| Failure::UnexplainedFlag(flag.id.clone()))?;
+            let &(index, _) =
+                ranked.first().ok_or_else(|| Failure::UnexplainedFlag(flag.id.clone()))?;
             (findings[index].layer, faults[index])
         }
         FixTarget::Finding(finding) => {
-            let is_it = |own: &Reading| own.peak == finding.peak.0 && Some(own.joint) == finding.joint();
+            let is_it =
+                |own: &Reading| own.peak == finding.peak.0 && Some(own.joint) == finding.joint();
             let fault = inquiry.windows(finding.layer, finding.check, 1.0).into_iter().find(is_it);
             (finding.layer, fault.ok_or(Failure::StaleFinding)?)
         }
@@ -187,7 +199,8 @@ fn confirmed<'a>(
         let next = Survey::of(slot.get_or_init(|| session));
         let mut has_retreated = false;
         for harm in next.faults.iter().filter(|fault| earlier.iter().any(|own| own.lacks(fault))) {
-            has_retreated |= retreats < MOST_RETREATS && search::give_up_causes(outcomes, harm, now);
+            has_retreated |=
+                retreats < MOST_RETREATS && search::give_up_causes(outcomes, harm, now);
         }
         if !has_retreated {
             return Ok(Some((next, changes)));

@@ -159,7 +159,10 @@ impl Clues<'_> {
                 joint: self.repair(Spike, Some(self.top(*node)), [0; 2]).joint,
                 ..own.clone()
             };
-            repairs.extend([own.clone(), carried(own), carried(limb)]);
+            match leap.is_clear {
+                true => repairs.extend([own.clone(), carried(own), carried(limb)]),
+                false => repairs.push(self.smooth(Some(*node), self.widened(0.1), SMOOTH_HZ[0])),
+            }
         }
         let frames = self.widened(LONGEST_SPIKE_S);
         if frames[1] - frames[0] <= self.frames_in(LONGEST_BRIDGE_S) {

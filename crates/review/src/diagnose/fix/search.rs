@@ -72,8 +72,7 @@ pub(super) fn run(
         session.actor().repaired(session.player().take(), session.setup().actor()).ok().flatten();
     let (known, known_faults, options) = match (stage, &repaired) {
         (Stage::Repairs, Some(repaired)) if bar_to_repairs(session).is_none() => {
-            let seen =
-                || open.iter().copied().chain(hidden.filter(|own| is_wanted(own)));
+            let seen = || open.iter().copied().chain(hidden.filter(|own| is_wanted(own)));
             let is_meant = |fault: &&Reading| {
                 seen().any(|own| may_show_as(fault, own, session)) && !is_waived(session, fault)
             };

@@ -5,12 +5,11 @@ use std::cell::LazyCell;
 use stillpoint_motion::{Limb, Role};
 use stillpoint_solver::{ContactOverride, Player};
 
-use super::{change::{Candidate, Change}, survey::Survey};
-use crate::{
-    checks::Reading,
-    document::Origin,
-    session::Session,
+use super::{
+    change::{Candidate, Change},
+    survey::Survey,
 };
+use crate::{checks::Reading, document::Origin, session::Session};
 
 /// A weight holds for this long before and after a fault.
 const LEAD_S: f64 = 0.1;
@@ -20,9 +19,7 @@ const LONGEST_STANCE_S: f64 = 2.0;
 const MOST_SEARCHES: usize = 2;
 
 /// For each of `faults`, which come worst first.
-pub(super) fn candidates(
-    survey: &Survey, faults: &[&Reading],
-) -> Vec<(Reading, Vec<Candidate>)> {
+pub(super) fn candidates(survey: &Survey, faults: &[&Reading]) -> Vec<(Reading, Vec<Candidate>)> {
     let Survey { session, inquiry, .. } = survey;
     let resting = LazyCell::new(|| resting_correctors(session));
     let (setup, mut settings, mut searches) = (session.setup(), Vec::new(), 0);

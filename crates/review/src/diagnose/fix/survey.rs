@@ -74,5 +74,4 @@ impl<'a> Survey<'a> {
         let followed = self.faults_in(self.inquiry.followed());
         !self.faults.iter().chain(&followed).any(|own| is_same(own, fault, self.session))
     }
-
 }
