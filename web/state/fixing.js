@@ -48,7 +48,7 @@ export async function fix(parts, { flag, finding } = {}) {
  * @param {Store} store
  * @param {Fix} found
  */
-export function makeFix(store, { changes }) {
+function makeFix(store, { changes }) {
   const set = Object.fromEntries(changes.map(({ key, value }) => [key, value]));
   return store.run({ type: "edit", label: LABEL, edit: { set } });
 }

@@ -61,7 +61,7 @@ export function changeRepair(store, index, fields) {
  */
 export function changeKind(store, index, kind) {
   const repair = repairsOf(store)[index];
-  const [[start, end], { fps, enabled }] = [framesOf(store, repair), repair];
+  const [[start, end], { fps, enabled = true }] = [framesOf(store, repair), repair];
   const keepsJoint = kind === "level" ? /Foot$/.test(repair.joint ?? "") : kind !== "retime";
   const joint = keepsJoint ? repair.joint : null;
   return store.set(`take.repairs.${index}`, { kind, joint, start, end, fps, enabled }, "repair");
