@@ -44,7 +44,7 @@ pub(crate) fn run(takes: &[Take]) -> Vec<String> {
     for (index, kind) in KINDS.iter().enumerate().filter(|(_, kind)| is_wanted(kind.name)) {
         let seed =
             |case: u64| Rng::with_seed(number("--seed=", 1) << 32 | (index as u64) << 16 | case);
-        let cases = (0..number("--cases=", 30)).into_par_iter();
+        let cases = (0..number("--cases=", 20)).into_par_iter();
         let scores: Vec<_> = cases.filter_map(|case| judge(kind, takes, &mut seed(case))).collect();
         row(kind.name, &format!("{}{}", kind.sizes[3], kind.unit), &scores);
         all.extend(scores);
