@@ -322,12 +322,14 @@ fn a_fixed_flag_compares_as_fixed_and_is_explained_as_repaired() {
     let judged = Comparison::of(&flags, None, &Rematch::Setup(&fix.setup), &Ok, &host).unwrap();
     assert!(judged.fixed.iter().any(|own| own.id.is_some()) && !judged.regression, "{judged:?}");
 
-    let later =
-        flag_at(Review::open(&fix.setup, &host).unwrap(), 150, Some("leftUpperArm"), "it pops");
-    let told = Answers::of(&later, None, &host).unwrap().flags.remove(0);
-    assert!(
-        told.origin == Origin::Source && told.summary.contains("a repair takes it out"),
-        "{}",
-        told.summary
-    );
+    // A later flag there is about the solved pose, unless it says otherwise.
+    for (note, origin, words) in [
+        ("it pops", Origin::None, "the source has a pop that a repair takes out"),
+        ("the source pops", Origin::Source, "a repair takes it out"),
+    ] {
+        let later =
+            flag_at(Review::open(&fix.setup, &host).unwrap(), 150, Some("leftUpperArm"), note);
+        let told = Answers::of(&later, None, &host).unwrap().flags.remove(0);
+        assert!(told.origin == origin && told.summary.contains(words), "{}", told.summary);
+    }
 }

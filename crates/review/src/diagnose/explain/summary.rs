@@ -136,6 +136,12 @@ pub(super) fn without_fault(
         true => format!("no finding fits the note in frames {first}-{last}"),
         false => format!("no check is over its limit{at} in frames {first}-{last}"),
     }];
+    if let Some(Finding { check, layer, summary, .. }) =
+        near.iter().find(|own| own.repaired && own.value > own.limit)
+    {
+        clauses[0] += ", once it is repaired";
+        clauses.push(format!("the {layer} has a {check} that a repair takes out: {summary}"));
+    }
     clauses.extend(measured.iter().map(JointMeasures::to_string));
     clauses.extend(
         ruled_out.map(|other| format!("there is something else there ({}): {other}", other.origin)),
