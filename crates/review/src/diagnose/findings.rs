@@ -2,7 +2,7 @@
 
 use stillpoint_motion::Skeleton;
 
-use super::Inquiry;
+use super::{Inquiry, waivers::waiver_of};
 use crate::{
     checks::Reading,
     document::{Finding, Frame, Layer, Origin},
@@ -17,7 +17,9 @@ pub(crate) fn findings(session: &Session) -> Vec<Finding> {
 impl Finding {
     /// Whether it is one that the solver is there to put right, and has.
     pub(crate) fn is_put_right(&self) -> bool {
-        self.layer == Layer::Ghost || self.layer == Layer::Source && self.check.traits().is_of_props
+        self.repaired
+            || self.layer == Layer::Ghost
+            || self.layer == Layer::Source && self.check.traits().is_of_props
     }
 
     /// Whether the two are of one check and one part of the body.
@@ -32,7 +34,7 @@ impl Inquiry<'_> {
     pub(crate) fn finding(&self, layer: Layer, fault: &Reading) -> Finding {
         let blame = self.trace(layer, fault);
         let shows = || self.echo_on(Layer::Solved, fault).is_some_and(|echo| echo.ratio() > 0.8);
-        let waiver = self.waiver_of(fault);
+        let waiver = waiver_of(self.session, fault);
         Finding {
             check: fault.check,
             layer,
@@ -46,6 +48,7 @@ impl Inquiry<'_> {
             severity: fault.severity,
             hidden: layer != Layer::Solved && !shows(),
             tuned: blame.is_tuned,
+            repaired: layer != Layer::Solved && self.is_repaired(fault),
             summary: fault.in_words(),
             waived: waiver.is_some(),
             waiver: waiver.map(|(index, _)| index),

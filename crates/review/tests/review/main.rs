@@ -22,6 +22,7 @@ mod own_correctors;
 mod playing;
 mod recordings;
 mod reliefs;
+mod repairs;
 mod rigid;
 mod setups;
 mod transport;

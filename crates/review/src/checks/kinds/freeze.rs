@@ -9,11 +9,7 @@ use super::{
     About, Built, Definition, Detail, NoteWords, Passage, Recorder, Subject, Symptom, Track,
     Traits, Unit, mean, of_passages, runs,
 };
-use crate::{
-    checks::passage::NOTHING,
-    document::{Joint, Layer},
-    session::Making,
-};
+use crate::{checks::passage::NOTHING, document::Joint, session::Making};
 
 pub(super) const CHECK: Definition = Definition {
     about: About {
@@ -52,7 +48,7 @@ fn gauge<'a>(_: &'a Subject) -> Built<'a> {
         let (subject, all) = (passage.film.subject, Vec::from_iter(passage.major_turns()));
         // The solver may go on moving the legs of a body that has stopped.
         let is_solvers = |track: &Track| {
-            subject.layer == Layer::Solved && matches!(track.joint.limb(), Some((Limb::Leg, _)))
+            subject.is_corrected && matches!(track.joint.limb(), Some((Limb::Leg, _)))
         };
         let body = Vec::from_iter(all.iter().copied().filter(|track| !is_solvers(track)));
         read_stops(passage, &body, None, out);

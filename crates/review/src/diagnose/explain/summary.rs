@@ -34,8 +34,13 @@ impl Inquiry<'_> {
             Some(echo) => format!("the source has {}", fault.check.show(echo.value)),
             None => format!("the source is {}", fault.check.traits().absence),
         };
-        let fate =
-            if finding.hidden { "the solver hides it" } else { "it reaches the solved pose" };
+        let fate = if finding.repaired {
+            "a repair takes it out"
+        } else if finding.hidden {
+            "the solver hides it"
+        } else {
+            "it reaches the solved pose"
+        };
         let mut clauses = vec![finding.summary.clone()];
         match blame.origin {
             _ if blame.is_edited_in => clauses.push(
@@ -131,6 +136,12 @@ pub(super) fn without_fault(
         true => format!("no finding fits the note in frames {first}-{last}"),
         false => format!("no check is over its limit{at} in frames {first}-{last}"),
     }];
+    if let Some(Finding { check, layer, summary, .. }) =
+        near.iter().find(|own| own.repaired && own.value > own.limit)
+    {
+        clauses[0] += ", once it is repaired";
+        clauses.push(format!("the {layer} has a {check} that a repair takes out: {summary}"));
+    }
     clauses.extend(measured.iter().map(JointMeasures::to_string));
     clauses.extend(
         ruled_out.map(|other| format!("there is something else there ({}): {other}", other.origin)),
