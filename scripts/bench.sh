@@ -16,5 +16,5 @@ if [ "$kind" != quality ]; then
   sh scripts/with-crate.sh animsmith 0.14.0 sh scripts/with-browser.sh node bench/main.js "$@"
 fi
 if [ "$kind" != speed ]; then
-  cargo bench --locked --package stillpoint-review --bench quality --bench faults --bench fixing --bench reading -- "$@"
+  cargo bench --locked --no-fail-fast --package stillpoint-review --bench quality --bench faults --bench fixing --bench reading -- "$@"
 fi

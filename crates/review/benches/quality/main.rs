@@ -36,9 +36,17 @@ fn foot_clean_up(corpus: &Corpus) {
     let mut review = corpus.open("bvh/neural_walk_raw.bvh", None, std::slice::from_ref(&unit));
     let floor = ("take.space.floor_m", json!(review.inspect().take.floor_m));
     let [raw, solved] = play(&mut review);
+    let smooth = ("take.repairs", json!([{ "kind": "smooth" }]));
+    let [_, smoothed] =
+        play(&mut corpus.open("bvh/neural_walk_raw.bvh", None, &[unit.clone(), smooth]));
     let [authors, _] = play(&mut corpus.open("bvh/neural_walk_fixed.bvh", None, &[unit, floor]));
     header(&["Take", "Stance speed, cm/s", "Deviation mean, max, cm", "Jerk mean, max, m/s³"]);
-    for (name, paths) in [("Raw", &raw), ("Stillpoint", &solved), ("Authors' clean-up", &authors)] {
+    for (name, paths) in [
+        ("Raw", &raw),
+        ("Stillpoint", &solved),
+        ("With a `smooth` repair", &smoothed),
+        ("Authors' clean-up", &authors),
+    ] {
         let (stance, deviation, jerk) =
             (paths.stance_speed(), paths.deviation(&raw), paths.jerk(&LEGS));
         println!(
