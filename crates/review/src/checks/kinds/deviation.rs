@@ -30,13 +30,9 @@ fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
         for ((gap_m, marker), place) in
             gaps_m.iter_mut().zip(&subject.figure.markers).zip(now.places())
         {
-<<<<<<< HEAD
             // Coming up to the floor from under it is no straying.
-            let ghost = marker.position(&now.layers.ghost);
+            let ghost = marker.position(followed);
             *gap_m = place.distance(ghost.with_y(ghost.y.max(place.y.min(0.0))));
-=======
-            *gap_m = place.distance(marker.position(followed));
->>>>>>> repairs
         }
         // The worst alone is enough, and a long take deviates a little everywhere.
         let worst = (0..gaps_m.len()).max_by(|&a, &b| gaps_m[a].total_cmp(&gaps_m[b])).unwrap_or(0);
