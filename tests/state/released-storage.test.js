@@ -1,5 +1,5 @@
 // What the released page left in the browser opens whole.
-import { deepEqual, equal, ok } from "node:assert/strict";
+import { deepEqual, equal, ok, partialDeepStrictEqual } from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { set } from "idb-keyval";
@@ -9,6 +9,20 @@ import { Tab } from "./page.js";
 
 // It was copied out of that page, all but the bytes of its files and its thumbnails.
 const stored = JSON.parse(readFileSync("tests/stored/browser-v1/storage.json", "utf8"));
+
+const { setups } = JSON.parse(stored.localStorage["stillpoint.queue"]);
+const place = JSON.parse(stored.localStorage["stillpoint.place"]);
+
+/** The solver now plays a humanoid differently, so there the stored settings are compared, and not the hash. */
+function isAsStored({ session }, title) {
+  if (!title.endsWith(".bvh")) {
+    equal(session.review.hash(), stored.hashesOnFrame20[title], title);
+    return;
+  }
+  const old = title === "second.bvh" ? place.setup : setups[`${title} 0`];
+  const { props, checks, actors } = typeof old === "string" ? JSON.parse(old) : old;
+  partialDeepStrictEqual(session.setup, { props, checks, actors });
+}
 
 async function fill() {
   Object.assign(localStorage, stored.localStorage);
@@ -30,20 +44,20 @@ test("its place, queue, edits, flags, verdicts and preferences are all there, al
       [store.transport.frame, store.transport.range[0], preferences.author],
       [20, 20, "lead"],
     );
-    equal(store.session.review.hash(), stored.hashesOnFrame20["second.bvh"]);
+    isAsStored(store, "second.bvh");
     deepEqual(flags.file, JSON.parse(stored.database.flags));
     deepEqual(
       queue.all.filter(({ decision }) => decision).map(({ title }) => title),
       ["skating-walk.bvh"],
     );
-    for (const [title, hash] of Object.entries(stored.hashesOnFrame20)) {
+    for (const title of Object.keys(stored.hashesOnFrame20)) {
       const { file } = queue.all.find(({ file }) => title.startsWith(file.name));
       await tab.run("show", { file, clip: 0 });
       const { index = 0 } =
         tab.inspection.clips.find(({ name }) => title.endsWith(`: ${name}`)) ?? {};
       await tab.run("show", { file, clip: index });
       await store.transport.seek(20);
-      equal(store.session.review.hash(), hash, title);
+      isAsStored(store, title);
       // That page deleted this flag and brought it back, which gave its setup another key.
       if (title === "skating-walk.bvh") ok(isOfSetupOnScreen(store, flags.file.flags[0]));
     }

@@ -153,9 +153,11 @@ impl Session {
             }
             setup.props.insert(index, prop);
         }
-        // With nothing to hold, a grip that was set by hand would be an error.
+        // Once its last prop is gone, a grip that was set by hand would come to mean the floor.
         for ActorSetup { id, contacts, .. } in &mut setup.actors {
-            if !setup.props.iter().any(|prop| prop.joint.is_none() && prop.is_of(id)) {
+            let has_any =
+                |props: &[Prop]| props.iter().any(|prop| prop.joint.is_none() && prop.is_of(id));
+            if has_any(&self.setup.props) && !has_any(&setup.props) {
                 contacts
                     .overrides
                     .retain(|edit| ![Role::LeftHand, Role::RightHand].contains(&edit.joint));

@@ -55,22 +55,24 @@ impl Samples {
         let (rate, last_frame) = (take.rate(), take.last_frame());
         let last = last_frame.div_ceil(rate.frames_in(1.0 / 30.0).max(1)).max(1) as usize;
         let (mut source, mut ghost) = take.rest_poses();
-        let [first, before, end] = [0, last_frame.saturating_sub(1), last_frame].map(|frame| {
-            take.pose(frame, None, &mut source, &mut ghost);
-            let places = body
-                .roles()
-                .iter()
-                .filter(|(role, _)| role.is_major())
-                .map(|(_, node)| ghost.position(node));
-            let under =
-                ghost.position(body.roles().get(Role::Hips).unwrap_or_default()).with_y(0.0);
-            Vec::from_iter(places.map(|place| place - under))
-        });
+        let [first, second, before, end] =
+            [0, last_frame.min(1), last_frame.saturating_sub(1), last_frame].map(|frame| {
+                take.pose(frame, None, &mut source, &mut ghost);
+                let places = body
+                    .roles()
+                    .iter()
+                    .filter(|(role, _)| role.is_major())
+                    .map(|(_, node)| ghost.position(node));
+                let under =
+                    ghost.position(body.roles().get(Role::Hips).unwrap_or_default()).with_y(0.0);
+                Vec::from_iter(places.map(|place| place - under))
+            });
         let gap_m = |a: &[DVec3], b: &[DVec3]| {
             a.iter().zip(b).map(|(a, b)| a.distance(*b)).fold(0.0, f64::max)
         };
         // Its last key may repeat the first, or be the one before it.
-        let is_closed = gap_m(&first, &end) < 1.3 * gap_m(&before, &end) + 0.002 * body.size();
+        let step_m = gap_m(&first, &second).min(gap_m(&before, &end));
+        let is_closed = last_frame >= 3 && gap_m(&first, &end) < 1.3 * step_m + 0.002 * body.size();
         Self {
             last,
             frames_apart: last_frame as f64 / last as f64,

@@ -83,24 +83,26 @@ pub(super) fn label(
     let step_s = samples.frames_apart / stage.take.rate().fps();
     let rests = Side::BOTH.map(|side| {
         let (hand, Some(settings)) = (side as usize, settings) else { return Vec::new() };
+        let given = |sample: usize| {
+            let mut edits =
+                settings.overrides.iter().filter(|edit| edit.joint == side.of(Role::LeftHand));
+            edits
+                .rfind(|edit| (edit.start..=edit.end).contains(&samples.frame(sample)))
+                .map(|edit| edit.contact)
+        };
         let is_resting = |sample: usize| {
             let [before, now, after] =
                 [-1, 0, 1].map(|by| palms[samples.beside(sample, by)][hand][0]);
-            let mut edits =
-                settings.overrides.iter().filter(|edit| edit.joint == side.of(Role::LeftHand));
-            let given =
-                edits.rfind(|edit| (edit.start..=edit.end).contains(&samples.frame(sample)));
-            given.map_or(
+            given(sample).unwrap_or(
                 now.y < ON_FLOOR_M * size
                     && before.distance(after) < 2.0 * step_s * ON_FLOOR_MPS * size,
-                |edit| edit.contact,
             )
         };
         let labels = Vec::from_iter(samples.all().map(is_resting));
-        let runs = Vec::from_iter(
-            crate::contacts::runs(&labels, true)
-                .filter(|run| run.len() >= SHORTEST_REST.min(samples.last)),
-        );
+        let runs = Vec::from_iter(crate::contacts::runs(&labels, true).filter(|run| {
+            run.len() >= SHORTEST_REST.min(samples.last)
+                || run.clone().any(|sample| given(sample).is_some())
+        }));
         for run in &runs {
             let middle = horizontal(run.clone().map(|sample| palms[sample][hand][1]).sum())
                 / run.len() as f64;

@@ -7,7 +7,7 @@ use glam::{DVec3, DVec4};
 use stillpoint_motion::math::smoothstep;
 
 use super::{
-    gaps::bridge,
+    gaps::{NOTHING_SOUND, bridge},
     reel::{Reel, Span, Track},
 };
 
@@ -55,6 +55,9 @@ pub(super) fn restore(
     missing_s: Option<f64>,
 ) -> Result<Range<usize>, &'static str> {
     let (from, to, len, fps) = (span.start.saturating_sub(1), span.end, reel.len, reel.rate.fps());
+    if from == 0 && to == len - 1 {
+        return Err(NOTHING_SOUND);
+    }
     let asked = missing_s.map(|missing_s| (to - from) as f64 + missing_s * fps);
     let needed = asked.unwrap_or_else(|| frames_needed(reel, from, to)).round().max(0.0) as usize;
 

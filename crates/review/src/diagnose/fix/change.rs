@@ -48,7 +48,11 @@ impl Candidate {
             let ([start, end], blend_s) = match change {
                 Change::Repair(repair) => {
                     joint = repair.joint.as_deref().and_then(Joint::from_name);
-                    joint.take_if(|_| repair.way.is_some());
+                    // A node of the take's file is another on a character.
+                    let is_foreign = |own: &Joint| {
+                        matches!(own, Joint::Node(_)) && session.character().is_some()
+                    };
+                    joint.take_if(|own| repair.way.is_some() || is_foreign(own));
                     ([repair.start, repair.end.unwrap_or(last)], repair.blend_s())
                 }
                 Change::Contact(contact) => ([contact.start, contact.end], FADE_S),

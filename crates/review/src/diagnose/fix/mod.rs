@@ -198,7 +198,16 @@ fn confirmed<'a>(
         let session = now.reopened(&setup)?;
         let next = Survey::of(slot.get_or_init(|| session));
         let mut has_retreated = false;
-        for harm in next.faults.iter().filter(|fault| earlier.iter().any(|own| own.lacks(fault))) {
+        // What was given up before did not cause what is still here.
+        outcomes.iter_mut().for_each(|outcome| outcome.given_up = None);
+        // Nor did these changes cause what an earlier stage had to accept.
+        let is_accepted = |harm: &Reading| {
+            let is_it = |old: &Reading| is_same(old, harm, now) && earlier[0].lacks(old);
+            !earlier[1].lacks(harm) && earlier[1].faults.iter().any(is_it)
+        };
+        let is_harm =
+            |fault: &&Reading| earlier.iter().any(|own| own.lacks(fault)) && !is_accepted(fault);
+        for harm in next.faults.iter().filter(is_harm) {
             has_retreated |=
                 retreats < MOST_RETREATS && search::give_up_causes(outcomes, harm, now);
         }

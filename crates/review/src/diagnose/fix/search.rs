@@ -31,7 +31,7 @@ pub(super) struct Outcome {
     pub(super) fault: Reading,
     pub(super) kept: Option<Candidate>,
     /// One that worked in its trial, but did harm in the whole take.
-    given_up: Option<Candidate>,
+    pub(super) given_up: Option<Candidate>,
     tried: usize,
     /// What a candidate that removed the fault did besides.
     harm: Option<String>,

@@ -153,7 +153,8 @@ impl Stance<'_> {
             3.0 * GIVE_M * self.leg.size,
             self.tread.lowest() + flat.y - self.ghost.position(self.leg.bones.end).y,
         );
-        let room_m = (sole_m + 1.3 * self.leg.foot.cushion_m).clamp(0.1 * most_m, most_m);
+        // It gives less toward the floor. With no give at all, the knee would have to snap.
+        let room_m = (sole_m + 1.3 * self.leg.foot.cushion_m).clamp(0.4 * most_m, most_m);
         let bent = chain.yielding(ankle, state.bend_m.position, way, [room_m, most_m]);
         Placement {
             shape: bent.swivelled(state.knee.angle.position * self.settings.weight),

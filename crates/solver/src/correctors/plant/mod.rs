@@ -57,6 +57,9 @@ pub struct LegState {
     /// The ghost's, on the frame before.
     tread: Tread,
     is_dragging: bool,
+    /// Whether it has ever been anything but planted.
+    #[serde(default)]
+    has_lifted: bool,
 }
 
 impl Plant {
@@ -132,6 +135,7 @@ impl Plant {
             state.is_dragging = dragged > 0.0;
         }
         state.tread = tread;
+        state.has_lifted |= state.hold.phase != Phase::Held;
     }
 
     fn stance<'a>(&'a self, side: Side, input: &FrameInput<'a>, pose: &Pose) -> Stance<'a> {
@@ -193,6 +197,7 @@ impl Corrector for Plant {
                 lift_m: Motor::default(),
                 tread: stance.tread,
                 is_dragging: false,
+                has_lifted: false,
             };
             state.lift_m.position = stance.needs(&state).lift_m;
             state.bend_m.position = stance.needs(&state).bend_m;
@@ -203,7 +208,15 @@ impl Corrector for Plant {
     fn lapped(&self, ended: &Self::State, fresh: Self::State) -> Self::State {
         [0, 1].map(|leg| {
             let LegState { tread, planned_m, knee: Knee { pointed, .. }, .. } = fresh[leg];
-            LegState { tread, planned_m, knee: Knee { pointed, ..ended[leg].knee }, ..ended[leg] }
+            // A foot that never lifts would add up its slide, lap after lap.
+            let hold = if ended[leg].has_lifted { ended[leg].hold } else { fresh[leg].hold };
+            LegState {
+                hold,
+                tread,
+                planned_m,
+                knee: Knee { pointed, ..ended[leg].knee },
+                ..ended[leg]
+            }
         })
     }
 
