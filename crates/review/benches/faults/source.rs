@@ -25,14 +25,13 @@ pub(crate) struct Kind {
     pub(crate) sizes: [f64; 4],
     /// What a reviewer might write of it.
     pub(crate) note: &'static str,
-    plant: fn(&mut Planter, f64) -> Option<(Role, Range<usize>)>,
+    plant: Plant,
 }
 
-const fn kind(
-    [name, check, unit, note]: [&'static str; 4],
-    sizes: [f64; 4],
-    plant: fn(&mut Planter, f64) -> Option<(Role, Range<usize>)>,
-) -> Kind {
+/// Given a size, it returns the joint and the rows that it has spoilt.
+type Plant = fn(&mut Planter, f64) -> Option<(Role, Range<usize>)>;
+
+const fn kind([name, check, unit, note]: [&'static str; 4], sizes: [f64; 4], plant: Plant) -> Kind {
     Kind { name, check, unit, sizes, note, plant }
 }
 

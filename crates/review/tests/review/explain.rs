@@ -122,14 +122,14 @@ fn two_faults_of_different_origins_and_equal_weight_are_unclear() {
     let abrupt = [
         ("correctors.plant.release_s", json!(0)),
         ("correctors.plant.landing_s", json!(0)),
-        ("checks.pop.limit", json!(0.02)),
+        ("checks.pop.limit", json!(0.042)),
         ("checks.foot-skate.enabled", json!(false)),
     ];
-    let snap = open("walk.bvh", &abrupt).findings().into_iter().rfind(|found| found.tuned).unwrap();
+    let snap = open("walk.bvh", &abrupt).findings().into_iter().find(|found| found.tuned).unwrap();
     let frame = snap.peak.0;
     let origin_with = |degrees: u32| {
         let text = tampered(LEFT_ELBOW, during(frame as u32..frame as u32 + 1, degrees.into()));
-        explained(&flag_on(&text, &abrupt, frame, None, ""), &host_with(&text)).origin
+        explained(&flag_on(&text, &abrupt, frame, None, "a pop"), &host_with(&text)).origin
     };
     let mut origins: Vec<_> = (0..=20).map(|step| origin_with(6 * step)).collect();
     origins.dedup();

@@ -150,9 +150,9 @@ fn a_hand_in_the_belly_is_inside_the_torso() {
     let folded = with_rows(|rows| {
         for row in rows {
             row[LEFT_ARM].fill(0.0);
-            row[column("LeftArm", "Zrotation")] = -80.0;
+            row[column("LeftArm", "Zrotation")] = -35.0;
             row[column("LeftForeArm", "Zrotation")] = -95.0;
-            row[column("LeftArm", "Yrotation")] = -20.0;
+            row[column("LeftArm", "Yrotation")] = -10.0;
         }
     });
     let found = found_in(&folded, &[]);

@@ -20,14 +20,14 @@ fn lowest(review: Review, joint: &str) -> [f64; 2] {
 /// A body that is bent double and holds still, with long arms that hang toward the floor.
 fn stooping(elbow_deg: f64, changes: &[(&str, Value)]) -> Review {
     let text = rewritten(
-        |offset| if offset.x.abs() > 20.0 { 1.6 * offset } else { offset },
+        |offset| if offset.x.abs() > 17.0 { 1.25 * offset } else { offset },
         |row| {
             row.fill(0.0);
-            (row[1], row[48], row[60]) = (47.0, -elbow_deg, elbow_deg);
+            (row[1], row[50], row[62]) = (47.0, elbow_deg, -elbow_deg);
             for leg in [6, 18] {
                 (row[leg + 1], row[leg + 4], row[leg + 7]) = (-80.0, 120.0, -40.0);
             }
-            (row[31], row[45], row[57]) = (90.0, -90.0, 90.0);
+            (row[31], row[46], row[47], row[58], row[59]) = (90.0, -90.0, -45.0, -90.0, 45.0);
         },
     );
     let changes =

@@ -62,8 +62,8 @@ impl Contacts {
         let Ok(character) = rig.body() else { return Self::default() };
         let bodies = [source, character];
         let of_clip = |take: &Take, settings: &ContactSettings| {
-            let mut contacts = Self::default();
-            contacts.feet = feet::label(take, bodies, settings).unwrap_or_default();
+            let feet = feet::label(take, bodies, settings).unwrap_or_default();
+            let mut contacts = Self { feet, ..Self::default() };
             let rests;
             (contacts.feet.reliefs, rests) = Reliefs::plan(take, bodies, rig, settings);
             let contact = |frames: Range<u64>| Contact {

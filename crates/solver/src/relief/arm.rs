@@ -1,6 +1,6 @@
 //! An arm that is turned at its joints. Unlike a target for its wrist, that never makes a straight elbow snap.
 
-use glam::{DQuat, DVec3};
+use glam::{DMat3, DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 use stillpoint_motion::{
     Limb, Pose, Role,
@@ -125,6 +125,34 @@ impl Bent {
         1.4 * self.joints[0].distance(self.joints[1]) * self.turn.shoulder.length()
     }
 
+    /// Moves such a point of the hand about `by`, and no other way, with the shoulder and the elbow.
+    pub(super) fn carry(&mut self, point: DVec3, by: DVec3) {
+        let (point, reach_m) = (self.place(2, point), self.joints[0].distance(self.joints[1]));
+        let (lever, swing) = (
+            point - self.joints[0],
+            (self.moves[0].0 * self.hinge.0).cross(point - self.moves[1].1),
+        );
+        let square = |v: DVec3| DMat3::from_cols(v * v.x, v * v.y, v * v.z);
+        // Damped least squares.
+        let leverage = DMat3::IDENTITY * (lever.length_squared() + 0.02 * reach_m * reach_m)
+            - square(lever)
+            + square(swing);
+        let force = leverage.inverse() * by;
+        let (shoulder, elbow) = (lever.cross(force), swing.dot(force));
+        let share = (LONGEST_STEP / elbow.abs().max(shoulder.length()).max(1e-9)).min(1.0);
+        self.turn_by(share * shoulder, share * elbow, DVec3::ZERO);
+    }
+
+    /// The turns of the shoulder and the wrist are in the world.
+    fn turn_by(&mut self, shoulder: DVec3, elbow: f64, wrist: DVec3) {
+        let (back, bend) = (self.chest.conjugate(), self.hinge.1);
+        *self = self.with(ArmTurn {
+            shoulder: self.turn.shoulder + back * shoulder,
+            elbow: (self.turn.elbow + elbow).min((MOST_BEND - bend).max(0.0)).max(-bend),
+            wrist: (self.turn.wrist + back * wrist).clamp_length_max(MOST_WRIST),
+        });
+    }
+
     /// Turns the joints by the least that moves such a point about `by`.
     pub(super) fn push(&mut self, bone: usize, point: DVec3, by: DVec3) {
         let ((way, length_m), point) = (by.normalize_and_length(), self.place(bone, point));
@@ -142,13 +170,10 @@ impl Bent {
         // A straight arm that is pressed along itself has no leverage until it has begun to fold.
         let fold = 2.5 * length_m / reach_m
             * (way.dot((self.joints[0] - point).normalize_or_zero()) - 0.8).max(0.0);
-        let (back, bend) = (self.chest.conjugate(), self.hinge.1);
-        *self = self.with(ArmTurn {
-            shoulder: self.turn.shoulder + back * shoulder * GIVE[0] * effort,
-            elbow: (self.turn.elbow + elbow * GIVE[1] * effort + fold.min(LONGEST_STEP))
-                .min((MOST_BEND - bend).max(0.0))
-                .max(-bend),
-            wrist: (self.turn.wrist + back * wrist * GIVE[2] * effort).clamp_length_max(MOST_WRIST),
-        });
+        self.turn_by(
+            shoulder * GIVE[0] * effort,
+            elbow * GIVE[1] * effort + fold.min(LONGEST_STEP),
+            wrist * GIVE[2] * effort,
+        );
     }
 }

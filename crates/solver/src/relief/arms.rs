@@ -3,9 +3,7 @@
 use std::ops::Range;
 
 use glam::DVec3;
-use stillpoint_motion::{
-    Body, Capsule, Flesh, Hull, Limb, Pose, Region, Role, Side, math::horizontal,
-};
+use stillpoint_motion::{Body, Capsule, Flesh, Hull, Limb, Pose, Region, Role, Side};
 
 use super::{
     Arm, ArmTurn, Relief, Stage,
@@ -219,11 +217,11 @@ impl Planner<'_> {
                 }
             }
         }
-        if let Some(place) = touches.on_floor[side as usize] {
+        // A sunken hand comes straight up. Pushed from below alone, a hanging arm would swing aside.
+        let is_sunk = self.has_floor && palm.ends[0].y + lift_m < 0.0;
+        if let Some(place) = touches.on_floor[side as usize].or(is_sunk.then_some(palm.ends[0])) {
             let miss = place.with_y(palm.radius_m - lift_m) - arm.place(2, palm.ends[0]);
-            [horizontal(miss), DVec3::Y * miss.y]
-                .into_iter()
-                .for_each(|part| arm.push(2, palm.ends[0], part));
+            arm.carry(palm.ends[0], miss);
         }
     }
 

@@ -270,16 +270,14 @@ fn hand(body: &Body, side: Side, skin: &[Vec<DVec3>]) -> Vec<Ball> {
         if role == forearm { body.limb_end(Limb::Arm, side, pose) } else { pose.position(node) };
     let to_wrist = pose.rotation(node).conjugate() * (wrist - pose.position(node));
     // The bounds keep a held sword from passing for the hand.
-    let measure = |adult_m: f64, of: &dyn Fn(&dyn Fn(usize, f64) -> f64) -> f64| {
-        let along = |axis: usize, share| {
-            percentile(points.iter().map(|point| (*point - wrist)[axis]), share)
-        };
+    let bounded = |adult_m: f64, own_m: f64| {
         let usual_m = adult_m * size;
-        if points.len() < 8 { usual_m } else { of(&along).max(0.6 * usual_m).min(3.0 * usual_m) }
+        if points.len() < 8 { usual_m } else { own_m.max(0.6 * usual_m).min(3.0 * usual_m) }
     };
-    let outer = 0.5 + 0.35 * side.sign();
-    let length_m = measure(0.09, &|along| along(0, outer).abs()).min(0.16 * size);
-    let half_m = measure(0.016, &|along| (along(1, 0.85) - along(1, 0.15)) / 2.0);
+    let along =
+        |axis: usize, share| percentile(points.iter().map(|point| (*point - wrist)[axis]), share);
+    let length_m = bounded(0.09, along(0, 0.5 + 0.35 * side.sign()).abs()).min(0.16 * size);
+    let half_m = bounded(0.016, (along(1, 0.85) - along(1, 0.15)) / 2.0);
     // Where the T-pose is only an estimate, the hand points to its last joint.
     let ends = (0..pose.locals().len())
         .filter(|&end| points.len() < 8 && pose.skeleton().is_within(end, node));

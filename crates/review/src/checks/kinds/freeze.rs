@@ -106,7 +106,9 @@ fn read_stops(passage: &Passage, tracks: &[&Track], part: Option<Joint>, out: &m
         let abrupt = |near, far| {
             speed(near).filter(|&near| match subject.making {
                 Making::Captured => near > 0.3 * speed(far).unwrap_or(0.0),
-                _ => speed(far).is_some_and(|far| near > part.map_or(0.3, |_| 0.5) * far),
+                // Among doubled frames, the far one may be a repeat too.
+                _ => speed(far)
+                    .map_or(run.len() <= key, |far| near > part.map_or(0.3, |_| 0.5) * far),
             })
         };
         let before =

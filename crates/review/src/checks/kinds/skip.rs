@@ -1,9 +1,9 @@
 //! Frames that are missing. Unlike a pop, that shows all over the body at once.
 
-use std::ops::Range;
+use std::{cell::LazyCell, ops::Range};
 
 use glam::DVec3;
-use stillpoint_motion::{Limb, Side, math::percentile};
+use stillpoint_motion::{Limb, math::percentile};
 
 use super::{
     About, Built, Definition, Detail, Extent, NoteWords, Passage, Recorder, Subject, Symptom,
@@ -58,10 +58,6 @@ fn parts<'a>(passage: &'a Passage) -> Vec<Vec<&'a Track>> {
             None => 5 * index / count,
         };
         parts[part].push(track);
-    }
-    // Legs that are pinned to the floor answer every glitch of the hips.
-    if passage.film.subject.layer == Layer::Solved && passage.film.subject.rig.body.is_some() {
-        Side::BOTH.iter().for_each(|&side| parts[2 * Limb::Leg as usize + side as usize].clear());
     }
     parts.retain(|part| !part.is_empty());
     parts
@@ -121,15 +117,20 @@ fn read(passage: &Passage, out: &mut Recorder) {
             |at| if known.contains(&at) { Step::of(&part, at, stride) } else { Step::default() };
         Vec::from_iter((0..film.len).map(step))
     };
-    let body = Body {
+    let body_of = |is_counted: &dyn Fn(&Vec<&Track>) -> bool| Body {
         passage,
-        parts: parts(passage).into_iter().map(steps_of).collect(),
+        parts: parts(passage).into_iter().filter(is_counted).map(steps_of).collect(),
         known: known.clone(),
         stride,
         size,
     };
-    for at in known.filter(|at| passage.judged.contains(at) && body.parts.len() >= 3) {
-        if let Some(keys) = body.missing_keys(at) {
+    let body = body_of(&|_| true);
+    // Legs that the solver pins answer every glitch of the hips, so the rest must show it too.
+    let rest =
+        LazyCell::new(|| body_of(&|part| !matches!(part[0].joint.limb(), Some((Limb::Leg, _)))));
+    let is_shared = |at| subject.layer != Layer::Solved || rest.missing_keys(at).is_some();
+    for at in known.clone().filter(|at| passage.judged.contains(at) && body.parts.len() >= 3) {
+        if let Some(keys) = body.missing_keys(at).filter(|_| is_shared(at)) {
             let (frames, missing_s) = (
                 [at + 1 - stride, at].map(|at| film.frame(at)),
                 keys * subject.rate.seconds_at(stride as u64),

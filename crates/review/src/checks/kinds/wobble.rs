@@ -168,14 +168,15 @@ fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
         );
         let bounce = passage.travel().map(|track| accelerations(passage, track));
         windows.iter().for_each(|(tones, doubt)| {
-            read(passage, (&joints, bounce.as_deref()), tones, *doubt, out)
+            read(passage, &joints, bounce.as_deref(), tones, *doubt, out)
         });
     })
 }
 
 fn read(
     passage: &Passage,
-    (joints, bounce): (&[(Joint, Vec<DVec3>)], Option<&[DVec3]>),
+    joints: &[(Joint, Vec<DVec3>)],
+    bounce: Option<&[DVec3]>,
     tones: &[Tone],
     most_doubt: f64,
     out: &mut Recorder,
