@@ -18,8 +18,8 @@ async function findsAndMendsItsFault(binary) {
       .takes[0].checks.flatMap(({ findings }) => findings)
       .filter(({ origin }) => origin === "solver:lift");
 
-  const pops = blamed("-o", "lift.flags.json").map(({ check, start }) => `${check} ${start}`);
-  expect(pops.sort()).toEqual(["pop 30", "pop 90"]);
+  const pops = blamed("-o", "lift.flags.json").map(({ check, start, end }) => [check, start, end]);
+  expect(pops).toEqual([["pop", 30, 90]]);
   const answer = own("explain", "lift.flags.json").flags.find(({ frame }) => frame === 30);
   expect(answer).toMatchObject({ origin: "solver:lift", reproduced: true });
   expect(answer.summary).toContain("gone with `lift` off");
@@ -47,7 +47,7 @@ async function findsAndMendsItsFault(binary) {
 
   const agent = await connect(binary, "lift.flags.json");
   try {
-    expect(JSON.stringify(await agent.client.listTools())).toContain("hand, lift, or all");
+    expect(JSON.stringify(await agent.client.listTools())).toContain("hand, lift, repair, or all");
     const { flags } = await agent.json("try_settings", { id: answer.id, off: ["lift"] });
     expect(flags).toMatchObject([
       { origin: "solver:lift", after: expect.stringMatching(/^fixed/) },

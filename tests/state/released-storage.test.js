@@ -13,14 +13,15 @@ const stored = JSON.parse(readFileSync("tests/stored/browser-v1/storage.json", "
 const { setups } = JSON.parse(stored.localStorage["stillpoint.queue"]);
 const place = JSON.parse(stored.localStorage["stillpoint.place"]);
 
-/** The solver now plays a humanoid differently, so there the stored settings are compared, and not the hash. */
+/** The state of correctors and trees differs by solver version. Where there is any, settings are compared, and not the hash. */
 function isAsStored({ session }, title) {
-  if (!title.endsWith(".bvh")) {
+  if (title === "reed.gltf: Hop") {
     equal(session.review.hash(), stored.hashesOnFrame20[title], title);
     return;
   }
-  const old = title === "second.bvh" ? place.setup : setups[`${title} 0`];
-  const { props, checks, actors } = typeof old === "string" ? JSON.parse(old) : old;
+  const old = title === "second.bvh" ? place.setup : setups[`${title.split(":")[0]} 0`];
+  // A null stood for a guess, which the open session spells out.
+  const { props, checks, actors } = JSON.parse(old, (_, value) => value ?? undefined);
   partialDeepStrictEqual(session.setup, { props, checks, actors });
 }
 

@@ -15,8 +15,6 @@ const TOO_CLOSE: f64 = 0.75;
 const VAGUE_AND_CLOSE: f64 = 0.6;
 /// And less still for a fault that is nearer to the flag's joint.
 const NEARER_AND_CLOSE: f64 = 0.4;
-/// A finding that is under this many times its limit may not be what anyone saw.
-const FAINT: f64 = 1.35;
 
 /// What a flag says about the fault that it means.
 pub(crate) struct Meaning<'a> {
@@ -115,11 +113,13 @@ impl<'a> Meaning<'a> {
         self.by_joint(finding) <= 0.3 && finding.severity < 2.5
     }
 
-    /// Whether `finding` is hardly to be seen, and neither the flag's joint nor its note points to it.
+    /// Whether the note says something else than `finding`, and of another joint.
     pub(crate) fn is_a_stretch(&self, finding: &Finding) -> bool {
-        let is_pointed_to =
-            self.note.names(finding.check) || self.joint.is_some() && self.by_joint(finding) >= 0.7;
-        !is_pointed_to && finding.severity < FAINT
+        let named = self.note.joints();
+        self.joint.is_none()
+            && !self.note.describes(finding.check)
+            && !named.is_empty()
+            && finding.joint().is_some_and(|joint| !named.contains(&joint))
     }
 
     fn by_time(&self, finding: &Finding) -> f64 {

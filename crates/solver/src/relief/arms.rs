@@ -131,7 +131,9 @@ impl Planner<'_> {
                     .fold(arm.sweep_m(), f64::max);
                 // No one meant a hand to be under the floor, so coming up to it is no change of pose.
                 let sunk_m = if self.has_floor { -balls[1].1.ends[0].y - lift_m } else { 0.0 };
-                let most_m = FARTHEST_M * self.size + sunk_m.max(0.0);
+                // But an arm whose shoulder is as low has nowhere to go.
+                let shoulder_m = pose.position(self.arms[side as usize].bones.upper).y + lift_m;
+                let most_m = FARTHEST_M * self.size + sunk_m.min(shoulder_m).max(0.0);
                 if moved_m > most_m {
                     *arm = arm.with(arm.turn.scaled(most_m / moved_m));
                 }
