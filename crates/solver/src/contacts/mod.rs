@@ -73,12 +73,7 @@ impl Contacts {
                 entry: Glide::default(),
             };
             contacts.hands = rests.map(|own| own.into_iter().map(contact).collect());
-            contacts.lap = contacts
-                .feet
-                .reliefs
-                .is_loop()
-                .then(|| take.last_frame())
-                .filter(|&frames| frames > 0);
+            contacts.lap = contacts.feet.reliefs.is_loop().then(|| take.last_frame());
             contacts
         };
         let mut contacts = match take.run() {

@@ -3,7 +3,7 @@
 use glam::{DMat3, DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 use stillpoint_motion::{
-    Limb, Pose, Role,
+    Capsule, Limb, Pose, Role,
     math::{Angle, Turn},
 };
 
@@ -118,6 +118,11 @@ impl Bent {
     /// Where a `point` of the unturned arm's upper bone (0), forearm (1) or hand (2) now is.
     pub(super) fn place(&self, bone: usize, point: DVec3) -> DVec3 {
         self.moves[bone].1 + self.moves[bone].0 * (point - self.joints[bone])
+    }
+
+    /// Likewise, of a whole `part`.
+    pub(super) fn placed(&self, bone: usize, part: Capsule) -> Capsule {
+        Capsule { ends: part.ends.map(|end| self.place(bone, end)), ..part }
     }
 
     /// How far the shoulder's turn would move a half-bent arm. A folded one hides a large turn, until it opens.

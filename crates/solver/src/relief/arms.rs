@@ -49,13 +49,9 @@ pub(super) fn plan(
     let (own, flesh, samples) =
         (Flesh::fit(bodies[0], &[]), Flesh::fit(bodies[1], &rig.parts), stage.samples);
     // Where there are props, an override of a hand means one of them.
-    let settings = floor.map(|settings| ContactSettings {
-        overrides: Vec::from_iter(
-            settings.overrides.iter().filter(|_| rig.props.is_empty()).cloned(),
-        ),
-        ..settings.clone()
-    });
-    let (touches, rests) = touches::label(stage, bodies[0], [&own, &flesh], settings.as_ref());
+    let overrides =
+        floor.map(|settings| if rig.props.is_empty() { &settings.overrides[..] } else { &[] });
+    let (touches, rests) = touches::label(stage, bodies[0], [&own, &flesh], overrides);
     let length_m = |flesh: &Flesh, body: &Body| {
         flesh.palm(Side::Left, body.t_pose()).ends[0].distance(body.limb_end(
             Limb::Arm,
@@ -166,11 +162,7 @@ impl Planner<'_> {
         for ((left_bone, left), (right_bone, right)) in
             wrists[0].iter().flat_map(|left| wrists[1].map(|right| (*left, right)))
         {
-            let placed = |arm: usize, bone, part: Capsule| Capsule {
-                ends: part.ends.map(|end| arms[arm].place(bone, end)),
-                ..part
-            };
-            let (own, other) = (placed(0, left_bone, left), placed(1, right_bone, right));
+            let (own, other) = (arms[0].placed(left_bone, left), arms[1].placed(right_bone, right));
             let gap = own.gap_to(&other);
             let depth_m = -gap.distance_m - GIVE_M * self.size;
             if depth_m > 0.0 {
@@ -196,11 +188,7 @@ impl Planner<'_> {
         let palm = balls[1].1;
         if let Some((region, share)) = touches.on_body[side as usize] {
             let gap = |arm: &Bent, ball: &Capsule| {
-                self.flesh.gap_m(
-                    region,
-                    &[Capsule::ball(arm.place(2, ball.ends[0]), ball.radius_m)],
-                    pose,
-                )
+                self.flesh.gap_m(region, &[arm.placed(2, *ball)], pose)
             };
             let hand = balls
                 .iter()
@@ -210,11 +198,7 @@ impl Planner<'_> {
                 let own_m = self.flesh.gap_m(region, &[*ball], pose).unwrap_or(0.0);
                 let miss_m = gap_m - (1.0 - share) * own_m.max(0.0) - GIVE_M * self.size;
                 if miss_m > 0.0 {
-                    let way = self.flesh.way_out(
-                        region,
-                        Capsule::ball(arm.place(2, ball.ends[0]), ball.radius_m),
-                        pose,
-                    );
+                    let way = self.flesh.way_out(region, arm.placed(2, *ball), pose);
                     arm.push(2, ball.ends[0], -way * miss_m * share);
                 }
             }
@@ -229,7 +213,7 @@ impl Planner<'_> {
 
     fn push_out(&self, arm: &mut Bent, &(bone, ball): &Ball, lift_m: f64, pose: &Pose) {
         let give_m = GIVE_M * self.size * (3 - bone) as f64;
-        let placed = Capsule::ball(arm.place(bone, ball.ends[0]), ball.radius_m);
+        let placed = arm.placed(bone, ball);
         // A forearm leans on a thigh.
         let inside = self
             .flesh
@@ -264,8 +248,7 @@ impl Planner<'_> {
                     Some(bone) => (bone, prop, part),
                     None => (usize::from(role != Limb::Arm.roles(side)[0]), part, prop),
                 };
-                let gap = Capsule { ends: moved.ends.map(|end| arm.place(bone, end)), ..moved }
-                    .gap_to(&fixed);
+                let gap = arm.placed(bone, moved).gap_to(&fixed);
                 if gap.distance_m < margin_m {
                     arm.push(
                         bone,

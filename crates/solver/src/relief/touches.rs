@@ -9,7 +9,7 @@ use stillpoint_motion::{
 };
 
 use super::Stage;
-use crate::ContactSettings;
+use crate::ContactOverride;
 
 /// A touch counts in full up to the first gap, on an adult, and not at all from the second.
 const MEETS_M: [f64; 2] = [0.05, 0.2];
@@ -47,14 +47,14 @@ fn is_raised(body: &Body, side: Side, pose: &Pose) -> f64 {
     )
 }
 
-/// With the frames on which each hand rests on the floor. There is none without `settings`.
+/// With the frames on which each hand rests on the floor. There is none without `overrides`.
 ///
 /// `body` is the source's, and the flesh is of the source and of the character.
 pub(super) fn label(
     stage: &mut Stage,
     body: &Body,
     [own, flesh]: [&Flesh; 2],
-    settings: Option<&ContactSettings>,
+    overrides: Option<&[ContactOverride]>,
 ) -> (Vec<Touches>, [Vec<Range<u64>>; 2]) {
     let (size, samples) = (body.bulk(), stage.samples);
     let (mut all, mut palms) = (Vec::new(), Vec::new());
@@ -82,10 +82,9 @@ pub(super) fn label(
     }
     let step_s = samples.frames_apart / stage.take.rate().fps();
     let rests = Side::BOTH.map(|side| {
-        let (hand, Some(settings)) = (side as usize, settings) else { return Vec::new() };
+        let (hand, Some(overrides)) = (side as usize, overrides) else { return Vec::new() };
         let given = |sample: usize| {
-            let mut edits =
-                settings.overrides.iter().filter(|edit| edit.joint == side.of(Role::LeftHand));
+            let mut edits = overrides.iter().filter(|edit| edit.joint == side.of(Role::LeftHand));
             edits
                 .rfind(|edit| (edit.start..=edit.end).contains(&samples.frame(sample)))
                 .map(|edit| edit.contact)
