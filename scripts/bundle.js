@@ -21,6 +21,7 @@ await build({
   entryPoints: {
     main: "web/main.js",
     worker: "web/core/worker.js",
+    "module-worker": "web/core/module-worker.js",
     style: "web/ui/styles/index.css",
   },
   outdir,

@@ -11,3 +11,4 @@ npx biome ci --error-on-warnings
 node scripts/types.js "${CARGO_TARGET_DIR:-target}/debug/stillpoint"
 npx tsc
 npx tsc --project npm
+npx tsc --project host/node

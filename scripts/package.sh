@@ -35,7 +35,8 @@ archive
 begin npm
 cargo build --locked --profile page --package stillpoint-wasm --no-default-features --target wasm32-unknown-unknown --target-dir "$target/headless"
 wasm-bindgen --target web --no-typescript --remove-name-section --out-name core --out-dir "$folder" "$target/headless/wasm32-unknown-unknown/page/stillpoint_wasm.wasm"
-cp npm/index.js npm/package.json npm/README.md "$folder"
+cp -R npm/index.js npm/modules.js npm/package.json npm/README.md host "$folder"
+rm "$folder/host/messages.ts"
 npx tsc --project npm --noEmit false --declaration --emitDeclarationOnly --rootDir npm --outDir "$folder"
 (cd "$folder" && npm pkg set "version=$version" && npm pack --silent --pack-destination "$out" >/dev/null)
 

@@ -25,7 +25,7 @@ if was_replaced || is_stale wasm Cargo.lock Cargo.toml Trunk.toml .cargo index.h
   # Trunk's hook bundles the JavaScript.
   sh scripts/with-tools.sh trunk build --locked --dist "$folder" $options
   touch -r "$stamp.begun" "$stamp.wasm"
-elif is_stale js package-lock.json scripts/bundle.js web; then
+elif is_stale js package-lock.json scripts/bundle.js web host; then
   # What a failed bundle has written is no reason to build the WebAssembly again.
   trap 'touch "$stamp.done"' EXIT
   TRUNK_STAGING_DIR="$folder" TRUNK_PROFILE="$1" node scripts/bundle.js

@@ -21,7 +21,7 @@ case "${1:-}" in
     part cargo test --workspace --locked -- --skip "$whole_corpus"
     part sh scripts/lint.sh
     part sh scripts/replay.sh
-    part node --test --test-force-exit --test-concurrency=2 'tests/state/*.test.js'
+    part node --test --test-force-exit --test-concurrency=2 'tests/state/*.test.js' 'tests/host/*.test.js'
     part npx playwright test --project everyday --project everyday-WebGPU
     ;;
   release)

@@ -32,7 +32,7 @@ export const page = html`
     <sp-timeline></sp-timeline>
   </footer>
   <div class="zones" aria-hidden="true">
-    <div data-purpose="any">Takes, a folder, a setup, flags or a checkpoint</div>
+    <div data-purpose="any">Takes, a folder, a solver module, a setup, flags or a checkpoint</div>
     <div data-purpose="character">A character</div>
     <div data-purpose="against">Your engine's output</div>
     <div data-purpose="ghost">Its output with correctors off</div>

@@ -6,7 +6,8 @@ import { test } from "node:test";
 
 /** Each folder, and those that it may import. Types may come from anywhere but a feature. */
 const LAYERS = {
-  core: [],
+  // Its one way out of web/ is to the host of solver modules.
+  core: [".."],
   platform: ["core"],
   state: ["core", "platform"],
   ui: [],

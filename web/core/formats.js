@@ -1,5 +1,5 @@
 // The core's table of formats.
-import { formats } from "#core";
+import { formats, isModule } from "#core";
 
 /** @type {import("#types").Formats | undefined} */
 let table;
@@ -23,4 +23,5 @@ export const isSideFile = (name) => knownFormats().side_files.includes(endingOf(
 export const mayHaveMesh = (name) => knownFormats().with_meshes.includes(endingOf(name));
 
 /** @param {string} name */
-export const mayHaveSideFiles = (name) => knownFormats().with_side_files.includes(endingOf(name));
+export const mayHaveSideFiles = (name) =>
+  knownFormats().with_side_files.includes(endingOf(name)) || isModule(name);

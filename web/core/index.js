@@ -16,6 +16,7 @@ export {
   holdsFlags,
   holdsSetup,
   isChannels,
+  isModule,
   Library,
   noFlags,
   ownerOf,

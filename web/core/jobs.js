@@ -3,10 +3,21 @@ import { compiledModule } from "#core";
 /** @import { Workspace } from "#core" */
 /** @import { Layer, NamedFile, Surroundings } from "#types" */
 /** @import { Content } from "./contents.js" */
+/** @import { Run } from "./runs.js" */
+
+/** @typedef {{name: string, sha256: string, content: Content}} Copy */
+/**
+ * @typedef {object} ModuleRunner
+ * @property {string[]} allowed The hashes of the solver modules that may run.
+ * @property {(jobs: string[], held: string[]) => Promise<{runs: Run[], files: Copy[]}>} supply
+ *   With those of the runs' files whose hashes are not `held`.
+ */
 
 /**
  * @typedef {{kind: "scan", setup: string, known: string, layer: Layer}
  *   | {kind: "findings", setup: string, known: string}
+ *   | {kind: "audit", setup: string, known: string}
+ *   | {kind: "fixedFlags", flags: string, setup: string}
  *   | {kind: "fix", setup: string, known: string, layer: string, flag?: string, finding?: string}
  *   | {kind: "labels", setup: string, known?: string}
  *   | {kind: "receive", surroundings: Surroundings, given: Parameters<Workspace["receive"]>}
@@ -31,12 +42,13 @@ import { compiledModule } from "#core";
 /**
  * Runs `job` in a worker of its own, which ends with it, so that cancelling is instant.
  * @param {Job} job
- * @param {{name: string, sha256: string, content: Content}[]} copies The worker takes them over.
+ * @param {Copy[]} copies The worker takes them over.
  * @param {AbortSignal} [signal]
  * @param {(partial: any) => void} [onPartial]
+ * @param {ModuleRunner} [modules]
  * @returns {Promise<any>}
  */
-export async function runInWorker(job, copies, signal, onPartial) {
+export async function runInWorker(job, copies, signal, onPartial, modules) {
   signal?.throwIfAborted();
   const worker = new Worker("worker.js", { type: "module" });
   try {
@@ -45,13 +57,20 @@ export async function runInWorker(job, copies, signal, onPartial) {
       worker.onerror = () => reject(new Error("The worker could not start."));
       worker.onmessage = ({ data }) => {
         if (data.partial) onPartial?.(data.partial);
+        else if (data.jobs)
+          modules
+            ?.supply(data.jobs, data.held)
+            .then((answer) => worker.postMessage(answer), reject);
         else if (data.error) reject(new Error(data.error));
         else resolve(data.result);
       };
       const buffers = copies.flatMap(({ content }) =>
         content instanceof Blob ? [] : content.buffer,
       );
-      worker.postMessage({ module: compiledModule(), files: copies, job }, buffers);
+      worker.postMessage(
+        { module: compiledModule(), files: copies, job, allowed: modules?.allowed ?? [] },
+        buffers,
+      );
     });
   } finally {
     worker.terminate();

@@ -1,5 +1,5 @@
 // Does one long job on its own instance of the core, so that the page stays live.
-import init, { countClips, explainFlag, Library, Review } from "#core";
+import init, { countClips, explainFlag, fixedFlags, isModule, Library, Review } from "#core";
 import {
   addLongCapture,
   asBlob,
@@ -9,10 +9,11 @@ import {
   sha256Of,
 } from "./contents.js";
 import { messageOf } from "./errors.js";
+import { withRuns } from "./runs.js";
 import { inWorkspace } from "./setups.js";
 
 /** @import { Scan } from "#types" */
-/** @import { Job, Surveyed } from "./jobs.js" */
+/** @import { Copy, Job, Surveyed } from "./jobs.js" */
 
 /**
  * Scans clips of a file, each as it would open, and posts the results as they come.
@@ -43,7 +44,7 @@ function survey({ surroundings, file, clips, layer }, library) {
     } catch (error) {
       rows.push({ clip, error: messageOf(error) });
     }
-    postMessage({ partial: rows });
+    if (!isModule(file.name)) postMessage({ partial: rows });
   }
   return rows;
 }
@@ -59,30 +60,61 @@ function run(job, library) {
   if (job.kind === "receive")
     return inWorkspace(job.surroundings, library, (own) => own.receive(...job.given));
   if (job.kind === "explain") return JSON.parse(explainFlag(job.flags, job.id, library));
+  if (job.kind === "fixedFlags") return fixedFlags(job.flags, job.setup, library);
   const review = new Review(job.setup, library, job.known);
-  if (job.kind === "labels") return review.labels();
-  if (job.kind === "fix")
-    return JSON.parse(
-      review.fix(job.layer, job.flag, job.finding, (partial) => postMessage({ partial })),
-    );
-  return JSON.parse(job.kind === "scan" ? review.scan(job.layer) : review.findings());
+  try {
+    if (job.kind === "labels") return review.labels();
+    if (job.kind === "audit") return JSON.parse(review.audit());
+    if (job.kind === "fix") {
+      // A module's search waits for its runs, which tell their own progress.
+      const isQuiet = Boolean(review.inspect().module);
+      /** @param {number} partial */
+      const tell = (partial) => isQuiet || postMessage({ partial });
+      return JSON.parse(review.fix(job.layer, job.flag, job.finding, tell));
+    }
+    return JSON.parse(job.kind === "scan" ? review.scan(job.layer) : review.findings());
+  } finally {
+    // It may be opened again, with more runs.
+    review.free();
+  }
 }
 
-addEventListener("message", async ({ data: { module, files, job } }) => {
+/** @returns {Promise<any>} */
+const nextMessage = () =>
+  new Promise((resolve) =>
+    addEventListener("message", ({ data }) => resolve(data), { once: true }),
+  );
+
+/**
+ * @param {Library} library
+ * @param {Copy[]} files
+ */
+async function addAll(library, files) {
+  for (const { name, sha256, content } of files) {
+    if (isLongCapture(name, content)) await addLongCapture(library, name, asBlob(content), sha256);
+    else {
+      const bytes = await bytesOf(name, content);
+      library.addCopy(name, sha256, bytes);
+      // A long job would otherwise hold each file twice.
+      /** @type {ArrayBuffer} */ (bytes.buffer).transfer?.(0);
+    }
+  }
+}
+
+nextMessage().then(async ({ module, files, job, allowed }) => {
   try {
     await init({ module_or_path: module });
     const library = new Library();
-    for (const { name, sha256, content } of files) {
-      if (isLongCapture(name, content))
-        await addLongCapture(library, name, asBlob(content), sha256);
-      else {
-        const bytes = await bytesOf(name, content);
-        library.addCopy(name, sha256, bytes);
-        // A long job would otherwise hold each file twice.
-        /** @type {ArrayBuffer} */ (bytes.buffer).transfer?.(0);
-      }
-    }
-    postMessage({ result: await run(job, library) });
+    await addAll(library, files);
+    for (const sha256 of allowed) library.allow(sha256);
+    /** @param {string[]} jobs */
+    const supply = async (jobs) => {
+      postMessage({ jobs, held: library.hashes() });
+      const answer = await nextMessage();
+      await addAll(library, answer.files);
+      return answer.runs;
+    };
+    postMessage({ result: await withRuns(library, () => run(job, library), supply) });
   } catch (error) {
     postMessage({ error: messageOf(error) });
   }

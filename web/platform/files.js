@@ -3,8 +3,10 @@ import { addLongCapture, asBlob, bytesOf, isLongCapture } from "../core/contents
 import { mayHaveSideFiles } from "../core/formats.js";
 import { Library } from "../core/index.js";
 import { runInWorker } from "../core/jobs.js";
+import { withRuns } from "../core/runs.js";
 import { filesIn } from "../core/setups.js";
 import { loadDecoder } from "../core/textures.js";
+import { Modules } from "./modules.js";
 import { database } from "./storage.js";
 
 /** @import { NamedFile, Setup } from "#types" */
@@ -14,6 +16,7 @@ import { database } from "./storage.js";
 /** The input files: in the core's memory while in use, and in the browser's storage for later. */
 export class Files {
   library = new Library();
+  modules = new Modules(this);
   /** @type {((sha256: string) => Promise<Content | undefined>) | null} */
   fetch = null;
   /** @type {Record<string, string>} Where files were fetched from, by hash. */
@@ -54,7 +57,7 @@ export class Files {
    * @param {string} sha256
    * @returns {Promise<Content | undefined>}
    */
-  async #content(sha256) {
+  async content(sha256) {
     return (
       this.#inUse(sha256) ??
       this.#unstored.get(sha256) ??
@@ -116,7 +119,7 @@ export class Files {
     const missing = [];
     for (const { name, sha256 } of await this.#withSides(files)) {
       if (!sha256 || this.library.paths(sha256).includes(name)) continue;
-      const content = await this.#content(sha256);
+      const content = await this.content(sha256);
       if (content) await this.add(name, content);
       else missing.push({ name, sha256 });
     }
@@ -130,7 +133,7 @@ export class Files {
   async copies(files) {
     const copies = [];
     for (const { name, sha256 } of await this.#withSides(files)) {
-      const content = await this.#content(sha256);
+      const content = await this.content(sha256);
       if (content) copies.push({ name, sha256, content });
     }
     return copies;
@@ -144,7 +147,32 @@ export class Files {
    * @param {(partial: any) => void} [onPartial]
    */
   async inWorker(job, files, signal, onPartial) {
-    return runInWorker(job, await this.copies(files), signal, onPartial);
+    const progress = ["fix", "audit"].includes(job.kind) ? onPartial : undefined;
+    return runInWorker(job, await this.copies(files), signal, onPartial, {
+      allowed: [...this.modules.allowed],
+      supply: async (jobs, held) => {
+        const runs = await this.modules.run(jobs, signal, progress);
+        const lacking = filesIn(runs.map(({ loaded }) => loaded)).filter(
+          ({ sha256 }) => !held.includes(sha256),
+        );
+        return { runs, files: await this.copies(lacking) };
+      },
+    });
+  }
+
+  /**
+   * Does `work` on the library, with the runs of solver modules that it needs.
+   * @template T
+   * @param {() => T} work
+   * @param {AbortSignal} [signal]
+   * @param {(share: number) => void} [progress]
+   */
+  withRuns(work, signal, progress) {
+    return withRuns(this.library, work, async (jobs) => {
+      const runs = await this.modules.run(jobs, signal, progress);
+      await this.recall(filesIn(runs.map(({ loaded }) => loaded)));
+      return runs;
+    });
   }
 
   /**

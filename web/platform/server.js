@@ -38,7 +38,23 @@ export class Server {
   async state() {
     const state = await (await this.ask("state.json")).json();
     this.#served = new Set([...state.files, ...(state.folder ?? [])].map(({ sha256 }) => sha256));
+    const { modules } = this.#files;
+    modules.allow(state.allowed);
+    for (const { sha256, key } of state.launch.inputs)
+      if (key && state.allowed.includes(sha256))
+        modules.served.set(sha256, (path) => this.#load(path));
     return state;
+  }
+
+  /**
+   * The file that the module which is being edited means by `path`, as it now is.
+   * @param {string} path
+   * @returns {Promise<NamedFile>}
+   */
+  async #load(path) {
+    const { name, sha256 } = await (await this.ask("loads", { method: "POST", body: path })).json();
+    this.#served.add(sha256);
+    return { name, sha256 };
   }
 
   /**

@@ -19,6 +19,8 @@ export class Checks {
   waived = [];
   /** @type {import("./fixing.js").Fixed | null} */
   lastFix = null;
+  /** @type {{audit: import("#types").ModuleAudit, setupId: string} | null} Of a solver module. */
+  lastAudit = null;
   /** @type {string | null} */
   error = null;
   /** @type {{layer: Layer, stop: AbortController, done: Promise<void>} | null} */
@@ -81,6 +83,16 @@ export class Checks {
     while (this.isStale || (!this.scan && !this.error)) await this.#run?.done;
     if (this.error) throw new Error(this.error);
     return structuredClone(this.scan);
+  }
+
+  /** Tests how the module on screen takes a pause, another rate and a jump. */
+  async audit() {
+    const { session, files } = this.#store;
+    const job = { setup: session.review.setup(), known: session.labels };
+    const audit = await this.#status.busyWith("Auditing", (signal, progress) =>
+      files.inWorker({ kind: "audit", ...job }, filesIn(session.setup), signal, progress),
+    );
+    this.lastAudit = { audit, setupId: session.setupId };
   }
 
   /** Stores what the checks find beside the flags, so that `compare` can tell what is new later. */

@@ -21,7 +21,7 @@ import { download } from "../platform/download.js";
  * @param {string | Uint8Array} content
  */
 export const save = ({ session }, ending, content) =>
-  download(`${session.inspection.name.replace(/\.[^.]*$/, "")}.${ending}`, content);
+  download(`${session.inspection.name.replace(/(\.solver)?\.[^.]*$/, "")}.${ending}`, content);
 
 /**
  * It does not call the core, and so works after a panic.
@@ -87,7 +87,8 @@ async function picturesOfFlags({ store, view }) {
   for (const flags of Map.groupBy(file.flags, ({ setup, actor }) => `${setup} ${actor}`).values()) {
     let review;
     try {
-      review = new Review(setupOfFlag(text, flags[0].id), store.files.library);
+      const setup = setupOfFlag(text, flags[0].id);
+      review = await store.files.withRuns(() => new Review(setup, store.files.library));
     } catch {
       continue;
     }

@@ -1,5 +1,5 @@
 // Decides what the page opens with: what `stillpoint open` serves, the last review, or the demo.
-import { isCancellation, messageOf } from "../core/errors.js";
+import { isCancellation, messageOf, Unasked } from "../core/errors.js";
 import { isModel } from "../core/formats.js";
 import { demoSetup, ownerOf } from "../core/index.js";
 import { filesIn } from "../core/setups.js";
@@ -33,20 +33,30 @@ export async function launch(parts) {
   const setups = { ...recallLatest("stillpoint.queue").setups, ...saved.queue.setups };
   const unread = adoptReleasedEdits(store, { setups }, isReload ? saved.place : {});
   queue.surveys.known = saved.queue.version ? saved.queue.surveys : {};
+  if (isReload) store.files.modules.allow(saved.place.allowed ?? []);
+  const open = async () => {
+    served.checkMayRun();
+    const isBack = isReload && (await goBack(parts, saved));
+    if (!isBack && served.state) await openServed(parts, served.state, saved.queue);
+    else if (!isBack) await showDemo(parts);
+  };
   let flagsLoaded = false;
   try {
     flagsLoaded = await flags.use(token ? await served.connect(token, known) : new BrowserStore());
     adoptEditsOfServed(store);
     const conflicts = status.notice;
-    const isBack = isReload && (await goBack(parts, saved));
-    if (!isBack && served.state) await openServed(parts, served.state, saved.queue);
-    else if (!isBack) await showDemo(parts);
+    await open();
     if (conflicts) status.add(conflicts.text);
   } catch (error) {
     const dropped = isReload && !token ? (saved.queue.files ?? []) : [];
     await store.run({ type: "resume", place: { dropped } });
     const text = `The review could not be opened, so this is the demo. ${messageOf(error)}`;
-    if (!isCancellation(error)) status.notice = { kind: "error", text };
+    // What a reload would go back to is then only this demo.
+    if (error instanceof Unasked)
+      status.notice = status.question(error, () =>
+        served.state ? openServed(parts, served.state, saved.queue) : open(),
+      );
+    else if (!isCancellation(error)) status.notice = { kind: "error", text };
   }
   keepSaving(parts, token, unread);
   if (flagsLoaded) await tidyStorage(store, unread);
@@ -179,6 +189,7 @@ function keepSaving({ store, status, served, checks, selection, view, queue }, t
       tab: selection.tab,
       drafts: selection.drafts,
       urls: store.files.urls,
+      allowed: [...store.files.modules.allowed],
       camera: view.camera,
       overlays: view.overlays,
       selected: view.selected,

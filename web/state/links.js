@@ -103,7 +103,7 @@ function fetchAll({ store, status }, urls) {
  */
 export async function openUrls(parts, urls) {
   const { files, failures } = await fetchAll(parts, urls);
-  await openFiles(parts, files);
+  await openFiles(parts, files, "linked");
   if (files.length === 0 && failures.length > 0) throw new Error(failures.join(" "));
   for (const text of failures) parts.status.add(text, "error");
 }

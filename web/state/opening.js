@@ -1,17 +1,18 @@
 // Turns dropped and picked files into commands, and says what became of any that were not used.
-import { isCancellation, isPanic, messageOf } from "../core/errors.js";
+import { isFinal, messageOf, Unasked } from "../core/errors.js";
 import { knownFormats } from "../core/formats.js";
 import { readSetup } from "../core/index.js";
 import { bareName, filesIn } from "../core/setups.js";
 import { openCheckpoint, restoreCheckpoint } from "./checkpoints.js";
 import { Drop } from "./reading.js";
+import { tellingChanges } from "./reloads.js";
 import { keptApart } from "./side-files.js";
 import { storageTrouble } from "./status.js";
 import { showFlag } from "./visits.js";
 
 /** @import { EngineFile, FlagsFile, NamedFile } from "#types" */
 /** @typedef {import("./parts.js").Parts<"store" | "status" | "flags" | "view" | "selection" | "preferences" | "checks" | "queue">} Parts */
-/** @typedef {"any" | "character" | EngineFile} Purpose What files are given as. */
+/** @typedef {"any" | "linked" | "character" | EngineFile} Purpose What files are given as. Those of a link are as any, but none of them runs unasked. */
 
 export const MOST_FILES = 5000;
 const MOST_NAMED = 4;
@@ -41,7 +42,7 @@ export async function openFiles(parts, files, purpose = "any") {
     return status.busyWith(`Opening ${what}`, async (signal, progress) => {
       const named = await keptApart(store, files, purpose === "character");
       const drop = await Drop.read(named, store.files, purpose === "channels", progress);
-      const came = filesIn([drop.models, drop.unread, drop.sides, drop.channels]);
+      const came = filesIn([drop.models, drop.unread, drop.sides, drop.channels, drop.modules]);
       if (drop.refusal) status.report("queue", storageTrouble(drop.refusal));
       /** @param {NamedFile} file */
       const isAwaited = (file) => awaited?.files.some(({ sha256 }) => file.sha256 === sha256);
@@ -79,7 +80,7 @@ export async function openFiles(parts, files, purpose = "any") {
  */
 async function use(parts, drop, purpose, signal) {
   const { store, status, checks, selection, queue } = parts;
-  const { models, unread, sides, channels, setups, checkpoints, strays, failures } = drop;
+  const { models, unread, sides, modules, channels, setups, checkpoints, strays, failures } = drop;
   const gesture = `drop ${Math.random()}`;
   /** @type {import("./status.js").Notice[]} */
   const said = [];
@@ -93,8 +94,11 @@ async function use(parts, drop, purpose, signal) {
       hasWorked = true;
       if (status.notice && status.notice !== before) said.push(status.notice);
     } catch (error) {
-      if (isCancellation(error) || isPanic(error)) throw error;
-      failures.push(messageOf(error));
+      if (error instanceof Unasked) {
+        said.push(status.question(error, work));
+        hasWorked = true;
+      } else if (isFinal(error)) throw error;
+      else failures.push(messageOf(error));
     }
   };
   /** @param {{name: string}[]} files */
@@ -120,10 +124,24 @@ async function use(parts, drop, purpose, signal) {
   const named = setup.text ? filesIn(JSON.parse(setup.text)) : [];
   const isNamed = (/** @type {{sha256: string}} */ { sha256 }) =>
     named.some((own) => own.sha256 === sha256);
-  if (purpose === "character" && all.length + sides.length > 0) {
+  if (modules.length > 0) {
+    const isAlone = setups.length + checkpoints.length + drop.flags.length === 0;
+    // Code that comes in a folder, by a link, or with a file that names it, may not have been noticed.
+    const isMeant =
+      isAlone && purpose === "any" && modules.length === 1 && !modules[0].name.includes("/");
+    if (isMeant) store.files.modules.allow([modules[0].sha256]);
+    const open = () => store.run({ type: "openModule", modules, loaded: sides, gesture });
+    if (drop.flags.length === 0 && !modules.every(isNamed))
+      await attempt(() => tellingChanges(parts, open));
+  } else if (purpose === "character" && all.length + sides.length > 0) {
     await edit("character", { character: [...models.slice(0, 1), ...sides] });
     leaveOut([...all.slice(1), ...channels]);
-  } else if (purpose !== "any" && purpose !== "character" && all.length + channels.length > 0) {
+  } else if (
+    purpose !== "any" &&
+    purpose !== "linked" &&
+    purpose !== "character" &&
+    all.length + channels.length > 0
+  ) {
     await edit("recording", { recordings: [purpose, [...all, ...channels, ...sides]] });
   } else {
     if (!all.every(isNamed)) {

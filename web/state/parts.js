@@ -61,6 +61,6 @@ export function makeParts(gpu) {
     }
   });
   const queue = new Queue(store, checks, status);
-  const served = new Served(store, status);
+  const served = new Served({ store, status, checks });
   return { store, status, flags, view, selection, preferences, checks, queue, served };
 }

@@ -7,7 +7,7 @@ import { isSameFile } from "../core/setups.js";
  * @property {TakeId} take The one that edits are filed under.
  * @property {string} setup As it was asked for, before anything was guessed.
  * @property {string | null} problem Why `take` cannot be opened. `setup` is then still the last good one.
- * @property {(NamedFile & {isBody?: boolean})[]} dropped The queue's models and their side files.
+ * @property {(NamedFile & {isBody?: boolean, isLoaded?: boolean})[]} dropped The queue's models and their side files, or its solver modules and what they load.
  * @property {boolean} showsServed Whether the queue has what `stillpoint open` serves, too.
  */
 

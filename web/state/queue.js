@@ -1,4 +1,5 @@
 import { isModel } from "../core/formats.js";
+import { isModule } from "../core/index.js";
 import { isOneFile } from "./place.js";
 import { hasWords } from "./search.js";
 import { Surveys } from "./surveys.js";
@@ -50,7 +51,9 @@ export class Queue {
       file.sha256 === character?.sha256 &&
       (file.isBody ||
         this.surveys.of(file)?.every(({ duration = 1 }) => duration <= LONGEST_POSE_S));
-    const files = queued.filter((file) => isModel(file.name) && !isOnlyBody(file));
+    const files = queued.filter(
+      (file) => isModule(file.name) || (isModel(file.name) && !file.isLoaded && !isOnlyBody(file)),
+    );
     const isListed = files.some((file) => isOneFile(file, take.file));
     return isListed || !take.file.sha256 ? files : [take.file, ...files];
   }

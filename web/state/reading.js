@@ -8,6 +8,7 @@ import {
   holdsFlags,
   holdsSetup,
   isChannels,
+  isModule,
   readFlags,
 } from "../core/index.js";
 
@@ -40,6 +41,8 @@ export class Drop {
   unread = [];
   /** @type {NamedFile[]} */
   sides = [];
+  /** @type {NamedFile[]} Solver modules. Beside one, every other file is one of `sides`, for it to load. */
+  modules = [];
   /** @type {NamedFile[]} */
   channels = [];
   /** @type {string[]} The texts of flags files. */
@@ -64,6 +67,7 @@ export class Drop {
   static async read(dropped, files, areChannels, progress) {
     const drop = new Drop();
     const models = dropped.filter(({ name }) => isModel(name));
+    const hasModule = dropped.some(({ name }) => isModule(name));
     const waiting = new Set(readFirst(models)[1]);
     for (const [index, file] of dropped.entries()) {
       const { name } = file;
@@ -83,8 +87,9 @@ export class Drop {
             .hold(name, sha256, content)
             .catch((refusal) => Object.assign(drop, { refusal }));
       };
-      const isLog = areChannels ? !isModel(name) : isChannels(name);
-      const isKnown = isLog || isModel(name) || isSideFile(name) || /\.(json|zip)$/i.test(name);
+      const isLog = !hasModule && (areChannels ? !isModel(name) : isChannels(name));
+      const isKnown =
+        hasModule || isLog || isModel(name) || isSideFile(name) || /\.(json|zip)$/i.test(name);
       // A model may have any ending, but among others that is too unlikely to read it for.
       if (!isKnown && (models.length > 0 || name.includes("/"))) {
         drop.strays.push(name);
@@ -93,13 +98,9 @@ export class Drop {
       try {
         within(0);
         checkSize(name, file.size);
-        const kind = isLog
-          ? drop.channels
-          : isSideFile(name)
-            ? drop.sides
-            : waiting.has(file)
-              ? drop.unread
-              : drop.models;
+        let kind = waiting.has(file) ? drop.unread : drop.models;
+        if (hasModule || isSideFile(name)) kind = isModule(name) ? drop.modules : drop.sides;
+        if (isLog) kind = drop.channels;
         if (isLongCapture(name, file)) {
           await keep(kind, file);
           continue;
@@ -110,6 +111,7 @@ export class Drop {
         else if (holdsCheckpoint(name, bytes)) drop.checkpoints.push({ name, bytes });
         else if (!/\.json$/i.test(name)) await keep(kind, bytes);
         else if (holdsSetup(name, bytes) || dropped.length === 1) drop.setups.push({ name, bytes });
+        else if (hasModule) await keep(kind, bytes);
         else drop.strays.push(name);
       } catch (error) {
         if (isCancellation(error) || isPanic(error)) throw error;

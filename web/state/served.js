@@ -1,15 +1,18 @@
 import { sha256OfText } from "../core/contents.js";
-import { messageOf } from "../core/errors.js";
+import { isCancellation, isPanic, messageOf, Unasked } from "../core/errors.js";
+import { isModule } from "../core/index.js";
 import { actorOf } from "../core/setups.js";
 import { FileStore } from "../platform/flag-stores.js";
 import { Server } from "../platform/server.js";
 import { isSame } from "./corrections.js";
+import { StoppedEarly, tellingChanges } from "./reloads.js";
 
 /** @import { Launch, ServerState } from "#types" */
-/** @import { Status } from "./status.js" */
-/** @import { Store } from "./store.js" */
+/** @import { Parts } from "./reloads.js" */
 
 const POLL_MS = 700;
+/** Someone who saves a solver module is waiting to see it. */
+const MODULE_POLL_MS = 80;
 
 /**
  * What the command line puts under every take, and in the queue.
@@ -49,14 +52,13 @@ export class Served {
   #server = null;
   #store;
   #status;
+  #parts;
 
-  /**
-   * @param {Store} store
-   * @param {Status} status
-   */
-  constructor(store, status) {
-    this.#store = store;
-    this.#status = status;
+  /** @param {Parts} parts */
+  constructor(parts) {
+    this.#parts = parts;
+    this.#store = parts.store;
+    this.#status = parts.status;
   }
 
   /**
@@ -81,8 +83,20 @@ export class Served {
    */
   async openLatest(how) {
     if (!this.state) return;
+    this.checkMayRun();
     const { setup, inputs: needs } = this.state.launch;
     await this.#store.run({ type: "visit", setup, needs, ...how });
+  }
+
+  /** Throws the question to ask, where what was opened names code that the command line has not asked to run. */
+  checkMayRun() {
+    const [server, unasked] = [this.#server, this.state?.launch.unasked ?? []];
+    if (!server || unasked.length === 0) return;
+    throw new Unasked(unasked, async () => {
+      await server.ask("permit", { method: "POST" });
+      this.state = await server.state();
+      this.#store.given.update(givenBy(this.state));
+    });
   }
 
   /** Keeps up with the files from now on. */
@@ -93,7 +107,8 @@ export class Served {
         messageOf,
       );
       this.#status.report("server", trouble ? { text: trouble } : null);
-      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+      const isEdited = this.state?.launch.inputs.some(({ name, key }) => key && isModule(name));
+      await new Promise((resolve) => setTimeout(resolve, isEdited ? MODULE_POLL_MS : POLL_MS));
     }
   }
 
@@ -109,9 +124,43 @@ export class Served {
     // The first time, a take may have been exported anew while the page reloaded.
     if (!isFirst && isSame([old.launch, old.folder], [state.launch, state.folder])) return;
     const hasNewOptions = optionsOf(old) !== optionsOf(state);
-    await store.run({ type: "serve", now: givenBy(state), hasNewOptions }).catch((error) => {
-      this.#status.fail(error);
-      this.#status.changed();
+    const serve = () => store.run({ type: "serve", now: givenBy(state), hasNewOptions });
+    await tellingChanges(this.#parts, serve).then(
+      () => this.#status.report("module", null),
+      (error) => this.#fail(error),
+    );
+  }
+
+  /** @param {unknown} error Why the files, as they now are, are not on screen. */
+  #fail(error) {
+    const [store, status] = [this.#store, this.#status];
+    if (!store.session.inspection.module || isCancellation(error) || isPanic(error)) {
+      status.fail(error);
+      return status.changed();
+    }
+    /** @param {boolean} isUnedited */
+    const show = async (isUnedited) => {
+      const { take } = store.given.latest(store.place);
+      const { filings } = store.consult((own) => isUnedited && own.forget(take));
+      await store.run({
+        type: "show",
+        ...take,
+        filings,
+        label: isUnedited ? "removal of your edits" : undefined,
+      });
+      status.report("module", null);
+    };
+    const cause = messageOf(error);
+    const action =
+      error instanceof StoppedEarly
+        ? { label: "Review the frames before that", run: () => show(false) }
+        : /: (params|stages)\./.test(cause)
+          ? { label: "Forget my edits", run: () => show(true) }
+          : undefined;
+    status.notice = null;
+    status.report("module", {
+      text: `${cause.replace(/\.?$/, ".")} The last good version is on screen.`,
+      action,
     });
   }
 }

@@ -57,6 +57,11 @@ export class Session {
     return this.inspection.settings.find((setting) => setting.key === key);
   }
 
+  /** Those that stand still, but for a solver module's own, which are in its code. */
+  get editableProps() {
+    return this.inspection.props.filter(({ index }) => index < this.setup.props.length);
+  }
+
   /** The corrector that poses the hands, where it runs. It is known by its settings. */
   get handPoser() {
     return this.inspection.correctors.find((name) => this.setting(`correctors.${name}.left.pose`));

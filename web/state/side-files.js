@@ -1,6 +1,7 @@
 // A model finds its buffers and images by name, and many models use the same names.
 import { bytesOf, sha256Of } from "../core/contents.js";
 import { isModel, isSideFile, mayHaveSideFiles } from "../core/formats.js";
+import { isModule } from "../core/index.js";
 import { filesIn } from "../core/setups.js";
 
 /** @import { Store } from "./store.js" */
@@ -14,6 +15,7 @@ import { filesIn } from "../core/setups.js";
  */
 export async function keptApart(store, files, isCharacter) {
   const [model, ...others] = files.filter(({ name }) => isModel(name));
+  if (files.some(({ name }) => isModule(name))) return files;
   if (!model || others.length > 0 || !mayHaveSideFiles(model.name)) return files;
   const open = [...store.queued, ...filesIn(store.session.setup)];
   /** @param {File} file */

@@ -1,4 +1,4 @@
-import { isCancellation, isPanic, messageOf } from "../core/errors.js";
+import { isCancellation, isPanic, messageOf, Unasked } from "../core/errors.js";
 
 /** @import { NamedFile } from "#types" */
 
@@ -49,9 +49,25 @@ export class Status extends EventTarget {
     try {
       await work();
     } catch (error) {
-      this.fail(error);
+      if (error instanceof Unasked) this.notice = this.question(error, work);
+      else this.fail(error);
     }
     this.changed();
+  }
+
+  /**
+   * Asks whether code may run, and if so goes on with `work`.
+   * @param {Unasked} unasked
+   * @param {() => unknown} work
+   * @returns {Notice}
+   */
+  question({ message: text, allow }, work) {
+    const run = async () => {
+      await allow();
+      this.notice = null;
+      await work();
+    };
+    return { kind: "info", text, action: { label: "Run it", run } };
   }
 
   /**

@@ -1,6 +1,6 @@
-import { isCancellation, isPanic, messageOf } from "../core/errors.js";
+import { isFinal, messageOf } from "../core/errors.js";
 import { isSideFile, mayHaveSideFiles } from "../core/formats.js";
-import { demoSetup, ownerOf } from "../core/index.js";
+import { demoSetup, isModule, ownerOf } from "../core/index.js";
 import { actorOf, filesIn, folderOf, inWorkspace, isSameFile } from "../core/setups.js";
 import { FLAG_COMMANDS } from "./commands/flags.js";
 import { SETUP_COMMANDS } from "./commands/setups.js";
@@ -116,7 +116,9 @@ export class Store {
     const sides = models.flatMap(({ name }) => {
       const folder = folderOf(name);
       const beside = mayHaveSideFiles(name) ? queued : [];
-      return beside.filter((side) => side.name.startsWith(folder) && isSideFile(side.name));
+      return beside.filter((side) =>
+        isModule(name) ? side.isLoaded : side.name.startsWith(folder) && isSideFile(side.name),
+      );
     });
     /** @param {NamedFile} own */
     const isGiven = (own) => this.given.inputs.some(({ sha256 }) => sha256 === own.sha256);
@@ -153,7 +155,11 @@ export class Store {
    * @param {string} key
    * @param {unknown} value
    */
-  set(key, value, label = key.replace(/^correctors\.|_(m|s|deg)$/g, "").replace(/[._]/g, " ")) {
+  set(
+    key,
+    value,
+    label = key.replace(/^(correctors|params)\.|_(m|s|deg)$/g, "").replace(/[._]/g, " "),
+  ) {
     return this.run({ type: "edit", label, edit: { set: { [key]: value } } });
   }
 
@@ -178,7 +184,7 @@ export class Store {
     try {
       review = isNew ? await this.#load(setup, plan) : null;
     } catch (error) {
-      if (!plan.otherwise || isCancellation(error) || isPanic(error)) throw error;
+      if (!plan.otherwise || isFinal(error)) throw error;
       return this.#carryOut({ ...plan, otherwise: undefined, ...plan.otherwise(error) });
     }
     if (plan.needsNewSetup && (!review || review.setupId() === this.session.setupId))
@@ -249,11 +255,10 @@ export class Store {
    * @param {string} setup
    * @param {Plan} plan
    */
-  async #load(setup, { needs = [], checkpoint }) {
-    const review = await loadReview(setup, needs, this.files, this.#session?.labels, (work) =>
-      this.#status.busyWith("Finding contacts", work),
-    );
+  async #load(setup, { needs = [], checkpoint, check }) {
+    const review = await loadReview(setup, needs, this.files, this.#session?.labels, this.#status);
     try {
+      check?.(review);
       if (checkpoint) review.restore(checkpoint.name, checkpoint.bytes);
     } catch (error) {
       review.free();

@@ -1,4 +1,5 @@
 // Going to frames, flags and findings.
+import { isFinal } from "../core/errors.js";
 import { setupOfFlag } from "../core/index.js";
 import { bareName, filesIn } from "../core/setups.js";
 import { flagsOnTake, isOfSetupOnScreen, picturedFrame, rateOver } from "./flags-on-take.js";
@@ -108,9 +109,10 @@ async function openSetupOf(parts, flag, gesture) {
   };
   await store
     .run({ type: "visit", setup, label: VISIT, gesture: gesture ?? visits, notice })
-    .catch((error) =>
-      status.add(`The flag's own setup cannot be opened: ${error.message}.`, "error"),
-    );
+    .catch((error) => {
+      if (isFinal(error)) throw error;
+      status.add(`The flag's own setup cannot be opened: ${error.message}.`, "error");
+    });
   return true;
 }
 

@@ -135,6 +135,13 @@ export const clipOptions = ({ clips }) =>
 export const searchField = (label, change) =>
   html`<input type="text" aria-label=${label} placeholder=${label} @input=${(/** @type {Event} */ event) => change(fieldOf(event).value)} />`;
 
+/**
+ * A sentence in which `names` are set as code.
+ * @param {string} text
+ */
+export const withCode = (text) =>
+  text.split("`").map((part, index) => (index % 2 ? html`<code>${part}</code>` : part));
+
 /** @param {string} word */
 export const capitalised = (word) => word[0].toUpperCase() + word.slice(1);
 
@@ -187,7 +194,13 @@ export function settingField(
     );
   /** @param {string} text An empty field asks for the guess again. */
   const typed = (text) =>
-    text === "" ? null : typeof value === "number" ? numberIn(text, words) : text.replace(",", ".");
+    text === ""
+      ? null
+      : typeof value === "number"
+        ? numberIn(text, words)
+        : key.startsWith("params.")
+          ? text
+          : text.replace(",", ".");
   const shown = typeof value === "number" ? String(Number(value.toPrecision(6))) : String(value);
   return html`<label class="setting" title=${description}>
     <span>${label}</span>

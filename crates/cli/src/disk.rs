@@ -3,22 +3,29 @@
 use std::{
     fs,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use anyhow::{Context, Result};
-use stillpoint_review::{File, Host, Input, MemoryHost, check_size};
+use stillpoint_review::{File, Host, Input, MemoryHost, Runner, check_size, is_module};
 use walkdir::WalkDir;
 
-use crate::paths;
+use crate::{modules::Modules, paths};
 
 /// Finds an input among those already read, at its path, or by its hash under the folders given.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Disk {
     pub(crate) held: MemoryHost,
     pub(crate) search: Vec<PathBuf>,
+    /// By default, none may run.
+    pub(crate) modules: Arc<Modules>,
 }
 
 impl Host for Disk {
+    fn runner(&self) -> Option<Arc<dyn Runner>> {
+        Some(Arc::new(self.clone()))
+    }
+
     fn read(&self, input: &Input) -> Result<File, String> {
         if let Some(file) = self.held.read(input).ok().filter(|_| input.sha256.is_some()) {
             return Ok(file);
@@ -30,7 +37,7 @@ impl Host for Disk {
                 "{path}: its name is not UTF-8, and reads as that of another file. Rename it"
             ));
         }
-        for file in meant.iter().map(|path| read_file(path)) {
+        for file in meant.iter().map(|path| self.read_input(path)) {
             cause = match file {
                 Ok(file) if file.satisfies(input) => return Ok(file),
                 Ok(_) => {
@@ -48,6 +55,11 @@ impl Host for Disk {
 }
 
 impl Disk {
+    /// The file at `path`, or its bundle if it is a solver module.
+    pub(crate) fn read_input(&self, path: &Path) -> Result<File> {
+        if is_module(&path.to_string_lossy()) { self.modules.read(path) } else { read_file(path) }
+    }
+
     fn search_for(&self, input: &Input) -> Option<File> {
         let entries = self
             .search

@@ -6,6 +6,7 @@ const EXAMPLES: &str = "\
 open
 open walk.bvh --character hero.glb
 open takes/
+open examples/live-solver/dancer.solver.js
 inspect walk.bvh
 sample walk.bvh --time 0 1.5
 pose demo --frame 400
@@ -30,6 +31,7 @@ flag list review.flags.json
 flag reply review.flags.json --flag ID --text 'it is in the source'
 flag resolve review.flags.json --flag ID
 flag export review.flags.json -o notes.md
+flag export review.flags.json -o review.flags.zip
 schema setup > setup.schema.json
 completions bash > stillpoint.bash";
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
-use stillpoint_review::{Edit, File, Flag, FlagsFile, Host, Input, Reply, Status};
+use stillpoint_review::{Edit, File, Flag, FlagsFile, Host, Input, Reply, Status, is_module};
 
 use crate::{
     disk::{self, Disk},
@@ -26,6 +26,26 @@ pub(crate) fn now() -> String {
 /// Where the inputs that were dropped on the page are kept for the flags file at `path`.
 pub(crate) fn inputs_folder(path: &Path) -> PathBuf {
     paths::folder_of(&paths::real(path)).join("inputs")
+}
+
+/// Keeps a copy of `file` for the flags file at `path`, and says where.
+pub(crate) fn keep(path: &Path, file: &File) -> Result<PathBuf> {
+    let name = file.name().replace(|letter: char| letter.is_control() || letter == ':', "_");
+    let name = if name.trim_matches('.').is_empty() { "input" } else { &name };
+    let copy = inputs_folder(path).join(&file.sha256()[..12]).join(name);
+    // Its folder is named by its hash, so a file that is there already is the same.
+    if !copy.is_file() {
+        writing::write(&copy, &file.bytes, Kind::Model, &[])?;
+    }
+    Ok(copy)
+}
+
+/// Keeps those of `files` that are modules, whose bundles exist nowhere else, and whose code will change.
+pub(crate) fn keep_bundles(path: &Path, files: &[File]) -> Result<()> {
+    files
+        .iter()
+        .filter(|file| is_module(&file.path))
+        .try_for_each(|file| keep(path, file).map(drop))
 }
 
 /// A flags file or a zip of one, with paths from the working folder. `disk` then finds its inputs.

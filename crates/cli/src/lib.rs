@@ -17,6 +17,7 @@ mod disk;
 mod examples;
 mod flag_store;
 mod mcp;
+mod modules;
 mod options;
 mod paths;
 mod pictures;
@@ -118,10 +119,13 @@ impl Command {
                 &mut input.input.options
             }
             Self::Flag(flag::Command::Add(args)) => &mut args.options,
-            Self::Flag(flag::Command::Export(flag::ExportArgs { registry, .. }))
-            | Self::Flag(flag::Command::Resolve(flag::ResolveArgs { registry, .. }))
-            | Self::Mcp(mcp::Args { registry, .. })
-            | Self::Schema(schema::Args { registry, .. }) => return Some(registry),
+            Self::Flag(flag::Command::Export(flag::ExportArgs { replaying, .. }))
+            | Self::Flag(flag::Command::Resolve(flag::ResolveArgs { replaying, .. })) => {
+                return Some(&mut replaying.registry);
+            }
+            Self::Mcp(mcp::Args { registry, .. }) | Self::Schema(schema::Args { registry, .. }) => {
+                return Some(registry);
+            }
             Self::Flag(flag::Command::List { .. } | flag::Command::Reply { .. })
             | Self::Sample(_)
             | Self::Completions { .. } => return None,

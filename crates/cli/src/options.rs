@@ -5,17 +5,19 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 use stillpoint_review::{
-    Checkpoint, EngineFile, Error, File, Flag, FlagsFile, Input, Layer, Registry, Review,
-    SOLVER_VERSION, Setup,
+    Checkpoint, EngineFile, Error, File, Flag, FlagsFile, Format, Input, Layer, Registry, Review,
+    SOLVER_VERSION, Setup, has_ending, is_module,
 };
 
 use crate::{
     disk::{self, Disk},
-    flag_store, paths,
+    flag_store,
+    modules::{Modules, Permit},
+    paths,
     writing::{self, Kind, paths_of},
 };
 
-pub(crate) const INPUT_HELP: &str = "A motion file, a *.setup.json, a *.flags.json, a zip of flags, a *.checkpoint.json, `demo` or `mannequin`";
+pub(crate) const INPUT_HELP: &str = "A motion file, a *.solver.js, a *.setup.json, a *.flags.json, a zip of flags, a *.checkpoint.json, `demo` or `mannequin`";
 
 /// An INPUT and its options.
 #[derive(Clone, clap::Args)]
@@ -51,6 +53,9 @@ pub(crate) struct ReviewOptions {
     /// That engine's recording with its correctors off, as the ghost
     #[arg(long, value_name = "FILE")]
     pub(crate) ghost: Option<PathBuf>,
+    /// That engine's recording after one of its passes; repeat it in their order
+    #[arg(long, value_name = "NAME=FILE", value_parser = named_file)]
+    pub(crate) pass: Vec<(String, PathBuf)>,
     /// That engine's telemetry, as CSV or JSON Lines
     #[arg(long, value_name = "FILE")]
     pub(crate) channels: Option<PathBuf>,
@@ -72,7 +77,7 @@ pub(crate) struct ReviewOptions {
     /// Change a setting, as in correctors.plant.weight=0.5; `inspect` lists them
     #[arg(long, value_name = "KEY=VALUE")]
     pub(crate) set: Vec<String>,
-    /// Switch off a corrector, `repair`, or `all`
+    /// Switch off a corrector, a module's stage, `repair`, or `all`
     #[arg(long, value_name = "CORRECTOR")]
     pub(crate) off: Vec<String>,
     /// Write the setup, with every value spelled out
@@ -87,8 +92,20 @@ pub(crate) struct ReviewOptions {
     /// The flag whose setup is meant, where INPUT is a flags file
     #[arg(long, value_name = "ID")]
     pub(crate) flag: Option<String>,
+    #[arg(long, help = RUN_HELP)]
+    pub(crate) run: bool,
+    /// Where INPUT is not the user's own word: the only modules that may run. Otherwise, one that is INPUT may.
+    #[arg(skip)]
+    pub(crate) named_modules: Option<Vec<PathBuf>>,
     #[arg(skip)]
     pub(crate) registry: Registry,
+}
+
+pub(crate) const RUN_HELP: &str = "Run the solver modules that a flags file, a zip or a setup names. They are code, and can do all that you can";
+
+fn named_file(text: &str) -> Result<(String, PathBuf), &'static str> {
+    let (name, path) = text.split_once('=').ok_or("expected NAME=FILE, such as ik=after-ik.bvh")?;
+    Ok((name.into(), path.into()))
 }
 
 pub(crate) fn finite(text: &str) -> Result<f64, &'static str> {
@@ -154,14 +171,23 @@ impl ReviewOptions {
     }
 
     pub(crate) fn disk(&self) -> Result<Disk> {
+        self.disk_for(None)
+    }
+
+    /// One that may run `input` too, if that is a module.
+    pub(crate) fn disk_for(&self, input: Option<&Path>) -> Result<Disk> {
         if let Some(missing) = self.inputs.iter().find(|folder| !folder.is_dir()) {
             bail!("--inputs {}: there is no such folder", missing.display());
         }
-        Ok(Disk { search: self.inputs.clone(), ..Disk::default() })
+        let input = input.filter(|path| is_module(&path.to_string_lossy()));
+        let modules =
+            self.named_modules.clone().unwrap_or_else(|| Vec::from_iter(input.map(Into::into)));
+        let modules = Modules::under(Permit { is_for_any: self.run, modules });
+        Ok(Disk { search: self.inputs.clone(), modules, ..Disk::default() })
     }
 
-    /// Refuses options that would be wrong for any input.
-    pub(crate) fn check(&self) -> Result<()> {
+    /// Refuses options that would be wrong for any of `inputs`.
+    pub(crate) fn check(&self, inputs: &[PathBuf]) -> Result<()> {
         self.disk()?;
         // The place of one waiver depends on those that the input has.
         let is_for_any = |change: &&String| {
@@ -169,7 +195,13 @@ impl ReviewOptions {
                 || change.starts_with("correctors.")
         };
         let set = self.set.iter().filter(is_for_any).cloned().collect();
-        Self { set, off: self.off.clone(), fps: self.fps.clone(), ..Self::default() }
+        // A module or a setup may have passes of any name.
+        let is_motion = |path: &PathBuf| {
+            path.is_dir() || has_ending(&path.to_string_lossy(), &Format::model_endings())
+        };
+        let are_ours = self.pass.is_empty() && inputs.iter().all(is_motion);
+        let off = if are_ours { self.off.clone() } else { Vec::new() };
+        Self { set, off, fps: self.fps.clone(), ..Self::default() }
             .adjust(Setup::new(&self.registry))?;
         self.settings().map(drop)
     }
@@ -181,13 +213,16 @@ impl ReviewOptions {
             [character.is_some(), clip.is_some(), fps.is_some(), floor.is_some(), setup.is_some()];
         given.contains(&true)
             || self.offset.is_some()
-            || set.len() + off.len() + self.engine_files().count() > 0
+            || set.len() + off.len() + self.pass.len() + self.engine_files().count() > 0
     }
 
     /// The files that the options name.
     pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
         let Self { character, against, ghost, channels, setup, .. } = self;
-        [character, against, ghost, channels, setup].into_iter().filter_map(Option::as_deref)
+        [character, against, ghost, channels, setup]
+            .into_iter()
+            .filter_map(Option::as_deref)
+            .chain(self.pass.iter().map(|(_, path)| path.as_path()))
     }
 
     fn engine_files(&self) -> impl Iterator<Item = (EngineFile, &PathBuf)> {
@@ -218,7 +253,7 @@ impl ReviewOptions {
 
     /// INPUT with the settings of `--setup`, and no other option.
     pub(crate) fn read(&self, input: &Path, several: SeveralSetups) -> Result<Request> {
-        let (mut settings, disk) = (self.settings()?, self.disk()?);
+        let (mut settings, disk) = (self.settings()?, self.disk_for(Some(input))?);
         // Settings that lack the actor are for whichever is chosen.
         settings.iter_mut().for_each(|settings| _ = self.choose_actor(settings));
         let mut request = Request {
@@ -236,7 +271,7 @@ impl ReviewOptions {
         if input == Path::new("demo") {
             return Ok(Request { setup: settings.unwrap_or(request.setup).with_demo(), ..request });
         }
-        let file = disk::read_file(input)?;
+        let file = request.disk.read_input(input)?;
         if FlagsFile::is_zip(&file.bytes) || FlagsFile::is_json_in(&file.path, &file.bytes) {
             let flags =
                 flag_store::parse(input, &file, &mut request.disk)?.with_registry(&self.registry);
@@ -257,7 +292,11 @@ impl ReviewOptions {
             );
         } else {
             // Our correctors must not hide the faults of a file that comes with nothing else.
-            let is_bare = settings.is_none() && self.character.is_none() && self.against.is_none();
+            let is_bare = settings.is_none()
+                && self.character.is_none()
+                && self.against.is_none()
+                && self.pass.is_empty()
+                && !is_module(&file.path);
             let (layer, motion) =
                 (if is_bare { Layer::Source } else { Layer::Solved }, Input::of(&file));
             let setup = settings.unwrap_or(request.setup).with_take(motion.clone());
@@ -314,8 +353,15 @@ impl ReviewOptions {
         for (which, path) in self.engine_files() {
             setup = setup.with_engine_file(which, Some(Input::at(path.to_string_lossy())));
         }
+        for (name, path) in &self.pass {
+            ensure!(
+                self.pass.iter().filter(|(own, _)| own == name).count() == 1,
+                "--pass: two are named `{name}`"
+            );
+            setup = setup.with_pass(name, Input::at(path.to_string_lossy()))?;
+        }
+        self.offset.iter().try_for_each(|&offset_s| setup.set_offset(offset_s))?;
         let shorthands = [
-            ("against.offset_s", self.offset.map(Value::from)),
             ("take.clip", self.clip.as_deref().map(clip_choice)),
             ("fps", self.fps.as_deref().map(Value::from)),
             ("take.space.floor_m", self.floor.map(Value::from)),
@@ -337,6 +383,11 @@ impl ReviewOptions {
             };
             is_set("") && !is_set("enabled") && setup.enabled_correctors().all(|own| own != *name)
         };
+        ensure!(
+            !setup.plays_module()
+                || self.set.iter().all(|change| !change.starts_with("correctors.")),
+            "--set: Stillpoint's correctors do not run on a solver module. Set its own parameters, as in params.NAME=VALUE"
+        );
         for name in self.registry.names().filter(is_idle) {
             say!(
                 "warning: `{name}` is off, so its settings change nothing. Add --set correctors.{name}.enabled=true"

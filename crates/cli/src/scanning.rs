@@ -11,9 +11,9 @@ use anyhow::{Result, anyhow};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 use stillpoint_review::{
-    FlagsFile, Format, Layer, Review, count_clips,
+    File, FlagsFile, Format, Layer, Review, count_clips,
     diagnosis::{Scan, ScannedTake},
-    has_ending,
+    has_ending, is_module,
 };
 use walkdir::WalkDir;
 
@@ -55,6 +55,8 @@ pub(crate) struct Scanned {
     pub(crate) flags: Option<FlagsFile>,
     /// The paths of the files that it was read from.
     pub(crate) inputs: Vec<PathBuf>,
+    /// Of its solver modules, where it has flags.
+    pub(crate) bundles: Vec<File>,
 }
 
 /// The files in and below `folder` that have one of `endings`, in the order of their names.
@@ -149,7 +151,11 @@ impl Job<'_> {
         let scan = Scan::of_whole(&review, self.layer.unwrap_or(request.layer))?;
         let flags = self.makes_flags.then(|| scan.to_flags(&mut review)).transpose()?;
         let inputs = review.files().iter().map(|file| file.path.as_str().into()).collect();
+        let is_kept = |file: &&File| {
+            is_module(&file.path) && flags.as_ref().is_some_and(|own| !own.flags().is_empty())
+        };
         Ok(Scanned {
+            bundles: review.files().iter().filter(is_kept).cloned().collect(),
             take: ScannedTake::new(path.to_string_lossy().into(), Ok(scan)),
             flags,
             inputs,
@@ -159,5 +165,5 @@ impl Job<'_> {
 
 fn failure(path: &Path, error: &anyhow::Error) -> Scanned {
     let take = ScannedTake::new(path.to_string_lossy().into(), Err(format!("{error:#}")));
-    Scanned { take, flags: None, inputs: Vec::new() }
+    Scanned { take, flags: None, inputs: Vec::new(), bundles: Vec::new() }
 }

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 use stillpoint_formats::{decode_text, read_channels};
 use stillpoint_review::{
-    Checkpoint, File, FlagsFile, Format, Setup, diagnosis::ScanReport, has_ending,
+    Checkpoint, File, FlagsFile, Format, Setup, diagnosis::ScanReport, has_ending, is_module,
 };
 
 use crate::paths::{self, folder_of};
@@ -33,7 +33,7 @@ impl Kind {
     /// Of a file that is there and holds something.
     fn of(path: &Path) -> io::Result<Option<Self>> {
         let name = path.to_string_lossy();
-        if has_ending(&name, &Format::model_endings()) {
+        if has_ending(&name, &Format::model_endings()) || is_module(&name) {
             return Ok(Some(Self::Model));
         }
         let bytes = fs::read(path)?;

@@ -15,6 +15,8 @@ mod write;
 
 pub use bvh::BvhStream;
 pub use channels::{Channels, read_channels};
+#[doc(hidden)]
+pub use channels::{Log, read_log};
 pub use error::{Place, Problem};
 pub use format::{FORMATS, Format, Writer, has_ending};
 pub use limits::check_size;

@@ -32,7 +32,8 @@ pub enum CurveError {
 pub struct Curve {
     /// Shared, so that tracks keyed together need only one search.
     times_s: Arc<[f64]>,
-    values: Vec<f64>,
+    /// Shared too, since the passes of a run have most of their tracks in common.
+    values: Arc<[f64]>,
     /// In place of `values`, for a long capture.
     packed: Option<Arc<Packed>>,
     width: usize,
@@ -76,7 +77,7 @@ impl Curve {
         } else {
             let is_constant = interpolation != Interpolation::Cubic
                 && values[width..] == values[..values.len() - width];
-            let (packed, modes) = (None, Vec::new());
+            let (values, packed, modes) = (values.into(), None, Vec::new());
             Ok(Self { times_s, values, packed, width, interpolation, modes, is_constant })
         }
     }
@@ -137,7 +138,8 @@ impl Curve {
         // A key that was in line with a negated one must follow it.
         for key in 1..self.times_s.len() {
             if self.turns_the_long_way(key - 1) {
-                let numbers = &mut self.values[3 * key * self.width..][..3 * self.width];
+                let numbers =
+                    &mut Arc::make_mut(&mut self.values)[3 * key * self.width..][..3 * self.width];
                 numbers.iter_mut().for_each(|number| *number = -*number);
             }
         }

@@ -29,6 +29,8 @@ pub use stillpoint_solver::{
 };
 
 #[doc(hidden)]
+pub use self::document::{Job, Run, Runner, is_module};
+#[doc(hidden)]
 pub use self::scene::{Captions, Label, LabelKind, Legend};
 use self::session::Session;
 pub use self::{
@@ -55,8 +57,6 @@ pub use self::{
 ///
 /// The types of the same names at the crate's root are views of these, which keep to the checks of [`Check`].
 pub mod diagnosis {
-    #[doc(hidden)]
-    pub use crate::diagnose::FixTarget;
     pub use crate::{
         diagnose::{
             Answers, CheckResult, Comparison, Evidence, Explanation, Fix, FixChange, JointMeasures,
@@ -64,6 +64,11 @@ pub mod diagnosis {
         },
         document::{CheckId, Finding},
         export::{ScanReport, ScanTable, ScannedTake},
+    };
+    #[doc(hidden)]
+    pub use crate::{
+        diagnose::{FixTarget, ModuleAudit, Phases, StageCheck},
+        session::{Reads, Stage},
     };
 }
 
@@ -167,6 +172,24 @@ impl Review {
     /// Refuses a frame that the clock does not have.
     pub fn check_frame(&self, frame: u64) -> Result<u64, Error> {
         Ok(self.0.check_frame(frame)?)
+    }
+
+    /// Refuses where a solver module has stopped before its end.
+    #[doc(hidden)]
+    pub fn check_is_whole(&self) -> Result<(), Error> {
+        Ok(self.0.check_runs_are_whole()?)
+    }
+
+    /// What is wrong with a solver module's own time. None unless the chosen actor plays one.
+    #[doc(hidden)]
+    pub fn audit_module(&self) -> Option<Result<diagnosis::ModuleAudit, Error>> {
+        Some(diagnose::audit(&self.0)?.map_err(Into::into))
+    }
+
+    /// The id of each actor whose solved layer is a recording or a module's, which [`Player::audit`] says nothing of.
+    #[doc(hidden)]
+    pub fn actors_solved_elsewhere(&self) -> Vec<&str> {
+        self.0.actors_solved_elsewhere()
     }
 
     /// The file's own frame number at frame 0, and how much it gains in a frame.
@@ -359,10 +382,11 @@ impl diagnosis::Scan {
         diagnose::scan(&review.0, layer)
     }
 
-    /// As [`Self::of`], but refuses where the end of a recording would go unjudged.
+    /// As [`Self::of`], but refuses where the end of a recording or of a module would go unjudged.
     #[doc(hidden)]
     pub fn of_whole(review: &Review, layer: Layer) -> Result<Self, Error> {
         review.0.actor().recordings.check_is_whole(layer)?;
+        review.0.check_runs_are_whole()?;
         Ok(Self::of(review, layer))
     }
 

@@ -8,7 +8,7 @@ use stillpoint_formats::Format;
 use stillpoint_motion::KeyEdit;
 
 use crate::{
-    diagnose::{Explanation, Fix, Scan},
+    diagnose::{Explanation, Fix, ModuleAudit, Scan},
     document::{
         Error, Flag, FlagsFile, Layer, PlaybackState, file_name, json,
         setup::{ModelRef, TakeKind},
@@ -59,6 +59,8 @@ pub struct Launch {
     pub flag: Option<String>,
     /// The text of the file, where that is what was opened.
     pub checkpoint: Option<String>,
+    /// The names of its solver modules that nobody has asked to run. Until the page has, it cannot be opened.
+    pub unasked: Vec<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -69,6 +71,8 @@ pub struct ServerState {
     /// With the folder, all that the page may fetch.
     pub files: Vec<NamedFile>,
     pub folder: Option<Vec<NamedFile>>,
+    /// The hashes of the solver modules that the command line has asked to run.
+    pub allowed: Vec<String>,
     pub flags: ServedFlags,
 }
 
@@ -139,6 +143,7 @@ pub fn page_schema() -> String {
     type Handed = (
         (Overview, Scan, Explanation, FlagsFile, FlaggedTake, PlaybackState, TreeStatus),
         (Captions, Slider, Plot, Picked, Formats, ServerState, Arrival, Filing, Edited, Fix),
+        ModuleAudit,
     );
     type Given = (SetupEdit, Surroundings, KeyEdit, CurveChoice);
     let handed = SchemaSettings::draft07().for_serialize().into_generator();

@@ -49,6 +49,8 @@ pub use faded::Faded;
 pub use hash::{Hash, HashError};
 pub use passes::Conduct;
 pub use player::{Player, Replayed};
+#[doc(hidden)]
+pub use recording::RecordedPass;
 pub use recording::{Recorded, RecordedChannel, Recording};
 pub use registry::{BadSetting, Registration, Registry};
 #[doc(hidden)]

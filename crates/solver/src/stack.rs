@@ -5,7 +5,8 @@ use serde_json::{Map, Value};
 use stillpoint_motion::{Helpers, Pose, Role};
 
 use crate::{
-    Channel, Corrector, FrameInput, Goals, HashError, Repair, Repairing, Telemetry,
+    Channel, Corrector, FrameInput, Goals, HashError, RecordedChannel, Repair, Repairing,
+    Telemetry,
     clock::Time,
     erased::{AnyCorrector, AnyState},
     hash::Hasher,
@@ -19,6 +20,8 @@ pub struct Stack {
     helpers: Rc<Helpers>,
     /// It is also the first of `passes`.
     repairing: Option<Repairing>,
+    /// What another engine reported, and which is no one pass's.
+    log: Rc<[(Channel, RecordedChannel)]>,
 }
 
 #[derive(Clone)]
@@ -76,6 +79,27 @@ impl Stack {
         Self { helpers: Rc::new(helpers), ..Self::default() }
     }
 
+    /// With channels that come before those of the passes.
+    #[doc(hidden)]
+    pub fn with_log(self, log: Vec<(Channel, RecordedChannel)>) -> Self {
+        Self { log: log.into(), ..self }
+    }
+
+    /// Makes a pass's channel of that `name` a choice among `words`.
+    #[doc(hidden)]
+    pub fn label(&mut self, name: &str, words: &[String]) {
+        let channels = self.passes.iter_mut().flat_map(|pass| &mut pass.channels);
+        for channel in channels.filter(|channel| channel.name == name) {
+            *channel = Channel { labels: words.into(), ..Channel::choice(name, &[]) };
+        }
+    }
+
+    /// How many channels [`Self::with_log`] was given.
+    #[doc(hidden)]
+    pub fn log_len(&self) -> usize {
+        self.log.len()
+    }
+
     /// The same passes, after the repairs of `repairing`. It must have had none.
     #[doc(hidden)]
     pub fn after_repairs(mut self, repairing: Repairing) -> Self {
@@ -94,7 +118,7 @@ impl Stack {
     pub fn without(&self, name: &str) -> Self {
         let passes = self.passes.iter().filter(|pass| pass.name != name).cloned().collect();
         let repairing = self.repairing.clone().filter(|_| name != Repair::PASS);
-        Self { passes, helpers: self.helpers.clone(), repairing }
+        Self { passes, helpers: self.helpers.clone(), repairing, log: self.log.clone() }
     }
 
     /// The same passes, with each of `others` in the place of its namesake.
@@ -102,7 +126,8 @@ impl Stack {
     pub fn with_replacements(&self, others: &Self) -> Self {
         let newest = |own: &Pass| others.pass(own.name).unwrap_or(own).clone();
         let passes = self.passes.iter().map(newest).collect();
-        Self { passes, helpers: self.helpers.clone(), repairing: self.repairing.clone() }
+        let (repairing, log) = (self.repairing.clone(), self.log.clone());
+        Self { passes, helpers: self.helpers.clone(), repairing, log }
     }
 
     /// See [`Corrector::follower`].
@@ -122,7 +147,8 @@ impl Stack {
     }
 
     pub(crate) fn channels(&self) -> impl Iterator<Item = &Channel> {
-        self.passes.iter().flat_map(|pass| &pass.channels)
+        let logged = self.log.iter().map(|(channel, _)| channel);
+        logged.chain(self.passes.iter().flat_map(|pass| &pass.channels))
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &'static str> {
@@ -177,6 +203,11 @@ impl Stack {
         let input = &FrameInput { ghost: repaired.as_deref().unwrap_or(ghost), ..*input };
         if let Time::Advance(_) = time {
             self.publish_goals(memory, input);
+        }
+        let logged;
+        (logged, telemetry) = telemetry.split_at_mut(self.log.len());
+        for (value, (_, samples)) in logged.iter_mut().zip(&*self.log) {
+            *value = samples.at(input.rate.seconds_at(input.frame));
         }
         solved.copy_from(input.ghost);
         for (index, (pass, state)) in self.passes.iter().zip(&mut memory.states).enumerate() {

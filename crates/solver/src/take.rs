@@ -100,8 +100,9 @@ impl Take {
         Self { ghost: Some(ghost), ..self }
     }
 
-    /// One clip of its run, played alone on the same character.
-    pub(crate) fn of_clip(&self, clip: &Arc<Clip>) -> Self {
+    /// Another clip of its skeleton, played alone on the same character.
+    #[doc(hidden)]
+    pub fn of_clip(&self, clip: &Arc<Clip>) -> Self {
         let plain = Self::new(clip.clone(), self.rate, self.source_rest.clone());
         Self {
             character_rest: self.character_rest.clone(),

@@ -6,14 +6,14 @@ use std::{
 };
 
 use stillpoint_review::{
-    FlagsFile,
-    diagnosis::Answers,
+    FlagsFile, Rematch,
+    diagnosis::{Answers, Comparison},
     file_name,
     page::{FlaggedTake, Patch},
 };
 use wasm_bindgen::prelude::*;
 
-use crate::{from_js, from_json, library::Library, registry, review::Review, to_js};
+use crate::{from_js, from_json, library::Library, registry, review::Review, setup, to_js};
 
 fn parse(flags: &str) -> Result<FlagsFile, JsError> {
     Ok(FlagsFile::read("the flags", flags.as_bytes())?.with_registry(&registry()))
@@ -110,6 +110,14 @@ pub fn flagged_takes(flags: &str, ids: Vec<String>) -> Result<JsValue, JsError> 
 #[wasm_bindgen(js_name = explainFlag)]
 pub fn explain_flag(flags: &str, id: &str, library: &Library) -> Result<String, JsError> {
     Ok(serde_json::to_string(&Answers::of(&parse(flags)?, Some(id), &library.host)?)?)
+}
+
+/// The ids of the flags whose faults are gone under `setup`.
+#[wasm_bindgen(js_name = fixedFlags)]
+pub fn fixed_flags(flags: &str, setup: &str, library: &Library) -> Result<Vec<String>, JsError> {
+    let now = setup::parse(setup)?;
+    let judged = Comparison::of(&parse(flags)?, None, &Rematch::Setup(&now), &Ok, &library.host)?;
+    Ok(judged.fixed.into_iter().filter_map(|outcome| outcome.id).collect())
 }
 
 #[wasm_bindgen(js_name = flagsAsCsv)]

@@ -9,6 +9,7 @@ mod flags;
 mod formats;
 mod library;
 mod review;
+mod runs;
 mod setup;
 #[cfg(feature = "render")]
 mod viewport;

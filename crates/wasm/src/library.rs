@@ -1,6 +1,10 @@
+use std::sync::Arc;
+
 use js_sys::Uint8Array;
 use stillpoint_review::{BvhStream, File, FileHasher, Host, Input, MemoryHost};
 use wasm_bindgen::prelude::*;
+
+use crate::runs::Runs;
 
 /// Refuses a file that is too large, before it is read.
 #[wasm_bindgen(js_name = checkSize)]
@@ -50,9 +54,17 @@ impl Stream {
 
 /// The files that the page holds.
 #[wasm_bindgen]
-#[derive(Default)]
 pub struct Library {
     pub(crate) host: MemoryHost,
+    /// It is also the runner of `host`.
+    pub(crate) runs: Arc<Runs>,
+}
+
+impl Default for Library {
+    fn default() -> Self {
+        let runs = Arc::new(Runs::default());
+        Self { host: MemoryHost::default().with_runner(Some(runs.clone())), runs }
+    }
 }
 
 #[wasm_bindgen]

@@ -136,7 +136,18 @@ impl Review {
 
     /// As a take of `stillpoint scan --json`.
     pub fn scan(&self, layer: &str) -> Result<String, JsError> {
-        Ok(serde_json::to_string(&Scan::of_whole(&self.0, layer.parse().map_err(JsError::new)?)?)?)
+        let layer = layer.parse().map_err(JsError::new)?;
+        // The frames before a module's failure are there to be reviewed.
+        let scan = match self.0.setup().plays_module() {
+            true => Scan::of(&self.0, layer),
+            false => Scan::of_whole(&self.0, layer)?,
+        };
+        Ok(serde_json::to_string(&scan)?)
+    }
+
+    /// As `stillpoint audit --json` of a solver module, or else null.
+    pub fn audit(&self) -> Result<String, JsError> {
+        Ok(serde_json::to_string(&self.0.audit_module().transpose()?)?)
     }
 
     /// As `stillpoint fix --json`. `flag` or `finding` is the JSON of the one to fix, and with neither all are.

@@ -1,13 +1,7 @@
 import { html, nothing } from "lit";
+import { withCode } from "../../ui/controls.js";
 
 /** @import { Answer } from "./explanations.js" */
-
-/**
- * A sentence in which `names` are set as code.
- * @param {string} text
- */
-const sentence = (text) =>
-  text.split("`").map((part, index) => (index % 2 ? html`<code>${part}</code>` : part));
 
 /**
  * What `stillpoint explain` says of a flag.
@@ -18,14 +12,22 @@ export function explanationOf(explanation) {
   const { origin, summary, changes } = explanation;
   const rows = evidence(explanation);
   return html`<div class="explanation">
-    <p><span class="origin" title="Where the fault comes from">${origin === "none" ? "no fault" : origin}</span> <span class="summary">${sentence(summary)}</span></p>
+    <p><span class="origin" title="Where the fault comes from">${origin === "none" ? "no fault" : origin}</span> <span class="summary">${withCode(summary)}</span></p>
     ${changes.map((change) => html`<p class="changed">Changed: ${change}</p>`)}
     ${rows.length > 0 ? html`<details><summary>Evidence</summary><dl>${rows.map(([label, text]) => html`<dt>${label}</dt><dd>${text}</dd>`)}</dl></details>` : nothing}
   </div>`;
 }
 
 /** @param {Answer} explanation */
-function evidence({ experiments = [], correctors = [], channels = [], tree, source, checks = [] }) {
+function evidence({
+  experiments = [],
+  correctors = [],
+  channels = [],
+  phases = [],
+  tree,
+  source,
+  checks = [],
+}) {
   return [
     ...experiments.map(({ change, corrector, gone }) => [
       "Tried",
@@ -42,6 +44,7 @@ function evidence({ experiments = [], correctors = [], channels = [], tree, sour
       const [from, to, median] = [low, high, usual].map((value) => Number(value.toFixed(3)));
       return ["Channel", `${channel}: ${from} to ${to}, usually ${median}`];
     }),
+    ...phases.map(({ channel, words }) => ["Channel", `${channel}: ${words.join(", then ")}`]),
     ...Object.entries(tree?.parameters ?? {}).map(([name, value]) => [
       "Parameter",
       `${name}: ${value.toFixed(2)}`,

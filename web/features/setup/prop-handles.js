@@ -20,7 +20,7 @@ class PropHandles extends panelUsing("store", "view", "selection") {
   render() {
     const { store, selection } = this.parts;
     if (selection.tab !== "Setup") return nothing;
-    const props = store.session.inspection.props.map((prop, index) =>
+    const props = store.session.editableProps.map((prop, index) =>
       this.#dragged?.index === index ? this.#dragged.prop : prop,
     );
     return html`<svg aria-hidden="true">${props.map((prop, index) => this.#handles(prop, index))}</svg>`;

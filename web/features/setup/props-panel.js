@@ -11,11 +11,12 @@ import { addCarriedProp, addProp, PROP_SHAPES, placeProp, storeProp } from "./pr
 class PropsPanel extends panelUsing("store", "view") {
   render() {
     const { store, status } = this.parts;
-    const { props, contacts, actor, against } = store.session.inspection;
+    const { contacts, actor, against, module } = store.session.inspection;
+    const props = store.session.editableProps;
     const shapes = /** @type {(keyof typeof PROP_SHAPES)[]} */ (Object.keys(PROP_SHAPES));
     return html`
       <h2>Props</h2>
-      <p class="hint">${Object.keys(contacts).length > 0 && !against ? "Hands grip those that stand, and the body keeps out." : "No corrector acts on them here."} ${props.length > 0 ? "Drag their handles in the picture, or type metres." : ""}</p>
+      <p class="hint">${Object.keys(contacts).length > 0 && !against && !module ? "Hands grip those that stand, and the body keeps out." : "No corrector acts on them here."} ${props.length > 0 ? "Drag their handles in the picture, or type metres." : ""}</p>
       ${props.map((prop) => this.#prop(prop, prop.index, (change) => placeProp(this.parts, { ...prop, ...change })))}
       ${store.session.setup.props.map((prop, index) => (prop.joint && (prop.actor ?? actor) === actor ? this.#prop(prop, index, (change) => storeProp(this.parts, index, change)) : nothing))}
       <div class="row">${shapes.map((shape) => html`<button @click=${() => status.attempt(() => addProp(this.parts, shape))}>Add ${shape}</button>`)}

@@ -16,11 +16,12 @@ class EnginePanel extends panelUsing(
   "queue",
 ) {
   render() {
-    const { against, ghost, channels, settings } = this.parts.store.session.inspection;
+    const { against, ghost, channels, settings, module } = this.parts.store.session.inspection;
+    if (module) return nothing;
     const offset = settings.find(({ key }) => key === "against.offset_s");
     return html`
       <h2>Your own solver</h2>
-      ${against ? nothing : html`<p class="hint">Review a recording of your engine's output as the solved layer.</p>`}
+      ${against ? nothing : html`<p class="hint">Drop a bundled <code>*.solver.js</code> to review a three.js solver live. Or review a recording of your engine's output as the solved layer.</p>`}
       ${this.#file("against", "Output", against?.name)}
       ${against ? this.#file("ghost", "Correctors off", ghost?.name) : nothing}
       ${against || channels ? this.#file("channels", "Telemetry", channels) : nothing}

@@ -3,25 +3,29 @@ import { knownFormats } from "../../core/formats.js";
 import { save } from "../../state/exports.js";
 import { checkbox, settingField } from "../../ui/controls.js";
 import { panelUsing } from "../../ui/panel.js";
+import { moduleSections } from "./module.js";
 import { repairsSection } from "./repairs.js";
 
 /** @type {Record<string, number>} By unit. Another engine's channels have none. */
 const DECIMALS = { "m/s": 2, "": 3 };
 
-/** One corrector's numbers on the live frame. */
+/** One corrector's numbers on the live frame. With no corrector, a module's own channels. */
 class Telemetry extends panelUsing("store") {
   followsFrame = true;
 
   render() {
-    const prefix = `${this.getAttribute("corrector")}.`;
+    const corrector = this.getAttribute("corrector");
+    const prefix = corrector === null ? "" : `${corrector}.`;
     const { inspection, review } = this.parts.store.session;
     const values = review.telemetry();
     /** @type {Map<string, Map<string, string>>} Each measure, by the joint that it is of. */
     const rows = new Map();
     inspection.telemetry.forEach(({ name, unit, labels }, index) => {
-      if (!name.startsWith(prefix)) return;
+      const isLogged = index < (inspection.module?.channels ?? 0);
+      if (!name.startsWith(prefix) || isLogged !== (corrector === null)) return;
       const own = name.slice(prefix.length);
-      const [measure, joint = ""] = prefix === "recorded." ? [own] : own.split(".").reverse();
+      const [measure, joint = ""] =
+        prefix === "recorded." || isLogged ? [own] : own.split(".").reverse();
       const text =
         labels?.[values[index]] ??
         `${values[index].toFixed(DECIMALS[unit] ?? 1)} ${unit.replace("deg", "°")}`;
@@ -39,7 +43,18 @@ class Telemetry extends panelUsing("store") {
 class SolverPanel extends panelUsing("store", "checks") {
   render() {
     const { store, status, checks } = this.parts;
-    const { settings, against, channels } = store.session.inspection;
+    const {
+      settings,
+      against,
+      channels,
+      module,
+      correctors,
+      passes = [],
+    } = store.session.inspection;
+    const bakes = html`<div class="row">
+      ${knownFormats().writers.map(([ending, holds]) => html`<button title=${holds} @click=${() => status.attempt(() => this.#bake(ending))}>Bake ${ending.toUpperCase()}</button>`)}
+    </div>`;
+    if (module) return html`${moduleSections(this.parts, module)}<h2>Bake</h2>${bakes}`;
     /** @param {string} prefix */
     const fields = (prefix) =>
       settings
@@ -60,13 +75,12 @@ class SolverPanel extends panelUsing("store", "checks") {
           <details><summary>Settings of ${name}</summary>${fields(`correctors.${name}.`)}</details>
         </section>`;
       })}
+      ${passes.map((file, at) => html`<section class="corrector stage"><b title=${file}>${correctors[at]}</b><sp-telemetry corrector=${correctors[at]}></sp-telemetry></section>`)}
       ${against ? html`<p class="hint">The solved layer is ${against.name}, so Stillpoint's own correctors do not run.</p>` : nothing}
       ${channels ? html`<section class="corrector"><sp-telemetry corrector="recorded"></sp-telemetry></section>` : nothing}
       <details><summary>Contact labelling</summary>${fields("contacts.")}</details>
       ${this.#sharing()}
-      <div class="row">
-        ${knownFormats().writers.map(([ending, holds]) => html`<button title=${holds} @click=${() => status.attempt(() => this.#bake(ending))}>Bake ${ending.toUpperCase()}</button>`)}
-      </div>
+      ${bakes}
     `;
   }
 

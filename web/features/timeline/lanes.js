@@ -69,7 +69,11 @@ export function correctorLanes({ inspection, zoom }, trace) {
    */
   const most = (corrector, ending) => {
     const all = inspection.telemetry.flatMap(({ name }, series) =>
-      name.startsWith(`${corrector}.`) && name.endsWith(ending) ? [trace.spans(series, zoom)] : [],
+      series >= (inspection.module?.channels ?? 0) &&
+      name.startsWith(`${corrector}.`) &&
+      name.endsWith(ending)
+        ? [trace.spans(series, zoom)]
+        : [],
     );
     return (all[0] ?? []).map(({ frame }, at) => ({
       frame,
@@ -103,13 +107,13 @@ export function correctorLanes({ inspection, zoom }, trace) {
 }
 
 /**
- * The states that a tree goes through.
+ * A channel of words, as a bar for each stretch of one word.
+ * @param {string} title
+ * @param {number} series
  * @param {Session} session
  * @param {Trace} trace
  */
-export function stateLane({ inspection, zoom }, trace) {
-  const series = inspection.telemetry.findIndex(({ name }) => name === "tree.state");
-  if (series < 0) return nothing;
+function wordLane(title, series, { inspection, zoom }, trace) {
   const spans = trace.spans(series, zoom);
   const entries = spans.filter(({ high }, at) => high !== spans[at - 1]?.high);
   const bars = entries.map(({ frame, high }, at) => {
@@ -117,22 +121,38 @@ export function stateLane({ inspection, zoom }, trace) {
     const end = (entries[at + 1] ?? spans[spans.length - 1]).frame;
     return html`<div title=${name ?? ""} style=${over(zoom, frame, end)}>${name}</div>`;
   });
-  return html`<div class="lane tall states"><span class="name">State</span><div class="track">${bars}</div></div>`;
+  return html`<div class="lane tall states"><span class="name">${title}</span><div class="track">${bars}</div></div>`;
 }
 
 /**
- * Another engine's channels.
+ * The states that a tree goes through.
  * @param {Session} session
  * @param {Trace} trace
  */
-export function recordedLanes({ inspection, zoom }, trace) {
-  const recorded = [...inspection.telemetry.entries()].filter(([, { name }]) =>
-    name.startsWith("recorded."),
+export function stateLane(session, trace) {
+  const series = session.inspection.telemetry.findIndex(({ name }) => name === "tree.state");
+  return series < 0 || session.inspection.module
+    ? nothing
+    : wordLane("State", series, session, trace);
+}
+
+/**
+ * Another engine's channels, or a module's.
+ * @param {Session} session
+ * @param {Trace} trace
+ */
+export function recordedLanes(session, trace) {
+  const { inspection, zoom } = session;
+  const recorded = [...inspection.telemetry.entries()].filter(
+    ([series, { name }]) =>
+      name.startsWith("recorded.") || series < (inspection.module?.channels ?? 0),
   );
-  return recorded.slice(0, MOST_RECORDED).map(([series, { name }]) => {
+  return recorded.slice(0, MOST_RECORDED).map(([series, { name, labels }]) => {
+    const title = name.replace(/^recorded\./, "");
+    if (labels) return wordLane(title, series, session, trace);
     const spans = trace.spans(series, zoom);
     return html`<div class="lane channel" title="${name}: from ${boundsOf(spans).map(figure).join(" to ")}">
-      <span class="name">${name.slice("recorded.".length)}</span>
+      <span class="name">${title}</span>
       <div class="track">${chart(svg`<polyline points=${curve(spans, zoom, boundsOf(spans))} />`)}</div>
     </div>`;
   });

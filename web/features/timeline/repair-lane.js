@@ -17,7 +17,7 @@ import { dragSpan, isInView, over } from "./spans.js";
 export function repairLane(parts) {
   const { store, status, view, selection } = parts;
   const { zoom, inspection } = store.session;
-  if (inspection.against) return nothing;
+  if (inspection.against || inspection.module) return nothing;
   const add = async () => {
     await addRepair(store, view.selected);
     selection.tab = "Solver";

@@ -23,6 +23,8 @@ class TreePanel extends panelUsing("store", "preferences", "queue") {
   render() {
     const { store, preferences } = this.parts;
     const [tree, { take }] = [treeOf(store.session.setup), actorOf(store.session.setup)];
+    if (store.session.inspection.module)
+      return html`<p class="empty">A solver module plays its own clips, so there is no tree to edit.</p>`;
     const isSmall = tree && tree.states.length + tree.parameters.length <= 6 && !preferences.curves;
     const kinds = [
       ["clip", "Clip"],

@@ -1,5 +1,6 @@
 // A command says what the reviewer asked for. Its planner says what that changes, and changes nothing.
 import type { NamedFile } from "#types";
+import type { Review } from "../../core/index.js";
 import type { CheckpointFile } from "../checkpoints.js";
 import type { Filed } from "../corrections.js";
 import type { Place } from "../place.js";
@@ -39,6 +40,8 @@ export interface Plan {
   staysPut?: boolean;
   /** Whether all is dropped if the setup, spelled out, stays the same. */
   needsNewSetup?: boolean;
+  /** Throws where the review that has been built must not replace the one on screen. */
+  check?: (review: Review) => void;
   /** What to do in its place if the setup cannot be opened. */
   otherwise?: (error: unknown) => Plan;
   notice?: Notice;

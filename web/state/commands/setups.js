@@ -1,6 +1,6 @@
 // Commands that change the setup of the take on screen.
 import { isPanic, messageOf } from "../../core/errors.js";
-import { withActor } from "../../core/index.js";
+import { isModule, withActor } from "../../core/index.js";
 import { actorOf, filesIn } from "../../core/setups.js";
 import { isSame } from "../corrections.js";
 import { inScreenWords } from "../screen-words.js";
@@ -65,7 +65,10 @@ export const SETUP_COMMANDS = {
     const given = typeof edit === "object" ? edit : {};
     const isValue = "set" in given && !("take.kind" in Object(given.set));
     const other = "take" in given ? /** @type {typeof take} */ (given.take) : take;
-    const needs = [...(isValue ? [] : store.filesFor(other.file)), ...filesIn(edit)];
+    const needs = [
+      ...(isValue && !isModule(take.file.name) ? [] : store.filesFor(other.file)),
+      ...filesIn(edit),
+    ];
     const plan = await planEdit(store, label, needs, (own) =>
       own.edit(store.session.review, setup, take, edit),
     );

@@ -1,10 +1,11 @@
 // Commands that change which take is on screen.
 import { isPanic, messageOf } from "../../core/errors.js";
 import { isModel } from "../../core/formats.js";
-import { ownerOf } from "../../core/index.js";
+import { isModule, ownerOf } from "../../core/index.js";
 import { bareName, filesIn, isSameFile } from "../../core/setups.js";
 import { LARGE_BYTES } from "../loading.js";
 import { isOneFile } from "../place.js";
+import { keepsLastGood } from "../reloads.js";
 import { inScreenWords } from "../screen-words.js";
 import { SETUP_COMMANDS } from "./setups.js";
 
@@ -85,6 +86,16 @@ async function planTake(store, file, clip, { filings = [], place = {} } = {}) {
     ? undefined
     : offerOtherEdits(store, file, place.dropped ?? store.queued);
   return { filings, needs, notice, ...opened(corrections, unedited) };
+}
+
+/**
+ * `plan`, but a take that cannot be opened leaves the review as it is.
+ * @param {Plan} plan
+ * @returns {Plan}
+ */
+function orRefused({ otherwise, ...plan }) {
+  if (plan.place?.problem) throw new Error(plan.place.problem);
+  return { ...plan, otherwise: otherwise && ((error) => orRefused(otherwise(error))) };
 }
 
 /**
@@ -232,19 +243,38 @@ export const TAKE_COMMANDS = {
       filings,
       place,
     });
-    /** @type {(plan: Plan) => Plan} One file that cannot be opened leaves the review as it is. */
-    const checked = (plan) => {
-      const { place, otherwise } = plan;
-      if (place?.problem && arrived.length === 1) throw new Error(place.problem);
-      return { ...plan, otherwise: otherwise && ((error) => checked(otherwise(error))) };
-    };
-    return checked({
+    const whole = {
       ...plan,
       label,
       gesture,
       reopens: sides.length > 0,
       notice: damage ?? plan.notice,
+    };
+    return arrived.length === 1 ? orRefused(whole) : whole;
+  },
+
+  /**
+   * Queues solver modules that were dropped, and plays the first. A new version of the one on screen keeps its files.
+   * @param {Store} store
+   * @param {{modules: NamedFile[], loaded: NamedFile[], gesture?: string}} command
+   * @returns {Promise<Plan>}
+   */
+  async openModule(store, { modules, loaded, gesture }) {
+    const [[file], shown] = [modules, store.place.take.file];
+    const isNewVersion = isModule(shown.name) && shown.name === file.name && !shown.key;
+    const kept = store.place.dropped.filter(
+      (own) => isNewVersion && own.isLoaded && loaded.every(({ name }) => name !== own.name),
+    );
+    const dropped = [...modules, ...kept, ...loaded.map((own) => ({ ...own, isLoaded: true }))];
+    const isEdited = store.corrections.ofFile(ownerOf(file)).length > 0;
+    const filings =
+      isNewVersion && !isEdited ? store.corrections.copied(ownerOf(shown), ownerOf(file)) : [];
+    const plan = await planTake(store, file, 0, {
+      filings,
+      place: { dropped, showsServed: false },
     });
+    const label = `opening of ${file.name}`;
+    return orRefused({ ...plan, label, gesture, reopens: true, staysPut: isNewVersion });
   },
 
   /**
@@ -279,7 +309,13 @@ export const TAKE_COMMANDS = {
         notice,
       });
     if (!hasNewOptions && !place.problem)
-      return { place, needs: store.filesFor(file), reopens: true, notice };
+      return {
+        place,
+        needs: store.filesFor(file),
+        reopens: true,
+        notice,
+        check: keepsLastGood(session),
+      };
     const plan = await planTake(store, file, clip);
     return { ...plan, reopens: true, notice: plan.notice ?? notice };
   },

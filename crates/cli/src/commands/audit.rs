@@ -1,15 +1,81 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use stillpoint_review::{Audit, CorrectorCheck};
+use serde::Serialize;
+use stillpoint_review::{
+    Audit, CorrectorCheck,
+    diagnosis::{ModuleAudit, StageCheck},
+};
 
 use super::{Output, Status, one_line};
 pub(crate) use crate::options::InputArgs as Args;
 
+const OF_RECORDING: &str = "The audit cannot test the engine that made a recording, since it cannot pause, rewind or rerun it. To audit a three.js solver, give it as a *.solver.js module.";
+
+#[derive(Serialize)]
+struct Report {
+    #[serde(flatten)]
+    audit: Audit,
+    /// What could not be tested, and why.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    untested: Option<String>,
+}
+
 pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
-    let audit = args.open()?.player_mut().audit()?;
+    let mut review = args.open()?;
+    if let Some(audit) = review.audit_module().transpose()? {
+        out.raise(Status::Failed, !audit.passed);
+        return out.print(&audit, of_module);
+    }
+    let mut audit = review.player_mut().audit()?;
     out.raise(Status::Failed, !audit.passed());
-    out.print(&audit, for_people)
+    let (others, chosen) = (review.actors_solved_elsewhere(), review.setup().actor_id());
+    // Playing back what was recorded always holds still, and says nothing.
+    let is_ours =
+        |check: &CorrectorCheck| !others.contains(&check.actor.as_deref().unwrap_or(chosen));
+    [&mut audit.frozen, &mut audit.checkpoints]
+        .into_iter()
+        .for_each(|checks| checks.retain(is_ours));
+    let untested = match &others[..] {
+        [] => None,
+        _ if others.contains(&chosen) => {
+            audit.horizon.clear();
+            Some(OF_RECORDING.into())
+        }
+        _ => Some(format!(
+            "These actors are solved elsewhere, and were not tested: {}. Choose a module with --actor ID.",
+            others.join(", ")
+        )),
+    };
+    out.print(&Report { audit, untested }, |Report { audit, untested }, out| {
+        if !audit.horizon.is_empty() || !audit.passed() {
+            for_people(audit, out)?;
+        }
+        untested.iter().try_for_each(|words| writeln!(out, "{}", one_line(words)))
+    })
+}
+
+fn of_module(audit: &ModuleAudit, out: &mut dyn Write) -> io::Result<()> {
+    let width =
+        audit.frozen.iter().map(|check| check.corrector.chars().count() + 2).fold(12, usize::max);
+    writeln!(out, "{:width$}{:12}{:16}half the rate", "stage", "paused", "after a pause")?;
+    for ((frozen, resumed), halved) in
+        audit.frozen.iter().zip(&audit.checkpoints).zip(&audit.frame_rate)
+    {
+        let verdict = |check: &StageCheck, failure| match (check.ok, &check.error) {
+            (true, None) => "ok",
+            (true, Some(_)) => "untested",
+            (false, _) if check.nan => "NaN",
+            (false, Some(_)) => "BREAKS",
+            (false, None) => failure,
+        };
+        let cells =
+            [verdict(frozen, "MOVES"), verdict(resumed, "DIFFERS"), verdict(halved, "differs")];
+        writeln!(out, "{:width$}{:12}{:16}{}", frozen.corrector, cells[0], cells[1], cells[2])?;
+    }
+    writeln!(out)?;
+    audit.summary.iter().try_for_each(|line| writeln!(out, "{}", one_line(line)))?;
+    writeln!(out, "\nThe audit {}.", if audit.passed { "passed" } else { "FAILED" })
 }
 
 fn for_people(audit: &Audit, out: &mut dyn Write) -> io::Result<()> {

@@ -59,12 +59,14 @@ fn lines(flag: &Explanation) -> Vec<(&'static str, String)> {
     let mut lines = vec![("origin", flag.origin.to_string()), ("summary", flag.summary.clone())];
     lines.push(("reproduced", if flag.reproduced { "yes" } else { "NO" }.into()));
     lines.extend(flag.changes.iter().map(|change| ("changed", change.clone())));
-    if let Some(Evidence { experiments, correctors, channels, source, checks, .. }) = &flag.evidence
+    if let Some(Evidence { experiments, correctors, channels, phases, source, checks, .. }) =
+        &flag.evidence
     {
         let tried: Vec<_> = experiments.iter().map(ToString::to_string).collect();
         lines.extend((!tried.is_empty()).then(|| ("tried", tried.join("; "))));
         lines.extend(correctors.iter().map(|activity| ("acted", activity.to_string())));
         lines.extend(channels.iter().map(|channel| ("channel", channel.to_string())));
+        lines.extend(phases.iter().map(|phases| ("channel", phases.to_string())));
         lines.push(("source", source.clone()));
         lines.extend(checks.iter().map(|check| {
             (if check.value > check.limit { "over" } else { "near" }, check.to_string())

@@ -10,9 +10,10 @@ use stillpoint_review::{Flag, FlagsFile, Frame, NewFlag, Registry};
 
 use super::{Output, one_line};
 use crate::{
-    disk,
+    disk::Disk,
     flag_store::{self, Answer, now, random_hex},
-    options::{INPUT_HELP, ReviewOptions, SeveralSetups},
+    modules::{Modules, Permit},
+    options::{INPUT_HELP, RUN_HELP, ReviewOptions, SeveralSetups},
     pictures::Photographer,
     writing::{self, Kind},
 };
@@ -33,7 +34,7 @@ pub(crate) enum Command {
     },
     /// Mark a flag as resolved. It warns if the fault is still there
     Resolve(ResolveArgs),
-    /// Write flags for people who have no Stillpoint
+    /// Write flags for people who have no Stillpoint, or zip them with their inputs
     Export(ExportArgs),
 }
 
@@ -48,6 +49,26 @@ pub(crate) struct Which {
     author: Option<String>,
 }
 
+/// What a command needs to replay the flags that it is given.
+#[derive(clap::Args)]
+pub(crate) struct Replaying {
+    /// Where to find inputs that have moved, by their SHA-256
+    #[arg(long, value_name = "DIR")]
+    inputs: Vec<PathBuf>,
+    #[arg(long, help = RUN_HELP)]
+    run: bool,
+    #[arg(skip)]
+    pub(crate) registry: Registry,
+}
+
+impl Replaying {
+    fn read(self, path: &Path) -> Result<(FlagsFile, Disk)> {
+        let modules = Modules::under(Permit { is_for_any: self.run, ..Permit::default() });
+        let mut disk = Disk { search: self.inputs, modules, ..Disk::default() };
+        Ok((flag_store::read(path, &mut disk)?.with_registry(&self.registry), disk))
+    }
+}
+
 #[derive(clap::Args)]
 pub(crate) struct ResolveArgs {
     #[command(flatten)]
@@ -58,24 +79,18 @@ pub(crate) struct ResolveArgs {
     /// Mark it as open again instead
     #[arg(long)]
     reopen: bool,
-    /// Where to find inputs that have moved, by their SHA-256
-    #[arg(long, value_name = "DIR")]
-    inputs: Vec<PathBuf>,
-    #[arg(skip)]
-    pub(crate) registry: Registry,
+    #[command(flatten)]
+    pub(crate) replaying: Replaying,
 }
 
 #[derive(clap::Args)]
 pub(crate) struct ExportArgs {
     flags: PathBuf,
-    /// The .md, .csv or .html to write. The HTML page has a picture of each flag
+    /// The .md, .csv, .html or .zip to write. The HTML page has a picture of each flag, and the zip has their inputs
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
-    /// Where to find inputs that have moved, by their SHA-256
-    #[arg(long, value_name = "DIR")]
-    inputs: Vec<PathBuf>,
-    #[arg(skip)]
-    pub(crate) registry: Registry,
+    #[command(flatten)]
+    pub(crate) replaying: Replaying,
 }
 
 #[derive(clap::Args)]
@@ -139,7 +154,7 @@ fn add(args: AddArgs, out: &mut Output) -> Result<()> {
 
     let flags = flag_store::edit(&path, |flags| {
         flags.merge(flag_store::placed(added, &path, flags));
-        Ok(())
+        flag_store::keep_bundles(&path, review.files())
     })?;
     out.print(flags.flag(&id)?, |flag, out| {
         writeln!(out, "Added flag {} to {}", flag.id, path.display())
@@ -147,11 +162,10 @@ fn add(args: AddArgs, out: &mut Output) -> Result<()> {
 }
 
 fn resolve(args: ResolveArgs, out: &mut Output) -> Result<()> {
-    let ResolveArgs { which, text, reopen, inputs, registry } = args;
+    let ResolveArgs { which, text, reopen, replaying } = args;
     let answer = Answer { text, author: which.author, resolved: Some(!reopen) };
     let flag = answer.give(&which.flags, &which.flag)?;
-    let mut disk = disk::Disk { search: inputs, ..Default::default() };
-    let flags = flag_store::read(&which.flags, &mut disk)?.with_registry(&registry);
+    let (flags, disk) = replaying.read(&which.flags)?;
     let doubt = if reopen { None } else { flags.doubt_about(&flag, &disk) };
     print_answered(&flag, doubt, out)
 }
@@ -168,24 +182,33 @@ fn print_answered(flag: &Flag, warning: Option<String>, out: &mut Output) -> Res
 }
 
 fn export(
-    ExportArgs { flags: path, output, inputs, registry }: ExportArgs,
+    ExportArgs { flags: path, output, replaying }: ExportArgs,
     out: &mut Output,
 ) -> Result<()> {
-    let mut disk = disk::Disk { search: inputs, ..Default::default() };
-    let flags = flag_store::read(&path, &mut disk)?.with_registry(&registry);
-    let text = match output.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("md") => flags.to_markdown(),
-        Some("csv") => flags.to_csv(),
+    let (flags, disk) = replaying.read(&path)?;
+    let bytes = match output.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("md") => flags.to_markdown().into(),
+        Some("csv") => flags.to_csv().into(),
         Some("html") => {
             let warn = |error: anyhow::Error| say!("warning: no picture: {error:#}");
             let mut photographer = Photographer::new().map_err(warn).ok();
-            flags.to_html(|flag| {
-                photographer.as_mut()?.of_flag(&flags, flag, &disk).map_err(warn).ok()
-            })
+            flags
+                .to_html(|flag| {
+                    photographer.as_mut()?.of_flag(&flags, flag, &disk).map_err(warn).ok()
+                })
+                .into()
         }
-        _ => bail!("{}: the name must end in .md, .csv or .html", output.display()),
+        Some("zip") => {
+            let (zip, missing) = flags.to_zip(&disk)?;
+            missing.iter().for_each(|name| {
+                say!("warning: the zip lacks {name}, which cannot be found as it was flagged")
+            });
+            zip
+        }
+        _ => bail!("{}: the name must end in .md, .csv, .html or .zip", output.display()),
     };
-    writing::write(&output, text.as_bytes(), Kind::Report, &[&path])?;
+    // As a report, a zip replaces no earlier one, whose flags may exist nowhere else.
+    writing::write(&output, &bytes, Kind::Report, &[&path])?;
     let (count, name) = (flags.flags().len(), output.to_string_lossy());
     out.print(&json!({ "output": name, "flags": count }), |_, out| {
         writeln!(out, "Wrote {count} flag{} to {name}", if count == 1 { "" } else { "s" })

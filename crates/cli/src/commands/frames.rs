@@ -30,6 +30,9 @@ impl FromStr for Frames {
 impl Frames {
     /// Refuses a frame that `review` does not have.
     pub(crate) fn last_in(self, review: &Review) -> Result<u64> {
+        if self.last.is_none() {
+            review.check_is_whole()?;
+        }
         Ok(review.check_frame(self.last.unwrap_or(review.player().last_frame()))?)
     }
 

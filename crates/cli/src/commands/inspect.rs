@@ -38,6 +38,24 @@ fn for_people(overview: &Overview, out: &mut dyn Write) -> io::Result<()> {
             writeln!(out, "{mark} {:16} {}: {}", one_line(&actor.id), actor.take, actor.plays)?;
         }
     }
+    if let Some(module) = &overview.module {
+        writeln!(out, "\nStages (switch one off with --off NAME)")?;
+        for stage in &module.stages {
+            let kind = if stage.base {
+                "base: the ghost runs it too"
+            } else if stage.enabled {
+                "pass"
+            } else {
+                "pass, off"
+            };
+            writeln!(out, "  {:24} {kind}", stage.name)?;
+        }
+    }
+    if !overview.passes.is_empty() {
+        writeln!(out, "\nRecorded passes")?;
+        let mut passes = inspection.correctors.iter().zip(&overview.passes);
+        passes.try_for_each(|(name, file)| writeln!(out, "  {name:24} {}", one_line(file)))?;
+    }
     writeln!(out, "\nClips")?;
     for clip in &inspection.clips {
         let mark = if Some(clip.index) == inspection.clip { '*' } else { ' ' };
@@ -75,7 +93,7 @@ fn for_people(overview: &Overview, out: &mut dyn Write) -> io::Result<()> {
     for channel in &inspection.telemetry {
         let unit =
             if channel.labels.is_empty() { channel.unit.into() } else { channel.labels.join(", ") };
-        writeln!(out, "  {:44} {unit}", channel.name)?;
+        writeln!(out, "{}", one_line(format!("  {:44} {unit}", channel.name).trim_end()))?;
     }
     Ok(())
 }

@@ -1,10 +1,15 @@
 use std::io::{self, Write};
 
 use anyhow::{Context, Result};
-use stillpoint_review::PoseLine;
+use serde::Deserialize;
+use serde_json::json;
+use stillpoint_review::{Flag, Layer, PoseLine, has_ending};
 
-use super::{Output, columns, frames::Frames};
-use crate::resume::{ResumeArgs, Start};
+use super::{Output, columns, frames::Frames, one_line};
+use crate::{
+    options::InputArgs,
+    resume::{ResumeArgs, Start},
+};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -25,6 +30,9 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
+    if let Some(flag) = flag_that_may_not_run(args)? {
+        return stored(&flag, out);
+    }
     let (mut review, start) = args.input.open()?;
     if let Some(frames) = args.frames {
         return frames.play(&mut review, |review| {
@@ -49,6 +57,59 @@ pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
         say!("warning: this is not the frame that flag {} recorded: the hashes differ", flag.id);
     }
     out.print(&line, as_table)
+}
+
+/// The flag that is meant, where only its own frame is asked for, and its module may not be run.
+fn flag_that_may_not_run(args: &Args) -> Result<Option<Flag>> {
+    let InputArgs { input, options } = &args.input.input;
+    let name = input.to_string_lossy();
+    if options.run
+        || options.changes_setup()
+        || args.frames.is_some()
+        || !has_ending(&name, &["json", "zip"])
+    {
+        return Ok(None);
+    }
+    let Ok(flags) = options.read_flags(input, &mut options.disk()?) else { return Ok(None) };
+    let is_one = options.flag.is_some()
+        || flags.flags().windows(2).all(|pair| pair[0].has_setup_of(&pair[1]));
+    let flag = flags
+        .flags()
+        .iter()
+        .find(|flag| is_one && options.flag.as_ref().is_none_or(|id| *id == flag.id));
+    let is_of_module =
+        |flag: &&Flag| flags.setup_of(flag).is_ok_and(|setup| setup.modules().next().is_some());
+    Ok(flag
+        .filter(is_of_module)
+        .filter(|flag| args.frame.is_none_or(|frame| frame == flag.frame.0))
+        .cloned())
+}
+
+fn stored(flag: &Flag, out: &mut Output) -> Result<()> {
+    say!(
+        "warning: the solver module of flag {} is run only with --run, so this is the pose that the flag has stored",
+        flag.id
+    );
+    let mut line =
+        json!({ "frame": flag.frame, "seconds": flag.seconds, "hash": flag.hash, "stored": true });
+    for layer in Layer::ALL.map(|layer| layer.to_string()) {
+        line[&layer] = flag.evidence[&layer].clone();
+    }
+    out.print(&line, |line, out| {
+        writeln!(
+            out,
+            "frame {:<6} {}",
+            flag.frame,
+            one_line(flag.hash.as_deref().unwrap_or_default())
+        )?;
+        writeln!(out, "{:24}{:>30}{:>32}", "joint", "ghost (m)", "solved (m)")?;
+        line["solved"].as_object().into_iter().flatten().try_for_each(|(joint, _)| {
+            let [ghost, solved] = ["ghost", "solved"].map(|layer| {
+                columns(&Vec::<f64>::deserialize(&line[layer][joint]).unwrap_or_default())
+            });
+            writeln!(out, "{:24}{ghost}  {solved}", one_line(joint))
+        })
+    })
 }
 
 /// One line, which names the joint that the solver moved farthest.

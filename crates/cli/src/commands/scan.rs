@@ -102,7 +102,7 @@ pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
         is_one || args.options.save_setup.is_none(),
         "--save-setup needs one take, and not many"
     );
-    args.options.check()?;
+    args.options.check(&args.input)?;
     let inputs =
         Vec::from_iter(args.input.iter().map(PathBuf::as_path).chain(args.options.files()));
     // A long scan must not end in a refusal.
@@ -132,8 +132,9 @@ pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
     let (mut said, mut table, mut count) = (BTreeSet::new(), ScanTable::default(), 0);
     // The two usual outputs need no take kept, so a scan of any size stays in flat memory.
     let streams = formats.is_empty() && matches!(printed, Format::Table | Format::Json);
-    let mut read = BTreeSet::new();
-    let receive = |Scanned { take, flags: piece, inputs }| {
+    let (mut read, mut kept) = (BTreeSet::new(), Vec::new());
+    let receive = |Scanned { take, flags: piece, inputs, bundles }| {
+        kept.extend(bundles);
         read.extend(inputs.into_iter().filter(|_| !formats.is_empty()));
         let warnings = take.scan.iter().flat_map(|scan| &scan.warnings);
         let warnings = warnings.filter(|&warning| said.insert(warning.clone()));
@@ -170,7 +171,7 @@ pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
             // The file may hold answers to an earlier scan, or a reviewer's own flags.
             Format::Flags => drop(flag_store::edit(path, |held| {
                 held.merge_new(flag_store::placed(flags.clone(), path, held));
-                Ok(())
+                flag_store::keep_bundles(path, &kept)
             })?),
             _ => writing::write(
                 path,

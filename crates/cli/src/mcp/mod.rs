@@ -8,7 +8,7 @@ mod worker;
 
 use std::{path::PathBuf, sync::Arc};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use rmcp::{
     ErrorData, RoleServer, ServerHandler, ServiceExt,
     handler::server::{router::tool::ToolRouter, tool::ToolCallContext, wrapper::Parameters},
@@ -17,7 +17,7 @@ use rmcp::{
     tool, tool_handler, tool_router,
 };
 use serde_json::Value;
-use stillpoint_review::Registry;
+use stillpoint_review::{Registry, is_module};
 
 use self::calls::Turns;
 use self::requests::{
@@ -27,9 +27,16 @@ use self::requests::{
 
 #[derive(Clone, clap::Args)]
 pub(crate) struct Args {
-    /// A *.flags.json, or a folder of them
-    #[arg(default_value = "flags")]
+    /// A *.flags.json or a folder of them [default: flags], and any solver modules that the agent may run
+    #[arg(value_name = "FLAGS|MODULE")]
+    paths: Vec<PathBuf>,
+    /// Let the agent run any solver module. They are code, and can do all that you can
+    #[arg(long)]
+    run: bool,
+    #[arg(skip)]
     flags: PathBuf,
+    #[arg(skip)]
+    modules: Vec<PathBuf>,
     /// Where to find inputs that have moved, by their SHA-256
     #[arg(long, value_name = "DIR")]
     inputs: Vec<PathBuf>,
@@ -46,6 +53,11 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(mut args: Args) -> Result<()> {
+    let flags: Vec<_>;
+    (args.modules, flags) =
+        args.paths.iter().cloned().partition(|path| is_module(&path.to_string_lossy()));
+    ensure!(flags.len() < 2, "give one flags file or folder, and not {}", flags.len());
+    args.flags = flags.into_iter().next().unwrap_or("flags".into());
     args.program = std::env::current_exe().context("this program cannot find its own file")?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let served = runtime.block_on(async {

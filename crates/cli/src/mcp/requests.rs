@@ -24,9 +24,9 @@ pub(super) struct Explain {
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(super) struct Changes {
-    /// Settings by key, such as {"correctors.plant.weight": 0.5}.
+    /// Settings by key, such as {"correctors.plant.weight": 0.5}, or a solver module's {"params.NAME": 1}.
     pub(super) set: BTreeMap<String, Value>,
-    /// Correctors to switch off: CORRECTORS, repair, or all.
+    /// Correctors to switch off: CORRECTORS, repair, a solver module's stage, or all.
     pub(super) off: Vec<String>,
 }
 
@@ -34,7 +34,7 @@ pub(super) struct Changes {
 pub(super) struct Take {
     /// A flag's id, for the take and settings that it was made on.
     pub(super) id: Option<String>,
-    /// Or else a motion file, a *.setup.json, or "demo".
+    /// Or else a motion file, a *.solver.js, a *.setup.json, or "demo".
     pub(super) input: Option<PathBuf>,
     /// A character to retarget onto.
     pub(super) character: Option<PathBuf>,

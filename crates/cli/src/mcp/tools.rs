@@ -63,6 +63,8 @@ impl Args {
             set,
             off: off.clone(),
             inputs: self.inputs.clone(),
+            run: self.run,
+            named_modules: Some(self.modules.clone()),
             registry: self.registry.clone(),
             ..ReviewOptions::default()
         }
@@ -153,7 +155,7 @@ fn brief(flag: &Explanation, in_full: bool) -> Value {
         "joint": evidence.map(|evidence| &evidence.joint),
         "tried": evidence.map(|evidence| lines(&evidence.experiments)),
         "acted": evidence.map(|evidence| lines(&evidence.correctors)),
-        "channels": evidence.map(|evidence| lines(&evidence.channels)),
+        "channels": evidence.map(|evidence| [lines(&evidence.channels), lines(&evidence.phases)].concat()),
         "source": evidence.map(|evidence| &evidence.source),
         "checks": evidence.map(|evidence| lines(&evidence.checks)),
     }))
@@ -174,12 +176,13 @@ fn unresolved_flags(args: &Args, id: Option<&str>) -> Result<Vec<OpenedFlags>> {
 }
 
 pub(super) fn explain(args: &Args, Explain { id }: &Explain) -> Result<Value> {
-    let mut flags = Vec::new();
+    let (mut flags, mut warnings) = (Vec::new(), BTreeSet::new());
     for file in unresolved_flags(args, id.as_deref())? {
         let answers = Answers::of(&file.flags, id.as_deref(), &file.disk)?;
         flags.extend(answers.flags.iter().map(|flag| brief(flag, id.is_some())));
+        warnings.extend(answers.warnings);
     }
-    Ok(json!({ "flags": flags }))
+    Ok(warned(json!({ "flags": flags }), warnings))
 }
 
 pub(super) fn try_settings(

@@ -45,7 +45,8 @@ pub(super) async fn call(
         // Joined, since a folder's name may start with a hyphen.
         command.arg(OsString::from_iter(["--inputs=".as_ref(), folder.as_os_str()]));
     }
-    command.arg("--").arg(&args.flags).stdin(Stdio::piped()).stdout(Stdio::piped());
+    command.args(args.run.then_some("--run"));
+    command.arg("--").args(&args.paths).stdin(Stdio::piped()).stdout(Stdio::piped());
     let unstarted = || format!("{}: cannot be started", args.program.display());
     let mut worker = Worker(command.spawn().with_context(unstarted)?);
     let (mut stdin, stdout) =

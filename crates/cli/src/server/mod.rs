@@ -1,5 +1,6 @@
 //! Serves the page, one review's files and its flags, on loopback.
 
+mod loads;
 mod page;
 mod served_review;
 mod take_folder;
@@ -22,7 +23,7 @@ use axum::{
     routing::{get, post},
 };
 use serde_json::Value;
-use stillpoint_review::page::ServerState;
+use stillpoint_review::page::{NamedFile, ServerState};
 
 pub(crate) use self::served_review::ServedReview;
 use crate::flag_store::random_hex;
@@ -59,6 +60,8 @@ impl Server {
             .route("/flags.json", get(flags))
             .route("/edits", post(edit))
             .route("/files/{sha256}", get(input))
+            .route("/permit", post(permit))
+            .route("/loads", post(load))
             .route("/uploads/{name}", post(upload))
             .layer(DefaultBodyLimit::max(MOST_BYTES))
             .with_state(served);
@@ -130,6 +133,14 @@ async fn flags(State(served): State<Shared>) -> Served<String> {
 
 async fn edit(State(served): State<Shared>, Json(edits): Json<Vec<Value>>) -> Served<String> {
     at(served, move |served| served.edit(&edits)).await
+}
+
+async fn permit(State(served): State<Shared>) -> Served<()> {
+    at(served, ServedReview::permit).await
+}
+
+async fn load(State(served): State<Shared>, path: String) -> Served<Json<NamedFile>> {
+    at(served, move |served| served.load(&path).map(Json)).await
 }
 
 async fn upload(

@@ -3,7 +3,7 @@
 use std::{borrow::Cow, env, fs, path::PathBuf};
 
 use anyhow::{Result, bail};
-use stillpoint_review::{Registry, Review};
+use stillpoint_review::{Registry, Setup};
 
 #[derive(rust_embed::Embed)]
 #[folder = "../../dist"]
@@ -36,10 +36,10 @@ fn check_is_there() -> Result<()> {
 }
 
 /// Refuses a review that the built-in page cannot play, since it would show other frames.
-pub(super) fn check_can_play(review: &Review) -> Result<()> {
+pub(super) fn check_can_play(setup: &Setup) -> Result<()> {
     let built_in = Registry::default();
     let is_added = |name: &&str| built_in.names().all(|own| own != *name);
-    match review.setup().enabled_correctors().find(is_added) {
+    match setup.enabled_correctors().filter(|_| !setup.plays_module()).find(is_added) {
         Some(name) if own_folder().is_none() => bail!(
             "the page runs its own solver, which lacks `{name}`. Set STILLPOINT_PAGE to a page that is built with it \
              (see \"In the page\" in docs/extending.md), or give --off {name}"

@@ -8,20 +8,21 @@ use std::{
 use anyhow::{Context, Result};
 use serde_json::Value;
 use stillpoint_review::{
-    Error, File, FlagsFile, Host, Input, MemoryHost, Review, file_name,
+    Error, File, FlagsFile, Host, Input, MemoryHost, Review, file_name, is_module,
     page::{Launch, NamedFile, ServedFlags, ServerState},
 };
 
 use super::{
+    loads::{Loads, Served},
     take_folder::{TakeFolder, key_of},
     watch::{Watch, stamp},
 };
 use crate::{
     disk, flag_store,
+    modules::{Modules, Permit},
     options::{InputArgs, Request, SeveralSetups},
     paths,
     scanning::files_in,
-    writing::{self, Kind},
 };
 
 pub(crate) struct ServedReview {
@@ -32,6 +33,10 @@ pub(crate) struct ServedReview {
     /// Why the files, as they now are, cannot be opened.
     error: Option<String>,
     watch: Watch,
+    /// What a solver module that is being edited has loaded.
+    loads: Option<Loads>,
+    /// The hashes of the modules that the page may run.
+    allowed: BTreeSet<String>,
     /// With the folder, all that the page may fetch.
     files: MemoryHost,
     takes: TakeFolder,
@@ -57,12 +62,21 @@ impl ServedReview {
             args.input = first_take(&args)?;
         }
         let request = args.options.resolve(&args.input, SeveralSetups::UseFirst)?;
-        let review = args.options.open(&request)?;
-        super::page::check_can_play(&review)?;
+        // Code that nobody has asked for waits until the page has.
+        let is_unasked = request.setup.modules().any(|own| !request.disk.modules.may_run(own));
+        let review = (!is_unasked).then(|| args.options.open(&request)).transpose()?;
+        super::page::check_can_play(&request.setup)?;
         let is_flags_json = request.flags.is_some() && flag_store::read_own(&args.input).is_ok();
-        let stem = [".setup.json", ".checkpoint.json", ".flags.zip"]
-            .iter()
-            .find_map(|ending| name.strip_suffix(ending));
+        let stem = [
+            ".setup.json",
+            ".checkpoint.json",
+            ".flags.zip",
+            ".solver.js",
+            ".solver.mjs",
+            ".solver.ts",
+        ]
+        .iter()
+        .find_map(|ending| name.strip_suffix(ending));
         let stem = stem.or(name.rsplit_once('.').map(|(stem, _)| stem)).unwrap_or(&name);
         let usual = if is_flags_json {
             args.input.clone()
@@ -74,6 +88,8 @@ impl ServedReview {
             launch: None,
             error: None,
             watch: Watch::default(),
+            loads: None,
+            allowed: BTreeSet::new(),
             files: request.disk.held.clone(),
             takes,
             sought: BTreeSet::new(),
@@ -94,8 +110,35 @@ impl ServedReview {
             })?;
         }
         served.flags()?;
-        served.adopt(request, &review);
+        served.adopt(request, &review.as_ref().map(inputs_of).unwrap_or_default());
         Ok(served)
+    }
+
+    /// The reviewer has agreed in the page to run the modules of what was opened.
+    pub(super) fn permit(&mut self) -> Result<()> {
+        let mut request = self.args.options.resolve(&self.args.input, SeveralSetups::UseFirst)?;
+        let modules = request.setup.modules().map(|own| PathBuf::from(&own.path));
+        self.args.options.named_modules = Some(modules.collect());
+        request.disk.modules = Modules::under(Permit { is_for_any: true, ..Permit::default() });
+        let files = request.setup.inputs().iter().map(|input| request.disk.read(input));
+        let files = files.collect::<Result<Vec<_>, _>>().map_err(anyhow::Error::msg)?;
+        let inputs = Vec::from_iter(files.into_iter().zip(request.setup.loaded_paths()));
+        self.adopt(request, &inputs);
+        Ok(())
+    }
+
+    /// A file that the module on screen loads by `path`, and that the page lacks.
+    pub(super) fn load(&mut self, path: &str) -> Result<NamedFile> {
+        let loads = self.loads.as_mut().context("no solver module is being edited")?;
+        let file = loads.read(path)?;
+        self.watch.add(Path::new(&file.path));
+        let named = NamedFile { name: path.into(), ..describe(&file, true) };
+        self.files.add(file);
+        for launch in self.launch.iter_mut() {
+            launch.inputs.retain(|own| own.name != path);
+            launch.inputs.push(named.clone());
+        }
+        Ok(named)
     }
 
     pub(crate) fn flags_path(&self) -> &Path {
@@ -104,22 +147,40 @@ impl ServedReview {
 
     fn adopt(
         &mut self,
-        Request { mut setup, flags, layer, checkpoint, .. }: Request,
-        review: &Review,
+        Request { mut setup, flags, layer, checkpoint, disk, .. }: Request,
+        inputs: &[Served],
     ) {
         // A flag's setup never changes, and nor may its inputs.
         let is_watched = flags.is_none() && checkpoint.is_none();
         if is_watched {
             let given = [Some(&self.args.input), self.args.options.setup.as_ref()];
             given.into_iter().flatten().for_each(|path| self.watch.add(path));
-            review.files().iter().for_each(|file| self.watch.add(Path::new(&file.path)));
+            inputs.iter().for_each(|(file, _)| self.watch.add(Path::new(&file.path)));
+            disk.modules.sources().iter().for_each(|path| self.watch.add(path));
         }
-        review.files().iter().for_each(|file| self.files.add(file.clone()));
-        setup.identify_inputs(review.files());
+        let files = Vec::from_iter(inputs.iter().map(|(file, _)| file.clone()));
+        let unasked = setup
+            .modules()
+            .filter(|_| inputs.is_empty())
+            .map(|own| file_name(&own.path).into())
+            .collect();
+        let edited = setup.modules().next().filter(|_| is_watched && !inputs.is_empty());
+        self.loads = edited
+            .map(|module| Loads::of(module, inputs.iter().filter_map(|(_, path)| path.clone())));
+        self.allowed.extend(
+            files.iter().filter(|file| is_module(&file.path)).map(|file| file.sha256().into()),
+        );
+        files.iter().for_each(|file| self.files.add(file.clone()));
+        setup.identify_inputs(&files);
+        let named = |(file, path): &Served| {
+            let own = describe(file, is_watched);
+            NamedFile { name: path.clone().unwrap_or(own.name), ..own }
+        };
         setup.map_paths(|path| file_name(path).into());
         self.launch = Some(Launch {
             setup: setup.to_json(),
-            inputs: review.files().iter().map(|file| describe(file, is_watched)).collect(),
+            inputs: inputs.iter().map(named).collect(),
+            unasked,
             layer,
             flag: flags.map(|(_, flag)| flag.id),
             checkpoint: checkpoint.map(|mut checkpoint| {
@@ -133,12 +194,16 @@ impl ServedReview {
         self.keep_flagged_files().unwrap_or_else(|error| say!("warning: {error:#}"));
         let mut request = self.args.options.resolve(&self.args.input, SeveralSetups::UseFirst)?;
         request.setup = request.setup.following_paths();
-        let review = Review::open(&request.setup, &request.disk)?;
+        let inputs = match &self.loads {
+            // The page is about to run it, and says what goes wrong.
+            Some(loads) => loads.inputs_of(&request)?,
+            None => inputs_of(&Review::open(&request.setup, &request.disk)?),
+        };
         // Of all the earlier exports, only those that were flagged are of any more use.
         let flagged = flag_store::read_own(&self.flags_path).unwrap_or_default().inputs();
         let is_needed = |file: &&File| flagged.iter().any(|input| file.satisfies(input));
         self.files = self.files.files().iter().filter(is_needed).cloned().collect();
-        self.adopt(request, &review);
+        self.adopt(request, &inputs);
         Ok(())
     }
 
@@ -164,7 +229,7 @@ impl ServedReview {
             let (key, now) = ((file.sha256().into(), path.clone()), stamp(&path));
             let is_lost = || !disk::read_file(&path).is_ok_and(|own| own.sha256() == file.sha256());
             if self.checked.insert(key, now.clone()) != Some(now) && is_lost() {
-                self.store(file)?;
+                flag_store::keep(&self.flags_path, file)?;
             }
         }
         Ok(())
@@ -174,6 +239,10 @@ impl ServedReview {
     pub(super) fn state(&mut self) -> Result<ServerState> {
         if self.watch.has_changed() {
             self.error = self.reload().err().map(|error| format!("{error:#}"));
+            // What mends a module may be a file that it has never had, or that is not there yet.
+            let suspects =
+                self.loads.iter().filter(|_| self.error.is_some()).flat_map(Loads::suspects);
+            suspects.for_each(|path| self.watch.add(&path));
         }
         let whole_path = std::path::absolute(&self.flags_path).unwrap_or_default();
         Ok(ServerState {
@@ -181,6 +250,14 @@ impl ServedReview {
             error: self.error.clone(),
             files: self.files.files().iter().map(|file| describe(file, false)).collect(),
             folder: self.takes.list(),
+            allowed: self
+                .files
+                .files()
+                .iter()
+                .filter(|file| is_module(&file.path))
+                .map(|file| file.sha256().to_owned())
+                .filter(|own| self.args.options.run || self.allowed.contains(own))
+                .collect(),
             flags: ServedFlags {
                 name: file_name(&self.flags_path.to_string_lossy()).into(),
                 key: key_of(&whole_path),
@@ -267,7 +344,7 @@ impl ServedReview {
             let path = if paths::meant_by(&file.path)[0].is_file() {
                 Ok(file.path.clone().into())
             } else {
-                self.store(&file)
+                flag_store::keep(&self.flags_path, &file)
             };
             let path: PathBuf = path.map_err(|error| failure = Err(error)).ok()?;
             Some(paths::for_json_file(&self.flags_path, &path.to_string_lossy()))
@@ -275,22 +352,10 @@ impl ServedReview {
         failure.map(|()| flag_store::apart(flags, &self.flags_path, held))
     }
 
-    fn store(&self, file: &File) -> Result<PathBuf> {
-        let name = file.name().replace(|letter: char| letter.is_control() || letter == ':', "_");
-        let name = if name.trim_matches('.').is_empty() { "input" } else { &name };
-        let path =
-            flag_store::inputs_folder(&self.flags_path).join(&file.sha256()[..12]).join(name);
-        // Its folder is named by its hash, so a file that is there already is the same.
-        if !path.is_file() {
-            writing::write(&path, &file.bytes, Kind::Model, &[])?;
-        }
-        Ok(path)
-    }
-
     /// Keeps a file that was dropped on the page and flagged there, so that the flag can be replayed.
     pub(super) fn keep_upload(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
         let mut file = File::new(name, bytes);
-        file.path = self.store(&file)?.to_string_lossy().into();
+        file.path = flag_store::keep(&self.flags_path, &file)?.to_string_lossy().into();
         self.files.add(file);
         Ok(())
     }
@@ -306,6 +371,10 @@ fn first_take(InputArgs { input, options }: &InputArgs) -> Result<PathBuf> {
     });
     let first = tries.next().unwrap_or_else(|| Ok(input.clone()));
     first.or_else(|error| tries.find(Result::is_ok).unwrap_or(Err(error)))
+}
+
+fn inputs_of(review: &Review) -> Vec<Served> {
+    review.files().iter().cloned().zip(review.setup().loaded_paths()).collect()
 }
 
 /// One that `is_watched` is known by its place, through every export.

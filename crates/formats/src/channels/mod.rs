@@ -1,13 +1,18 @@
-//! Another engine's telemetry: rows of named numbers, each at a time or on a frame.
+//! Another engine's telemetry: rows of named numbers and words, each at a time or on a frame.
 
+mod column;
 mod csv;
 mod json_lines;
 mod table;
+
+use std::collections::BTreeMap;
 
 use self::table::Table;
 use crate::{Place, Problem, check_size, decode_text};
 
 const MOST_COLUMNS: usize = 1024;
+/// A column with more different words than this is free text.
+const MOST_WORDS: usize = 1024;
 
 /// What a table's rows are counted in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,8 +46,25 @@ pub struct Channels {
     pub warnings: Vec<Problem>,
 }
 
-/// Reads CSV or JSON Lines, told apart by content. `file` names it in messages.
+/// Channels, of which some may be of words.
+#[doc(hidden)]
+#[derive(Debug)]
+pub struct Log {
+    pub channels: Channels,
+    /// For each column of words, by its name: what its values 0, 1, 2 and so on stand for.
+    pub words: BTreeMap<String, Vec<String>>,
+}
+
+/// Reads the numbers of CSV or JSON Lines, told apart by content. `file` names it in messages.
 pub fn read_channels(file: &str, bytes: &[u8]) -> Result<Channels, Problem> {
+    let Log { mut channels, words } = read_log(file, bytes)?;
+    channels.columns.retain(|(name, _)| !words.contains_key(name));
+    Ok(channels)
+}
+
+/// As [`read_channels`], with the columns of words too.
+#[doc(hidden)]
+pub fn read_log(file: &str, bytes: &[u8]) -> Result<Log, Problem> {
     let read = || {
         check_size(bytes.len() as u64).map_err(|cause| Problem::at(Place::Byte(0), cause))?;
         let (text, mut table) = (decode_text(bytes), Table::default());

@@ -2,14 +2,8 @@ use std::collections::BTreeMap;
 
 use stillpoint_motion::Sorting;
 
-use super::{Channels, Clock, MOST_COLUMNS};
-use crate::{Place, Problem, text::parse_number};
-
-struct Column {
-    name: String,
-    /// Each with the number of its row.
-    values: Vec<(usize, f64)>,
-}
+use super::{Channels, Clock, Log, MOST_COLUMNS, column::Column};
+use crate::{Place, Problem};
 
 /// Gathers rows, and counts what is wrong with them.
 #[derive(Default)]
@@ -34,34 +28,23 @@ impl Table {
         names: &[String],
         cells: &[String],
     ) -> Result<(), Problem> {
-        let mut unread = 0;
-        for (name, cell) in names.iter().zip(cells) {
-            let value = match cell.trim() {
-                "" => continue,
-                cell if cell.eq_ignore_ascii_case("true") => Some(1.0),
-                cell if cell.eq_ignore_ascii_case("false") => Some(0.0),
-                cell => parse_number(cell),
-            };
-            let Some(value) = value else {
-                unread += usize::from(Clock::named(name).is_none());
-                continue;
-            };
+        for (name, cell) in names.iter().zip(cells).filter(|(_, cell)| !cell.trim().is_empty()) {
             if !self.places.contains_key(name) {
                 if self.columns.len() > MOST_COLUMNS {
                     let cause = format!("there are more than {MOST_COLUMNS} channels");
                     return Err(Problem::at(Place::Line(line), cause));
                 }
                 self.places.insert(name.clone(), self.columns.len());
-                self.columns.push(Column { name: name.clone(), values: Vec::new() });
+                self.columns.push(Column::named(name));
             }
-            self.columns[self.places[name]].values.push((self.rows.len(), value));
+            self.columns[self.places[name]].add(self.rows.len(), cell.trim());
         }
-        self.rows.push((line, unread));
+        self.rows.push((line, 0));
         Ok(())
     }
 
     /// Whether a column is named like a clock and runs like one. `ms` may be what a frame cost.
-    fn runs(&self, Column { name, values }: &Column) -> bool {
+    fn runs(&self, Column { name, values, .. }: &Column) -> bool {
         let back = values.windows(2).filter(|pair| pair[1].1 < pair[0].1).count();
         let rises = values.len() == 1 || values[0].1 < values[values.len() - 1].1;
         Clock::named(name).is_some()
@@ -70,11 +53,18 @@ impl Table {
             && 2 * values.len() > self.rows.len()
     }
 
-    pub(super) fn finish(mut self, file: &str) -> Result<Channels, Problem> {
+    pub(super) fn finish(mut self, file: &str) -> Result<Log, Problem> {
+        let mut words = BTreeMap::new();
+        // A clock that cannot be read is counted as a row with no time.
+        for column in self.columns.iter_mut().filter(|own| Clock::named(&own.name).is_none()) {
+            words.extend(column.settle().map(|own| (column.name.clone(), own)));
+            column.unread.iter().for_each(|&row| self.rows[row].1 += 1);
+        }
+        self.columns.retain(|column| !column.values.is_empty());
         let nothing = || {
             Problem::at(
                 Place::Line(1),
-                "no row has a `time` or a `frame` with a named number beside it",
+                "no row has a `time` or a `frame` with a named value beside it",
             )
         };
         let clocks = self.columns.iter().enumerate().filter_map(|(index, column)| {
@@ -85,7 +75,7 @@ impl Table {
         for (row, time) in self.columns.remove(index).values {
             times[row] = Some(if clock == Clock::Milliseconds { time / 1000.0 } else { time });
         }
-        let timed = |Column { name, values }: &Column| {
+        let timed = |Column { name, values, .. }: &Column| {
             let mut samples: Vec<_> =
                 values.iter().filter_map(|&(row, value)| Some((times[row]?, value))).collect();
             samples.order_by(|a, b| a.0.total_cmp(&b.0));
@@ -101,7 +91,8 @@ impl Table {
             Problem::at(Place::Line(line), format!("{what}: {count}, from here on")).in_file(file)
         };
         let warnings = self.flaws.into_iter().map(warning).collect();
-        Ok(Channels { counts_frames: clock == Clock::Frames, columns, warnings })
+        let channels = Channels { counts_frames: clock == Clock::Frames, columns, warnings };
+        Ok(Log { channels, words })
     }
 
     fn count_flaws(&mut self, times: &[Option<f64>]) {

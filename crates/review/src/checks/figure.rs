@@ -1,12 +1,17 @@
 //! The points and the bones that a figure is watched by.
 
-use glam::{DVec3, dvec3};
+use glam::{DQuat, DVec3, dvec3};
 use stillpoint_motion::{Limb, Pose, Role, Side, Sorting};
 
-use crate::{document::Joint, session::LoadedRig};
+use crate::{
+    document::Joint,
+    session::{LoadedRig, Module},
+};
 
 /// A turn that moves no other joint, such as a roll or a finger's, is measured this far from an adult's bone.
 const LEVER_M: f64 = 0.07;
+/// A morph's whole weight counts as a move of this length on an adult.
+pub(super) const MORPH_M: f64 = 0.1;
 /// How many of the markers that it carries a bone's turns are measured on.
 const WITNESSES: usize = 6;
 
@@ -37,6 +42,24 @@ pub(super) struct Bone {
     pub(super) witnesses: Vec<usize>,
     /// How far from the joint a turn of it can show.
     pub(super) reach_m: f64,
+    /// How far from it a turn is measured that moves no marker.
+    pub(super) lever_m: f64,
+}
+
+impl Bone {
+    fn new(joint: Joint, node: usize, parent: Option<usize>, lever_m: f64) -> Self {
+        Self { joint, node, parent, witnesses: Vec::new(), reach_m: lever_m, lever_m }
+    }
+
+    /// In the world. A morph is followed as a point that its weight moves along a line.
+    pub(super) fn place(&self, pose: &Pose, size: f64) -> (DVec3, DQuat) {
+        match self.joint {
+            Joint::Morph(node, target) => {
+                (DVec3::X * MORPH_M * size * pose.morph_weights(node)[target], DQuat::IDENTITY)
+            }
+            _ => (pose.position(self.node), pose.rotation(self.node)),
+        }
+    }
 }
 
 pub(super) struct Figure {
@@ -44,7 +67,6 @@ pub(super) struct Figure {
     pub(super) markers: Vec<Marker>,
     /// Each after its parent.
     pub(super) bones: Vec<Bone>,
-    pub(super) lever_m: f64,
 }
 
 impl Figure {
@@ -52,11 +74,11 @@ impl Figure {
         let (markers, lever_m) = (markers_of(rig, size), LEVER_M * size);
         let rest = Pose::rest(&rig.source.model.skeleton, rig.space.world_from_model());
         let pose = rig.body.as_ref().map_or(&rest, |body| body.t_pose());
-        let mut bones = bones_of(rig);
+        let mut bones = bones_of(rig, lever_m);
         let mut by_mover = Vec::from_iter(0..markers.len());
         by_mover.order_by_key(|&marker| markers[marker].mover);
         for index in (0..bones.len()).rev() {
-            let Bone { joint, node, parent, witnesses, reach_m } = &mut bones[index];
+            let Bone { joint, node, parent, witnesses, reach_m, .. } = &mut bones[index];
             let away_m =
                 |marker: &usize| markers[*marker].position(pose).distance(pose.position(*node));
             witnesses.order_by(|a, b| away_m(b).total_cmp(&away_m(a)));
@@ -70,7 +92,44 @@ impl Figure {
                 bones[parent].witnesses.extend(carried);
             }
         }
-        Self { markers, bones, lever_m }
+        Self { markers, bones }
+    }
+
+    /// With the morphs that `module` moves and, on a humanoid, the joints that have no role, such as hair and tails.
+    pub(super) fn with_extras(mut self, rig: &LoadedRig, module: &Module, size: f64) -> Self {
+        let skeleton = &rig.source.model.skeleton;
+        let (rest, joints) =
+            (Pose::rest(skeleton, rig.space.world_from_model()), rig.figure_joints());
+        let is_extra = |node: &&usize| {
+            rig.body.is_some()
+                && rig.roles.role_of(**node).is_none()
+                && [&joints, &module.moving].iter().all(|all| all.binary_search(node).is_ok())
+        };
+        let mut indices = vec![None; skeleton.nodes().len()];
+        self.bones.iter().enumerate().for_each(|(index, bone)| indices[bone.node] = Some(index));
+        for &node in skeleton.order().iter().filter(is_extra) {
+            let below = skeleton
+                .subtree(node)
+                .iter()
+                .map(|&own| rest.position(own).distance(rest.position(node)));
+            // One that carries a limb shows there, as a part of that limb's motion.
+            if skeleton.subtree(node).iter().all(|&own| rig.roles.role_of(own).is_none()) {
+                let parent = skeleton.lineage(node).find_map(|above| indices[above]);
+                indices[node] = Some(self.bones.len());
+                self.bones.push(Bone::new(
+                    Joint::Node(node),
+                    node,
+                    parent,
+                    below.fold(LEVER_M * size, f64::max),
+                ));
+            }
+        }
+        let morphs = module.moving_morphs.iter().filter(|_| !self.bones.is_empty());
+        let morphs = Vec::from_iter(
+            morphs.map(|&(node, target, _)| Bone::new(Joint::Morph(node, target), node, None, 0.0)),
+        );
+        self.bones.extend(morphs);
+        self
     }
 
     /// The joint to name for a marker that is off by `amount(marker)`.
@@ -86,18 +145,12 @@ impl Figure {
 }
 
 /// Eyes dart and jaws chatter, so a humanoid's are left out.
-fn bones_of(rig: &LoadedRig) -> Vec<Bone> {
+fn bones_of(rig: &LoadedRig, lever_m: f64) -> Vec<Bone> {
     let skeleton = &rig.source.model.skeleton;
     let mut indices = vec![None; skeleton.nodes().len()];
     let mut bones = Vec::new();
     let mut add = |joint, node: usize, parent: &dyn Fn(&[Option<usize>]) -> Option<usize>| {
-        bones.push(Bone {
-            joint,
-            node,
-            parent: parent(&indices),
-            witnesses: Vec::new(),
-            reach_m: 0.0,
-        });
+        bones.push(Bone::new(joint, node, parent(&indices), lever_m));
         indices[node] = Some(bones.len() - 1);
     };
     if rig.body.is_some() {

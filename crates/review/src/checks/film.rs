@@ -46,9 +46,7 @@ impl<'a> Film<'a> {
     pub(super) fn push(&mut self, pose: &Pose) {
         let figure = &self.subject.figure;
         self.places.extend(figure.markers.iter().map(|marker| marker.position(pose)));
-        self.joints.extend(
-            figure.bones.iter().map(|bone| (pose.position(bone.node), pose.rotation(bone.node))),
-        );
+        self.joints.extend(figure.bones.iter().map(|bone| bone.place(pose, self.subject.size)));
         self.feet.extend(self.soles.map(|soles| soles.map(|sole| sole.points(pose))));
         self.len += 1;
     }

@@ -101,7 +101,9 @@ impl<'a> Passage<'a> {
 
     /// The turns of the trunk and the limbs, or of every joint where the rig is no humanoid.
     pub(super) fn major_turns(&self) -> impl Iterator<Item = &Track> + Clone {
-        let is_major = |joint| !matches!(joint, Joint::Role(role) if !role.is_major());
+        let is_humanoid = self.film.subject.rig.body.is_some();
+        let is_major =
+            move |joint| if let Joint::Role(role) = joint { role.is_major() } else { !is_humanoid };
         self.tracks.iter().filter(move |track| track.is_turn && is_major(track.joint))
     }
 
@@ -150,7 +152,7 @@ impl<'a> Passage<'a> {
         let turned = departure(&|at| {
             turn_between(film.rotation(at - stride, track.bone), film.rotation(at, track.bone))
         });
-        most.distance_m = angle.min(turned.whole.length()) * figure.lever_m;
+        most.distance_m = angle.min(turned.whole.length()) * bone.lever_m;
         let error = bone.parent.map_or(error, |parent| film.rotation(at, parent) * error);
         let of_marker = |marker: usize| of_point(&|at| film.places(at)[marker]);
         for &marker in &bone.witnesses {

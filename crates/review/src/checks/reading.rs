@@ -114,11 +114,35 @@ impl Reading {
 
     /// Such as "right knee, frames 169-174, bend plane reverses 5 times at 12-26 degrees a frame".
     pub(crate) fn in_words(&self) -> String {
-        let frames = match self.start == self.end {
+        self.in_words_of(&self.joint.in_words())
+    }
+
+    /// The same, with its joint called `name`.
+    pub(super) fn in_words_of(&self, name: &str) -> String {
+        format!("{name}, {}, {}", self.frames_in_words(), self.fault())
+    }
+
+    /// The same, for a morph whose whole weight has counted as `whole_m`.
+    pub(super) fn in_words_of_morph(&self, name: &str, whole_m: f64) -> String {
+        let fault = match self.detail {
+            Detail::Shakes(Swings { range: [low, high], .. }) => {
+                format!(
+                    "reverses {} times by {:.2}-{:.2}",
+                    self.value,
+                    low / whole_m,
+                    high / whole_m
+                )
+            }
+            _ => format!("jumps by {:.2}", self.value / whole_m),
+        };
+        format!("{name}, {}, its weight {fault}", self.frames_in_words())
+    }
+
+    fn frames_in_words(&self) -> String {
+        match self.start == self.end {
             true => format!("frame {}", self.start),
             false => format!("frames {}-{}", self.start, self.end),
-        };
-        format!("{}, {frames}, {}", self.joint.in_words(), self.fault())
+        }
     }
 
     fn fault(&self) -> String {

@@ -5,10 +5,13 @@ use stillpoint_mesh::Surface;
 use stillpoint_motion::{Body, Capsule, Flesh, Hull, Limb, Pose, Rate, Side};
 use stillpoint_solver::{Contacts, Player, Repair, Repairing};
 
-use super::figure::Figure;
+use super::{
+    Reading,
+    figure::{Figure, MORPH_M},
+};
 use crate::{
-    document::{Layer, Limits},
-    session::{Carried, LoadedRig, Making, Session},
+    document::{Joint, Layer, Limits},
+    session::{Carried, LoadedRig, Making, Module, Session},
 };
 
 const ADULT_HEIGHT_M: f64 = 1.75;
@@ -56,6 +59,8 @@ pub(crate) struct Subject<'a> {
     pub(super) take_floor_m: f64,
     /// Frames from one of the file's keys to the next.
     pub(super) key_stride: usize,
+    /// The module that moves this very rig, if one does.
+    module: Option<&'a Module>,
     /// The character's legs over this figure's.
     scale: f64,
 }
@@ -78,6 +83,7 @@ impl<'a> Subject<'a> {
         };
         let own_hull = |body| Hull::fit(body, &rig.source.model.parts);
         let size = size_of(rig);
+        let module = session.actor().module.as_ref().filter(|_| session.character().is_none());
         Self {
             layer,
             rig,
@@ -87,7 +93,9 @@ impl<'a> Subject<'a> {
                 .first_true_frame()
                 .max(session.actor().recordings.first_frame(session.rate))
                 .min(session.last_frame()),
-            figure: Figure::of(rig, size),
+            figure: module
+                .iter()
+                .fold(Figure::of(rig, size), |own, module| own.with_extras(rig, module, size)),
             original: session.character().filter(|_| !is_source).map(|_| &session.actor().take),
             making: session.making(),
             hull: if is_source { rig.body.as_ref().map(own_hull) } else { session.hull().cloned() },
@@ -102,6 +110,7 @@ impl<'a> Subject<'a> {
             is_played_through: session.player().take().run().is_some(),
             take_floor_m: session.actor().take.space.floor_m,
             key_stride: session.key_stride(),
+            module,
             scale,
         }
     }
@@ -111,6 +120,30 @@ impl<'a> Subject<'a> {
         let (repairing, is_corrected) =
             (player.stack().repairing().cloned(), has_correctors(player));
         Self { contacts, repairing, is_corrected, ..Self::new(session, Layer::Solved) }
+    }
+
+    /// As [`Reading::in_words`]. A module's author knows its joints and morphs by their names.
+    pub(crate) fn words_for(&self, reading: &Reading) -> String {
+        let name = |node: usize| {
+            let own = self.rig.source.model.skeleton.nodes()[node].name.as_deref();
+            own.map_or(Joint::Node(node).in_words(), |own| {
+                own.replace(|letter: char| letter.is_control() || letter == ',', " ")
+            })
+        };
+        let Some(module) = self.module else { return reading.in_words() };
+        match reading.joint {
+            Joint::Role(_) => reading.in_words(),
+            Joint::Node(node) => reading.in_words_of(&name(node)),
+            Joint::Morph(node, target) => {
+                let morph =
+                    module.moving_morphs.iter().find(|own| (own.0, own.1) == (node, target));
+                let morph = morph.map_or("", |own| &own.2).escape_debug();
+                reading.in_words_of_morph(
+                    &format!("morph {morph} of {}", name(node)),
+                    MORPH_M * self.size,
+                )
+            }
+        }
     }
 
     /// From `part` to the surface of the nearest prop that stands still; below 0 inside it.

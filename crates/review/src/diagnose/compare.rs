@@ -118,7 +118,7 @@ impl Comparison {
                 }
                 Rematch::Export(input) => {
                     let name = file_name(&input.path);
-                    if old.actor().against.is_some()
+                    if old.actor().output().is_some()
                         && name != old.take_name()
                         && !old.has_recording(name)
                     {
@@ -130,7 +130,8 @@ impl Comparison {
                     // A take that played at its own rate goes on doing so, or new keys would be skipped.
                     let is_own_rate =
                         flags.iter().all(|flag| flag.source_frame == Some(flag.frame))
-                            && flags.iter().any(|flag| flag.frame.0 > 0);
+                            && flags.iter().any(|flag| flag.frame.0 > 0)
+                            && !old.plays_module();
                     setup.fps.take_if(|_| is_own_rate && old.actor().contacts.overrides.is_empty());
                     open_export(&adjust(setup)?, flags[0], host)
                 }
@@ -148,6 +149,7 @@ impl Comparison {
             };
             match is_meant.then(open).transpose()?.filter(is_on_clip) {
                 Some(mut new) => {
+                    new.check_runs_are_whole()?;
                     let baseline = Baseline::of(file, flags[0], old, rematch, host)?;
                     for warning in baseline.impose_on(&mut new) {
                         push_once(&mut comparison.warnings, warning);

@@ -20,7 +20,7 @@ impl Unedited {
     /// None unless the take is edited, and is the ghost of a recording.
     fn of(session: &Session) -> Option<Self> {
         let mut setup = session.setup().clone();
-        setup.actor().against.as_ref().filter(|_| setup.actor().ghost.is_none())?;
+        setup.actor().output().filter(|_| setup.actor().ghost.is_none())?;
         let actor = setup.actor_mut();
         let (curves, playback) = (std::mem::take(&mut actor.take.curves), actor.playback.take());
         if curves.is_empty() && playback.as_ref().is_none_or(Playback::is_plain) {

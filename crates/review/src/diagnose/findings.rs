@@ -49,7 +49,7 @@ impl Inquiry<'_> {
             hidden: layer != Layer::Solved && !shows(),
             tuned: blame.is_tuned,
             repaired: layer != Layer::Solved && self.is_repaired(fault),
-            summary: fault.in_words(),
+            summary: self.subjects.of(layer).words_for(fault),
             waived: waiver.is_some(),
             waiver: waiver.map(|(index, _)| index),
             note: waiver.map(|(_, waiver)| waiver.note.clone()),

@@ -25,6 +25,8 @@ pub(crate) struct Inquiry<'a> {
     pub(super) conduct: Conduct,
     /// The solved layer under each change that has been tried.
     pub(super) trials: RefCell<BTreeMap<origin::Change, Measurements>>,
+    /// Those of a module that are among `trials`.
+    pub(super) stages_tried: OnceCell<Vec<&'static str>>,
     pub(super) unedited: OnceCell<Option<Unedited>>,
     /// The pose after the repairs, where correctors change it further.
     pub(super) repaired: OnceCell<Measurements>,
@@ -84,6 +86,7 @@ impl<'a> Inquiry<'a> {
             metrics: ByLayer { source: source.1, ghost: ghost.1, solved: solved.1 },
             conduct,
             trials: RefCell::default(),
+            stages_tried: OnceCell::new(),
             unedited: OnceCell::new(),
             repaired: OnceCell::new(),
             subjects,

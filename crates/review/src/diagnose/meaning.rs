@@ -158,6 +158,15 @@ impl<'a> Meaning<'a> {
         let is_of_feet = |joint: &Joint| joint.limb().is_some_and(|(limb, _)| limb == Limb::Leg);
         match found {
             _ if self.joint.is_none() && self.is_on_other_side(finding) => 0.15,
+            Joint::Node(_)
+                if finding
+                    .summary
+                    .split(',')
+                    .next()
+                    .is_some_and(|name| self.note.is_about(name)) =>
+            {
+                2.0
+            }
             _ if self.note.names_part_of(found) => {
                 if names_side {
                     1.8
@@ -172,7 +181,7 @@ impl<'a> Meaning<'a> {
                     1.0
                 }
             }
-            Joint::Node(_) => 1.0,
+            Joint::Node(_) => 0.3,
             _ if named.iter().any(|&joint| found.carries(joint, self.skeleton)) => 0.7,
             // Hips that sink or slide show in the feet.
             _ if named.contains(&Role::Hips.into()) && is_of_feet(&found) => 0.5,

@@ -1,5 +1,6 @@
 //! What is wrong with a take, and where it comes from: scans, origins, explanations and comparisons.
 
+mod audit;
 mod baseline;
 mod compare;
 mod edits;
@@ -10,6 +11,8 @@ mod inquiry;
 mod meaning;
 mod note;
 mod origin;
+mod own_passes;
+mod param_values;
 mod recurrence;
 mod repaired;
 mod resolving;
@@ -18,12 +21,15 @@ mod scan_flags;
 mod unmoved;
 mod waivers;
 
+pub(crate) use self::{
+    audit::audit, findings::findings, fix::fix, scan::scan, scan_flags::flags_of_scan,
+};
 pub use self::{
+    audit::{ModuleAudit, StageCheck},
     compare::{Comparison, Fate, Outcome, Rematch},
-    explain::{Activity, Answers, Citation, Evidence, Explanation, JointMeasures, Remedy},
+    explain::{Activity, Answers, Citation, Evidence, Explanation, JointMeasures, Phases, Remedy},
     fix::{Fix, FixChange, FixTarget},
     origin::Experiment,
     scan::{CheckResult, CheckStatus, Scan},
 };
-pub(crate) use self::{findings::findings, fix::fix, scan::scan, scan_flags::flags_of_scan};
 use self::{inquiry::Inquiry, meaning::Meaning, origin::Blame};

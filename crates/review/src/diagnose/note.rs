@@ -47,7 +47,7 @@ fn is_one_of(word: &str, words: &str) -> bool {
 
 fn part_of(joint: Joint) -> Option<Part> {
     match (joint, joint.limb()) {
-        (Joint::Node(_), _) => None,
+        (Joint::Node(_) | Joint::Morph(..), _) => None,
         (_, Some((limb, _))) => Some(Part::Limb(limb)),
         (Joint::Role(role), None) => {
             Some(if role >= Role::Neck { Part::Head } else { Part::Trunk })
@@ -97,6 +97,14 @@ impl Note {
         self.words.iter().all(is_vague)
             || CheckId::all()
                 .any(|other| other.definition().note_words.symptom == symptom && self.names(other))
+    }
+
+    /// Whether one of its words is a part of `name`, as "hair" is of `J_Sec_Hair1`.
+    pub(super) fn is_about(&self, name: &str) -> bool {
+        let name = name.to_lowercase();
+        let is_telling =
+            |word: &&String| word.len() > 2 && !is_one_of(word, VAGUE) && *word != "node";
+        self.words.iter().filter(is_telling).any(|word| name.contains(word.trim_end_matches('s')))
     }
 
     pub(super) fn names_side(&self, side: Side) -> bool {

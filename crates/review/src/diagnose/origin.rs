@@ -111,6 +111,9 @@ impl Inquiry<'_> {
         };
         // What is there again after it was repaired is of the solver's making.
         let inherited = inherited.filter(|_| layer != Layer::Solved || !self.is_repaired(fault));
+        if self.session.has_own_passes() {
+            return self.trace_among_own_passes(inherited, fault);
+        }
         let mut experiments = Vec::new();
         if inherited.is_none() {
             let off = |name| {
@@ -121,7 +124,7 @@ impl Inquiry<'_> {
         let needed = cures(&experiments);
         // A corrector that is set so that it lets through what it is there to remove is at fault too.
         let offs = experiments.len();
-        let is_ours = self.session.actor().recordings.against.is_none();
+        let is_ours = self.session.actor().recordings.output().is_none();
         if is_ours && layer == Layer::Solved && (!in_source || fault.check.traits().is_of_props) {
             let setup = self.session.setup();
             experiments.extend(setup.actor().correctors.tuned(&setup.registry).into_iter().map(
@@ -182,12 +185,20 @@ impl Inquiry<'_> {
     }
 
     fn experiment(&self, change: Change, fault: &Reading, play: impl Fn() -> Player) -> Experiment {
-        let mut trials = self.trials.borrow_mut();
-        let measurements = trials.entry(change).or_insert_with(|| {
-            let (player, mut meter) = (play(), Meter::new(&self.subjects.solved));
-            player.replay(0..=player.last_frame(), |frame, layers, _| meter.read(frame, layers));
-            meter.finish()
-        });
+        self.trials.borrow_mut().entry(change).or_insert_with(|| self.measure_whole(&play()));
+        self.judged(change, fault)
+    }
+
+    /// The solved layer of another `player` of this take.
+    pub(super) fn measure_whole(&self, player: &Player) -> Measurements {
+        let mut meter = Meter::new(&self.subjects.solved);
+        player.replay(0..=player.last_frame(), |frame, layers, _| meter.read(frame, layers));
+        meter.finish()
+    }
+
+    /// What a `change` that has been tried makes of `fault`.
+    pub(super) fn judged(&self, change: Change, fault: &Reading) -> Experiment {
+        let measurements = &self.trials.borrow()[&change];
         let echo = self.echo(measurements, fault);
         Experiment {
             change,
@@ -199,7 +210,7 @@ impl Inquiry<'_> {
 }
 
 /// The correctors whose change removed the fault.
-fn cures(experiments: &[Experiment]) -> Vec<&'static str> {
+pub(super) fn cures(experiments: &[Experiment]) -> Vec<&'static str> {
     let name = |experiment: &Experiment| match experiment.change {
         Change::Off(name) | Change::Defaults(name) => name,
     };

@@ -18,7 +18,7 @@ fn covers(session: &Session, waiver: &Waiver, fault: &Reading) -> bool {
     let rate = session.rate;
     let [start_s, end_s] = [fault.start, fault.end].map(|frame| rate.seconds_at(frame));
     let [from_s, to_s] = waiver.seconds(rate);
-    let is_its_joint = |name: &String| Joint::from_name(name) == Some(fault.joint);
+    let is_its_joint = |name: &String| Joint::from_name(name) == Some(fault.joint.as_written());
     waiver.check == fault.check
         && (waiver.joint.as_ref().is_none_or(is_its_joint) || fault.check.is_of_whole_body())
         && (from_s - start_s).max(end_s - to_s) <= recurrence::SAME_FAULT_S

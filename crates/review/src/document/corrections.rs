@@ -77,6 +77,9 @@ pub(crate) enum Scope {
 }
 
 const RECORDINGS: [&str; 3] = ["against", "ghost", "channels"];
+const PASSES: &str = "passes";
+/// The settings of a solver module. A setup leaves them out while they are empty.
+const OF_MODULE: [&str; 2] = ["params", "stages"];
 const OVERRIDES: &str = "contacts.overrides";
 const REPAIRS: &str = "take.repairs";
 pub(crate) const WAIVERS: &str = "checks.waivers";
@@ -146,6 +149,7 @@ fn is_group(key: &str) -> bool {
     let is_named_group = |start| key.strip_prefix(start).is_some_and(|rest| !rest.contains('.'));
     ["take", "character", "contacts", "correctors", "checks", "take.space", "character.space"]
         .contains(&key)
+        || OF_MODULE.contains(&key)
         || ["correctors.", "checks."].into_iter().any(is_named_group)
 }
 
@@ -185,6 +189,9 @@ impl Setup {
                 actor[which]["input"] = setup["inputs"][index as usize].clone();
             }
         }
+        for pass in actor.get_mut(PASSES).and_then(Value::as_array_mut).into_iter().flatten() {
+            pass["input"] = setup["inputs"][pass["input"].as_u64().unwrap_or(0) as usize].clone();
+        }
         // Frames mean nothing without their rate.
         actor["contacts"]["overrides"] =
             json!({ "fps": actor["overrides_fps"], "list": actor["contacts"]["overrides"] });
@@ -205,13 +212,19 @@ impl Setup {
         values: impl IntoIterator<Item = (String, &'a Value)>,
     ) -> Result<Self, Failure> {
         let (mut setup, chosen) = (json::to_value(self), self.chosen());
+        setup["actors"][chosen][OF_MODULE[0]] = json!(self.actor().params);
+        setup["actors"][chosen][OF_MODULE[1]] = json!(self.actor().stages);
         for (key, value) in values {
             let mut value = value.clone();
-            if RECORDINGS.contains(&key.as_str())
-                && let (Some(inputs), Some(input)) =
-                    (setup["inputs"].as_array_mut(), value.get_mut("input"))
-            {
-                inputs.push(std::mem::replace(input, inputs.len().into()));
+            let recordings = match &mut value {
+                Value::Array(passes) if key == PASSES => &mut passes[..],
+                one if RECORDINGS.contains(&key.as_str()) => std::slice::from_mut(one),
+                _ => &mut [],
+            };
+            for input in recordings.iter_mut().filter_map(|own| own.get_mut("input")) {
+                if let Some(inputs) = setup["inputs"].as_array_mut() {
+                    inputs.push(std::mem::replace(input, inputs.len().into()));
+                }
             }
             if key == OVERRIDES {
                 setup["actors"][chosen]["overrides_fps"] = value["fps"].clone();

@@ -75,6 +75,35 @@ pub(crate) enum Failure {
     #[error("a recorded ghost needs that engine's output too. Give it with --against")]
     GhostWithoutOutput,
 
+    #[error("`{0}` is a recording, so it cannot be switched off. Record the take again without it")]
+    RecordedPassOff(String),
+    #[error(
+        "`{0}` cannot name a pass: use up to 64 letters, digits, spaces, _ and -, and neither `all` nor `recorded`"
+    )]
+    BadPassName(String),
+
+    #[error(
+        "{0} is code, and was not run, since nobody has asked for that. If you trust it, give --run"
+    )]
+    NotAllowedToRun(String),
+    #[error("it is a solver module, which can only be played as the take")]
+    ModuleAsModel,
+    #[error("a solver module makes its own motion, so `{0}` cannot apply to it")]
+    NotForModule(&'static str),
+    #[error("it is no solver module, so it has no `{0}`")]
+    OnlyForModule(&'static str),
+    /// In words that name the stage, the frame and the line.
+    #[error("{0}")]
+    RunStopped(String),
+    #[error("its run cannot be read")]
+    BadTape,
+    #[error("it makes other objects each time that it is created")]
+    UnsteadyFigure,
+    #[error(
+        "only {found} of the {count} joints of {character} are under its root. Give the scene that was loaded from that file, or leave `character` out"
+    )]
+    WrongCharacter { character: String, found: usize, count: usize },
+
     #[error("at {rate} fps the take's {duration_s:.3e} s run past the limit of {most} frames")]
     TooLong { rate: Rate, duration_s: f64, most: u64 },
     #[error("frame {frame} is out of range: the take has frames {first} to {last}")]

@@ -3,7 +3,7 @@ use std::sync::{Arc, OnceLock};
 use sha2::{Digest, Sha256};
 use stillpoint_formats::{BvhStream, Loaded};
 
-use super::Input;
+use super::{Input, Runner};
 
 /// The SHA-256 that a file is known by, of bytes that come in pieces.
 #[derive(Default)]
@@ -81,15 +81,27 @@ impl File {
 pub trait Host {
     /// A file that [satisfies](File::satisfies) `input`, or a message that names it and says why not.
     fn read(&self, input: &Input) -> Result<File, String>;
+
+    /// With none, no solver module can be opened.
+    #[doc(hidden)]
+    fn runner(&self) -> Option<Arc<dyn Runner>> {
+        None
+    }
 }
 
 /// Files held in memory, found by hash, or else by path or bare name. The newest is preferred.
 #[derive(Clone, Debug, Default)]
 pub struct MemoryHost {
     files: Vec<File>,
+    runner: Option<Arc<dyn Runner>>,
 }
 
 impl MemoryHost {
+    #[doc(hidden)]
+    pub fn with_runner(self, runner: Option<Arc<dyn Runner>>) -> Self {
+        Self { runner, ..self }
+    }
+
     pub fn add(&mut self, file: File) {
         self.files.retain(|held| (&held.path, &held.sha256) != (&file.path, &file.sha256));
         self.files.push(file);
@@ -106,11 +118,15 @@ impl MemoryHost {
 
 impl FromIterator<File> for MemoryHost {
     fn from_iter<Files: IntoIterator<Item = File>>(files: Files) -> Self {
-        Self { files: files.into_iter().collect() }
+        Self { files: files.into_iter().collect(), runner: None }
     }
 }
 
 impl Host for MemoryHost {
+    fn runner(&self) -> Option<Arc<dyn Runner>> {
+        self.runner.clone()
+    }
+
     fn read(&self, input: &Input) -> Result<File, String> {
         let name = file_name(&input.path);
         let fitting = || self.files.iter().rev().filter(|file| file.satisfies(input));

@@ -8,8 +8,10 @@ use super::Failure;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Joint {
     Role(Role),
-    /// On a rig that is no humanoid.
+    /// One that has no role.
     Node(usize),
+    /// A morph target of a node's mesh. It is written as that node.
+    Morph(usize, usize),
 }
 
 impl From<Role> for Joint {
@@ -36,9 +38,16 @@ impl Joint {
         })
     }
 
+    /// What [`Self::from_name`] makes of its name.
+    pub(crate) fn as_written(self) -> Self {
+        if let Self::Morph(node, _) = self { Self::Node(node) } else { self }
+    }
+
     /// Whether `other` is this joint, or hangs from it.
     pub(crate) fn carries(self, other: Self, skeleton: &Skeleton) -> bool {
         match (self, other) {
+            (Self::Morph(..), Self::Morph(..)) => self == other,
+            (Self::Node(own), Self::Morph(other, _)) => own == other,
             (Self::Role(own), Self::Role(other)) => lineage(other).any(|role| role == own),
             (Self::Node(own), Self::Node(other)) => {
                 own.max(other) < skeleton.nodes().len() && skeleton.is_within(other, own)
@@ -81,7 +90,7 @@ impl fmt::Display for Joint {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Role(role) => role.fmt(out),
-            Self::Node(node) => write!(out, "node:{node}"),
+            Self::Node(node) | Self::Morph(node, _) => write!(out, "node:{node}"),
         }
     }
 }

@@ -13,6 +13,8 @@ mod joint;
 pub(crate) mod json;
 mod layer;
 mod limits;
+mod pass_name;
+mod runner;
 pub(crate) mod setup;
 mod view;
 mod waiver;
@@ -27,6 +29,7 @@ pub(crate) use self::{
     flags::Snapshot,
     joint::Joint,
     limits::Limits,
+    pass_name::lasting_name,
     waiver::Waiver,
 };
 pub use self::{
@@ -39,6 +42,7 @@ pub use self::{
     flags::{Edit, Flag, FlagsFile, NewFlag, Patch, Reply, Status, Verdict},
     frame::Frame,
     layer::{ByLayer, Layer},
+    runner::{Job, Run, Runner, is_module},
     setup::{EngineFile, Input, Setting, Setup},
     view::{Camera, GhostPlace, Overlays},
 };

@@ -12,7 +12,7 @@ use crate::{
         Failure, Finding, Layer, Origin,
         setup::{ModelRef, TakeKind},
     },
-    session::Session,
+    session::{Session, folder_of},
 };
 
 /// What fitting fewer keys saved.
@@ -64,6 +64,7 @@ fn baked<T>(
     write: impl FnOnce(Baking) -> Result<T, Problem>,
 ) -> Result<T, Failure> {
     session.check_is_replayable("baked")?;
+    session.check_runs_are_whole()?;
     let (actor, asked, rig) = (session.actor(), session.setup().actor(), session.played());
     let (rest, unsound) = (asked.placement.rest_pose(rig), Cell::new(None));
     let play = |visit: &mut dyn FnMut(&Pose)| {
@@ -84,6 +85,19 @@ fn baked<T>(
         ModelRef::Input(input) if rig.source.model.has_mesh() => Some(input),
         _ => None,
     };
+    // A module's mesh is in a file that it loads, and so are that file's buffers.
+    let character = actor
+        .module
+        .as_ref()
+        .filter(|_| actor.character.is_none())
+        .and_then(|own| own.character.as_deref());
+    let own_file = match (input, character) {
+        (Some(input), Some(path)) => {
+            Some((path, session.side_file(input, path).map_err(Failure::Reported)?))
+        }
+        _ => input.map(|input| (rig.source.name.as_str(), session.files()[input].bytes.clone())),
+    };
+    let folder = character.map_or("", folder_of);
     let clip_name = actor.clip.name.as_deref().filter(|_| asked.take.kind == TakeKind::Clip);
     let written = write(Baking {
         header: ClipHeader {
@@ -94,8 +108,10 @@ fn baked<T>(
         },
         joints,
         world_from_file,
-        own_file: input.map(|input| (rig.source.name.as_str(), &session.files()[input].bytes[..])),
-        side_files: Box::new(|uri| session.side_file(input.unwrap_or_default(), uri)),
+        own_file: own_file.as_ref().map(|(name, bytes)| (*name, &bytes[..])),
+        side_files: Box::new(|uri| {
+            session.side_file(input.unwrap_or_default(), &format!("{folder}{uri}"))
+        }),
         parts: Box::new(|| session.parts()),
         play: Box::new(play),
     })?;

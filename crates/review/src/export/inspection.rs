@@ -12,7 +12,7 @@ use crate::{
         Frame, Setting,
         setup::{ActorSetup, RetargetMethod, TakeKind},
     },
-    session::{Actor, LoadedRig, OtherReading, Session},
+    session::{Actor, LoadedRig, OtherReading, Session, Stage},
 };
 
 /// What a review holds, and what was guessed about it.
@@ -68,6 +68,27 @@ pub struct Overview {
     pub other_readings: Vec<OtherReading>,
     /// Those of the setup, on the frames of this review.
     pub repairs: Vec<Repair>,
+    /// Where the take is a solver module.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub module: Option<ModuleSummary>,
+    /// The file of each recorded pass, in the order of `correctors`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub passes: Vec<String>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct ModuleSummary {
+    /// In the order that they run.
+    pub stages: Vec<Stage>,
+    /// How many of the first channels of the telemetry are its own.
+    pub channels: usize,
+    /// By their keys, of those parameters that take only whole steps.
+    pub steps: BTreeMap<String, f64>,
+    /// The path of the file whose mesh is drawn.
+    pub character: Option<String>,
+    /// Why its run ended early, if it did.
+    pub stop: Option<String>,
 }
 
 impl Overview {
@@ -75,6 +96,24 @@ impl Overview {
         Self {
             inspection: inspect(session),
             retarget: session.setup().actor().retarget,
+            module: session.actor().module.as_ref().map(|module| ModuleSummary {
+                stages: module.stages.clone(),
+                channels: session.player().stack().log_len(),
+                steps: module
+                    .params
+                    .iter()
+                    .filter_map(|own| Some((format!("params.{}", own.name), own.step?)))
+                    .collect(),
+                character: module.character.clone(),
+                stop: module.stop.clone(),
+            }),
+            passes: session
+                .actor()
+                .recordings
+                .passes
+                .iter()
+                .map(|(_, own)| own.rig.source.name.clone())
+                .collect(),
             other_readings: session.actor().other_readings(),
             repairs: session
                 .setup()
@@ -218,12 +257,7 @@ pub(crate) fn inspect(session: &Session) -> Inspection {
             .as_ref()
             .and(session.character())
             .map(LoadedRig::summary),
-        against: session
-            .actor()
-            .recordings
-            .against
-            .as_ref()
-            .map(|recording| recording.rig.summary()),
+        against: session.actor().recordings.output().map(|recording| recording.rig.summary()),
         ghost: session.actor().recordings.ghost.as_ref().map(|recording| recording.rig.summary()),
         channels: session.actor().recordings.channels_name.clone(),
         retarget_scale: session.retarget_scale(),
@@ -233,7 +267,9 @@ pub(crate) fn inspect(session: &Session) -> Inspection {
             .map(|(&index, &prop)| PropSummary::new(index, prop))
             .collect(),
         correctors: session.player().correctors().collect(),
-        settings: session.setup().settings(),
+        settings: (session.actor().module.iter().flat_map(|own| own.settings()))
+            .chain(session.setup().settings())
+            .collect(),
         telemetry: session.player().telemetry().map(|(channel, _)| channel.clone()).collect(),
         warnings: session.warnings.clone(),
     }

@@ -33,13 +33,16 @@ pub struct Sample {
 
 /// How many clips the file of the take of `setup` holds.
 pub fn count_clips(setup: &Setup, host: &dyn Host) -> Result<usize, Error> {
-    Ok(Loader::new(host, setup.inputs()).load(setup.actor().take.input)?.model.clips.len())
+    Ok(Loader::new(host, setup.inputs()).clips_of(setup.actor().take.input, None)?.0)
 }
 
 /// About how many frames the actors of `setup` have between them, without solving any.
 pub fn count_frames(setup: &Setup, host: &dyn Host) -> Result<u64, Error> {
     let mut loader = Loader::new(host, setup.inputs());
-    setup.actors.iter().try_fold(0u64, |sum, actor| {
+    let mut actors = Vec::from_iter(&setup.actors);
+    // A module would have to be run to say.
+    actors.retain(|actor| loader.module_at(actor.take.input).is_none());
+    actors.into_iter().try_fold(0u64, |sum, actor| {
         let (_, clip) = loader.load(actor.take.input)?.clip(actor.take.clip.as_ref())?;
         let rate = setup.fps.or(clip.key_rate()).unwrap_or(stillpoint_motion::Rate::DEFAULT);
         let asked = actor.take.duration_s.map_or(0, |duration_s| rate.frames_in(duration_s));

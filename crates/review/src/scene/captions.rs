@@ -86,7 +86,7 @@ impl Scenery {
             );
         }
         if let Some(node) = self.selected {
-            add(LabelKind::Selected, self.layers.solved.position(node), &joint_name(session, node));
+            add(LabelKind::Selected, self.layers.solved.position(node), &session.joint_label(node));
         }
         let (slides, axes) = self.labels.split_at(self.slide_count.min(self.labels.len()));
         for (index, (point, text)) in slides.iter().enumerate() {
@@ -122,10 +122,3 @@ impl Scenery {
     }
 }
 
-/// Its role, or else the name that the file gives it.
-fn joint_name(session: &Session, node: usize) -> String {
-    match (session.played().roles.role_of(node), &session.skeleton().nodes()[node].name) {
-        (None, Some(name)) if !name.is_empty() => name.clone(),
-        _ => session.joint_name(node),
-    }
-}

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use stillpoint_motion::{Clip, Part, Pose, Rate, Retarget};
 
-use super::{Carried, Clips, LoadedModel, LoadedRig, Loader, Recordings};
+use super::{Carried, Clips, LoadedModel, LoadedRig, Loader, Module, Recordings};
 use crate::document::{
     BadValue, Failure, Setup,
     setup::{ActorSetup, IndexOrName, Playback, TakeKind},
@@ -16,6 +16,8 @@ pub(crate) struct Actor {
     pub(crate) character: Option<LoadedRig>,
     pub(crate) retarget: Option<Retarget>,
     pub(crate) recordings: Recordings,
+    /// Where the take is a solver module. Its ghost is then the one clip.
+    pub(crate) module: Option<Module>,
     pub(crate) clips: Clips,
     /// The one that plays. Under a tree, the one that roles and units were guessed from.
     pub(crate) clip: Arc<Clip>,
@@ -37,7 +39,7 @@ impl Actor {
         actor: &mut ActorSetup,
         loader: &mut Loader,
     ) -> Result<Self, Failure> {
-        let source = loader.load(actor.take.input)?;
+        let (module, source) = load_take(asked, actor, loader)?;
         let clip_index = choose_clip(&source, actor)?;
         actor.take.input = source.origin;
         let unedited = source.clips_at(asked.fps);
@@ -52,11 +54,14 @@ impl Actor {
             actor.take.align_rotations,
         )
         .map_err(|bad| source.error_at(actor, bad))?;
-        let take = LoadedRig::settle(source, &own, &mut actor.roles, &mut actor.take.space)?;
+        let take = match &module {
+            Some(module) => module.settle(source, &own, actor)?,
+            None => LoadedRig::settle(source, &own, &mut actor.roles, &mut actor.take.space)?,
+        };
         let character = cast_character(asked, actor, loader)?;
         let recordings = Recordings::load(actor, &take, &own, asked.fps, loader)?;
         // A recording of another body is shown on that body, and the take is retargeted to it.
-        let recorded = recordings.against.as_ref().map(|recording| &recording.rig);
+        let recorded = recordings.output().map(|recording| &recording.rig);
         let character =
             character.or_else(|| recorded.filter(|rig| !rig.has_skeleton_of(&take)).cloned());
         actor.retarget.take_if(|_| character.is_none());
@@ -71,6 +76,7 @@ impl Actor {
             take,
             character,
             recordings,
+            module,
             clips,
             clip_index,
         })
@@ -110,6 +116,25 @@ impl Actor {
             (source.origin, Vec::from_iter(roles.iter()), *space, clip)
         };
         key(self) == key(other)
+    }
+}
+
+/// The model that `actor` plays, with the module that has made it if one has.
+fn load_take(
+    asked: &Setup,
+    actor: &ActorSetup,
+    loader: &mut Loader,
+) -> Result<(Option<Module>, LoadedModel), Failure> {
+    if let Some(input) = loader.module_at(actor.take.input) {
+        let (module, source) =
+            Module::load(actor, input, asked.fps.unwrap_or(Rate::DEFAULT), loader)?;
+        return Ok((Some(module), source));
+    }
+    let source = loader.load(actor.take.input)?;
+    match (actor.params.is_empty(), actor.stages.is_empty()) {
+        (true, true) => Ok((None, source)),
+        (false, _) => Err(Failure::OnlyForModule("params").of(&source.name)),
+        (_, false) => Err(Failure::OnlyForModule("stages").of(&source.name)),
     }
 }
 

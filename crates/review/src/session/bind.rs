@@ -16,7 +16,7 @@ use crate::document::{
 
 const USUAL_TREE_S: f64 = 20.0;
 /// Over 18 hours at 60 fps. A file that claims more has a broken key time.
-const MOST_FRAMES: u64 = 4_000_000;
+pub(super) const MOST_FRAMES: u64 = 4_000_000;
 
 impl Placement {
     pub(crate) fn world_from_model(self, rig: &LoadedRig) -> Transform {
@@ -68,6 +68,8 @@ impl Actor {
             warnings,
         )?;
 
+        let own_stack = self.module.as_mut().map(|own| own.bind(&take, &played.figure_joints()));
+
         let props = self.place_props(&setup.props, actor, &take, warnings);
         let (source, played) = (&self.take.source, self.played());
         check_overrides(actor).map_err(|bad| source.error_at(actor, bad))?;
@@ -82,15 +84,16 @@ impl Actor {
             || Some(Contacts::label(labelled, self.take.body.as_ref()?, &rig, &actor.contacts));
         let contacts = known.0.get(&key).cloned().or_else(label).unwrap_or_default();
 
-        let Passes { mut stack, refusals } = match self.recordings.against {
-            Some(_) => Passes::default(),
+        let Passes { mut stack, refusals } = match own_stack {
+            Some(stack) => Passes { stack, ..Passes::default() },
+            None if self.recordings.output().is_some() => Passes::default(),
             None => Passes::bind(actor, &setup.registry, &rig, &contacts)
                 .map_err(|bad| source.error_at(actor, bad))?,
         };
         if let Some(repaired) = repaired {
             stack = stack.after_repairs(Repairing::new(repaired));
         }
-        recorded.into_iter().for_each(|recorded| stack.push(recorded));
+        recorded.push_onto(&mut stack);
         warnings.extend(refusals.into_iter().map(|(reason, names)| {
             let (file, names) = (&played.source.name, names.join(", "));
             format!("{file}: {reason}, so these correctors do not run: {names}")
@@ -130,7 +133,7 @@ impl Actor {
         }
 
         let playback = actor.playback.clone().unwrap_or_default();
-        if playback.is_plain() && asked_frames.is_none() {
+        if playback.is_plain() && asked_frames.is_none() || self.module.is_some() {
             return Ok(Take::new(self.clip.clone(), rate, rest));
         }
         let Playback { time, speed, loops, laps, .. } = playback;

@@ -6,13 +6,14 @@ use crate::document::setup::{ActorSetup, Playback, RetargetMethod, TakeKind};
 
 /// Warnings about what was guessed of an actor, where `asked` left it open.
 pub(super) fn doubts(
-    Actor { take, character, retarget, clip, .. }: &Actor,
+    Actor { take, character, retarget, clip, module, .. }: &Actor,
     asked: &ActorSetup,
     bound: &BoundActor,
 ) -> Vec<String> {
     let (name, mut doubts) = (&take.source.name, Vec::new());
-    let is_guessed =
-        |given: Option<f64>| given.is_none() && take.source.model.stated_space().is_none();
+    let is_guessed = |given: Option<f64>| {
+        given.is_none() && take.source.model.stated_space().is_none() && module.is_none()
+    };
     if is_guessed(asked.take.space.metres_per_unit) && !take.space.has_known_unit() {
         let unit_m = take.space.metres_per_unit;
         doubts.push(format!("{name}: it is in no usual unit, so it is scaled to an adult's size: {unit_m:.4} m a unit"));

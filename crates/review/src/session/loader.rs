@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use stillpoint_formats::Loaded;
+
 use stillpoint_motion::{Clip, ClipId, Model, Rate, Role, Roles};
 
 use crate::document::{
-    BadValue, Failure, File, Host, Input,
+    BadValue, Failure, File, Host, Input, Job, Runner, file_name, is_module,
     setup::{ActorSetup, IndexOrName, ModelRef, RoleMap, SideFile},
 };
 
@@ -42,6 +44,25 @@ impl<'a> Loader<'a> {
         Ok(source)
     }
 
+    /// How many clips a take's file has, and which of them `choice` is. A module has one, and is not run for this.
+    pub(crate) fn clips_of(
+        &mut self,
+        origin: ModelRef,
+        choice: Option<&IndexOrName>,
+    ) -> Result<(usize, Option<usize>), Failure> {
+        if self.module_at(origin).is_some() {
+            return Ok((1, Some(0)));
+        }
+        let source = self.load(origin)?;
+        Ok((source.model.clips.len(), source.clip(choice)?.0))
+    }
+
+    /// Its index among the inputs that were asked for, where `origin` is a solver module.
+    pub(crate) fn module_at(&self, origin: ModelRef) -> Option<usize> {
+        let ModelRef::Input(index) = origin else { return None };
+        is_module(&self.asked.get(index)?.path).then_some(index)
+    }
+
     fn load_anew(&mut self, origin: ModelRef) -> Result<LoadedModel, Failure> {
         let (name, model) = match origin {
             ModelRef::Demo => ("demo", stillpoint_mannequin::demo()),
@@ -62,11 +83,12 @@ impl<'a> Loader<'a> {
     }
 
     fn load_input(&mut self, asked_index: usize) -> Result<LoadedModel, Failure> {
+        if let Some(input) = self.asked.get(asked_index).filter(|own| is_module(&own.path)) {
+            return Err(Failure::ModuleAsModel.of(file_name(&input.path)));
+        }
         let (index, file) = self.fetch(asked_index)?;
-        let folder = &file.path[..file.path.len() - file.name().len()];
-        let mut stands_alone = true;
-        let mut side_files = |uri: &str| {
-            stands_alone = false;
+        let folder = folder_of(&file.path);
+        let side_files = |uri: &str| {
             let side_file = |of| Some(SideFile { of, uri: uri.into() });
             let recorded =
                 self.asked.iter().find(|input| input.side_file == side_file(asked_index));
@@ -75,19 +97,62 @@ impl<'a> Loader<'a> {
             self.keep(&side, side_file(index));
             Ok(side.bytes)
         };
-        let loaded = match file.loaded.get() {
-            Some(loaded) => loaded.clone(),
-            None => stillpoint_formats::read(&file.path, &file.bytes, &mut side_files)?,
-        };
-        if stands_alone {
-            file.loaded.get_or_init(|| loaded.clone());
-        }
+        let loaded = read(&file, side_files)?;
         self.warnings.extend(loaded.warnings.iter().map(ToString::to_string));
         Ok(LoadedModel {
             name: file.name().into(),
             origin: ModelRef::Input(index),
             model: loaded.model,
         })
+    }
+
+    /// The module that is an input: its index among those that were used, what runs it, and a job with no request yet.
+    pub(super) fn fetch_module(
+        &mut self,
+        asked_index: usize,
+    ) -> Result<(usize, Arc<dyn Runner>, Job), Failure> {
+        let input = &self.asked[asked_index];
+        let runner = self.host.runner().filter(|runner| runner.may_run(input));
+        let runner =
+            runner.ok_or_else(|| Failure::NotAllowedToRun(file_name(&input.path).into()))?;
+        let (index, module) = self.fetch(asked_index)?;
+        let pinned = self.asked.iter().filter(|own| own.sha256.is_some()).filter_map(|own| {
+            let side = own.side_file.as_ref().filter(|side| side.of == asked_index)?;
+            Some((side.uri.clone(), own.clone()))
+        });
+        let folder = folder_of(&input.path).into();
+        Ok((
+            index,
+            runner,
+            Job { module, folder, pinned: pinned.collect(), request: String::new() },
+        ))
+    }
+
+    /// Makes an input of the `file` that the module at `index` loads by `path`. Each later run of `job` gets the same.
+    pub(super) fn pin(&mut self, job: &mut Job, index: usize, path: &str, file: &File) {
+        self.keep(file, Some(SideFile { of: index, uri: path.into() }));
+        job.pinned.insert(path.into(), Input::of(file));
+    }
+
+    /// The model that the module at `index` has loaded by `path`. Its buffers and images count as loaded too.
+    pub(super) fn load_for_module(
+        &mut self,
+        job: &mut Job,
+        index: usize,
+        path: &str,
+    ) -> Result<Model, Failure> {
+        let side = Some(SideFile { of: index, uri: path.into() });
+        let used = self.used.iter().find(|(input, _)| input.side_file == side);
+        let file = used.ok_or(Failure::BadTape)?.1.clone();
+        let side_files = |uri: &str| {
+            let path = format!("{}{uri}", folder_of(path));
+            let side = self.host.read(&job.input(&path))?;
+            self.pin(job, index, &path, &side);
+            Ok(side.bytes)
+        };
+        let loaded = read(&file, side_files)?;
+        self.warnings.extend(loaded.warnings.iter().map(ToString::to_string));
+        Ok(loaded.model)
     }
 
     fn keep(&mut self, file: &File, side_file: Option<SideFile>) -> usize {
@@ -100,6 +165,30 @@ impl<'a> Loader<'a> {
             self.used.len() - 1
         })
     }
+}
+
+/// With its last slash.
+pub(crate) fn folder_of(path: &str) -> &str {
+    &path[..path.len() - file_name(path).len()]
+}
+
+/// A file that needs no other is read only once.
+fn read(
+    file: &File,
+    mut side_files: impl FnMut(&str) -> Result<Arc<[u8]>, String>,
+) -> Result<Loaded, Failure> {
+    if let Some(loaded) = file.loaded.get() {
+        return Ok(loaded.clone());
+    }
+    let mut stands_alone = true;
+    let loaded = stillpoint_formats::read(&file.path, &file.bytes, &mut |uri| {
+        stands_alone = false;
+        side_files(uri)
+    })?;
+    if stands_alone {
+        file.loaded.get_or_init(|| loaded.clone());
+    }
+    Ok(loaded)
 }
 
 impl LoadedModel {
@@ -144,8 +233,13 @@ impl LoadedModel {
     }
 
     /// For a value in `actor` that does not fit this file.
-    pub(crate) fn error_at(
-        &self,
+    pub(crate) fn error_at(&self, actor: &ActorSetup, bad: BadValue) -> Failure {
+        Self::error_in(&self.name, actor, bad)
+    }
+
+    /// The same, for the file `name`.
+    pub(super) fn error_in(
+        name: &str,
         actor: &ActorSetup,
         BadValue { path, cause }: BadValue,
     ) -> Failure {
@@ -154,7 +248,7 @@ impl LoadedModel {
         } else {
             format!("actor `{}`", actor.id)
         };
-        Failure::at(&self.name, format!("{path} of {owner}"), cause)
+        Failure::at(name, format!("{path} of {owner}"), cause)
     }
 
     fn find(

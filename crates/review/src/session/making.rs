@@ -47,10 +47,11 @@ impl Session {
             false => tortuosity > LEAST_TORTUOSITY || roughness > LEAST_ROUGHNESS,
         };
         let is_keyed = sparse_share > 0.5 || is_from_package && !is_noisy;
+        // What a tree or a module does between its clips is nobody's keys.
+        let is_of_keys = self.player().take().run().is_none() && self.actor().module.is_none();
         match (is_keyed, is_noisy) {
             (false, true) => Making::Captured,
-            // What a tree does between its clips is nobody's keys.
-            (true, _) if self.player().take().run().is_none() => Making::Keyed,
+            (true, _) if is_of_keys => Making::Keyed,
             _ => Making::Smooth,
         }
     }

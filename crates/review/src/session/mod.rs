@@ -10,6 +10,7 @@ mod doubts;
 mod labels;
 mod loader;
 mod making;
+mod module;
 mod other_readings;
 mod passes;
 mod playback;
@@ -34,8 +35,9 @@ use self::doubts::doubts;
 pub(crate) use self::{
     actor::Actor,
     clips::{Clips, at_time, difference, keys_of},
-    loader::{LoadedModel, Loader},
+    loader::{LoadedModel, Loader, folder_of},
     making::Making,
+    module::{ALL_STAGES, Module, Param, Plan, Probe, Request, Row, StopKind, Variant},
     props::Carried,
     recordings::Recordings,
     rig::LoadedRig,
@@ -44,6 +46,7 @@ pub use self::{
     arrivals::Arrival,
     classify_files::is_channels,
     labels::Labels,
+    module::{Reads, Stage},
     other_readings::OtherReading,
     playback::{Slider, TreeStatus},
     setup_edit::SetupEdit,
@@ -86,7 +89,10 @@ impl Session {
         let (mut setup, mut loader) = (asked.clone(), Loader::new(host, &asked.inputs));
         let load = |actor| Actor::load(asked, actor, &mut loader);
         let mut actors = setup.actors.iter_mut().map(load).collect::<Result<Vec<_>, _>>()?;
-        let fastest = actors.iter().map(Actor::own_rate).max_by(|a, b| a.fps().total_cmp(&b.fps()));
+        // A module has been run at its rate, and has no pose between its frames.
+        let has_module = actors.iter().any(|actor| actor.module.is_some());
+        let leading = actors.iter().filter(|actor| actor.module.is_some() == has_module);
+        let fastest = leading.map(Actor::own_rate).max_by(|a, b| a.fps().total_cmp(&b.fps()));
         let rate = *setup.fps.get_or_insert(fastest.unwrap_or(Rate::DEFAULT));
         for (actor, settled) in actors.iter().zip(&mut setup.actors) {
             // Bare positions have no rate of their own, so their frames stay the same frames.
@@ -143,7 +149,8 @@ impl Session {
 
     /// Another `setup` of the same files.
     pub(crate) fn reopened(&self, setup: &Setup) -> Result<Self, Failure> {
-        let host = self.files.iter().cloned().collect::<MemoryHost>();
+        let runner = self.actors.iter().find_map(|actor| Some(actor.module.as_ref()?.runner()));
+        let host = self.files.iter().cloned().collect::<MemoryHost>().with_runner(runner);
         Self::open_labelled(setup, &host, &self.labels())
     }
 
@@ -236,6 +243,9 @@ impl Session {
     /// Refuses a frame that the clock does not have.
     pub(crate) fn check_frame(&self, frame: u64) -> Result<u64, Failure> {
         let (first, last) = (self.player.first_frame(), self.player.last_frame());
+        if frame > last {
+            self.check_runs_are_whole()?;
+        }
         match (first..=last).contains(&frame) {
             true => Ok(frame),
             false => Err(Failure::FrameOutOfRange { frame, first, last }.of(&self
@@ -244,6 +254,24 @@ impl Session {
                 .source
                 .name)),
         }
+    }
+
+    /// Refuses where a module has stopped before its end.
+    pub(crate) fn check_runs_are_whole(&self) -> Result<(), Failure> {
+        self.actors.iter().flat_map(|actor| &actor.module).try_for_each(Module::check_is_whole)
+    }
+
+    /// The ids of those whose solved layer is a recording or a module's.
+    pub(crate) fn actors_solved_elsewhere(&self) -> Vec<&str> {
+        let actors = self.actors.iter().zip(&self.setup.actors);
+        let others =
+            actors.filter(|(own, _)| own.module.is_some() || own.recordings.output().is_some());
+        others.map(|(_, asked)| asked.id.as_str()).collect()
+    }
+
+    /// Whether the passes are a module's stages or recordings with names of their own, and no correctors.
+    pub(crate) fn has_own_passes(&self) -> bool {
+        self.actor().module.is_some() || !self.actor().recordings.passes.is_empty()
     }
 
     /// Refuses a live frame on which a pose cannot be evaluated, and says why.
@@ -293,6 +321,14 @@ impl Session {
     /// The character's joint `node`: by its role, or as `node:INDEX` where it has none.
     pub(crate) fn joint_name(&self, node: usize) -> String {
         self.played().joint_name(node)
+    }
+
+    /// Its role, or else the name that its file gives it.
+    pub(crate) fn joint_label(&self, node: usize) -> String {
+        match (self.played().roles.role_of(node), &self.skeleton().nodes()[node].name) {
+            (None, Some(name)) if !name.is_empty() => name.clone(),
+            _ => self.joint_name(node),
+        }
     }
 
     pub(crate) fn joint_named(&self, name: &str) -> Result<usize, Failure> {

@@ -68,7 +68,7 @@ impl LoadedRig {
 
 impl Actor {
     pub(crate) fn other_readings(&self) -> Vec<OtherReading> {
-        let recorded = self.recordings.against.as_ref().map(|recording| &recording.rig.source.name);
+        let recorded = self.recordings.output().map(|recording| &recording.rig.source.name);
         let character = self.character.iter().filter(|rig| Some(&rig.source.name) != recorded);
         let others = character.flat_map(|rig| rig.other_readings("character"));
         self.take.other_readings("take").into_iter().chain(others).collect()

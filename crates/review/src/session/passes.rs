@@ -6,7 +6,7 @@ use serde_json::Value;
 use stillpoint_motion::{Curve, Helpers, Keys};
 use stillpoint_solver::{Contacts, Player, Registration, Registry, Rig, Stack};
 
-use super::Session;
+use super::{Session, Variant};
 use crate::document::{
     BadValue,
     setup::{ActorSetup, registered},
@@ -55,7 +55,13 @@ fn weight_of(asked: &ActorSetup, name: &str) -> Result<Option<Curve>, BadValue> 
 impl Session {
     /// The same take and contacts, with one pass left out.
     pub(crate) fn player_without(&self, pass: &str) -> Player {
-        self.player().with_stack(self.player().stack().without(pass))
+        let mut rerun = None;
+        self.play_variants(&[Variant::Off(pass)], [0, self.last_frame()], |_, own| {
+            rerun = Some(own)
+        });
+        // A module that cannot run without it is left as it is.
+        let left_out = if self.actor().module.is_some() { "" } else { pass };
+        rerun.unwrap_or_else(|| self.player().with_stack(self.player().stack().without(left_out)))
     }
 
     /// The same take and contacts, with one corrector under other settings.

@@ -61,6 +61,12 @@ impl Actor {
                 }
             }
         }
+        // Those of a module come after the setup's, in which they have no place.
+        for (index, prop) in (props.len()..).zip(self.module.iter().flat_map(|own| &own.props)) {
+            let place = |end| take.retargeted_point(world_from_take.transform_point3(end));
+            self.prop_indices.push(index);
+            standing.push(Capsule { ends: prop.ends.map(place), ..*prop });
+        }
         standing
     }
 

@@ -1,14 +1,14 @@
 //! Puts what another engine recorded on the take's clock and on the character.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use stillpoint_motion::{Clip, Rate};
-use stillpoint_solver::{Recorded, RecordedChannel, Recording, Take};
+use stillpoint_solver::{Recorded, RecordedChannel, RecordedPass, Recording, Stack, Take};
 
 use super::{LoadedRig, Loader};
 use crate::document::{
-    Failure, Layer,
-    setup::{ActorSetup, IndexOrName, ModelRef, Placement, SpaceSetup},
+    BadValue, Failure, Layer, lasting_name,
+    setup::{ActorSetup, IndexOrName, ModelRef, PassFile, Placement, SpaceSetup},
 };
 
 /// By this many of the take's own frames, a recording is longer only through rounding.
@@ -23,17 +23,40 @@ pub(crate) struct LoadedRecording {
 
 #[derive(Default)]
 pub(crate) struct Recordings {
-    pub(crate) against: Option<LoadedRecording>,
+    /// In order.
+    pub(crate) passes: Vec<(&'static str, LoadedRecording)>,
+    against: Option<LoadedRecording>,
     pub(crate) ghost: Option<LoadedRecording>,
     /// The name of the file that the channels came from.
     pub(crate) channels_name: Option<String>,
     channels: Vec<RecordedChannel>,
+    /// Of those channels that have words.
+    words: BTreeMap<String, Vec<String>>,
     /// Whether the setup says which part of a longer recording is meant.
     is_part_chosen: bool,
     /// That of the take's keys.
     take_rate: Option<Rate>,
     /// The rate, the take's own last frame, and the review's. Known once it is bound.
     ends: Option<(Rate, u64, u64)>,
+}
+
+/// The passes that show what was recorded.
+pub(crate) struct BoundRecordings {
+    passes: Vec<RecordedPass>,
+    rest: Recorded,
+    words: BTreeMap<String, Vec<String>>,
+}
+
+impl BoundRecordings {
+    pub(crate) fn push_onto(self, stack: &mut Stack) {
+        self.passes.into_iter().for_each(|pass| stack.push(pass));
+        if self.rest.motion.is_some() || !self.rest.channels.is_empty() {
+            stack.push(self.rest);
+        }
+        for (name, words) in self.words {
+            stack.label(&format!("{}.{name}", Recorded::NAME), &words);
+        }
+    }
 }
 
 /// A value for `take.duration_s`, in hundredths, that reaches `frame`.
@@ -122,16 +145,35 @@ impl Recordings {
         loader: &mut Loader,
     ) -> Result<Self, Failure> {
         let is_part_chosen = actor.take.duration_s.is_some()
-            || actor.against.as_ref().is_some_and(|recording| recording.offset_s > 0.0);
+            || actor.output().is_some_and(|recording| recording.offset_s > 0.0);
         let mut recordings =
             Self { is_part_chosen, take_rate: take_clip.key_rate(), ..Self::default() };
+        for index in 0..actor.passes.len() {
+            let name = &actor.passes[index].name;
+            let is_taken = recordings.passes.iter().any(|(own, _)| own == name);
+            let cause = PassFile::check_name(name).err().map(|cause| cause.to_string());
+            if let Some(cause) =
+                cause.or(is_taken.then(|| format!("an earlier pass is `{name}` too")))
+            {
+                return Err(take
+                    .source
+                    .error_at(actor, BadValue::new(format!("passes[{index}].name"), cause)));
+            }
+            let PassFile { name, recording } = &mut actor.passes[index];
+            let kin = Vec::from_iter(
+                [take].into_iter().chain(recordings.passes.first().map(|(_, own)| &own.rig)),
+            );
+            let recording = LoadedRecording::load(recording, &kin, rate, loader)?;
+            recordings.passes.push((lasting_name(name), recording));
+        }
         if let Some(asked) = &mut actor.against {
-            recordings.against = Some(LoadedRecording::load(asked, &[take], rate, loader)?);
+            let kin =
+                Vec::from_iter([take].into_iter().chain(recordings.output().map(|own| &own.rig)));
+            recordings.against = Some(LoadedRecording::load(asked, &kin, rate, loader)?);
         }
         if let Some(asked) = &mut actor.ghost {
             let against = recordings
-                .against
-                .as_ref()
+                .output()
                 .ok_or_else(|| Failure::GhostWithoutOutput.of(&take.source.name))?;
             let ghost = LoadedRecording::load(asked, &[&against.rig, take], rate, loader)?;
             recordings.ghost =
@@ -140,11 +182,12 @@ impl Recordings {
         if let Some(asked) = &mut actor.channels {
             let file;
             (asked.input, file) = loader.fetch(asked.input)?;
-            let read = stillpoint_formats::read_channels(&file.path, &file.bytes)?;
+            let log = stillpoint_formats::read_log(&file.path, &file.bytes)?;
+            let read = log.channels;
+            recordings.words = log.words;
             loader.warnings.extend(read.warnings.iter().map(ToString::to_string));
             let (clip, offset_s) = recordings
-                .against
-                .as_ref()
+                .output()
                 .map_or((take_clip, 0.0), |recording| (&recording.clip, recording.offset_s));
             let fps = if read.counts_frames {
                 clip.key_rate().or(rate).unwrap_or(Rate::DEFAULT).fps()
@@ -170,9 +213,14 @@ impl Recordings {
         Ok(recordings)
     }
 
+    /// The one that is the solved layer.
+    pub(crate) fn output(&self) -> Option<&LoadedRecording> {
+        self.against.as_ref().or(self.passes.last().map(|(_, recording)| recording))
+    }
+
     /// At least `own`, and fast enough to show every frame that was recorded.
     pub(crate) fn rate_for(&self, own: Rate) -> Rate {
-        let recorded = self.against.as_ref().and_then(|recording| recording.clip.key_rate());
+        let recorded = self.output().and_then(|recording| recording.clip.key_rate());
         recorded.filter(|rate| rate.fps() > own.fps()).unwrap_or(own)
     }
 
@@ -181,15 +229,16 @@ impl Recordings {
         let frames = |recording: &LoadedRecording| {
             (-recording.offset_s * rate.fps() - 1e-6).ceil().max(0.0) as u64
         };
-        self.against.iter().chain(&self.ghost).map(frames).max().unwrap_or(0)
+        let passes = self.passes.iter().map(|(_, recording)| recording);
+        passes.chain(&self.against).chain(&self.ghost).map(frames).max().unwrap_or(0)
     }
 
     /// Refuses where the recording that is `layer` runs on past the review, and nobody asked for that.
     pub(crate) fn check_is_whole(&self, layer: Layer) -> Result<(), Failure> {
         let recording = match layer {
-            Layer::Source => &None,
-            Layer::Ghost => &self.ghost,
-            Layer::Solved => &self.against,
+            Layer::Source => None,
+            Layer::Ghost => self.ghost.as_ref(),
+            Layer::Solved => self.output(),
         };
         let (Some(recording), Some((rate, take_end, end))) = (recording, self.ends) else {
             return Ok(());
@@ -207,18 +256,24 @@ impl Recordings {
         Err(cause.of(&recording.rig.source.name))
     }
 
-    /// `take` with the recorded ghost, and the corrector that shows the rest.
+    /// `take` with the recorded ghost, and the passes that show the rest.
     pub(crate) fn bind(
         &mut self,
         mut take: Take,
         played: &LoadedRig,
         placement: Placement,
         warnings: &mut Vec<String>,
-    ) -> Result<(Take, Option<Recorded>), Failure> {
+    ) -> Result<(Take, BoundRecordings), Failure> {
         let take_end = take.last_frame();
         if let Some(recording) = &self.ghost {
             let (cut, ghost) = recording.play(take, played, placement, warnings)?;
             take = cut.with_ghost(ghost);
+        }
+        let (mut passes, joints) = (Vec::new(), played.figure_joints());
+        for (name, recording) in &self.passes {
+            let motion;
+            (take, motion) = recording.play(take, played, placement, warnings)?;
+            passes.push(RecordedPass::new(name, motion, &joints));
         }
         let mut recorded = Recorded { motion: None, channels: std::mem::take(&mut self.channels) };
         if let Some(recording) = &self.against {
@@ -227,6 +282,9 @@ impl Recordings {
             recorded.motion = Some(motion);
         }
         self.ends = Some((take.rate(), take_end, take.last_frame()));
-        Ok((take, (recorded.motion.is_some() || !recorded.channels.is_empty()).then_some(recorded)))
+        Ok((
+            take,
+            BoundRecordings { passes, rest: recorded, words: std::mem::take(&mut self.words) },
+        ))
     }
 }

@@ -8,7 +8,8 @@ use crate::document::{BadValue, Failure, setup::ActorSetup};
 impl Actor {
     /// Why no repair can run on `take`, if none can.
     pub(crate) fn bar_to_repairs(&self, take: &Take) -> Option<&'static str> {
-        match (take.run(), &self.recordings.against) {
+        match (take.run(), self.recordings.output()) {
+            _ if self.module.is_some() => Some("the take is a solver module"),
             (_, Some(_)) => Some("the solved layer is a recording"),
             (Some(_), _) => Some("the take plays through a tree or playback settings"),
             _ => None,

@@ -123,8 +123,11 @@ impl LoadedRig {
 
     pub(crate) fn joint_named(&self, name: &str) -> Result<usize, Failure> {
         let by_index = name.strip_prefix("node:").and_then(|index| index.parse().ok());
-        let node = by_index.or_else(|| self.roles.get(Role::from_name(name)?));
-        let count = self.source.model.skeleton.nodes().len();
+        let (nodes, role) = (self.source.model.skeleton.nodes(), Role::from_name(name));
+        let mut namesakes =
+            (0..nodes.len()).filter(|&node| nodes[node].name.as_deref() == Some(name));
+        let by_name = namesakes.next().filter(|_| role.is_none() && namesakes.next().is_none());
+        let (node, count) = (by_index.or_else(|| self.roles.get(role?)).or(by_name), nodes.len());
         node.filter(|&node| node < count).ok_or_else(|| {
             let roles: Vec<String> = self.roles.iter().map(|(role, _)| role.to_string()).collect();
             let hint =

@@ -171,7 +171,7 @@ impl Session {
         let id = setup.actor_id().to_owned();
         let others = Vec::from_iter(self.others().map(|(at, _)| setup.actors[at].id.clone()));
         for (&index, placed) in self.actor().prop_indices.iter().zip(self.props()) {
-            let old = setup.props[index].clone();
+            let Some(old) = self.setup.props.get(index).cloned() else { continue };
             if old.space == PropSpace::Take {
                 let ([from, to], actor) = (placed.ends.map(Into::into), Some(id.clone()));
                 setup.props[index] =

@@ -35,7 +35,7 @@ impl Session {
             self.player().telemetry().map(|(channel, value)| (channel.name.clone(), value));
         let pushed = self.player().correctors().skip(self.actor().bound_passes);
         Snapshot {
-            positions: self.positions(self.body().is_none()),
+            positions: self.positions(self.body().is_none() || self.actor().module.is_some()),
             telemetry: ByName(telemetry.collect()),
             pushed: pushed.map(Into::into).collect(),
         }

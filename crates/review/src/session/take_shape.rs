@@ -54,7 +54,7 @@ impl Session {
 
     /// By its name, or because it ends about as it starts.
     pub(super) fn seems_to_loop(&self) -> bool {
-        if self.player().take().run().is_some() {
+        if self.player().take().run().is_some() || self.actor().module.is_some() {
             return false;
         }
         let first_frame = self.first_true_frame();

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::{Loader, classify_files::Candidate, stored_scene::SCENE};
 use crate::document::{
     Corrections, Error, Failure, MemoryHost, NamedFile, Scope, Setup, TakeId, WAIVERS, file_name,
-    is_within, joined, json, key_in_file, key_of_character,
+    is_module, is_within, joined, json, key_in_file, key_of_character,
     setup::{Character, IndexOrName, ModelRef, TakeKind},
 };
 
@@ -84,9 +84,10 @@ impl Workspace {
     /// The take that the chosen actor plays.
     pub fn take_of(&self, setup: &Setup) -> Result<TakeId, Error> {
         let actor = setup.actor();
-        let source = Loader::new(&self.host, setup.inputs()).load(actor.take.input)?;
+        let mut loader = Loader::new(&self.host, setup.inputs());
+        let (_, chosen) = loader.clips_of(actor.take.input, actor.take.clip.as_ref())?;
         let played = actor.playback.as_ref().and_then(|playback| playback.clip.flatten());
-        let clip = played.map(|id| id.0).or(source.clip(actor.take.clip.as_ref())?.0);
+        let clip = played.map(|id| id.0).or(chosen);
         Ok(TakeId { file: self.file_of(setup, actor.take.input), clip: clip.unwrap_or(0) })
     }
 
@@ -134,8 +135,8 @@ impl Workspace {
     /// The first clip that moves, for a file that is opened as a whole.
     pub fn first_take(&self, file: NamedFile) -> Result<TakeId, Error> {
         let input = file.input();
-        let source = Loader::new(&self.host, slice::from_ref(&input)).load(ModelRef::Input(0))?;
-        Ok(TakeId { clip: source.clip(None)?.0.unwrap_or(0), file })
+        let mut loader = Loader::new(&self.host, slice::from_ref(&input));
+        Ok(TakeId { clip: loader.clips_of(ModelRef::Input(0), None)?.1.unwrap_or(0), file })
     }
 
     /// As the reviewer left it.
@@ -216,8 +217,8 @@ impl Workspace {
                 (setup.fps, setup.actor_mut().take.space) = (base.fps, base.actor().take.space);
             }
         }
-        let source = Loader::new(&self.host, setup.inputs()).load(setup.actor().take.input)?;
-        let has_clips = !source.model.clips.is_empty();
+        let mut loader = Loader::new(&self.host, setup.inputs());
+        let has_clips = loader.clips_of(setup.actor().take.input, None)?.0 > 0;
         setup.set(
             "take.clip",
             json::to_value(&has_clips.then_some(IndexOrName::Index(take.clip))),
@@ -237,6 +238,7 @@ impl Workspace {
             let fits = |take: Candidate| (is_given || !take.has_mesh) && take.plays_on(&body);
             match file.sha256.is_empty() {
                 true => body.is_humanoid,
+                false if is_module(&file.name) => is_given,
                 false => character.sha256 != file.sha256 && self.candidate(file).is_ok_and(fits),
             }
         };

@@ -143,9 +143,9 @@ fn read_swings(passage: &Passage, track: &Track, stride: usize, out: &mut Record
         let shown = swing.normalize() * weight * seen.distance_m;
         if signal.note(frame, shown, least_m, window) && passage.judged.contains(&at) {
             let (frames, reversals, swings) = signal.summary(frame, least_m);
-            let range = swings
-                .range
-                .map(|swing_m| (swing_m / (weight * subject.figure.lever_m)).to_degrees());
+            let range = swings.range.map(|swing_m| {
+                (swing_m / (weight * subject.figure.bones[track.bone].lever_m)).to_degrees()
+            });
             let detail = if seen.is_turn {
                 Detail::Rolls(Swings { range, ..swings })
             } else {

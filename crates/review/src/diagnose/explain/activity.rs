@@ -70,7 +70,8 @@ pub(super) fn of_correctors(session: &Session, [first, last]: [u64; 2]) -> Vec<A
         if corrector == Recorded::NAME {
             continue;
         }
-        let is_measured = own.iter().all(|channel| !is_correction(channel));
+        let is_measured =
+            session.has_own_passes() || own.iter().all(|channel| !is_correction(channel));
         if is_measured {
             activities.push(Activity {
                 corrector: corrector.into(),
@@ -130,7 +131,8 @@ fn measured(session: &Session, index: usize, [first, last]: [u64; 2]) -> Activit
             let moves = DVec3::AXES.map(|axis| point(before, axis).distance(point(after, axis)));
             let moved_mm = 1000.0 * DVec3::from(moves).max_element();
             if moved_mm > most.correction_mm {
-                (most.joint, most.correction_mm) = (Some(session.joint_name(node)), moved_mm);
+                let name = if session.has_own_passes() { session.joint_label(node) } else { session.joint_name(node) };
+                (most.joint, most.correction_mm) = (Some(name), moved_mm);
             }
         }
     });
@@ -145,7 +147,9 @@ pub(super) fn of_source(
 ) -> String {
     let node_of = |joint| match joint {
         Joint::Role(role) => Some((joint, session.actor().take.roles.get(role)?)),
-        Joint::Node(node) => session.character().is_none().then_some((joint, node)),
+        Joint::Node(node) | Joint::Morph(node, _) => {
+            session.character().is_none().then_some((joint, node))
+        }
     };
     let found = joint.and_then(node_of).or_else(|| node_of(Role::Hips.into()));
     let Some((joint, node)) =

@@ -5,7 +5,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::Serialize;
 use stillpoint_motion::{Sorting, math::percentile};
-use stillpoint_solver::Recorded;
+use stillpoint_solver::{Channel, Recorded};
 
 use super::activity::channels_by_pass;
 use crate::session::Session;
@@ -13,6 +13,7 @@ use crate::session::Session;
 /// A channel that departs this many times as far as it does elsewhere stands out.
 const STANDS_OUT: f64 = 3.0;
 const MOST_CITED: usize = 24;
+const MOST_WORDS: usize = 6;
 
 /// One recorded channel, over the frames of a fault.
 #[derive(Debug, Serialize, JsonSchema)]
@@ -39,25 +40,66 @@ impl fmt::Display for Citation {
     }
 }
 
-/// Each of another engine's channels, with its value on every frame.
-pub(super) fn lanes_of(session: &Session) -> Vec<(String, Vec<f64>)> {
-    let mut passes = channels_by_pass(session.player());
-    let recorded =
-        passes.find(|(pass, _, channels)| *pass == Recorded::NAME && !channels.is_empty());
-    let Some((_, first, channels)) = recorded else { return Vec::new() };
-    let mut lanes =
-        Vec::from_iter(channels.iter().map(|channel| (channel.name.clone(), Vec::new())));
-    session.player().replay(0..=session.last_frame(), |_, _, telemetry| {
-        lanes.iter_mut().zip(&telemetry[first..]).for_each(|((_, lane), &value)| lane.push(value));
-    });
+/// A channel, with its value on every frame.
+pub(super) type Lane = (Channel, Vec<f64>);
+
+/// Those of another engine's log, and of a module.
+pub(super) fn lanes_of(session: &Session) -> Vec<Lane> {
+    let player = session.player();
+    let recorded = channels_by_pass(player).filter(|(pass, ..)| *pass == Recorded::NAME);
+    let recorded = recorded.flat_map(|(_, first, channels)| first..first + channels.len());
+    let places = Vec::from_iter((0..player.stack().log_len()).chain(recorded));
+    let all = Vec::from_iter(player.telemetry().map(|(channel, _)| channel));
+    let mut lanes = Vec::from_iter(places.iter().map(|&place| (all[place].clone(), Vec::new())));
+    if !lanes.is_empty() {
+        player.replay(0..=session.last_frame(), |_, _, telemetry| {
+            lanes
+                .iter_mut()
+                .zip(&places)
+                .for_each(|((_, lane), &place)| lane.push(telemetry[place]));
+        });
+    }
     lanes
 }
 
-/// Those that stand out most come first. `lanes` has each channel's value on every frame.
-pub(super) fn cite(lanes: &[(String, Vec<f64>)], [first, last]: [u64; 2]) -> Vec<Citation> {
-    let cite = |(name, values): &(String, Vec<f64>)| {
-        // A fault shows a frame after its cause, or a frame before a log notes it.
-        let within = first.saturating_sub(1) as usize..values.len().min(last as usize + 2);
+/// A fault shows a frame after its cause, or a frame before a log notes it.
+fn around([first, last]: [u64; 2], frames: usize) -> std::ops::Range<usize> {
+    first.saturating_sub(1) as usize..frames.min(last as usize + 2)
+}
+
+/// One channel of words, over the frames of a fault.
+#[derive(Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Phases {
+    pub channel: String,
+    /// The words that it goes through, in order.
+    pub words: Vec<String>,
+}
+
+impl fmt::Display for Phases {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let verb = if self.words.len() > 1 { "goes from" } else { "is" };
+        write!(out, "`{}` {verb} `{}`", self.channel, self.words.join("` to `"))
+    }
+}
+
+/// Of the lanes of words. Those that change come first.
+pub(super) fn phases(lanes: &[Lane], span: [u64; 2]) -> Vec<Phases> {
+    let of_lane = |(channel, values): &Lane| {
+        let runs = values[around(span, values.len())].chunk_by(|a, b| a == b).take(MOST_WORDS);
+        let words = runs.filter_map(|run| channel.labels.get(run[0] as usize).cloned());
+        Phases { channel: channel.name.clone(), words: words.collect() }
+    };
+    let mut all = Vec::from_iter(lanes.iter().map(of_lane).filter(|own| !own.words.is_empty()));
+    all.order_by_key(|own| own.words.len() == 1);
+    all.truncate(MOST_CITED);
+    all
+}
+
+/// Of the lanes of numbers. Those that stand out most come first.
+pub(super) fn cite(lanes: &[Lane], span: [u64; 2]) -> Vec<Citation> {
+    let cite = |(Channel { name, .. }, values): &Lane| {
+        let within = around(span, values.len());
         let usual = percentile(values.iter().copied(), 0.5);
         let surprise = |amount: &dyn Fn(usize) -> f64| {
             let peak = |frames: std::ops::Range<usize>| frames.map(amount).fold(0.0, f64::max);
@@ -78,7 +120,8 @@ pub(super) fn cite(lanes: &[(String, Vec<f64>)], [first, last]: [u64; 2]) -> Vec
             Citation { channel: name.clone(), low, high, usual, stands_out: score > STANDS_OUT },
         )
     };
-    let mut ranked: Vec<_> = lanes.iter().map(cite).collect();
+    let mut ranked: Vec<_> =
+        lanes.iter().filter(|(own, _)| own.labels.is_empty()).map(cite).collect();
     ranked.order_by(|a, b| b.0.total_cmp(&a.0));
     ranked.into_iter().take(MOST_CITED).map(|(_, citation)| citation).collect()
 }

@@ -5,6 +5,7 @@ mod changes;
 mod channels;
 mod measures;
 mod settings;
+mod stored;
 mod summary;
 
 use schemars::JsonSchema;
@@ -13,7 +14,12 @@ use stillpoint_motion::Sorting;
 
 use self::changes::Reopened;
 pub(super) use self::changes::{check_passes_are_stored, open_export, reopen};
-pub use self::{activity::Activity, channels::Citation, measures::JointMeasures, settings::Remedy};
+pub use self::{
+    activity::Activity,
+    channels::{Citation, Phases},
+    measures::JointMeasures,
+    settings::Remedy,
+};
 use crate::{
     checks::Reading,
     diagnose::{Comparison, Experiment, Inquiry, Meaning, Outcome, Rematch},
@@ -34,7 +40,7 @@ pub struct Answers {
     /// Where a change was tried: what it causes elsewhere in the takes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub new_findings: Option<Vec<Outcome>>,
-    /// Where a change was tried: as [`Comparison::warnings`].
+    /// That a module was not run. Where a change was tried: as [`Comparison::warnings`].
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
 }
@@ -91,6 +97,9 @@ pub struct Evidence {
     /// Another engine's, during the fault. Those that stand out most come first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub channels: Vec<Citation>,
+    /// Likewise, its channels of words.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub phases: Vec<Phases>,
     /// On the flag's frame, where the take is a tree.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tree: Option<TreeStatus>,
@@ -103,7 +112,7 @@ pub struct Evidence {
 impl Answers {
     /// Replays the flag `id` of `file`, or all. One that cannot be replayed says why, and the rest go on.
     pub fn of(file: &FlagsFile, id: Option<&str>, host: &dyn Host) -> Result<Answers, Error> {
-        let mut explanations = Vec::new();
+        let (mut explanations, mut warnings) = (Vec::new(), Vec::new());
         for flags in file.by_setup(id)? {
             match file
                 .setup_of(flags[0])
@@ -111,6 +120,12 @@ impl Answers {
                 .and_then(|setup| reopen(&setup, flags[0], host))
             {
                 Ok(reopened) => explanations.extend(Self::explain_on(file, reopened, &flags)),
+                Err(refusal @ Failure::NotAllowedToRun(_)) => {
+                    explanations.extend(flags.iter().map(|flag| stored::explanation(file, flag)));
+                    let warning =
+                        format!("{refusal}. Its flags are answered from their stored evidence");
+                    warnings.extend((!warnings.contains(&warning)).then_some(warning));
+                }
                 Err(error) => {
                     explanations.extend(flags.iter().map(|flag| Explanation::failed(flag, &error)))
                 }
@@ -118,7 +133,7 @@ impl Answers {
         }
         let place = |id: &str| file.flags().iter().position(|flag| flag.id == id);
         explanations.order_by_key(|explanation| place(&explanation.id));
-        Ok(Answers { flags: explanations, new_findings: None, warnings: Vec::new() })
+        Ok(Answers { flags: explanations, new_findings: None, warnings })
     }
 
     /// Explains, and then judges again with each setup as `adjust` leaves it.
@@ -237,7 +252,7 @@ impl Inquiry<'_> {
         &self,
         flag: &Flag,
         (findings, faults): &(Vec<Finding>, Vec<Reading>),
-        lanes: &[(String, Vec<f64>)],
+        lanes: &[channels::Lane],
     ) -> (Origin, String, Evidence) {
         let session: &Session = self.session;
         let meaning = Meaning::of(flag, session.rate, session.skeleton());
@@ -251,7 +266,7 @@ impl Inquiry<'_> {
         });
         let correctors =
             activity::of_correctors(session, [span[0].min(window[0]), span[1].max(window[1])]);
-        let channels = channels::cite(lanes, span);
+        let (channels, phases) = (channels::cite(lanes, span), channels::phases(lanes, span));
         let joint = fault.map(|fault| fault.joint).or(meaning.joint);
 
         let remedies = match fault.zip(blame.as_ref().map(|blame| blame.origin)) {
@@ -270,7 +285,7 @@ impl Inquiry<'_> {
                     blame,
                     &remedies,
                     rival,
-                    &channels,
+                    (&channels, &phases),
                 );
                 if !meaning.note.describes(findings[index].check) {
                     summary += "; the note does not describe this, so it is only the likeliest fault there";
@@ -309,6 +324,7 @@ impl Inquiry<'_> {
             measured,
             correctors,
             channels,
+            phases,
             tree: None,
             source: activity::of_source(session, joint, span),
             checks: near,

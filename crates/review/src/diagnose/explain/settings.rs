@@ -5,10 +5,15 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
+use stillpoint_motion::Sorting;
 
 use crate::{
     checks::{Meter, Reading},
-    diagnose::Inquiry,
+    diagnose::{
+        Inquiry,
+        param_values::{COARSE, distance},
+    },
+    session::{Module, Variant},
 };
 
 /// These turn a corrector down as a whole, which says nothing of what is wrong with it.
@@ -38,8 +43,13 @@ impl fmt::Display for Remedy {
 impl Inquiry<'_> {
     /// A setting that was changed is tried at its default first. If that is not it, the defaults themselves are in doubt.
     pub(crate) fn remedies(&self, corrector: &str, fault: &Reading) -> Vec<Remedy> {
+        if let Some(module) = &self.session.actor().module {
+            return self.remedies_among_params(module, fault);
+        }
         let setup = self.session.setup();
-        let settings = setup.actor().correctors.enabled().find(|(name, _)| *name == corrector);
+        let mut ours =
+            setup.actor().correctors.enabled().filter(|_| !self.session.has_own_passes());
+        let settings = ours.find(|(name, _)| *name == corrector);
         let Some((own, (_, settings))) = setup.registry.get(corrector).zip(settings) else {
             return Vec::new();
         };
@@ -75,6 +85,36 @@ impl Inquiry<'_> {
         Some(Vec::from_iter(probes.take(MOST + 1)))
             .filter(|found| found.len() <= MOST)
             .unwrap_or_default()
+    }
+
+    /// A parameter can often remove a fault by taking the whole effect away, so those that change the motion least come first.
+    fn remedies_among_params(&self, module: &Module, fault: &Reading) -> Vec<Remedy> {
+        let (session, subject) = (self.session, &self.subjects.solved);
+        let (variants, frames) = (COARSE.variants(module), Meter::around(subject, fault).frames());
+        let (joints, mut found) = (session.played().figure_joints(), Vec::new());
+        let mut usual = Vec::new();
+        session.player().replay(frames.clone(), |_, layers, _| usual.push(layers.solved.clone()));
+        session.play_variants(&variants, [*frames.start(), *frames.end()], |index, player| {
+            let (mut meter, mut size) = (Meter::around(subject, fault), 0.0);
+            player.replay(frames.clone(), |frame, layers, _| {
+                meter.read(frame, layers);
+                size +=
+                    distance(&usual[(frame - frames.start()) as usize], &layers.solved, &joints);
+            });
+            if let (true, Variant::Param(name, value)) =
+                (self.is_gone(&meter.finish(), fault), &variants[index])
+            {
+                found.push((size, *name, value.clone()));
+            }
+        });
+        found.order_by(|a, b| a.0.total_cmp(&b.0));
+        let is_best = |&at: &usize| found[..at].iter().all(|other| other.1 != found[at].1);
+        let remedy = |at: usize| {
+            let param = module.params.iter().find(|own| own.name == found[at].1)?;
+            let (key, was) = (format!("params.{}", param.name), module.value_of(param).clone());
+            Some(Remedy { key, value: found[at].2.clone(), was })
+        };
+        (0..found.len()).filter(is_best).take(MOST).filter_map(remedy).collect()
     }
 }
 

@@ -3,7 +3,7 @@
 use stillpoint_motion::{Clip, Role, Roles};
 use stillpoint_solver::Recorded;
 
-use super::{Citation, JointMeasures, Remedy};
+use super::{Citation, JointMeasures, Phases, Remedy};
 use crate::{
     checks::Reading,
     diagnose::{Blame, Experiment, Inquiry, Meaning},
@@ -23,7 +23,7 @@ impl Inquiry<'_> {
         blame: &Blame,
         remedies: &[Remedy],
         rival: Option<&Finding>,
-        channels: &[Citation],
+        (channels, phases): (&[Citation], &[Phases]),
     ) -> String {
         let cure = |result: &str| {
             let those = blame.experiments.iter().filter(|experiment| experiment.result() == result);
@@ -46,6 +46,9 @@ impl Inquiry<'_> {
             _ if blame.is_edited_in => clauses.push(
                 "the setup edits the take's curves or playback, which the recording does not follow; without those edits its engine is not to blame".into(),
             ),
+            Origin::Source if self.session.actor().module.is_some() => {
+                clauses.extend(["it is there with only the base stages running".into(), fate.into()])
+            }
             Origin::Source => clauses.extend(["it is in the source".into(), fate.into()]),
             Origin::Retarget if fault.check.traits().is_of_skin => clauses.extend([
                 "it is in the ghost, so the character's own weights or morphs make it".into(),
@@ -58,22 +61,15 @@ impl Inquiry<'_> {
                     source,
                 ]);
             }
-            Origin::Solver(Recorded::NAME) => {
+            Origin::Solver(Recorded::NAME) if !self.session.has_own_passes() => {
                 clauses.extend([
                     "it is in the recording and not in its ghost, so that engine's solver makes it"
                         .into(),
                     source,
                 ]);
-                let cited: Vec<_> = channels
-                    .iter()
-                    .filter(|cited| cited.stands_out)
-                    .take(3)
-                    .map(Citation::to_string)
-                    .collect();
-                clauses.extend((!channels.is_empty()).then(|| match cited.is_empty() {
-                    true => "none of its channels stands out there".into(),
-                    false => format!("there {}", cited.join(", ")),
-                }));
+            }
+            Origin::Solver(pass) if blame.experiments.iter().all(|own| !own.gone) && self.session.has_own_passes() => {
+                clauses.extend([format!("it is in the pose after `{pass}`, and not in the one before"), source]);
             }
             _ => {
                 let cure = cure("gone").or_else(|| cure("mostly gone"));
@@ -82,6 +78,21 @@ impl Inquiry<'_> {
                 clauses.extend((!settings.is_empty()).then(|| format!("one setting is enough: {}", settings.join(" or "))));
                 clauses.push(source);
             }
+        }
+        let is_elsewhere =
+            self.session.has_own_passes() || blame.origin == Origin::Solver(Recorded::NAME);
+        if matches!(blame.origin, Origin::Solver(_))
+            && is_elsewhere
+            && channels.len() + phases.len() > 0
+        {
+            let changing = phases.iter().filter(|own| own.words.len() > 1).map(Phases::to_string);
+            let standing_out =
+                channels.iter().filter(|own| own.stands_out).map(Citation::to_string);
+            let cited = Vec::from_iter(standing_out.take(3).chain(changing.take(2)));
+            clauses.push(match cited.is_empty() {
+                true => "none of its channels stands out there".into(),
+                false => format!("there {}", cited.join(", ")),
+            });
         }
         if blame.origin == Origin::Retarget && !fault.check.traits().is_of_skin {
             clauses.extend(remapped_roles(self.session));

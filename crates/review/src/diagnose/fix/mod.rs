@@ -4,6 +4,7 @@
 
 mod change;
 mod clues;
+mod params;
 mod repairs;
 mod search;
 mod solving;
@@ -81,8 +82,11 @@ pub(crate) fn fix(
     progress: &dyn Fn(f64),
 ) -> Result<Fix, Failure> {
     given.check_is_replayable("fixed")?;
-    if given.actor().recordings.against.is_some() {
+    if given.actor().recordings.output().is_some() {
         return Err(Failure::FixOfRecording.of(given.setup().take_name()));
+    }
+    if given.actor().module.is_some() {
+        return params::fix(given, target, progress);
     }
     let (setup, mut changes) = starting_setup(given, layer);
     let session = given.reopened(&setup)?;
@@ -169,8 +173,9 @@ fn meant_by(target: FixTarget, inquiry: &Inquiry) -> Result<Option<(Layer, Readi
             (findings[index].layer, faults[index])
         }
         FixTarget::Finding(finding) => {
-            let is_it =
-                |own: &Reading| own.peak == finding.peak.0 && Some(own.joint) == finding.joint();
+            let is_it = |own: &Reading| {
+                own.peak == finding.peak.0 && Some(own.joint.as_written()) == finding.joint()
+            };
             let fault = inquiry.windows(finding.layer, finding.check, 1.0).into_iter().find(is_it);
             (finding.layer, fault.ok_or(Failure::StaleFinding)?)
         }

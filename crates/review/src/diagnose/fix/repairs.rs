@@ -88,6 +88,7 @@ impl Clues<'_> {
         let take = &self.session.actor().take;
         match joint {
             Joint::Role(role) => take.roles.get(role),
+            Joint::Morph(..) => None,
             Joint::Node(node) if self.session.character().is_none() => Some(node),
             Joint::Node(node) => {
                 let name = &self.session.skeleton().nodes().get(node)?.name;

@@ -24,7 +24,8 @@ pub use self::{
     verdict::Verdict,
 };
 use crate::document::{
-    CheckId, Error, Failure, Finding, Input, Origin, Setup, json, setup::schema_text, sha256,
+    CheckId, Error, Failure, Finding, Input, Origin, Setup, json, lasting_name, setup::schema_text,
+    sha256,
 };
 
 const FORMAT: &str = "stillpoint.flags";
@@ -248,8 +249,14 @@ impl FlagsFile {
 
     /// What the checks found under the setup with the key `setup`, where that was recorded.
     pub(crate) fn recorded_findings(&self, setup: &str) -> Option<Vec<Finding>> {
+        let read_setup = Setup::from_stored(&self.registry, "", "", self.setups.get(setup)?);
+        let has_own_passes = read_setup.is_ok_and(|own| own.names_own_passes());
         let read = |stored: &Value| {
-            let origin = Origin::named(stored["origin"].as_str()?, &self.registry);
+            let name = stored["origin"].as_str()?;
+            let origin = match name.strip_prefix("solver:").filter(|_| has_own_passes) {
+                Some(pass) => Origin::Solver(lasting_name(pass)),
+                None => Origin::named(name, &self.registry),
+            };
             Some(Finding { origin, ..Finding::deserialize(stored).ok()? })
         };
         self.findings.get(setup)?.as_array()?.iter().map(read).collect()

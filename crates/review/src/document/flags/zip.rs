@@ -61,7 +61,13 @@ impl FlagsFile {
             |entry: &&File| entry.path.ends_with(".flags.json") && !entry.name().starts_with("._");
         let flags = files.iter().find(is_flags).ok_or_else(|| Failure::ZipWithoutFlags.of(file))?;
         let flags = Self::read(&format!("{file}/{}", flags.path), &flags.bytes)?;
-        Ok((flags, files.into_iter().filter(|entry| !entry.path.ends_with(".json")).collect()))
+        // A module may load JSON of its own.
+        let inputs = flags.inputs();
+        let is_input = |entry: &File| {
+            !entry.path.ends_with(".json")
+                || inputs.iter().any(|own| own.sha256.is_some() && entry.satisfies(own))
+        };
+        Ok((flags, files.into_iter().filter(is_input).collect()))
     }
 }
 

@@ -3,10 +3,11 @@ use std::collections::BTreeMap;
 use glam::DVec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use stillpoint_motion::{Rate, Role, Space, Tree, UpAxis};
 use stillpoint_solver::{ContactSettings, Repair};
 
-use super::{ChannelsFile, Correctors, Playback, Recording, TrackEdit, Weights};
+use super::{ChannelsFile, Correctors, PassFile, Playback, Recording, TrackEdit, Weights};
 
 /// A take, the character that plays it, and its solver.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -34,6 +35,17 @@ pub(crate) struct ActorSetup {
     /// Keys over time that scale what a corrector does, from 0 to 1.
     #[serde(skip_serializing_if = "Weights::is_empty")]
     pub(crate) weights: Weights,
+    /// Where the take is a solver module: those of its parameters that are set. The others follow its code.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    #[schemars(extend("additionalProperties" = { "type": ["number", "boolean", "string", "null"] }))]
+    pub(crate) params: BTreeMap<String, Value>,
+    /// Whether each of that module's stages runs. `all` stands for those that are not named.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) stages: BTreeMap<String, bool>,
+    /// Another engine's output after each of its passes, in order. Without `against`, the last is the solved layer.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = 64))]
+    pub(crate) passes: Vec<PassFile>,
     /// Another engine's output. It is the solved layer, and `correctors` do not run.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) against: Option<Recording>,
@@ -59,6 +71,9 @@ impl Default for ActorSetup {
             overrides_fps: None,
             correctors: Correctors::default(),
             weights: Weights::default(),
+            params: BTreeMap::new(),
+            stages: BTreeMap::new(),
+            passes: Vec::new(),
             against: None,
             ghost: None,
             channels: None,
@@ -73,7 +88,18 @@ impl ActorSetup {
         (self.take.repairs, self.take.repairs_off) = Default::default();
         (self.overrides_fps, self.take.duration_s) = (None, None);
         (self.playback, self.weights) = Default::default();
-        (self.against, self.ghost, self.channels) = Default::default();
+        (self.passes, self.against, self.ghost, self.channels) = Default::default();
+    }
+
+    /// The recording that is the solved layer, if one is.
+    pub(crate) fn output(&self) -> Option<&Recording> {
+        self.against.as_ref().or(self.passes.last().map(|pass| &pass.recording))
+    }
+
+    /// Those of its passes, its output and its ghost.
+    pub(super) fn recordings_mut(&mut self) -> impl Iterator<Item = &mut Recording> {
+        let passes = self.passes.iter_mut().map(|pass| &mut pass.recording);
+        passes.chain(&mut self.against).chain(&mut self.ghost)
     }
 
     /// A stored setup that names no method is from when there was only the one.

@@ -7,7 +7,7 @@ use super::{
     ActorSetup, Character, Input, ModelRef, Prop, PropSpace, RetargetMethod, Setup, SideFile, Take,
     TakeKind,
 };
-use crate::document::{Error, Failure, File, file_name};
+use crate::document::{Error, Failure, File, file_name, is_module};
 
 impl Setup {
     /// The built-in routine on the built-in mannequin.
@@ -18,6 +18,7 @@ impl Setup {
     /// These settings, for the built-in routine.
     pub fn with_demo(mut self) -> Self {
         self.forget_other_take(ModelRef::Demo, None);
+        (self.actor_mut().params, self.actor_mut().stages) = Default::default();
         if self.props.is_empty() {
             let [from, to] = DEMO_POLE.ends.map(Into::into);
             self.props.push(Prop {
@@ -45,6 +46,11 @@ impl Setup {
     /// These settings, for the take in `input`.
     pub fn with_take(mut self, input: Input) -> Self {
         let origin = ModelRef::Input(self.inputs.len());
+        // Parameters outlast an edit of the code that declares them.
+        let is_tied = self.take_input().is_some_and(|own| own.sha256.is_some());
+        if is_tied && !is_module(&input.path) {
+            (self.actor_mut().params, self.actor_mut().stages) = Default::default();
+        }
         self.forget_other_take(origin, input.sha256.as_deref());
         self.name_default_characters();
         self.inputs.push(input);
@@ -76,7 +82,7 @@ impl Setup {
             (actor.take.kind, actor.take.clip) = (TakeKind::Clip, new.take.clip);
             return setup;
         }
-        actor.retarget = new.retarget;
+        (actor.retarget, actor.params, actor.stages) = (new.retarget, new.params, new.stages);
         (actor.take, actor.roles) = (Take { input: moved(new.take.input), ..new.take }, new.roles);
         actor.character = new.character.map(|own| Character { input: own.input.map(moved), ..own });
         setup
@@ -113,7 +119,8 @@ impl Setup {
             }
             *index = kept.iter().take_while(|&old| old != index).count();
         };
-        for ActorSetup { take, character, against, ghost, channels, .. } in &mut self.actors {
+        for actor in &mut self.actors {
+            let ActorSetup { take, character, .. } = actor;
             let character =
                 character.as_mut().map(|own| own.input.get_or_insert(default.unwrap_or_default()));
             for origin in [&mut take.input].into_iter().chain(character) {
@@ -121,8 +128,8 @@ impl Setup {
                     keep(index);
                 }
             }
-            against.iter_mut().chain(ghost).for_each(|recording| keep(&mut recording.input));
-            channels.iter_mut().for_each(|channels| keep(&mut channels.input));
+            actor.recordings_mut().for_each(|recording| keep(&mut recording.input));
+            actor.channels.iter_mut().for_each(|channels| keep(&mut channels.input));
         }
         let sides = old.iter().filter_map(|input| {
             let side = input.side_file.clone()?;
@@ -141,7 +148,7 @@ impl Setup {
             if let Some(character) = &mut actor.character {
                 (character.roles, character.space) = Default::default();
             }
-            for recording in actor.against.iter_mut().chain(&mut actor.ghost) {
+            for recording in actor.recordings_mut() {
                 (recording.roles, recording.space) = Default::default();
             }
         }
@@ -187,7 +194,12 @@ impl Setup {
         for actor in &mut self.actors {
             actor.correctors = actor.correctors.completed(&actor.correctors, &self.registry);
         }
+        let plays_module = self.plays_module();
         let own = self.actor_mut();
+        if plays_module {
+            own.params.extend(other.params);
+            own.stages.extend(other.stages);
+        }
         (own.contacts, own.correctors, own.weights) = (other.contacts, correctors, other.weights);
         own.overrides_fps = other.overrides_fps;
         own.playback = other.playback.or(own.playback.take());
@@ -246,8 +258,18 @@ impl Setup {
         }
     }
 
-    /// Switches off one corrector, the pass `repair`, or `all`.
+    /// Switches off one corrector, one stage of a solver module, the pass `repair`, or `all`.
     pub fn switch_off(&mut self, corrector: &str) -> Result<(), Error> {
+        if self.plays_module() {
+            // Only its run can tell whether it has such a stage.
+            let stages = &mut self.actor_mut().stages;
+            stages.retain(|_, _| corrector != "all");
+            stages.insert(corrector.into(), false);
+            return Ok(());
+        }
+        if self.actor().passes.iter().any(|pass| pass.name == corrector) {
+            return Err(Failure::RecordedPassOff(corrector.into()).into());
+        }
         let registry = self.registry.clone();
         let others = [Repair::PASS, "all"];
         if others.contains(&corrector) {

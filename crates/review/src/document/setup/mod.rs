@@ -23,11 +23,12 @@ pub(crate) use self::{
     actor::*,
     correctors::{Correctors, Weights, registered},
     playback::{Playback, TrackEdit},
-    recordings::{ChannelsFile, Recording},
+    recordings::{ChannelsFile, PassFile, Recording},
+    schema::unit_of,
     tree_edit::{TreeEdit, frame_of_key},
 };
 pub use self::{recordings::EngineFile, schema::Setting};
-use super::{Error, Failure, File, Layer, Limits, file_name, json};
+use super::{Error, Failure, File, Layer, Limits, file_name, is_module, json};
 
 const FORMAT: &str = "stillpoint.setup";
 const VERSION: u32 = 1;
@@ -108,16 +109,16 @@ pub struct Input {
     /// The file's identity. Without it, whatever is at `path` is used.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sha256: Option<String>,
-    /// Set where this is a buffer or an image of a `.gltf` input.
+    /// Set where this is a buffer or an image of a `.gltf` input, or a file that a solver module loads.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) side_file: Option<SideFile>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct SideFile {
-    /// The index of the `.gltf` among the inputs.
+    /// The index of the `.gltf` or the module among the inputs.
     pub(crate) of: usize,
-    /// The path that the `.gltf` names it by.
+    /// The path by which that file names it.
     pub(crate) uri: String,
 }
 
@@ -229,6 +230,7 @@ impl Setup {
             let repairs = actor.take.check_repairs();
             repairs.map_err(|bad| bad.in_file(file, &format!("{within}actors[{index}].")))?;
             setup.fps.into_iter().for_each(|rate| actor.take.pin_repairs_to(rate));
+            actor.params.retain(|_, value| !value.is_null());
             actor.correctors = correctors.next().unwrap_or_else(|| Correctors::usual(registry));
         }
         Ok(setup)
@@ -277,12 +279,43 @@ impl Setup {
         let is_repaired = actor.take.enabled_repairs().next().is_some();
         match is_repaired
             || actor.character.is_some()
-            || actor.against.is_some()
+            || actor.output().is_some()
+            || self.plays_module()
             || self.props.iter().any(stands)
         {
             true => Layer::Solved,
             false => Layer::Source,
         }
+    }
+
+    /// Whether the chosen actor's take is a solver module.
+    #[doc(hidden)]
+    pub fn plays_module(&self) -> bool {
+        is_module(self.take_name())
+    }
+
+    /// The solver modules that its actors play.
+    #[doc(hidden)]
+    pub fn modules(&self) -> impl Iterator<Item = &Input> {
+        let takes = self.actors.iter().filter_map(|actor| match actor.take.input {
+            ModelRef::Input(index) => self.inputs.get(index),
+            _ => None,
+        });
+        takes.filter(|input| is_module(&input.path))
+    }
+
+    /// For each input, the path that a solver module loads it by, if one does.
+    #[doc(hidden)]
+    pub fn loaded_paths(&self) -> impl Iterator<Item = Option<String>> {
+        let is_of_module = |side: &&SideFile| is_module(self.name_of(ModelRef::Input(side.of)));
+        self.inputs
+            .iter()
+            .map(move |own| Some(own.side_file.as_ref().filter(is_of_module)?.uri.clone()))
+    }
+
+    /// Whether any pass has its name from a module or from the setup, and not from the registry.
+    pub(crate) fn names_own_passes(&self) -> bool {
+        self.modules().next().is_some() || self.actors.iter().any(|own| !own.passes.is_empty())
     }
 
     /// The name of the take's file, or of what is built in.

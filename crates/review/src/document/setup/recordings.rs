@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{IndexOrName, Input, ModelRef, RoleMap, Setup, SpaceSetup};
+use crate::document::{Error, Failure};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, expecting = "an object such as {\"input\": 1}")]
@@ -18,6 +19,25 @@ pub(crate) struct Recording {
     /// A recording of the take's own skeleton shares its space and roles, unless it is given others.
     pub(crate) space: SpaceSetup,
     pub(crate) roles: RoleMap,
+}
+
+/// What an engine had after one of its passes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct PassFile {
+    /// A fault that first shows here has the origin `solver:NAME`.
+    pub(crate) name: String,
+    #[serde(flatten)]
+    pub(crate) recording: Recording,
+}
+
+impl PassFile {
+    pub(crate) fn check_name(name: &str) -> Result<(), Failure> {
+        let is_plain = |letter: char| letter.is_alphanumeric() || "_- ".contains(letter);
+        let is_sound = (1..=64).contains(&name.chars().count())
+            && name.chars().all(is_plain)
+            && !["all", "recorded"].contains(&name);
+        is_sound.then_some(()).ok_or_else(|| Failure::BadPassName(name.into()))
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -58,6 +78,7 @@ impl Setup {
                 // Telemetry belongs to one run.
                 actor.channels.take_if(|_| actor.against.is_some());
                 actor.ghost.take_if(|_| index.is_none());
+                actor.passes.retain(|_| index.is_some());
                 actor.retarget.take_if(|_| actor.against.is_some() && actor.character.is_none());
                 actor.against = newer(&actor.against);
             }
@@ -69,6 +90,35 @@ impl Setup {
         self
     }
 
+    /// With `input` as the recording after the pass `name`. A new name comes after the others.
+    #[doc(hidden)]
+    pub fn with_pass(mut self, name: &str, input: Input) -> Result<Self, Error> {
+        PassFile::check_name(name)?;
+        self.name_default_characters();
+        let mut recording = Recording { input: self.inputs.len(), ..Recording::default() };
+        self.inputs.push(input);
+        let passes = &mut self.actor_mut().passes;
+        match passes.iter_mut().find(|pass| pass.name == name) {
+            Some(older) => {
+                recording.offset_s = older.recording.offset_s;
+                older.recording = recording;
+            }
+            None => passes.push(PassFile { name: name.into(), recording }),
+        }
+        Ok(self)
+    }
+
+    /// Sets how far into each recording of an engine's output the take starts.
+    #[doc(hidden)]
+    pub fn set_offset(&mut self, offset_s: f64) -> Result<(), Error> {
+        let passes = (0..self.actor().passes.len()).map(|index| format!("passes.{index}"));
+        let mut owners = Vec::from_iter(passes);
+        owners.extend(
+            (owners.is_empty() || self.actor().against.is_some()).then(|| "against".into()),
+        );
+        owners.iter().try_for_each(|owner| self.set(&format!("{owner}.offset_s"), offset_s.into()))
+    }
+
     pub(crate) fn has_recording(&self, name: &str) -> bool {
         self.engine_inputs().any(|origin| self.name_of(origin) == name)
     }
@@ -76,7 +126,8 @@ impl Setup {
     /// The inputs that another engine recorded.
     pub(super) fn engine_inputs(&self) -> impl Iterator<Item = ModelRef> {
         let actor = self.actor();
-        let motions = actor.against.iter().chain(&actor.ghost).map(|recording| recording.input);
+        let passes = actor.passes.iter().map(|pass| &pass.recording);
+        let motions = passes.chain(&actor.against).chain(&actor.ghost).map(|own| own.input);
         motions.chain(actor.channels.iter().map(|channels| channels.input)).map(ModelRef::Input)
     }
 }

@@ -164,7 +164,11 @@ impl Setup {
     pub(crate) fn settings(&self) -> Vec<Setting> {
         let (mut settings, schema) = (Vec::new(), inline_schema(&self.registry));
         list(&json::to_value(&self.fps), &schema["properties"]["fps"], "fps", &mut settings);
-        let actor = json::to_value(self.clone().without_foreign_correctors().actor());
+        let mut actor = json::to_value(self.clone().without_foreign_correctors().actor());
+        // A module's own settings are listed from its run.
+        for key in ["correctors", "params", "stages"].into_iter().filter(|_| self.plays_module()) {
+            actor[key] = Value::Null;
+        }
         list(&actor, &schema["properties"]["actors"]["items"], "", &mut settings);
         list(
             &json::to_value(&self.checks),
@@ -200,7 +204,7 @@ fn list(value: &Value, schema: &Value, key: &str, settings: &mut Vec<Setting>) {
 }
 
 /// A setting's name ends in its unit, unless it is a check's limit.
-fn unit_of(key: &str) -> &'static str {
+pub(crate) fn unit_of(key: &str) -> &'static str {
     if let Some(check) = CheckId::all().find(|check| key == format!("checks.{check}.limit")) {
         return check.unit();
     }
