@@ -5,9 +5,10 @@ import { join } from "node:path";
 import { hands, library, scan } from "./commands.js";
 import { reading, seek, setting, step } from "./core.js";
 import { download, hour } from "./page.js";
+import { reload } from "./reload.js";
 
-const PARTS = { step, setting, reading, seek, hour, scan, library, hands, download };
-const WITHOUT_CORPUS = ["setting", "download"];
+const PARTS = { step, setting, reload, reading, seek, hour, scan, library, hands, download };
+const WITHOUT_CORPUS = ["setting", "reload", "download"];
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 const unknown = names.find((name) => !(name in PARTS));

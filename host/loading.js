@@ -69,8 +69,9 @@ export class Loading {
       createElement: () => new BlankImage(),
       createElementNS: () => new BlankImage(),
     });
+    // A browser's worker has it already, and refuses another.
+    globalThis.self ??= /** @type {any} */ (globalThis);
     Object.assign(globalThis, {
-      self: globalThis,
       window: globalThis,
       document: page,
       addEventListener() {},

@@ -9,7 +9,17 @@ import { copyExample, DANCER, edit, failing, findings, json, run, withStages } f
 import { BINARY, inFolder, test } from "./reviewer.js";
 
 const flagTheSnap = () =>
-  json("flag", "add", "d.flags.json", "--input", DANCER, "--frame", 304, "--note", "the head snaps");
+  json(
+    "flag",
+    "add",
+    "d.flags.json",
+    "--input",
+    DANCER,
+    "--frame",
+    304,
+    "--note",
+    "the head snaps",
+  );
 
 test("the snap is blamed on the look-at, and a parameter fixes it", () => {
   copyExample();
@@ -18,10 +28,11 @@ test("the snap is blamed on the look-at, and a parameter fixes it", () => {
   expect(answer).toMatchObject({ origin: "solver:look", reproduced: true });
   expect(answer.summary).toMatch(/^head.*gone with `look` off.*params\.release_s=/);
   expect(answer.summary).toContain("`phase` goes from `looking` to `releasing` to `idle`");
-  expect(readFileSync("docs/own-solver.md", "utf8")).toContain(answer.summary);
+  expect(readFileSync("docs/live-solver.md", "utf8")).toContain(answer.summary);
 
   const gently = ["--set", "params.release_s=0.5"];
-  const after = (...args) => json("explain", "d.flags.json", "--run", ...args).flags[0].after.status;
+  const after = (...args) =>
+    json("explain", "d.flags.json", "--run", ...args).flags[0].after.status;
   expect(after(...gently)).toBe("fixed");
   expect(after("--off", "feet")).not.toBe("fixed");
   expect(findings(DANCER, ...gently)).toEqual([]);
@@ -35,14 +46,19 @@ test("the snap is blamed on the look-at, and a parameter fixes it", () => {
 test("the audit names the stage that drifts, and no sound one", () => {
   copyExample();
   const audit = json("audit", DANCER);
-  expect(audit.frozen.map(({ corrector }) => corrector)).toEqual(["clip", "feet", "look", "ponytail"]);
+  expect(audit.frozen.map(({ corrector }) => corrector)).toEqual([
+    "clip",
+    "feet",
+    "look",
+    "ponytail",
+  ]);
   for (const part of [audit.frozen, audit.checkpoints, audit.frame_rate])
     expect(failing(part)).toEqual(["ponytail"]);
   expect(audit.frozen[3].moved_m).toBeGreaterThan(0.01);
   expect(audit).toMatchObject({ passed: false, seeks: { mismatches: 0 } });
   expect(audit.rewind_needed_s).toBeGreaterThan(0.5);
   expect(audit.rewind_needed_s).toBeLessThan(2);
-  const manual = readFileSync("docs/own-solver.md", "utf8");
+  const manual = readFileSync("docs/live-solver.md", "utf8");
   for (const line of audit.summary) expect(manual).toContain(line);
 });
 
@@ -78,9 +94,26 @@ test("two runs that disagree are told", () => {
 
 test("frame 0 gives base stages no time, and the ghost runs only those", () => {
   const more = "channels: () => ({ time: clip.mixer.time, given, late: clip.mixer.time > 0.02 }),";
-  const module = withStages({ lift: "given = dt; root.position.y = 0.5;" }, { before: "let given;", more });
-  const rows = run("telemetry", module, "--frames", "0..2", "--fps", 50).stdout;
-  expect(rows).toBe("");
+  const module = withStages(
+    { lift: "given = dt; root.position.y = 0.5;" },
+    { before: "let given;", more },
+  );
+  const rows = run(
+    "telemetry",
+    module,
+    "--frames",
+    "0..2",
+    "--fps",
+    50,
+    "--channel",
+    "time,given,late",
+  );
+  expect(rows.stdout.trim().split("\n")).toEqual([
+    "frame,seconds,time,given,late",
+    "0,0.0,0.0,0.02,0.0",
+    "1,0.02,0.02,0.02,0.0",
+    "2,0.04,0.04,0.02,1.0",
+  ]);
   const { solved, ghost } = json("pose", module, "--frame", 30);
   expect(solved.head[1] - ghost.head[1]).toBeCloseTo(0.5, 9);
   expect(json("pose", module, "--frame", 30, "--off", "lift").solved).toEqual(ghost);
@@ -97,7 +130,9 @@ test("hair and morphs are checked for pops and shakes", () => {
     { before },
   );
   const blamed = findings(module).filter(({ origin }) => origin.startsWith("solver:"));
-  expect(blamed.map(({ check, origin, summary }) => [check, origin, summary.split(",")[0]])).toEqual([
+  expect(
+    blamed.map(({ check, origin, summary }) => [check, origin, summary.split(",")[0]]),
+  ).toEqual([
     ["pop", "solver:face", "morph jaw of Face"],
     ["jitter", "solver:hair", "Ponytail"],
   ]);
@@ -106,7 +141,10 @@ test("hair and morphs are checked for pops and shakes", () => {
 test("a bake plays as the module does", () => {
   copyExample();
   json("bake", DANCER, "-o", "dance.glb");
-  const [own, baked] = [json("pose", DANCER, "--frame", 200), json("pose", "dance.glb", "--frame", 200)];
+  const [own, baked] = [
+    json("pose", DANCER, "--frame", 200),
+    json("pose", "dance.glb", "--frame", 200),
+  ];
   for (const [joint, place] of Object.entries(own.solved))
     for (const axis of [0, 1, 2]) expect(baked.source[joint][axis]).toBeCloseTo(place[axis], 4);
 });
@@ -115,27 +153,37 @@ test("an exception names the stage, the frame and the line, and the frames befor
   const module = withStages({ sound: "", reach: "if (time > 0.99) bones.Tail.rotation.x = 1;" });
   const early = run("pose", module, "--frame", 59, "--json");
   expect(JSON.parse(early.stdout).frame).toBe(59);
-  for (const { stderr } of [early, run("scan", module), run("audit", module)])
-    expect(stderr).toMatch(/stage `reach`.*frame 60.*own\.solver\.js:7|/);
-  expect(early.stderr).toBe("");
-  expect(run("scan", module).status).toBe(2);
+  const [scan, audit] = [run("scan", module), run("audit", module)];
+  for (const { stdout, stderr } of [early, scan, audit])
+    expect(stdout + stderr).toContain(
+      "stage `reach` threw on frame 60, at own.solver.js:7: TypeError",
+    );
+  expect([scan.status, audit.status]).toEqual([2, 2]);
   expect(run("pose", module, "--frame", 60).status).toBe(2);
 });
 
 test("an endless loop is stopped", () => {
-  const { stdout, stderr } = run("pose", withStages({ spin: "while (time > 0.49);" }), "--frame", 29);
+  const { stdout, stderr } = run(
+    "pose",
+    withStages({ spin: "while (time > 0.49);" }),
+    "--frame",
+    29,
+  );
   expect(stderr).toMatch(/stage `spin`.*frame 30/);
   expect(stdout).toContain("frame 29");
 });
 
 test("what a module prints stays out of JSON and MCP", async () => {
-  const module = withStages({ talk: 'console.log("step", dt); process.stdout.write("raw\\n");' });
+  const module = withStages(
+    { talk: 'console.log("step", dt); process.stdout.write("raw\\n");' },
+    { duration: 0.05 },
+  );
   const { stdout, stderr } = run("pose", module, "--frame", 1, "--json");
   expect(JSON.parse(stdout).frame).toBe(1);
   expect(stderr).toContain("own.solver.js: step 0.0166");
   const agent = await connect(BINARY, "--run");
   try {
-    expect(await agent.text("scan", { input: module })).toContain("own.solver.js");
+    expect(await agent.json("scan", { input: module })).toMatchObject({ layer: "solved" });
   } finally {
     await agent.client.close();
   }
@@ -175,8 +223,13 @@ test("a flag and its zip replay after the code has changed, and compare judges t
   json("flag", "export", "d.flags.json", "-o", "d.zip");
   edit(DANCER, "value: 0.02", "value: 0.6");
   for (const file of ["d.flags.json", "d.zip"])
-    expect(json("explain", file, "--run").flags).toMatchObject([{ origin: "solver:look", reproduced: true }]);
-  expect(json("compare", "d.flags.json", DANCER, "--run").flags).toMatchObject([{ status: "fixed" }]);
+    expect(json("explain", file, "--run").flags).toMatchObject([
+      { origin: "solver:look", reproduced: true },
+    ]);
+  expect(json("compare", "d.flags.json", DANCER, "--run")).toMatchObject({
+    regression: false,
+    fixed: [{ status: "fixed" }],
+  });
 });
 
 test("it says what to install", () => {

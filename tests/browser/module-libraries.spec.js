@@ -35,15 +35,22 @@ function avatar() {
 
 test("VRM springs hold in a pause, repeat their bits, and differ by millimetres at half the rate", () => {
   const audit = json("audit", avatar(), "--set", "take.duration_s=5");
-  console.log(JSON.stringify(audit));
   expect(failing([...audit.frozen, ...audit.checkpoints])).toEqual([]);
-  expect(audit).toMatchObject({ passed: true, seeks: { mismatches: 0 }, rewind_needed_by: "springs" });
+  expect(audit).toMatchObject({
+    passed: true,
+    seeks: { mismatches: 0 },
+    rewind_needed_by: "springs",
+  });
   expect(failing(audit.frame_rate)).toEqual(["springs"]);
   expect(audit.frame_rate[1].moved_m).toBeGreaterThan(0.001);
   expect(audit.frame_rate[1].moved_m).toBeLessThan(0.03);
 });
 
-test("a VRM's hair swings, with the same hash in the page and in Node @pixels", async ({ page, reviewer, serve }, info) => {
+test("a VRM's hair swings, with the same hash in the page and in Node @pixels", async ({
+  page,
+  reviewer,
+  serve,
+}, info) => {
   const module = avatar();
   await reviewer.visit(await serve(module));
   for (const frame of [900, 1, 450]) {
@@ -59,16 +66,19 @@ test("a VRM's hair swings, with the same hash in the page and in Node @pixels", 
 test("wiggle moves while paused, and so do three's CCD solver and a turn that adds up", () => {
   const before = `const { WiggleBone } = await import("wiggle");
     const { CCDIKSolver } = await import("three/addons/animation/CCDIKSolver.js");
-    const wiggle = new WiggleBone(bones.Ponytail_End);
+    const wiggles = [bones.LeftForeArm, bones.LeftHand].map((bone) => new WiggleBone(bone));
     const chain = () => [[0.3, 1, 0.3], [0, 0, 0], [0, 0.2, 0], [0, 0.2, 0]].map((at) => new THREE.Bone().translateOnAxis(new THREE.Vector3(...at), 1));
     const [goal, top, middle, tip] = chain(); const wheel = new THREE.Bone();
     root.add(goal, wheel); bones.Chest.add(top.add(middle.add(tip))); root.updateMatrixWorld();
     const ik = new CCDIKSolver({ skeleton: { bones: [goal, top, middle, tip] } }, [{ target: 0, effector: 3, links: [{ index: 2 }, { index: 1 }] }]);`;
-  const steps = { wiggle: "wiggle.update(dt);", ik: "ik.update();", turn: "wheel.rotateY(0.1);" };
+  const steps = {
+    wiggle: "for (const wiggle of wiggles) wiggle.update(dt);",
+    ik: "ik.update();",
+    turn: "wheel.rotateY(0.1);",
+  };
   const { frozen } = json("audit", withStages(steps, { before }));
-  console.log(JSON.stringify(frozen));
   expect(failing(frozen)).toEqual(["wiggle", "ik", "turn"]);
-  expect(frozen[1].turned_deg).toBeGreaterThan(5);
+  expect(frozen[1].moved_m).toBeGreaterThan(0.03);
   expect(frozen[2].moved_m).toBeGreaterThan(0.001);
   expect(frozen[3].turned_deg).toBeCloseTo(172, 0);
 });

@@ -5,7 +5,11 @@ import { buildSync } from "esbuild";
 import { copyExample, DANCER, edit, json, withStages } from "./modules.js";
 import { asStaticSite, inFolder, test } from "./reviewer.js";
 
-test("the example is flagged, blamed, tuned and audited, with Node's hashes @pixels", async ({ page, reviewer, serve }, info) => {
+test("the example is flagged, blamed, tuned and audited, with Node's hashes @pixels", async ({
+  page,
+  reviewer,
+  serve,
+}, info) => {
   const module = copyExample();
   await reviewer.visit(await serve(DANCER));
   for (const frame of [480, 0, 301]) {
@@ -30,10 +34,16 @@ test("the example is flagged, blamed, tuned and audited, with Node's hashes @pix
 
   const flags = "flags/dancer.flags.json";
   await expect.poll(() => existsSync(inFolder(flags))).toBe(true);
-  expect(json("explain", flags, "--run").flags).toMatchObject([{ reproduced: true, origin: "solver:look" }]);
+  expect(json("explain", flags, "--run").flags).toMatchObject([
+    { reproduced: true, origin: "solver:look" },
+  ]);
 });
 
-test("a saved file reloads at the same frame, and a broken one leaves the last good version", async ({ page, reviewer, serve }, info) => {
+test("a saved file reloads at the same frame, and a broken one leaves the last good version", async ({
+  page,
+  reviewer,
+  serve,
+}, info) => {
   const module = copyExample();
   await reviewer.visit(await serve(DANCER));
   await reviewer.seek(301);
@@ -47,7 +57,11 @@ test("a saved file reloads at the same frame, and a broken one leaves the last g
   await page.screenshot({ path: info.outputPath("fixed.png") });
 
   const good = await reviewer.state();
-  edit("src/look-at.js", "const animated", "if (this.weight > 0.5) this.neck.rotateX(1); const animated");
+  edit(
+    "src/look-at.js",
+    "const animated",
+    "if (this.weight > 0.5) this.neck.rotateX(1); const animated",
+  );
   await said(/stage.*look.*frame 14\d.*src\/look-at\.js:\d+/);
   await page.screenshot({ path: info.outputPath("broken.png") });
   edit("src/look-at.js", "this.neck.rotateX(1);", "this.neck.rotateX(1;");
@@ -59,21 +73,29 @@ test("a saved file reloads at the same frame, and a broken one leaves the last g
   await reviewer.shows(module, "--frame", 301);
 });
 
-test("an endless loop is stopped, and the frames before it can be reviewed", async ({ page, reviewer, serve }) => {
+test("an endless loop is stopped, and the frames before it can be reviewed", async ({
+  page,
+  reviewer,
+  serve,
+}) => {
   await reviewer.visit(await serve(withStages({ spin: "while (time > 0.49);" })));
   await expect(page.getByText(/stage.*spin.*frame 30/).first()).toBeVisible();
   await reviewer.press("End");
   await reviewer.lands(29);
 });
 
-test("the static site runs a dropped bundle with its files, and asks before it runs one in a zip", async ({ context, page, reviewer }) => {
+test("the static site runs a dropped bundle with its files, and asks before it runs one in a zip", async ({
+  context,
+  page,
+  reviewer,
+}) => {
   const before = 'const lean = Number(new TextDecoder().decode(await load("lean.txt")));';
   const module = withStages({ lean: "bones.Spine.rotation.x += lean;" }, { before });
   writeFileSync(inFolder("lean.txt"), "0.4");
   const bundle = inFolder("made", "own.solver.js");
   buildSync({ entryPoints: [module], bundle: true, format: "esm", outfile: bundle });
   await reviewer.visit(await asStaticSite(context));
-  await reviewer.choose("Open files", [bundle, inFolder("lean.txt")]);
+  await reviewer.choose("Open…", [bundle, inFolder("lean.txt")]);
   await reviewer.seek(50);
   await reviewer.shows(module, "--frame", 50);
 
@@ -81,7 +103,7 @@ test("the static site runs a dropped bundle with its files, and asks before it r
   json("flag", "add", "l.flags.json", "--input", module, "--frame", 20, "--note", "it leans");
   json("flag", "export", "l.flags.json", "-o", "l.zip");
   const shown = await reviewer.state();
-  await reviewer.choose("Open files", inFolder("l.zip"));
+  await reviewer.choose("Open…", inFolder("l.zip"));
   await expect(reviewer.button("Run it")).toBeVisible();
   expect(await reviewer.state()).toEqual(shown);
   await reviewer.button("Run it").click();
@@ -90,7 +112,12 @@ test("the static site runs a dropped bundle with its files, and asks before it r
 
 test("the example runs by itself @pixels", async ({ context, page, reviewer: _ }, info) => {
   copyExample();
-  buildSync({ entryPoints: [inFolder("src/main.js")], bundle: true, format: "esm", outdir: inFolder("dist") });
+  buildSync({
+    entryPoints: [inFolder("src/main.js")],
+    bundle: true,
+    format: "esm",
+    outdir: inFolder("dist"),
+  });
   await context.route("http://localhost/**", (route) =>
     route.fulfill({ path: inFolder(new URL(route.request().url()).pathname.slice(1)) }),
   );

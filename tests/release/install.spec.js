@@ -154,6 +154,27 @@ test("the npm package's example replays and explains a flag, and passes its type
   expect(away.run(process.execPath, "example.js")).toContain("slides true");
 });
 
+test("the npm package runs a solver module only when it is told to @release", ({ away }) => {
+  const [flags, zip] = [away.path("d.flags.json"), away.path("d.zip")];
+  const module = "examples/live-solver/dancer.solver.js";
+  cli("flag", "add", flags, "--input", module, "--frame", 301, "--note", "the head snaps");
+  cli("flag", "export", flags, "-o", zip);
+  writeFileSync(away.path("package.json"), '{ "type": "module" }');
+  execFileSync("npm", ["install", "--offline", "--no-audit", artefact(/\.tgz$/)], {
+    cwd: away.cwd,
+  });
+  writeFileSync(
+    away.path("own.js"),
+    `import { openFlags } from "stillpoint";
+    const review = openFlags(process.argv[2], { run: process.argv[3] === "run" });
+    const { origin, reproduced } = review.explain(review.flags[0].id);
+    console.log(origin, reproduced);`,
+  );
+  expect(away.run(process.execPath, "own.js", zip)).toBe("solver:look false\n");
+  for (const file of [zip, flags])
+    expect(away.run(process.execPath, "own.js", file, "run")).toBe("solver:look true\n");
+});
+
 test("`cargo install --git` gives the same hashes, and `open` says how to get the page @release", ({
   away,
 }) => {

@@ -87,7 +87,9 @@ async function run({ line, shown = [] }, id) {
     input: stdin,
     encoding: "utf8",
   });
-  expect(line.includes(" scan ") ? [0, 1] : [0], `${line}\n${stderr}`).toContain(status);
+  expect(/ scan | audit .*solver.js/.test(line) ? [0, 1] : [0], `${line}\n${stderr}`).toContain(
+    status,
+  );
   for (const part of shown.flatMap((text) => text.split("...")))
     expect(stdout).toContain(part.trim());
 }

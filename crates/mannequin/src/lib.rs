@@ -8,4 +8,4 @@ mod sticks;
 pub use demo::{DEMO_POLE, demo};
 pub use figure::figure;
 pub use skeleton::mannequin;
-pub use sticks::sticks;
+pub use sticks::{some_sticks, sticks};

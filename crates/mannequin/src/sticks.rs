@@ -5,10 +5,16 @@ use stillpoint_motion::{Influence, Material, Part, Pose, Primitive, Skin};
 
 /// A tapered bone from each node to each child, for a rig with no mesh that is no humanoid.
 pub fn sticks(pose: &Pose) -> Part {
+    some_sticks(pose, |_| true)
+}
+
+/// As [`sticks`], from only the nodes that are chosen.
+#[doc(hidden)]
+pub fn some_sticks(pose: &Pose, is_chosen: impl Fn(usize) -> bool) -> Part {
     let nodes = 0..pose.locals().len().min(usize::from(u16::MAX));
     let mut primitive =
         Primitive::new(Vec::new(), Vec::new(), Material::plain(crate::figure::SKIN));
-    for node in nodes.clone() {
+    for node in nodes.clone().filter(|&node| is_chosen(node)) {
         let node_from_world = pose.world_from_node(node).inverse();
         let children = pose.skeleton().children(node);
         let mut ends: Vec<DVec3> =

@@ -1,6 +1,6 @@
 //! What the commands say of another engine's recording.
 
-use std::fs;
+use std::{collections::BTreeSet, fs};
 
 use serde_json::{Value, json};
 
@@ -88,4 +88,49 @@ fn its_channels_keep_their_names_in_a_table() {
         &format!("telemetry {WALK} --channels log.jsonl --channel recorded --frames 0..0"),
     );
     assert_eq!(table, "frame,seconds,\"recorded.reach, \"\"left\"\"\"\n0,0.0,-2.0\n");
+}
+
+#[test]
+fn words_in_its_log_become_channels() {
+    let folder = workspace();
+    let log = "time,state,speed\n0,idle,1\n0.03,walk,2\n0.06,=idle,3\n";
+    fs::write(folder.path().join("log.csv"), log).unwrap();
+    let output = run(
+        &folder,
+        &format!("telemetry {WALK} --channels log.csv --channel recorded --frames 0..2 --json"),
+    );
+    assert_eq!(String::from_utf8(output.stderr).unwrap(), "");
+    let rows = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>();
+    let states = Vec::from_iter(rows.map(|row| row.unwrap()["recorded.state"].take()));
+    assert_eq!(states, ["idle", "walk", "=idle"]);
+}
+
+#[test]
+fn a_fault_is_blamed_on_the_first_pass_that_has_it() {
+    let folder = workspace();
+    let shove = r#"take.curves=[{"clip":"clip:0","node":0,"property":"translation","keys":[{"time":1,"value":[30,110,40]}]}]"#;
+    text(&folder, &format!("bake {WALK} --off all -o clean.bvh"));
+    text(&folder, &format!("bake {WALK} --off all --set {shove} -o shoved.bvh"));
+    let origins = |passes: &str| {
+        let scan = scan(&folder, passes);
+        let pops = scan["checks"].as_array().unwrap().iter().find(|check| check["id"] == "pop");
+        let findings = pops.unwrap()["findings"].as_array().unwrap().iter();
+        BTreeSet::from_iter(findings.map(|finding| finding["origin"].as_str().unwrap().to_owned()))
+    };
+    let only = |origin: &str| BTreeSet::from([origin.to_owned()]);
+    assert_eq!(
+        origins("--pass ik=clean.bvh --pass lean=shoved.bvh --pass hair=shoved.bvh"),
+        only("solver:lean")
+    );
+    assert_eq!(origins("--pass ik=shoved.bvh --against shoved.bvh"), only("solver:ik"));
+    assert_eq!(origins("--pass ik=clean.bvh --against shoved.bvh"), only("solver:recorded"));
+    assert_eq!(origins("--pass ik=shoved.bvh --pass undo=clean.bvh"), BTreeSet::new());
+}
+
+#[test]
+fn the_audit_says_that_it_cannot_test_its_engine() {
+    let folder = workspace();
+    text(&folder, &format!("bake {WALK} -o same.bvh"));
+    let said = text(&folder, &format!("audit {WALK} --against same.bvh"));
+    assert!(said.contains("cannot test the engine") && !said.contains("passed"), "{said}");
 }

@@ -1,6 +1,6 @@
 //! One actor of a review: its files loaded, and all that its setup left open settled.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use stillpoint_motion::{Clip, Part, Pose, Rate, Retarget};
 
@@ -103,9 +103,22 @@ impl Actor {
     pub(crate) fn parts(&self, ghost: &Pose) -> Vec<Part> {
         match (&self.played().source.model, &self.played().body) {
             (model, _) if model.has_mesh() => model.parts.clone(),
-            (_, Some(body)) => vec![stillpoint_mannequin::figure(body)],
+            (_, Some(body)) => [stillpoint_mannequin::figure(body)]
+                .into_iter()
+                .chain(self.appendages(ghost))
+                .collect(),
             (_, None) => vec![stillpoint_mannequin::sticks(ghost)],
         }
+    }
+
+    /// A module's hair and tails, which the mannequin lacks.
+    fn appendages(&self, ghost: &Pose) -> Option<Part> {
+        self.module.as_ref().filter(|_| self.character.is_none())?;
+        let (roles, skeleton) = (&self.played().roles, ghost.skeleton());
+        let body = BTreeSet::from_iter(roles.iter().flat_map(|(_, node)| skeleton.lineage(node)));
+        let is_chosen = |node| !body.contains(&node) && !skeleton.children(node).is_empty();
+        Some(stillpoint_mannequin::some_sticks(ghost, is_chosen))
+            .filter(|part| !part.primitives[0].triangles.is_empty())
     }
 
     /// Whether one's [`Self::parts`] will do for the other.

@@ -151,7 +151,11 @@ impl Auditor<'_> {
     }
 
     fn all_off(&self) -> BTreeMap<String, bool> {
-        self.stages_in_turn().into_iter().chain([ALL_STAGES]).map(|name| (name.into(), false)).collect()
+        self.stages_in_turn()
+            .into_iter()
+            .chain([ALL_STAGES])
+            .map(|name| (name.into(), false))
+            .collect()
     }
 
     /// Adds one stage at a time, and has `judge` hold a run by `plan` against straight playback.
@@ -185,8 +189,9 @@ impl Auditor<'_> {
             straight.stages.insert(stage.into(), check.ok);
             checks.push(check);
         }
-        let place =
-            |check: &StageCheck| self.module.stages.iter().position(|own| own.name == check.corrector);
+        let place = |check: &StageCheck| {
+            self.module.stages.iter().position(|own| own.name == check.corrector)
+        };
         checks.order_by_key(place);
         checks
     }

@@ -7,6 +7,8 @@ use crate::session::Probe;
 const LEAST_M: f64 = 0.001;
 /// What starts at a time falls on another frame at another rate, so a joint may be this many frames early or late.
 const SLACK: u64 = 2;
+/// Only a part of its motion is then early or late, so it may miss each of those frames by this share of how far it goes in them.
+const SHARE_OF_TRAVEL: f64 = 0.25;
 
 impl Auditor<'_> {
     pub(super) fn rates(&self) -> Vec<StageCheck> {
@@ -20,21 +22,18 @@ impl Auditor<'_> {
 }
 
 fn differs_beyond_timing(straight: &Probe, halved: &Probe) -> bool {
-    let (mut own, mut near) = (halved.rest.clone(), straight.rest.clone());
+    let mut own = halved.rest.clone();
+    let mut near = [(); 2 * SLACK as usize + 1].map(|()| straight.rest.clone());
     halved.rows.iter().enumerate().any(|(index, row)| {
-        let frames = row.frame.saturating_sub(SLACK)..=row.frame + SLACK;
+        let frames = (0..=2 * SLACK).map(|step| (row.frame + step).saturating_sub(SLACK));
         let rows = frames.map(|frame| gap::row_of(straight, frame));
         let Some(rows) = rows.collect::<Option<Vec<_>>>() else { return false };
         halved.pose(index, &mut own);
-        let mut unmatched = Vec::from_iter(0..own.locals().len());
-        // The same moment is the likeliest match.
-        for row in [rows[rows.len() - 1 - SLACK as usize]].into_iter().chain(rows) {
-            straight.pose(row, &mut near);
-            unmatched.retain(|&node| gap::of_node(&own, &near, node) > LEAST_M);
-            if unmatched.is_empty() {
-                return false;
-            }
-        }
-        true
+        rows.into_iter().zip(&mut near).for_each(|(row, pose)| straight.pose(row, pose));
+        (0..own.locals().len()).any(|node| {
+            let gaps = |from| near.iter().map(move |pose| gap::of_node(from, pose, node));
+            let travel_m = gaps(&near[SLACK as usize]).fold(0.0, f64::max);
+            gaps(&own).all(|gap_m| gap_m > LEAST_M + SHARE_OF_TRAVEL * travel_m)
+        })
     })
 }

@@ -33,9 +33,9 @@ fn frames_needed(gaps: &Gaps) -> u64 {
 
 fn gaps(straight: &Probe, run: Result<Probe, Failure>, to: u64) -> Result<Gaps, Failure> {
     match run {
-        Ok(run) if run.header.stop.is_none() => {
-            Ok(gap::between(straight, &run).map(|(frame, gap)| (frame - to, gap.shown_m())).collect())
-        }
+        Ok(run) if run.header.stop.is_none() => Ok(gap::between(straight, &run)
+            .map(|(frame, gap)| (frame - to, gap.shown_m()))
+            .collect()),
         // One that a jump breaks never comes true.
         Ok(_) | Err(Failure::RunStopped(_)) => Ok(Vec::new()),
         Err(other) => Err(other),
@@ -54,11 +54,19 @@ impl Auditor<'_> {
         let (fresh, held) = all.split_at(starts.len());
         let rewind = |rewind_seconds: f64| {
             let worst = |runs: &[Gaps]| {
-                let later = runs.iter().flatten().filter(|(after, _)| *after >= rate.frames_in(rewind_seconds));
+                let later = runs
+                    .iter()
+                    .flatten()
+                    .filter(|(after, _)| *after >= rate.frames_in(rewind_seconds));
                 later.map(|(_, gap_m)| *gap_m).fold(0.0, f64::max)
             };
             let (fresh_gap_m, held_gap_m) = (worst(fresh), worst(held));
-            Rewind { rewind_seconds, worst_gap_m: fresh_gap_m.max(held_gap_m), fresh_gap_m, held_gap_m }
+            Rewind {
+                rewind_seconds,
+                worst_gap_m: fresh_gap_m.max(held_gap_m),
+                fresh_gap_m,
+                held_gap_m,
+            }
         };
         let (needed, jump) = all.iter().map(frames_needed).zip(jumps).max().unwrap_or_default();
         Ok(Rewinds {
@@ -86,7 +94,9 @@ impl Auditor<'_> {
             requests.iter_mut().for_each(|own| _ = own.stages.insert(stage.to_string(), true));
             let mut runs = self.probe(&requests).into_iter();
             let straight = runs.next().and_then(Result::ok).filter(|own| own.header.stop.is_none());
-            let own = straight.zip(runs.next()).and_then(|(straight, run)| gaps(&straight, run, jump[1]).ok());
+            let own = straight
+                .zip(runs.next())
+                .and_then(|(straight, run)| gaps(&straight, run, jump[1]).ok());
             own.is_some_and(|own| frames_needed(&own) >= needed - needed / 4)
         };
         Some(earlier.iter().find(is_slow).unwrap_or(last))

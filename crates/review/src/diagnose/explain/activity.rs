@@ -131,7 +131,11 @@ fn measured(session: &Session, index: usize, [first, last]: [u64; 2]) -> Activit
             let moves = DVec3::AXES.map(|axis| point(before, axis).distance(point(after, axis)));
             let moved_mm = 1000.0 * DVec3::from(moves).max_element();
             if moved_mm > most.correction_mm {
-                let name = if session.has_own_passes() { session.joint_label(node) } else { session.joint_name(node) };
+                let name = if session.has_own_passes() {
+                    session.joint_label(node)
+                } else {
+                    session.joint_name(node)
+                };
                 (most.joint, most.correction_mm) = (Some(name), moved_mm);
             }
         }
