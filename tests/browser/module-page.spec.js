@@ -86,7 +86,6 @@ test("an endless loop is stopped, and the frames before it can be reviewed", asy
 
 test("the static site runs a dropped bundle with its files, and asks before it runs one in a zip", async ({
   context,
-  page,
   reviewer,
 }) => {
   const before = 'const lean = Number(new TextDecoder().decode(await load("lean.txt")));';

@@ -80,3 +80,20 @@ fn errors_name_the_line_and_the_way_out() {
         assert!(error.starts_with(message), "{error}");
     }
 }
+
+#[test]
+fn a_column_of_words_is_kept_and_a_measure_that_is_mostly_none_is_no_such_column() {
+    let text =
+        "time,state,reach\ns,name,m\n0,idle,None\n1,walk,None\n2,idle,None\n3,7,0.5\n4,walk,0.6";
+    let log = stillpoint_formats::read_log("log", text.as_bytes()).unwrap();
+    assert_eq!(
+        Vec::from_iter(log.words),
+        [("state".into(), ["idle", "walk", "7"].map(String::from).into())]
+    );
+    let values = |name: &str| {
+        let column = log.channels.columns.iter().find(|(own, _)| own == name).unwrap();
+        Vec::from_iter(column.1.iter().map(|(_, value)| *value))
+    };
+    assert_eq!(values("state"), [0.0, 1.0, 0.0, 2.0, 1.0]);
+    assert_eq!(values("reach"), [0.5, 0.6]);
+}

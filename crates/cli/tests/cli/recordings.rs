@@ -108,9 +108,12 @@ fn words_in_its_log_become_channels() {
 #[test]
 fn a_fault_is_blamed_on_the_first_pass_that_has_it() {
     let folder = workspace();
-    let shove = r#"take.curves=[{"clip":"clip:0","node":0,"property":"translation","keys":[{"time":1,"value":[30,110,40]}]}]"#;
-    text(&folder, &format!("bake {WALK} --off all -o clean.bvh"));
-    text(&folder, &format!("bake {WALK} --off all --set {shove} -o shoved.bvh"));
+    let clean = fs::read_to_string(folder.path().join(WALK)).unwrap();
+    let mut lines = Vec::from_iter(clean.lines().map(String::from));
+    let middle = lines.len() - 60;
+    lines[middle] = format!("25 {}", lines[middle].split_once(' ').unwrap().1);
+    fs::write(folder.path().join("clean.bvh"), &clean).unwrap();
+    fs::write(folder.path().join("shoved.bvh"), lines.join("\n")).unwrap();
     let origins = |passes: &str| {
         let scan = scan(&folder, passes);
         let pops = scan["checks"].as_array().unwrap().iter().find(|check| check["id"] == "pop");

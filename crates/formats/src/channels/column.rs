@@ -1,6 +1,6 @@
 //! One column of a log, which turns out to be of numbers or of words.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::MOST_WORDS;
 use crate::text::parse_number;
@@ -13,9 +13,7 @@ pub(super) struct Column {
     pub(super) name: String,
     /// Each with the number of its row.
     pub(super) values: Vec<(usize, f64)>,
-    /// The rows that hold a word, each with its index.
-    worded: Vec<(usize, usize)>,
-    words: BTreeMap<String, usize>,
+    worded: Vec<(usize, String)>,
     /// The rows that hold neither.
     pub(super) unread: Vec<usize>,
 }
@@ -34,37 +32,32 @@ impl Column {
             None if NO_NUMBERS.into_iter().any(is) || !cell.contains(char::is_alphabetic) => {
                 self.unread.push(row)
             }
-            None => self.add_word(row, cell),
-        }
-    }
-
-    fn add_word(&mut self, row: usize, word: &str) {
-        let count = self.words.len();
-        match self.words.get(word) {
-            Some(&index) => self.worded.push((row, index)),
-            None if count == MOST_WORDS => self.unread.push(row),
-            None => {
-                self.words.insert(word.into(), count);
-                self.worded.push((row, count));
-            }
+            None => self.worded.push((row, cell.into())),
         }
     }
 
     /// Where most of its cells are words, returns them, and its values become their indices.
     ///
-    /// Among numbers, a word is left out.
-    pub(super) fn settle(&mut self) -> Option<Vec<String>> {
-        let is_free_text = self.words.len() == MOST_WORDS;
-        if self.worded.len() <= self.values.len() || is_free_text {
-            self.unread.extend(self.worded.iter().map(|(row, _)| row));
+    /// Among numbers, a word is left out. So is one in a row that has none of the `times`, such as a row of units.
+    pub(super) fn settle(&mut self, times: &[Option<f64>]) -> Option<Vec<String>> {
+        self.worded.retain(|(row, _)| times[*row].is_some());
+        let mut cells = std::mem::take(&mut self.worded);
+        let kinds = BTreeSet::from_iter(cells.iter().map(|(_, word)| word)).len();
+        let numbers = BTreeSet::from_iter(self.values.iter().map(|(_, own)| own.to_bits())).len();
+        // A measure may be `None` on most rows.
+        if cells.len() <= self.values.len() || kinds < numbers || kinds + numbers > MOST_WORDS {
+            self.unread.extend(cells.iter().map(|(row, _)| row));
             return None;
         }
-        for (row, number) in std::mem::take(&mut self.values) {
-            self.add_word(row, &number.to_string());
+        cells.extend(self.values.drain(..).map(|(row, number)| (row, number.to_string())));
+        let (mut words, mut places) = (Vec::new(), BTreeMap::new());
+        for (row, word) in cells {
+            let place = places.entry(word).or_insert_with_key(|word: &String| {
+                words.push(word.clone());
+                words.len() - 1
+            });
+            self.values.push((row, *place as f64));
         }
-        self.values = self.worded.iter().map(|&(row, index)| (row, index as f64)).collect();
-        let mut words = vec![String::new(); self.words.len()];
-        std::mem::take(&mut self.words).into_iter().for_each(|(word, index)| words[index] = word);
         Some(words)
     }
 }

@@ -46,7 +46,8 @@ impl Table {
     /// Whether a column is named like a clock and runs like one. `ms` may be what a frame cost.
     fn runs(&self, Column { name, values, .. }: &Column) -> bool {
         let back = values.windows(2).filter(|pair| pair[1].1 < pair[0].1).count();
-        let rises = values.len() == 1 || values[0].1 < values[values.len() - 1].1;
+        let rises =
+            values.len() == 1 || values.first().map(|own| own.1) < values.last().map(|own| own.1);
         Clock::named(name).is_some()
             && rises
             && 10 * back < values.len()
@@ -54,13 +55,6 @@ impl Table {
     }
 
     pub(super) fn finish(mut self, file: &str) -> Result<Log, Problem> {
-        let mut words = BTreeMap::new();
-        // A clock that cannot be read is counted as a row with no time.
-        for column in self.columns.iter_mut().filter(|own| Clock::named(&own.name).is_none()) {
-            words.extend(column.settle().map(|own| (column.name.clone(), own)));
-            column.unread.iter().for_each(|&row| self.rows[row].1 += 1);
-        }
-        self.columns.retain(|column| !column.values.is_empty());
         let nothing = || {
             Problem::at(
                 Place::Line(1),
@@ -68,13 +62,20 @@ impl Table {
             )
         };
         let clocks = self.columns.iter().enumerate().filter_map(|(index, column)| {
-            Some((!self.runs(column), Clock::named(&column.name)?, index))
+            let clock = Clock::named(&column.name).filter(|_| !column.values.is_empty())?;
+            Some((!self.runs(column), clock, index))
         });
         let (_, clock, index) = clocks.min().ok_or_else(nothing)?;
         let mut times = vec![None; self.rows.len()];
         for (row, time) in self.columns.remove(index).values {
             times[row] = Some(if clock == Clock::Milliseconds { time / 1000.0 } else { time });
         }
+        let mut words = BTreeMap::new();
+        for column in self.columns.iter_mut().filter(|own| Clock::named(&own.name).is_none()) {
+            words.extend(column.settle(&times).map(|own| (column.name.clone(), own)));
+            column.unread.iter().for_each(|&row| self.rows[row].1 += 1);
+        }
+        self.columns.order_by_key(|column| column.values.first().map(|(row, _)| *row));
         let timed = |Column { name, values, .. }: &Column| {
             let mut samples: Vec<_> =
                 values.iter().filter_map(|&(row, value)| Some((times[row]?, value))).collect();
