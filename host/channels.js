@@ -2,6 +2,7 @@
 
 const MOST_CHANNELS = 1024;
 const MOST_WORDS = 1024;
+const TOO_MANY = `(over ${MOST_WORDS} different words)`;
 const DEEPEST = 4;
 
 export class Channels {
@@ -62,12 +63,13 @@ export class Channels {
       throw new RangeError(`there are more than ${MOST_CHANNELS} channels`);
     own ??= { index: this.#all.size, words: new Map(), last: undefined };
     this.#all.set(name, Object.assign(own, { last: value }));
-    if (typeof value === "string" || typeof value === "symbol") {
+    const isNumeral =
+      typeof value === "string" && own.words.size === 0 && /^-?\d+\.\d+$/.test(value);
+    if (!isNumeral && (typeof value === "string" || typeof value === "symbol")) {
       const word = typeof value === "symbol" ? (value.description ?? "") : value;
-      if (!own.words.has(word) && own.words.size >= MOST_WORDS)
-        throw new RangeError(`${name} has more than ${MOST_WORDS} words. Give numbers as numbers`);
-      if (!own.words.has(word)) own.words.set(word, own.words.size);
-      tape.push(own.index, 1, Number(own.words.get(word)));
+      const kept = own.words.has(word) || own.words.size < MOST_WORDS ? word : TOO_MANY;
+      if (!own.words.has(kept)) own.words.set(kept, own.words.size);
+      tape.push(own.index, 1, Number(own.words.get(kept)));
     } else if (Number.isFinite(Number(value))) tape.push(own.index, 0, Number(value));
     else if (!this.#unsound.includes(name)) this.#unsound.push(name);
   }

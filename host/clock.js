@@ -3,12 +3,14 @@
 /** The start of the year 2000, at which `Date` stands on frame 0. */
 const EPOCH_MS = 946_684_800_000;
 
+/** @typedef {{clock: number, random: number}} Reads How often the time has been asked for, and a random number. */
 /** @typedef {{dueMs: number, everyMs?: number, run: () => unknown}} Timer */
 
 export class Clock {
   /** Since frame 0. */
   nowMs = 0;
-  /** How often the time has been asked for, and a random number. */
+  /** @type {Record<string, Reads>} By reader. */
+  allReads = Object.create(null);
   reads = { clock: 0, random: 0 };
   /** @type {Map<number, Timer>} In the order that they were set. */
   #timers = new Map();
@@ -16,17 +18,21 @@ export class Clock {
   #frameCallbacks = new Map();
   #lastId = 0;
   #seed;
-  #state = 0;
+  #reader = "";
 
   /** @param {number} seed */
   constructor(seed) {
     this.#seed = seed;
-    this.reseed();
   }
 
-  /** Random numbers start over. */
-  reseed() {
-    this.#state = Math.imul(this.#seed + 1, 0x9e3779b1);
+  /**
+   * Each reader has random numbers of its own, so that switching one off changes no other's.
+   * @param {string} reader
+   */
+  handTo(reader) {
+    this.#reader = reader;
+    this.allReads[reader] ??= { clock: 0, random: 0 };
+    this.reads = this.allReads[reader];
   }
 
   /** Replaces the globals of this realm, which must serve no other purpose. */
@@ -71,6 +77,7 @@ export class Clock {
 
   /** Runs the timers that are due, and then the animation frames, as a browser does before it draws. */
   beginFrame() {
+    this.reads.clock += this.#timers.size + this.#frameCallbacks.size;
     if (this.#timers.size > 0) this.runTimers(this.nowMs);
     if (this.#frameCallbacks.size > 0) this.#runFrameCallbacks();
   }
@@ -101,9 +108,11 @@ export class Clock {
 
   /** A counter, scrambled. */
   #random() {
-    this.reads.random++;
-    this.#state = (this.#state + 0x9e3779b9) | 0;
-    let mixed = Math.imul(this.#state ^ (this.#state >>> 16), 0x85ebca6b);
+    let state = Math.imul(this.#seed + 1, 0x9e3779b1);
+    for (let at = 0; at < this.#reader.length; at++)
+      state = Math.imul(state ^ this.#reader.charCodeAt(at), 0x01000193);
+    state = (state + Math.imul(++this.reads.random, 0x9e3779b9)) | 0;
+    let mixed = Math.imul(state ^ (state >>> 16), 0x85ebca6b);
     mixed = Math.imul(mixed ^ (mixed >>> 13), 0xc2b2ae35);
     return ((mixed ^ (mixed >>> 16)) >>> 0) / 0x1_0000_0000;
   }

@@ -1,4 +1,4 @@
-// Reads the pose of a module's objects, and notes what has changed. It never writes to them.
+// Reads the pose of a module's objects, and notes what has changed.
 
 /** @typedef {any} Object3D Of the module's own copy of three. */
 

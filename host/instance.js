@@ -4,6 +4,7 @@ import { Clock } from "./clock.js";
 import { Figure } from "./figure.js";
 import { Loading, tidyPath } from "./loading.js";
 import { SAME_MATH } from "./math.js";
+import { Mended } from "./mended.js";
 import { paramsOf, partsOf, ShapeError } from "./shape.js";
 import { placeOf } from "./source-lines.js";
 
@@ -14,9 +15,11 @@ const NEWS_EVERY_MS = 60;
 const STALLED_MS = 250;
 /** How many links of a chain of promises settle between two frames. */
 const PROMISE_TURNS = 12;
+/** What runs between frames. No stage can have this name. */
+const TIMERS = "(timers)";
 const MOST_LOG_LINES = 200;
 const UNBUNDLED =
-  "it imports other files. Open it with `stillpoint open`, or bundle it first with `esbuild --bundle --format=esm --sourcemap=inline`";
+  "it imports other files. Open it with `stillpoint open`, or bundle it first with esbuild, as the manual shows";
 
 // The module gets other versions of these.
 const realNow = performance.now.bind(performance);
@@ -37,8 +40,8 @@ class Instance {
   /** @type {Where} */
   where = { culprit: "its top level", frame: null, is_paused: false };
   channels = new Channels();
-  /** @type {Record<string, {clock: number, random: number}>} By stage. */
-  reads = Object.create(null);
+  /** @type {Map<string, Mended>} By stage. */
+  mended = new Map();
   /** @type {number[]} The changes that have not been posted yet. */
   tape = [];
   /** Of that, how much is of whole steps. */
@@ -94,14 +97,12 @@ class Instance {
     const figure = new Figure(made.root);
     const character = parts.character && tidyPath(parts.character);
     this.post({ header: { made: { ...parts, character, nodes: figure.describe() } } });
-    // three's ids draw on random numbers, so how many are used by now is a matter of chance.
-    this.clock.reseed();
     return { made, figure, duration_s: parts.duration_s };
   }
 
   async play() {
     const { made, figure, duration_s } = await this.create();
-    const { plan, fps, stages: switches, most_frames, most_bytes } = this.job.request;
+    const { plan, fps, stages: switches, mended, most_frames, most_bytes } = this.job.request;
     const lastFrame = Math.floor(duration_s * fps + 1e-6);
     const counts = plan.map(({ count }) => count ?? lastFrame);
     if (plan.some(({ count }) => count === null) && lastFrame >= most_frames)
@@ -110,7 +111,11 @@ class Instance {
     const stages = /** @type {any[]} */ (made.stages).filter(({ name, base }) =>
       Object.hasOwn(switches, name) ? switches[name] : base || (switches.all ?? true),
     );
-    for (const { name } of stages) this.reads[name] = { clock: 0, random: 0 };
+    for (const stage of [{ name: TIMERS, step: () => this.clock.beginFrame() }, ...stages]) {
+      this.clock.handTo(stage.name);
+      const own = new Mended((dt) => stage.step(dt), { figure, clock: this.clock, fps });
+      if (mended.includes(stage.name)) this.mended.set(stage.name, own);
+    }
 
     let [frame, wall, toldAt] = [0, 0, realNow()];
     for (const [index, stretch] of plan.entries())
@@ -148,19 +153,25 @@ class Instance {
   async step(made, figure, stages, { base, others, is_kept }) {
     const { fps, is_main } = this.job.request;
     this.enter("a timer or a promise");
-    this.clock.beginFrame();
+    this.clock.handTo(TIMERS);
+    if (this.mended.has(TIMERS)) await this.stepMended(TIMERS, base);
+    else this.clock.beginFrame();
     for (let turn = 0; turn < PROMISE_TURNS; turn++) await null;
+    if (stages.length === 0) figure.read();
     for (const stage of stages) {
       // A base stage that follows a pass may be what shows that pass, so it counts as a part of it.
       if (is_main && !stage.base) figure.takeChanges(this.tape);
       this.enter(`stage \`${stage.name}\``);
-      this.clock.reads = this.reads[stage.name];
-      const result = stage.step((stage.base ? base : others) / fps);
+      this.clock.handTo(stage.name);
+      const frames = stage.base ? base : others;
+      const result = this.mended.has(stage.name)
+        ? this.stepMended(stage.name, frames)
+        : stage.step(frames / fps);
       if (result instanceof Promise) await result;
       const unsound = figure.read();
       if (unsound) throw new Halt("nan", unsound);
     }
-    this.clock.reads = { clock: 0, random: 0 };
+    this.clock.handTo("(channels)");
     figure.updateMatrices();
     if (!is_kept) return;
     figure.takeChanges(this.tape);
@@ -168,12 +179,21 @@ class Instance {
     this.channels.take(is_main ? made.channels?.() : null, this.tape);
   }
 
+  /**
+   * @param {string} name
+   * @param {number} frames
+   */
+  stepMended(name, frames) {
+    const own = this.mended.get(name);
+    return this.where.is_paused ? own?.hold() : own?.play(frames, Number(this.where.frame));
+  }
+
   flush() {
     const tape = Float64Array.from(this.tape.slice(0, this.wholeLength));
     const { steps, total, rows } = this.progress;
     [this.tape, this.wholeLength] = [[], 0];
     this.progress.bytes += tape.byteLength;
-    const header = { rows, channels: this.channels.describe(), reads: this.reads };
+    const header = { rows, channels: this.channels.describe(), reads: this.clock.allReads };
     this.post({ header, chunk: { tape, steps, total } });
   }
 

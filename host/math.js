@@ -265,4 +265,7 @@ export const SAME_MATH = {
     ]),
   ),
   hypot,
+  // The bundle has this in place of `**`, which takes BigInts too.
+  pow: (/** @type {any} */ x, /** @type {any} */ y) =>
+    typeof x === "bigint" ? x ** y : OF_NUMBERS.pow(+x, +y),
 };

@@ -17,6 +17,8 @@ export interface Request {
   params: Record<string, unknown>;
   /** Switches by name. `all` stands for each stage that is neither named nor a base. */
   stages: Record<string, boolean>;
+  /** The stages that are made to keep true time, whatever the plan. */
+  mended: string[];
   plan: Stretch[];
   /** Whether it is the run on screen, which has a pose for each pass, channels, and a console. */
   is_main: boolean;

@@ -28,7 +28,7 @@ async function attempt(job, { start, load, log, progress, signal }) {
   const tapes = [];
   /** @type {Where} */
   let where = { culprit: "it", frame: null, is_paused: false };
-  let [steps, silentS, isLoading, hangs] = [0, 0, false, false];
+  let [steps, silentS, isLoading, isOver, isCutOff] = [0, 0, false, false, false];
   let cleanUp = () => {};
   signal?.throwIfAborted();
   await new Promise((resolve, reject) => {
@@ -43,8 +43,11 @@ async function attempt(job, { start, load, log, progress, signal }) {
       worker.post(loaded);
     };
     /** @type {(kind: string, cause: string) => void} */
-    const stop = (kind, cause) =>
+    const stop = (kind, cause) => {
+      if (isOver) return;
+      isCutOff = true;
       resolve(Object.assign(header, { stop: { ...where, kind, cause } }));
+    };
     const worker = start(
       (news) => {
         if (news.log !== undefined) return log(news.log);
@@ -64,19 +67,19 @@ async function attempt(job, { start, load, log, progress, signal }) {
     const watch = setInterval(() => {
       const patienceS = header.made ? PATIENCE_S.stepping : PATIENCE_S.making;
       silentS = isLoading ? 0 : silentS + TICK_S;
-      hangs = silentS >= patienceS;
-      if (hangs) stop("endless", `${patienceS} s`);
+      if (silentS >= patienceS) stop("endless", `${patienceS} s`);
     }, 1000 * TICK_S);
     const abort = () => reject(signal?.reason);
     signal?.addEventListener("abort", abort);
     cleanUp = () => {
+      isOver = true;
       clearInterval(watch);
       signal?.removeEventListener("abort", abort);
       worker.end();
     };
     worker.post(job);
   }).finally(() => cleanUp());
-  return { header, tapes, steps, hangs };
+  return { header, tapes, steps, isCutOff };
 }
 
 /**
@@ -89,7 +92,7 @@ export async function supervise(bundle, request, surroundings) {
   const job = { bundle, request: JSON.parse(request), carefulFrom: null };
   let run = await attempt(job, surroundings);
   // Naming each stage before it is called is slow, so that is done only in a second run.
-  if (run.hangs && run.header.made)
+  if (run.isCutOff && run.header.made)
     run = await attempt({ ...job, carefulFrom: run.steps }, surroundings);
   const header = new TextEncoder().encode(JSON.stringify(run.header));
   const parts = [header, ...run.tapes.map(({ buffer }) => new Uint8Array(buffer))];

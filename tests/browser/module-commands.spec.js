@@ -1,8 +1,8 @@
 // Solver modules in Node, through the commands and MCP.
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { expect } from "@playwright/test";
 import { connect } from "./agent.js";
 import { copyExample, DANCER, edit, failing, findings, json, run, withStages } from "./modules.js";
@@ -85,6 +85,33 @@ test("the audit tells NaN, the clock, random numbers and a time of its own apart
   expect([seeks.mismatches, other_seed_gap_m > 0]).toEqual([0, true]);
 });
 
+test("the audit blames no stage for a faulty one that it rests on, or for a timer", () => {
+  const before = `let sensed; const sway = new THREE.Bone(); root.add(sway);
+    setInterval(() => { bones.Ponytail_End.position.x = Math.sin(performance.now() / 500) / 10; }, 16);`;
+  const module = withStages(
+    {
+      aim: "if (time > 0) sensed.x = 1;",
+      wall: "sway.rotation.set(0, 0, Math.sin(performance.now() / 1000));",
+      lean: "sway.rotateX(0.1);",
+      sense: "sensed = {};",
+    },
+    { before, duration: 1 },
+  );
+  const { frozen, checkpoints, frame_rate } = json("audit", module);
+  for (const part of [frozen, checkpoints]) expect(failing(part)).toEqual(["wall", "(timers)"]);
+  expect(failing(frame_rate)).toEqual([]);
+  expect(frozen.every(({ tested }) => tested)).toBe(true);
+});
+
+test("a stage that draws random numbers changes no other's", () => {
+  const module = withStages({
+    make: "new THREE.Object3D();",
+    jolt: "root.position.x = Math.random();",
+  });
+  const solved = (...args) => json("pose", module, "--frame", 9, ...args).solved;
+  expect(solved("--off", "make")).toEqual(solved());
+});
+
 test("two runs that disagree are told", () => {
   const chance = "bones.Head.rotation.y += crypto.getRandomValues(new Uint8Array(1))[0] / 1e4;";
   const { seeks, summary } = json("audit", withStages({ chance }, { duration: 0.5 }));
@@ -162,6 +189,41 @@ test("an exception names the stage, the frame and the line, and the frames befor
   expect(run("pose", module, "--frame", 60).status).toBe(2);
 });
 
+test("so it is where the module ends its own thread", () => {
+  const { stderr } = run(
+    "pose",
+    withStages({ quit: "if (time > 0.49) process.exit();" }),
+    "--frame",
+    29,
+  );
+  expect(stderr).toMatch(/stage `quit`.*frame 30.*ends on frame 29/);
+});
+
+test("the server lets the page run no module that was not asked for, and read no file outside its project", async ({
+  serve,
+}) => {
+  const module = withStages({});
+  json("flag", "add", "n.flags.json", "--input", module, "--frame", 1, "--note", "kept");
+  const [kept] = readdirSync(inFolder("inputs"), { recursive: true }).filter((name) =>
+    name.endsWith(".js"),
+  );
+  json("inspect", DANCER, "--save-setup", "w.setup.json");
+  const url = new URL(await serve("w.setup.json"));
+  const ask = (route, options) =>
+    fetch(new URL(`review/${url.searchParams.get("token")}/${route}`, url), options);
+  const state = async () => (await ask("state.json")).json();
+  expect(await state()).toMatchObject({ allowed: [], launch: { unasked: [DANCER] } });
+  await ask("permit", { method: "POST" });
+  expect((await state()).allowed).toHaveLength(1);
+  const load = async (body) => (await ask("loads", { method: "POST", body })).ok;
+  expect(await load("package.json")).toBe(true);
+  for (const path of ["../../../README.md", resolve("README.md")])
+    expect(await load(path)).toBe(false);
+
+  edit("w.setup.json", DANCER, `inputs/${kept}`);
+  await expect.poll(state).toMatchObject({ allowed: [], launch: { unasked: ["own.solver.js"] } });
+});
+
 test("an endless loop is stopped", () => {
   const { stdout, stderr } = run(
     "pose",
@@ -226,10 +288,9 @@ test("a flag and its zip replay after the code has changed, and compare judges t
     expect(json("explain", file, "--run").flags).toMatchObject([
       { origin: "solver:look", reproduced: true },
     ]);
-  expect(json("compare", "d.flags.json", DANCER, "--run")).toMatchObject({
-    regression: false,
-    fixed: [{ status: "fixed" }],
-  });
+  const { fixed, regression } = json("compare", "d.flags.json", DANCER, "--run");
+  expect(fixed.map(({ before }) => before.origin)).toEqual(["solver:look", "solver:ponytail"]);
+  expect(regression).toBe(false);
 });
 
 test("it says what to install", () => {

@@ -49,8 +49,15 @@ impl Host for Disk {
         if input.sha256.is_none() {
             return Err(cause);
         }
-        self.search_for(input)
-            .ok_or(format!("{cause}. Give the folder that holds the original with --inputs DIR"))
+        let advice = match is_module(path) {
+            true => {
+                ". For today's code with a setup's settings, give the module as INPUT and the setup with --setup"
+            }
+            false => "",
+        };
+        self.search_for(input).ok_or(format!(
+            "{cause}. Give the folder that holds the original with --inputs DIR{advice}"
+        ))
     }
 }
 

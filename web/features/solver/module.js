@@ -9,6 +9,25 @@ import { fieldOf } from "../../ui/panel.js";
 
 const SLIDER_STEPS = 100;
 
+/** @type {Map<string, unknown>} By key, what a control shows while the module is run with it. */
+const awaited = new Map();
+
+/**
+ * @param {Parts} parts
+ * @param {string} key
+ * @param {unknown} value
+ * @param {string} [words]
+ */
+const change = ({ store, status }, key, value, words) =>
+  status.attempt(async () => {
+    awaited.set(key, value);
+    try {
+      await store.set(key, value, words);
+    } finally {
+      if (awaited.get(key) === value) awaited.delete(key);
+    }
+  });
+
 /**
  * @param {Parts} parts
  * @param {ModuleSummary} module
@@ -33,11 +52,12 @@ export function moduleSections(parts, { stages, channels }) {
  * @param {Parts} parts
  * @param {Stage} stage
  */
-function stageRow({ store, status }, { name, base, enabled }) {
+function stageRow(parts, { name, base, enabled }) {
+  const key = `stages.${name}`;
   /** @param {boolean} isOn */
-  const turn = (isOn) => status.attempt(() => store.set(`stages.${name}`, isOn, `${name} switch`));
+  const turn = (isOn) => change(parts, key, isOn, `${name} switch`);
   return html`<section class="corrector stage">
-    ${base ? html`<b>${name}</b><span class="hint">base: the ghost runs it too</span>` : html`${checkbox(name, enabled, turn)}<sp-telemetry corrector=${name}></sp-telemetry>`}
+    ${base ? html`<b>${name}</b><span class="hint">base: the ghost runs it too</span>` : html`${checkbox(name, Boolean(awaited.get(key) ?? enabled), turn)}<sp-telemetry corrector=${name}></sp-telemetry>`}
   </section>`;
 }
 
@@ -50,11 +70,10 @@ function paramRow(parts, param) {
   const { key, value, min, max } = param;
   if (typeof value !== "number" || min === null || max === null) return settingField(parts, param);
   /** @param {Event} event */
-  const slide = (event) =>
-    parts.status.attempt(() => parts.store.set(key, fieldOf(event).valueAsNumber));
+  const slide = (event) => change(parts, key, fieldOf(event).valueAsNumber);
   const step = parts.store.session.inspection.module?.steps[key] ?? (max - min) / SLIDER_STEPS;
   return html`${settingField(parts, param)}
-    <input class="parameter" type="range" aria-label="Slide ${key.slice("params.".length)}" min=${min} max=${max} step=${step} .value=${live(String(value))} @change=${slide} />`;
+    <input class="parameter" type="range" aria-label="Slide ${key.slice("params.".length)}" min=${min} max=${max} step=${step} .value=${live(String(awaited.get(key) ?? value))} @change=${slide} />`;
 }
 
 /** @param {Parts} parts */

@@ -75,7 +75,12 @@ fn of_module(audit: &ModuleAudit, out: &mut dyn Write) -> io::Result<()> {
     }
     writeln!(out)?;
     audit.summary.iter().try_for_each(|line| writeln!(out, "{}", one_line(line)))?;
-    writeln!(out, "\nThe audit {}.", if audit.passed { "passed" } else { "FAILED" })
+    let verdict = match audit.frozen.iter().chain(&audit.checkpoints).all(|check| check.tested) {
+        _ if !audit.passed => "FAILED",
+        true => "passed",
+        false => "found no fault in the stages that it could test",
+    };
+    writeln!(out, "\nThe audit {verdict}.")
 }
 
 fn for_people(audit: &Audit, out: &mut dyn Write) -> io::Result<()> {

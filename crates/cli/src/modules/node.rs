@@ -21,13 +21,14 @@ macro_rules! scripts {
     };
 }
 
-const SCRIPTS: [(&str, &str); 12] = scripts!(
+const SCRIPTS: [(&str, &str); 13] = scripts!(
     "channels.js",
     "clock.js",
     "figure.js",
     "instance.js",
     "loading.js",
     "math.js",
+    "mended.js",
     "shape.js",
     "source-lines.js",
     "supervise.js",

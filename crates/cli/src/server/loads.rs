@@ -2,10 +2,10 @@
 
 use std::{
     collections::BTreeSet,
-    path::{Path, PathBuf},
+    path::{Component, Path, PathBuf},
 };
 
-use anyhow::{Error, Result};
+use anyhow::{Error, Result, ensure};
 use stillpoint_review::{File, Host, Input};
 
 use crate::{disk, options::Request, paths};
@@ -27,7 +27,21 @@ impl Loads {
         Self { folder: paths::folder_of(Path::new(&module.path)).into(), paths: paths.collect() }
     }
 
+    /// Of files that it has not loaded before, the page is given only those in the module's project.
     pub(super) fn read(&mut self, path: &str) -> Result<File> {
+        let folder = paths::real(&self.folder.join("."));
+        let project = folder.ancestors().find(|own| own.join("package.json").is_file());
+        let room = folder.ancestors().position(|own| Some(own) == project).unwrap_or(0);
+        let steps = Path::new(path).components();
+        let is_within = steps.clone().take_while(|step| *step == Component::ParentDir).count()
+            <= room
+            && steps
+                .skip_while(|step| *step == Component::ParentDir)
+                .all(|step| matches!(step, Component::Normal(_)));
+        ensure!(
+            is_within || self.paths.contains(path),
+            "{path} is outside the module's project. Start `stillpoint open` again to load it"
+        );
         self.paths.insert(path.into());
         disk::read_file(&self.folder.join(path))
     }

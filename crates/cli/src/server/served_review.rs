@@ -62,9 +62,7 @@ impl ServedReview {
             args.input = first_take(&args)?;
         }
         let request = args.options.resolve(&args.input, SeveralSetups::UseFirst)?;
-        // Code that nobody has asked for waits until the page has.
-        let is_unasked = request.setup.modules().any(|own| !request.disk.modules.may_run(own));
-        let review = (!is_unasked).then(|| args.options.open(&request)).transpose()?;
+        let review = (!is_unasked(&request)).then(|| args.options.open(&request)).transpose()?;
         super::page::check_can_play(&request.setup)?;
         let is_flags_json = request.flags.is_some() && flag_store::read_own(&args.input).is_ok();
         let stem = [
@@ -167,9 +165,9 @@ impl ServedReview {
         let edited = setup.modules().next().filter(|_| is_watched && !inputs.is_empty());
         self.loads = edited
             .map(|module| Loads::of(module, inputs.iter().filter_map(|(_, path)| path.clone())));
-        self.allowed.extend(
-            files.iter().filter(|file| is_module(&file.path)).map(|file| file.sha256().into()),
-        );
+        let permitted = setup.modules().filter(|own| disk.modules.may_run(own));
+        self.allowed
+            .extend(permitted.filter_map(|own| Some(disk.read(own).ok()?.sha256().to_owned())));
         files.iter().for_each(|file| self.files.add(file.clone()));
         setup.identify_inputs(&files);
         let named = |(file, path): &Served| {
@@ -195,6 +193,7 @@ impl ServedReview {
         let mut request = self.args.options.resolve(&self.args.input, SeveralSetups::UseFirst)?;
         request.setup = request.setup.following_paths();
         let inputs = match &self.loads {
+            _ if is_unasked(&request) => Vec::new(),
             // The page is about to run it, and says what goes wrong.
             Some(loads) => loads.inputs_of(&request)?,
             None => inputs_of(&Review::open(&request.setup, &request.disk)?),
@@ -359,6 +358,11 @@ impl ServedReview {
         self.files.add(file);
         Ok(())
     }
+}
+
+/// Code that nobody has asked for waits until the page has.
+fn is_unasked(request: &Request) -> bool {
+    request.setup.modules().any(|own| !request.disk.modules.may_run(own))
 }
 
 /// The first of a folder's takes that can be opened. The others' errors wait until they are chosen.

@@ -23,6 +23,8 @@ use crate::{
 /// Of a longer take, this many stretches of frames are compared.
 const STRETCHES: u64 = 24;
 const STRETCH_FRAMES: u64 = 150;
+/// The host's name for the timers and animation frames that run between frames.
+const TIMERS: &str = "(timers)";
 
 /// It has the fields of the audit of Stillpoint's own correctors, and more.
 #[derive(Debug, Serialize, JsonSchema)]
@@ -66,9 +68,8 @@ pub struct StageCheck {
     /// Why its run ended early, or could not be judged.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
-    /// False where it cannot run without an earlier stage that fails.
-    #[serde(skip)]
-    is_tested: bool,
+    /// False where it cannot run without a stage that had to be left out. It is then `ok` too.
+    pub tested: bool,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -106,12 +107,12 @@ impl StageCheck {
             gap,
             nan: false,
             error: None,
-            is_tested: true,
+            tested: true,
         }
     }
 
     fn untested(stage: &'static str, error: String) -> Self {
-        Self { error: Some(error), is_tested: false, ..Self::of(stage, None, Gap::default()) }
+        Self { error: Some(error), tested: false, ..Self::of(stage, None, Gap::default()) }
     }
 }
 
@@ -119,6 +120,7 @@ struct Auditor<'a> {
     session: &'a Session,
     module: &'a Module,
     last_frame: u64,
+    has_timers: bool,
 }
 
 impl Auditor<'_> {
@@ -160,19 +162,25 @@ impl Auditor<'_> {
 
     /// Adds one stage at a time, and has `judge` hold a run by `plan` against straight playback.
     ///
-    /// A stage that fails is left out from then on, so that no other is blamed for it.
+    /// So that no other is blamed for a stage that fails, that is mended from then on if `can_mend` it, and else left out.
     fn by_stage(
         &self,
         plan: &Plan,
+        can_mend: impl Fn(&str) -> bool,
         judge: impl Fn(&'static str, &Probe, &Probe) -> StageCheck,
     ) -> Vec<StageCheck> {
         let mut straight = self.module.request(self.straight(1));
         straight.stages = self.all_off();
-        let mut checks = Vec::new();
-        for stage in self.stages_in_turn() {
+        let (mut checks, mut mended) = (BTreeMap::<_, StageCheck>::new(), Vec::new());
+        let stages = Vec::from_iter(self.timers().into_iter().chain(self.stages_in_turn()));
+        // One that needs a later stage gets a second turn.
+        for &stage in stages.iter().chain(&stages) {
+            if checks.get(stage).is_some_and(|check| check.tested) {
+                continue;
+            }
             straight.stages.insert(stage.into(), true);
             let mut other = straight.clone();
-            other.plan = plan.clone();
+            (other.plan, other.mended) = (plan.clone(), mended.clone());
             let check = match &self.probe(&[straight.clone(), other])[..] {
                 [Ok(Probe { header, .. }), _] if header.stop.is_some() => StageCheck::untested(
                     stage,
@@ -186,14 +194,18 @@ impl Auditor<'_> {
                         .unwrap_or_default(),
                 ),
             };
-            straight.stages.insert(stage.into(), check.ok);
-            checks.push(check);
+            let is_mended = !check.ok && can_mend(stage);
+            mended.extend(is_mended.then_some(stage));
+            straight.stages.insert(stage.into(), check.tested && (check.ok || is_mended));
+            checks.insert(stage, check);
         }
-        let place = |check: &StageCheck| {
-            self.module.stages.iter().position(|own| own.name == check.corrector)
-        };
-        checks.order_by_key(place);
-        checks
+        let in_order = self.module.stages.iter().map(|stage| stage.name);
+        in_order.chain([TIMERS]).filter_map(|stage| checks.remove(stage)).collect()
+    }
+
+    /// What runs between frames is tried as a stage, before all others.
+    fn timers(&self) -> Option<&'static str> {
+        self.has_timers.then_some(TIMERS)
     }
 }
 
@@ -203,6 +215,7 @@ pub(crate) fn audit(session: &Session) -> Option<Result<ModuleAudit, Failure>> {
         session,
         module: session.actor().module.as_ref()?,
         last_frame: session.last_frame(),
+        has_timers: false,
     };
     Some(
         auditor
@@ -213,13 +226,17 @@ pub(crate) fn audit(session: &Session) -> Option<Result<ModuleAudit, Failure>> {
 }
 
 impl Auditor<'_> {
-    fn audit(&self) -> Result<ModuleAudit, Failure> {
-        let (frozen, checkpoints) = self.pauses();
-        let frame_rate = self.rates();
+    fn audit(mut self) -> Result<ModuleAudit, Failure> {
         let mut requests = [(); 3].map(|()| self.module.request(self.straight(1)));
         (requests[1].attempt, requests[2].seed) = (1, 1);
         let runs = self.probe(&requests).into_iter().collect::<Result<Vec<_>, _>>()?;
         let [first, second, reseeded] = &runs[..] else { return Err(Failure::BadTape) };
+        self.has_timers = first.header.reads.get(TIMERS).is_some_and(|reads| reads.clock > 0);
+        let ([mut frozen, mut checkpoints], mut frame_rate) = (self.pauses(), self.rates());
+        let mut parts = [&mut frozen, &mut checkpoints, &mut frame_rate];
+        if self.has_timers && parts.iter().all(|part| part.last().is_some_and(|timers| timers.ok)) {
+            parts.iter_mut().for_each(|part| _ = part.pop());
+        }
         let differences = Vec::from_iter(gap::between(first, second).map(|(_, gap)| gap));
         let mismatches = differences.iter().filter(|gap| !gap.is_nothing()).count();
         let reads = frozen.iter().map(|check| StageReads {

@@ -11,7 +11,7 @@ pub(super) const PAUSED_STEPS: u64 = 30;
 
 impl Auditor<'_> {
     /// Whether each stage holds still in a pause, and whether it goes on as if there had been none.
-    pub(super) fn pauses(&self) -> (Vec<StageCheck>, Vec<StageCheck>) {
+    pub(super) fn pauses(&self) -> [Vec<StageCheck>; 2] {
         // A stage may act for only a part of the take.
         let every = (self.last_frame / PAUSES).max(1) | 1;
         let (mut plan, mut frame) = (Plan::start(true), 0);
@@ -22,17 +22,25 @@ impl Auditor<'_> {
             frame = next;
         }
         self.play(&mut plan, [frame, self.last_frame], 1);
-        let frozen = self.by_stage(&plan, |stage, _, paused| {
-            let (frame, gap) = gap::worst(drifts(paused).into_iter());
-            with_stop(StageCheck::of(stage, frame, gap), paused, true)
-        });
-        let resumed = self.by_stage(&plan, |stage, straight, paused| {
-            let (frame, gap) = gap::worst(gap::between(straight, paused));
-            let check = with_stop(StageCheck::of(stage, frame, gap), paused, false);
-            // One that breaks in a pause never gets to resume.
-            StageCheck { ok: check.ok && paused.header.stop.is_none(), ..check }
-        });
-        (frozen, resumed)
+        let frozen = self.by_stage(
+            &plan,
+            |_| true,
+            |stage, _, paused| {
+                let (frame, gap) = gap::worst(drifts(paused).into_iter());
+                with_stop(StageCheck::of(stage, frame, gap), paused, true)
+            },
+        );
+        let resumed = self.by_stage(
+            &plan,
+            |_| true,
+            |stage, straight, paused| {
+                let (frame, gap) = gap::worst(gap::between(straight, paused));
+                let check = with_stop(StageCheck::of(stage, frame, gap), paused, false);
+                // One that breaks in a pause never gets to resume.
+                StageCheck { ok: check.ok && paused.header.stop.is_none(), ..check }
+            },
+        );
+        [frozen, resumed]
     }
 }
 

@@ -12,7 +12,10 @@ const SHARE_OF_TRAVEL: f64 = 0.25;
 
 impl Auditor<'_> {
     pub(super) fn rates(&self) -> Vec<StageCheck> {
-        self.by_stage(&self.straight(2), |stage, straight, halved| {
+        // A pass that adds to the pose would add twice as much in two steps.
+        let is_no_pass =
+            |name: &str| self.module.stages.iter().all(|own| own.base || own.name != name);
+        self.by_stage(&self.straight(2), is_no_pass, |stage, straight, halved| {
             let (frame, gap) = gap::worst(gap::between(straight, halved));
             let check = StageCheck::of(stage, frame, gap);
             let ok = check.ok || !differs_beyond_timing(straight, halved);

@@ -16,8 +16,8 @@ pub(super) fn summary(audit: &ModuleAudit, rate: Rate) -> Vec<String> {
             failure(halved, &format!("at {half} fps"), &format!("depends on the frame rate: {half} fps in place of {rate}")),
             (reads.clock > 0).then(|| "reads the wall clock or sets timers. Here they follow the frames, but in your player they run on through a pause and a seek.".into()),
             (reads.random > 0).then(|| "draws random numbers. Here they are seeded, but in your player they differ each time.".into()),
-            [frozen, resumed, halved].into_iter().find(|check| !check.is_tested).map(|check| {
-                format!("could not be tested without the stages that come later or fail: {}.", check.error.as_deref().unwrap_or_default())
+            [frozen, resumed, halved].into_iter().find(|check| !check.tested).map(|check| {
+                format!("could not be tested in full, since it needs a stage that had to be left out: {}.", check.error.as_deref().unwrap_or_default())
             }),
         ];
         lines.extend(

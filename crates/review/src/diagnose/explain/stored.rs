@@ -65,9 +65,15 @@ pub(super) fn explanation(file: &FlagsFile, flag: &Flag) -> Explanation {
 
 fn farthest_move(flag: &Flag) -> String {
     let stored = flag.snapshot();
-    let gaps = stored.joints(Layer::Solved).0.iter().filter_map(|(joint, solved)| {
-        Some((joint, stored.position(Layer::Ghost, joint)?.distance((*solved).into())))
-    });
+    let joints = &stored.joints(Layer::Solved).0;
+    // No name is stored for the others.
+    let has_role = |joint: &str| !joint.starts_with("node:");
+    let has_roles = joints.iter().any(|(joint, _)| has_role(joint));
+    let gaps = joints.iter().filter(|(joint, _)| has_role(joint) == has_roles).filter_map(
+        |(joint, solved)| {
+            Some((joint, stored.position(Layer::Ghost, joint)?.distance((*solved).into())))
+        },
+    );
     match gaps.max_by(|a, b| a.1.total_cmp(&b.1)) {
         Some((joint, gap_m)) => format!(
             "on the flag's frame, {joint} was farthest from the ghost's, by {:.1} mm",
