@@ -1,5 +1,7 @@
 //! Small numeric helpers that give the same bits on every target.
 
+use std::ops::Range;
+
 use glam::{DMat3, DQuat, DVec2, DVec3, DVec4};
 
 /// The unit rotation nearest to `xyzw`; no rotation where it has no length.
@@ -80,6 +82,34 @@ pub fn turn_between(from: DQuat, to: DQuat) -> DVec3 {
         false => libm::atan2(square.sqrt(), turn.w.abs()) / square.sqrt(),
     };
     turn.xyz() * (2.0 * per_sine).copysign(turn.w)
+}
+
+/// The turn about `axis` by as many radians as that is long.
+#[doc(hidden)]
+pub fn turn_of(axis: DVec3) -> DQuat {
+    let (axis, angle) = axis.normalize_and_length();
+    DQuat::about(axis, angle)
+}
+
+/// The outer product of `vector` with itself.
+#[doc(hidden)]
+#[inline]
+pub fn outer(vector: DVec3) -> DMat3 {
+    DMat3::from_cols(vector * vector.x, vector * vector.y, vector * vector.z)
+}
+
+/// Each longest run of `indices` for which `holds`.
+#[doc(hidden)]
+pub fn runs(
+    indices: Range<usize>,
+    holds: impl Fn(usize) -> bool,
+) -> impl Iterator<Item = Range<usize>> {
+    let mut next = indices.start;
+    std::iter::from_fn(move || {
+        let start = (next..indices.end).find(|&at| holds(at))?;
+        next = (start..indices.end).find(|&at| !holds(at)).unwrap_or(indices.end);
+        Some(start..next)
+    })
 }
 
 /// Turns from `from` to `to` at a steady rate, by the short arc. Both must be of unit length.

@@ -78,9 +78,12 @@ impl Half {
         if option("--tuning").is_some() { Self::Tuning } else { Self::Reported }
     }
 
-    /// Of the corpus's BVH files.
+    /// Of the corpus's BVH files. With `--takes=FOLDER`, all that are there instead.
     pub(crate) fn of_captures(self, corpus: &Corpus) -> Vec<String> {
-        self.of([corpus.bvh_files("bvh"), corpus.bvh_files("takes")].concat())
+        match option("--takes=") {
+            Some(folder) => corpus.bvh_files(&folder),
+            None => self.of([corpus.bvh_files("bvh"), corpus.bvh_files("takes")].concat()),
+        }
     }
 
     /// Every other one.

@@ -1,7 +1,7 @@
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 use stillpoint_motion::{
-    Body, Pose, Side, Sole,
+    Body, Pose, Role, Side, Sole,
     math::{horizontal, smoothstep},
 };
 
@@ -9,6 +9,7 @@ use stillpoint_motion::{
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Foot {
     sole: Sole,
+    node: usize,
     /// How far the sole may press into the floor: as far as leaves the toe joint well above it.
     pub(crate) cushion_m: f64,
     /// The ball bears the weight alone once it is less than this above the heel.
@@ -23,6 +24,8 @@ pub(crate) struct Tread {
     pub(crate) ball: DVec3,
     /// 0 while the foot rocks on its heel, and 1 when it is flat or on its ball.
     pub(crate) on_ball: f64,
+    #[serde(default)]
+    pub(crate) ankle: DVec3,
 }
 
 impl Foot {
@@ -30,6 +33,7 @@ impl Foot {
         let (sole, size) = (body.sole(side)?, body.size());
         Some(Self {
             sole,
+            node: body.roles().get(side.of(Role::LeftFoot))?,
             cushion_m: (sole.ball_height_m - 0.015 * size).clamp(0.005 * size, 0.02 * size),
             roll_height_m: 0.04 * size,
         })
@@ -37,7 +41,8 @@ impl Foot {
 
     pub(crate) fn tread(&self, pose: &Pose) -> Tread {
         let [heel, ball] = self.sole.points(pose);
-        Tread { heel, ball, on_ball: smoothstep(2.0 - (ball.y - heel.y) / self.roll_height_m) }
+        let on_ball = smoothstep(2.0 - (ball.y - heel.y) / self.roll_height_m);
+        Tread { heel, ball, on_ball, ankle: pose.position(self.node) }
     }
 }
 

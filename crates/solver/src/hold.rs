@@ -3,6 +3,9 @@ use stillpoint_motion::math::smoothstep;
 
 use crate::{Contact, glide::Glide};
 
+/// A glide is not drawn out once it overshoots by this much.
+const WIDEST_SWING_M: f64 = 0.02;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Phase {
     #[default]
@@ -23,9 +26,12 @@ pub(crate) struct Timing {
 impl Timing {
     fn stretched(self, usual_s: f64, offset: Glide) -> f64 {
         let fits = |duration_s: &f64| offset.jerk_to_rest(*duration_s) <= self.jerk_mps3;
+        let outward_mps = offset.velocity.dot(offset.position.normalize_or_zero());
+        // A glide that sets out away from its goal swings wider the longer it takes.
+        let is_wide = |duration_s: &f64| 0.2 * outward_mps * duration_s > WIDEST_SWING_M;
         (4..8)
             .map(|quarters| usual_s * f64::from(quarters) / 4.0)
-            .find(fits)
+            .find(|duration_s| fits(duration_s) || is_wide(duration_s))
             .unwrap_or(2.0 * usual_s)
     }
 

@@ -15,6 +15,9 @@ use crate::{CannotBind, Rig};
 /// middle joint a long way.
 const SOFT_REACH: f64 = 0.99;
 
+/// How far out the middle joint stands, as a share of the limb, where it starts to count as bent and where it is.
+const BENT: [f64; 2] = [0.12, 0.27];
+
 /// The swivel, in radians, over which a slope is measured, and the farthest that it moves an adult's joint.
 const NUDGE: f64 = 0.1;
 pub(crate) const NUDGE_REACH_M: f64 = 0.05;
@@ -206,9 +209,12 @@ impl Chain {
         let to_target = target - self.joints[0];
         let (outward, exact) =
             (self.outward(self.out(), bend_m), self.soft_span(to_target.length()));
+        // A limb that its correction has bent well can no longer snap, and so reaches exactly.
+        let bent = smoothstep((outward.length() / self.length() - BENT[0]) / (BENT[1] - BENT[0]));
         let span = exact
             + (self.span_for(outward.length()) - exact)
                 * smoothstep(self.stiffness())
+                * (1.0 - bent)
                 * way.length();
         let way = way.normalize_or(self.line);
         let along = to_target.dot(way);

@@ -2,6 +2,7 @@ use glam::{DQuat, DVec3};
 
 use super::{
     root::Root,
+    spacing::Spacing,
     twins::{Copied, Twins},
 };
 use crate::{
@@ -44,6 +45,7 @@ pub(super) struct ByRole {
     source_size: f64,
     /// From the source's right hip socket to its left in the T-pose, as its hips joint sees it.
     across_hips: DVec3,
+    pub(super) spacing: Spacing,
 }
 
 impl ByRole {
@@ -94,6 +96,7 @@ impl ByRole {
                 * source.roles().leftward(Role::LeftUpperLeg, source.t_pose()),
             loose: Loose::all(target.roles(), target.t_pose()),
             level_feet: Side::BOTH.into_iter().filter_map(foot).collect(),
+            spacing: Spacing::default(),
         }
     }
 
@@ -121,6 +124,7 @@ impl ByRole {
         });
         self.loose.iter().for_each(|joint| joint.carry(target));
         self.level_feet(source, target);
+        self.spacing.apply(&self.target_roles, target);
         // Rigs put the hips joint anywhere near the pelvis, so the hip sockets are matched instead.
         let sockets = self.source_roles.midpoint(Role::LeftUpperLeg, source);
         let wanted = origin + (sockets - origin) * self.scale + DVec3::Y * self.lift_m;

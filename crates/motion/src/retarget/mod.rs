@@ -3,12 +3,13 @@
 mod by_name;
 mod by_role;
 mod root;
+mod spacing;
 mod twins;
 
 use glam::DVec3;
 
-use self::{by_name::ByName, by_role::ByRole};
-use crate::{Body, Model, Pose, Space};
+use self::{by_name::ByName, by_role::ByRole, spacing::Spacing};
+use crate::{Body, Flesh, Model, Pose, Space};
 
 /// A model, with what is known of its space and its body.
 #[derive(Clone, Copy)]
@@ -33,6 +34,14 @@ impl Retarget {
     /// From one humanoid to another, role by role. The rest poses and the joints' own axes need not agree.
     pub fn new(source: &Body, target: &Body) -> Self {
         Self(Way::ByRole(Box::new(ByRole::new(source, target))))
+    }
+
+    /// As [`Self::new`], and the arms of a much bulkier target are held away from its trunk and its head.
+    #[doc(hidden)]
+    pub fn spaced(source: (&Body, &Flesh), target: (&Body, &Flesh)) -> Self {
+        let mut way = ByRole::new(source.0, target.0);
+        way.spacing = Spacing::new(source, target).unwrap_or_default();
+        Self(Way::ByRole(Box::new(way)))
     }
 
     /// Gives each joint the local transform of its namesake. None where no joint has one.

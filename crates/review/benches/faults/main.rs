@@ -64,10 +64,7 @@ fn main() -> ExitCode {
         lists_alarms: option("--alarms").is_some(),
     };
     let corpus = Corpus::from_environment();
-    let paths = corpus.as_ref().map(|corpus| match option("--takes=") {
-        Some(folder) => corpus.bvh_files(&folder),
-        None => plan.half.of_captures(corpus),
-    });
+    let paths = corpus.as_ref().map(|corpus| plan.half.of_captures(corpus));
     let takes = match corpus.as_ref().zip(paths.as_ref()) {
         Some((corpus, paths)) => Take::all_of(corpus, paths),
         None if is_small => vec![Take::demo()],

@@ -3,7 +3,7 @@
 //!
 //! `--tuning` runs on the half of the takes that may be looked at while changing `fix`. `--seed=N`
 //! draws other faults, `--cases=N` so many of each kind, `--only=pop,speed` keeps the rows that have
-//! those words, and `--list` prints each case.
+//! those words, `--list` prints each case, and `--takes=FOLDER` runs on other BVH files.
 
 #![expect(dead_code, reason = "it uses only a part of what the other benchmarks share")]
 

@@ -1,7 +1,8 @@
 //! Measures how well the solver does on the corpus, and prints the tables of docs/quality.md.
 //! It exits with 1 when a target is missed.
 //!
-//! `--tuning` runs on the half of the takes that may be looked at while changing the solver.
+//! `--tuning` runs on the half of the takes that may be looked at while changing the solver,
+//! and `--takes=FOLDER` on other BVH files.
 //! `--only=WORDS` keeps the pairs whose names contain those, and lists all that is left in them.
 
 mod balance;

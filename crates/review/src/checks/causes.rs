@@ -81,9 +81,7 @@ const RULES: &[Rule] = &[
             && it.cause.ratio() < 3.0
             && it.effect.value < it.effect.limit + 0.5 * it.cause.value
     }),
-    ("drift", "hover ground-penetration", |it| {
-        it.is_covered && it.cause.detail != Detail::Words("sideways")
-    }),
+    ("drift", "hover ground-penetration", |it| it.is_covered && !it.cause.is_sideways()),
     ("lost-contact", "self-penetration", |it| {
         let is_of_both_hands =
             |detail| matches!(detail, Detail::Words(words) if words.contains("other hand"));

@@ -15,11 +15,6 @@ pub(super) fn soles(subject: &Subject) -> Result<[Sole; 2], &'static str> {
     both.map(Into::into).ok_or("the rig has no feet")
 }
 
-pub(super) fn lowest(sole: &Sole, pose: &Pose) -> f64 {
-    let [heel, ball] = sole.points(pose);
-    heel.y.min(ball.y)
-}
-
 /// Whether it is a major joint that the soles do not stand for.
 fn is_above_ankles(role: Role) -> bool {
     let feet = Side::BOTH.map(|side| [Role::LeftFoot, Role::LeftToes].map(|left| side.of(left)));

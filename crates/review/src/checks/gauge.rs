@@ -1,7 +1,5 @@
 //! How each check is measured. A gauge sees frames in order, or passages of them.
 
-use std::ops::Range;
-
 use glam::DVec3;
 use stillpoint_motion::Pose;
 use stillpoint_solver::Layers;
@@ -67,19 +65,6 @@ pub(super) fn for_check<'a>(check: CheckId, subject: &'a Subject) -> Built<'a> {
 pub(super) fn off_segment(point: DVec3, from: DVec3, to: DVec3) -> DVec3 {
     let segment = stillpoint_motion::Capsule { ends: [from, to], radius_m: 0.0 };
     point - segment.point_at(segment.nearest_along(point))
-}
-
-/// Each longest run of `indices` for which `holds`.
-pub(super) fn runs(
-    indices: Range<usize>,
-    holds: impl Fn(usize) -> bool,
-) -> impl Iterator<Item = Range<usize>> {
-    let mut next = indices.start;
-    std::iter::from_fn(move || {
-        let start = (next..indices.end).find(|&at| holds(at))?;
-        next = (start..indices.end).find(|&at| !holds(at)).unwrap_or(indices.end);
-        Some(start..next)
-    })
 }
 
 /// 0 of none.

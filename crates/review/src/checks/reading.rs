@@ -107,6 +107,11 @@ impl Reading {
         }
     }
 
+    /// A body can drift both sideways and up or down, and those are two faults.
+    pub(crate) fn is_sideways(&self) -> bool {
+        self.detail == Detail::Words("sideways")
+    }
+
     /// Frames between this and `start..=end`; 0 where they overlap.
     pub(crate) fn frames_from(&self, start: u64, end: u64) -> u64 {
         self.start.saturating_sub(end).max(start.saturating_sub(self.end))

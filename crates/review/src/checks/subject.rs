@@ -7,7 +7,7 @@ use stillpoint_solver::{Contacts, Player, Repair, Repairing};
 
 use super::figure::Figure;
 use crate::{
-    document::{Layer, Limits},
+    document::{Joint, Layer, Limits},
     session::{Carried, LoadedRig, Making, Session},
 };
 
@@ -146,6 +146,11 @@ impl<'a> Subject<'a> {
         let mut strides = vec![1, self.key_stride, self.instant()];
         strides.dedup();
         strides
+    }
+
+    /// Whether `joint` is of a leg that the solver may pin, and so move on while the take stops or jumps.
+    pub(super) fn may_be_pinned(&self, joint: Joint) -> bool {
+        self.is_corrected && matches!(joint.limb(), Some((Limb::Leg, _)))
     }
 
     pub(super) fn is_in_contact(&self, limb: Limb, side: Side, frame: u64) -> bool {

@@ -30,8 +30,12 @@ impl Measurements {
         let counts =
             |reading: &&Reading| reading.ratio() > share && reading.frames_from(first, last) == 0;
         let mut over: Vec<Reading> = self.readings(check).iter().filter(counts).copied().collect();
-        let place =
-            |reading: &Reading| (check.traits().extent != Extent::Body).then_some(reading.joint);
+        let place = |reading: &Reading| {
+            (
+                (check.traits().extent != Extent::Body).then_some(reading.joint),
+                reading.is_sideways(),
+            )
+        };
         over.order_by_key(|reading| (place(reading), reading.start));
         let (mut windows, gap) = (Vec::<Reading>::new(), subject.rate.frames_in(MERGE_GAP_S));
         for reading in over {

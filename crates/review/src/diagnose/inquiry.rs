@@ -1,13 +1,10 @@
 //! A whole take measured on all three layers, and the experiments that trace a fault to its origin.
 
-use std::{
-    cell::{OnceCell, RefCell},
-    collections::BTreeMap,
-};
+use std::cell::{OnceCell, RefCell};
 
 use stillpoint_solver::Conduct;
 
-use super::{edits::Unedited, origin};
+use super::{edits::Unedited, origin::Trials};
 use crate::{
     checks::{Measurements, Meter, Metrics, MetricsMeter, Reading, Spans, Subject},
     document::{ByLayer, CheckId, Layer},
@@ -23,8 +20,7 @@ pub(crate) struct Inquiry<'a> {
     pub(crate) measured: ByLayer<Measurements>,
     pub(crate) metrics: ByLayer<Metrics>,
     pub(super) conduct: Conduct,
-    /// The solved layer under each change that has been tried.
-    pub(super) trials: RefCell<BTreeMap<origin::Change, Measurements>>,
+    pub(super) trials: RefCell<Trials>,
     pub(super) unedited: OnceCell<Option<Unedited>>,
     /// The pose after the repairs, where correctors change it further.
     pub(super) repaired: OnceCell<Measurements>,

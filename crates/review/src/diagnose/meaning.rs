@@ -3,7 +3,7 @@
 use stillpoint_motion::{Limb, Rate, Role, Side, Skeleton, Sorting};
 
 use super::note::Note;
-use crate::document::{Finding, Flag, Joint, Origin};
+use crate::document::{Finding, Flag, Joint, Layer, Origin};
 
 /// People flag late, so the window reaches farther back than ahead.
 const BEFORE_S: f64 = 0.5;
@@ -15,6 +15,9 @@ const TOO_CLOSE: f64 = 0.75;
 const VAGUE_AND_CLOSE: f64 = 0.6;
 /// And less still for a fault that is nearer to the flag's joint.
 const NEARER_AND_CLOSE: f64 = 0.4;
+
+/// The severity under which a finding is faint: on the flag's joint, and on another.
+const FAINT: [f64; 2] = [1.2, 1.5];
 
 /// What a flag says about the fault that it means.
 pub(crate) struct Meaning<'a> {
@@ -82,6 +85,40 @@ impl<'a> Meaning<'a> {
         };
         let mut rivals = others.iter().filter(is_close).map(|&(index, _)| &findings[index]);
         rivals.find(|other| ![findings[best].origin, Origin::Unclear].contains(&other.origin))
+    }
+
+    /// Of what is `near` its limit at the flag, the worst that a later stage makes, if it shows about as much as `meant`.
+    ///
+    /// A long finding takes in what a later stage adds to a part of it, so [`Self::rank`] may not list that.
+    pub(crate) fn later_rival<'f>(
+        &self,
+        meant: &Finding,
+        near: &'f [Finding],
+    ) -> Option<&'f Finding> {
+        let stage = |finding: &Finding| match finding.origin {
+            Origin::Source | Origin::Unclear => 0,
+            Origin::Retarget => 1,
+            _ => 2,
+        };
+        let is_in_line = |other: &Finding| {
+            let joints = meant.joint().zip(other.joint());
+            joints.is_some_and(|(a, b)| a.is_in_line_with(b, self.skeleton))
+        };
+        near.iter().find(|other| {
+            other.layer == Layer::Solved
+                && stage(other) > stage(meant)
+                && other.severity > TOO_CLOSE * meant.severity
+                && self.by_joint(other) * self.by_parts(other) > 0.0
+                && (!self.note.rules_out(other.check) || is_in_line(other))
+        })
+    }
+
+    /// Whether `finding` is so faint a fault of the source that most takes have some, and the note does not name it.
+    pub(crate) fn is_commonplace(&self, finding: &Finding) -> bool {
+        let faint = FAINT[usize::from(self.by_joint(finding) < 1.0)];
+        finding.origin == Origin::Source
+            && finding.severity < faint
+            && !self.note.names(finding.check)
     }
 
     /// The worst of `findings` that is there at the time, but is not what the note complains of.

@@ -1,6 +1,6 @@
 //! Finds where a fault comes from: by comparing layers, and by replaying with one thing changed.
 
-use std::fmt;
+use std::{collections::BTreeMap, fmt};
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -9,7 +9,7 @@ use stillpoint_solver::{Player, Recorded};
 use super::Inquiry;
 use crate::{
     checks::{Measurements, Meter, Reading},
-    document::{Joint, Layer, Origin},
+    document::{CheckId, Finding, Joint, Layer, Origin},
 };
 
 /// A layer that has this share of a fault is where it comes from.
@@ -30,6 +30,13 @@ pub(crate) enum Change {
     Off(&'static str),
     /// Its settings are put back to their defaults.
     Defaults(&'static str),
+}
+
+/// The solved layer under each change that has been tried, and what it read round each fault.
+#[derive(Default)]
+pub(super) struct Trials {
+    players: BTreeMap<Change, Player>,
+    measured: BTreeMap<(Change, CheckId, [u64; 2]), Measurements>,
 }
 
 /// A replay with one corrector changed.
@@ -91,6 +98,19 @@ impl Inquiry<'_> {
         let [source, ghost] = [Layer::Source, Layer::Ghost]
             .map(|layer| self.echo_on(layer, fault).map_or(0.0, |echo| echo.severity));
         source < INHERITED * ghost
+    }
+
+    /// Whether a `fault` that is put down to the source passes its limit only by what later stages add.
+    pub(crate) fn is_shared_with_source(
+        &self,
+        finding: &Finding,
+        fault: &Reading,
+        blame: &Blame,
+    ) -> bool {
+        let is_slight = |echo: &Reading| echo.ratio() < (NEARLY_ALL * fault.ratio()).min(1.0);
+        finding.origin == Origin::Source
+            && !blame.is_edited_in
+            && self.echo_on(Layer::Source, fault).is_some_and(is_slight)
     }
 
     /// Of a `fault` that was read on `layer`.
@@ -182,10 +202,14 @@ impl Inquiry<'_> {
     }
 
     fn experiment(&self, change: Change, fault: &Reading, play: impl Fn() -> Player) -> Experiment {
-        let mut trials = self.trials.borrow_mut();
-        let measurements = trials.entry(change).or_insert_with(|| {
-            let (player, mut meter) = (play(), Meter::new(&self.subjects.solved));
-            player.replay(0..=player.last_frame(), |frame, layers, _| meter.read(frame, layers));
+        let Trials { players, measured } = &mut *self.trials.borrow_mut();
+        let key = (change, fault.check, [fault.start, fault.end]);
+        let measurements = measured.entry(key).or_insert_with(|| {
+            let player = players.entry(change).or_insert_with(play);
+            let mut meter = Meter::around(&self.subjects.solved, fault);
+            // It leaves checkpoints for the next fault.
+            player.seek(*meter.frames().start());
+            player.replay(meter.frames(), |frame, layers, _| meter.read(frame, layers));
             meter.finish()
         });
         let echo = self.echo(measurements, fault);

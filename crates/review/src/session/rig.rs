@@ -103,7 +103,16 @@ impl LoadedRig {
         };
         *method =
             Some(if by_name.is_some() { RetargetMethod::Names } else { RetargetMethod::Roles });
-        by_name.map_or_else(|| Ok(Retarget::new(self.humanoid()?, target.humanoid()?)), Ok)
+        let by_role = || {
+            let (from, to) = (self.humanoid()?, target.humanoid()?);
+            // Only a mesh shows how bulky a character is.
+            let flesh = target.source.model.has_mesh().then(|| self.flesh().zip(target.flesh()));
+            Ok(match flesh.flatten() {
+                Some((own, theirs)) => Retarget::spaced((from, own), (to, theirs)),
+                None => Retarget::new(from, to),
+            })
+        };
+        by_name.map_or_else(by_role, Ok)
     }
 
     /// The body, which retargeting cannot do without.

@@ -14,6 +14,10 @@ const WIDEST_LOOP_GAP_M: f64 = 0.035;
 const LONGEST_GUESSED_LOOP_S: f64 = 8.0;
 /// A performer starts and ends at rest, so a capture must be shorter still, or close all but exactly.
 const LONGEST_CAPTURED_LOOP_S: f64 = 4.0;
+/// A converter takes no more keys than this to leave its reference pose.
+const EASED_KEYS: u64 = 5;
+/// No adult's joints move this fast on average.
+const FASTEST_MPS: f64 = 12.0;
 
 impl Actor {
     /// Frames from one of the file's keys to the next, where it is keyed evenly.
@@ -30,14 +34,21 @@ impl Actor {
         if take.last_frame() < 4 * stride {
             return 0;
         }
-        let [first, second, third] = [0, 1, 2].map(|key| source_at(key * stride));
-        let mean_move = |from: &Pose, to: &Pose| {
-            let moves = from.positions().zip(to.positions()).map(|(from, to)| from.distance(to));
-            moves.sum::<f64>() / from.locals().len() as f64
+        let keys = (take.last_frame() / stride).min(EASED_KEYS + 2);
+        let poses = Vec::from_iter((0..=keys).map(|key| source_at(key * stride)));
+        let mean_move = |pair: &[Pose]| {
+            let moves = pair[0].positions().zip(pair[1].positions()).map(|(a, b)| a.distance(b));
+            moves.sum::<f64>() / pair[0].locals().len() as f64
         };
-        let jump_m = mean_move(&first, &second);
-        let is_apart = jump_m > 0.08 * body.size() && jump_m > 4.0 * mean_move(&second, &third);
-        if is_apart { stride } else { 0 }
+        let steps_m = Vec::from_iter(poses.windows(2).map(mean_move));
+        let (jump_m, last_m) = (steps_m[0], steps_m[steps_m.len() - 1]);
+        // Some ease out of it over a few more keys, which is still too fast for a body.
+        let fastest_m = FASTEST_MPS * body.size() * take.rate().seconds_at(stride);
+        let is_easing = |step_m: &&f64| **step_m > (0.5 * fastest_m).max(2.5 * last_m);
+        let easing = steps_m[1..].iter().take_while(is_easing);
+        let is_eased = jump_m > fastest_m.max(4.0 * last_m);
+        let is_apart = jump_m > 0.08 * body.size() && (is_eased || jump_m > 4.0 * steps_m[1]);
+        if is_apart { (1 + easing.count() as u64).min(keys - 1) * stride } else { 0 }
     }
 }
 

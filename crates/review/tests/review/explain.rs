@@ -137,6 +137,20 @@ fn two_faults_of_different_origins_and_equal_weight_are_unclear() {
 }
 
 #[test]
+fn a_faint_fault_of_the_source_answers_only_a_note_that_names_it() {
+    let text = popping();
+    let found = Review::open(&setup_of("take.bvh", &[]), &host_with(&text)).unwrap().findings();
+    let pop = found.iter().find(|found| found.check == stillpoint_review::Check::Pop).unwrap();
+    let changes = [
+        ("checks.pop.limit", json!(0.03 * pop.severity / 1.1)),
+        ("checks.foot-skate.enabled", json!(false)),
+    ];
+    let origin =
+        |note| explained(&flag_on(&text, &changes, 60, None, note), &host_with(&text)).origin;
+    assert_eq!([origin("it pops"), origin("looks wrong")], [Origin::Source, Origin::Unclear]);
+}
+
+#[test]
 fn a_changed_input_is_replayed_and_what_differs_is_told() {
     let flags = flag_on(&popping(), &[], 60, None, "");
     let answer = explained(&flags, &host_with(WALK));

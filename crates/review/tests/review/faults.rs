@@ -72,6 +72,23 @@ fn a_wrong_first_or_last_frame_is_a_pop_of_the_joint_that_is_wrong() {
 }
 
 #[test]
+fn a_reference_pose_that_a_converter_eases_out_of_is_left_out_with_its_easing() {
+    let text = with_rows(|rows| {
+        for (row, share) in [1.0, 0.7, 0.4, 0.1].into_iter().enumerate() {
+            rows[row][0] += 80.0 * share;
+        }
+    });
+    let fast = text.replace("0.0333333", "0.00833333");
+    let first_frame = |text: &str| {
+        Scan::of(&open_bytes("take.bvh", text.as_bytes(), &[]).unwrap(), Layer::Source)
+            .first_frame
+            .0
+    };
+    // At 30 fps, a body could make those steps.
+    assert_eq!([first_frame(&fast), first_frame(&text)], [3, 0]);
+}
+
+#[test]
 fn held_doubled_and_dropped_frames_are_called_what_they_are() {
     let held = with_rows(|rows| (50..59).for_each(|row| rows[row] = rows[49].clone()));
     assert_only(&held, "freeze", "hips", 50..59);

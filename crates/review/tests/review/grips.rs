@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use stillpoint_motion::{Capsule, Side, math::Angle};
-use stillpoint_review::Review;
+use stillpoint_review::{Check, Layer, Review};
 
 use crate::{channel, open, playback};
 
@@ -92,6 +92,21 @@ fn root_pulls_the_body_to_a_grip_and_leaves_planted_feet_alone() {
     assert!(worst(&changes(false), in_lean("grip.leftHand.error")) > 30.0);
     assert!(worst(&changes(true), in_lean("grip.leftHand.error")) < 5.0);
     assert!(worst(&changes(true), in_lean("plant.rightFoot.error")) < 10.0);
+}
+
+#[test]
+fn a_hold_that_drags_a_walker_down_leaves_the_feet_on_the_floor() {
+    let changes = [
+        ("props", json!([{ "from": [0.6, 0, 1], "to": [0.6, 2.4, 1] }])),
+        (
+            "contacts.overrides",
+            json!([{ "joint": "leftHand", "start": 30, "end": 90, "contact": true }]),
+        ),
+    ];
+    let scan = open("walk.bvh", &changes).scan(Layer::Solved);
+    let worst_m = |check: Check| scan.checks[check as usize].worst.solved.unwrap();
+    assert!(worst_m(Check::Deviation) > 0.5);
+    assert!(worst_m(Check::GroundPenetration) < 0.035, "{}", worst_m(Check::GroundPenetration));
 }
 
 #[test]

@@ -1,8 +1,9 @@
 //! The solver keeps the whole body out of the floor and out of itself, and leaves a loop closed.
 
-use glam::DVec3;
+use glam::{DVec3, dvec3};
 use serde_json::{Value, json};
-use stillpoint_review::{Input, Review};
+use stillpoint_motion::{Flesh, Material, Part, Primitive, Retarget};
+use stillpoint_review::{Check, Input, Layer, Review};
 
 use crate::{guesses::rewritten, host, open, open_bytes, playback, setup_of};
 
@@ -96,4 +97,71 @@ fn a_seamless_loop_stays_seamless() {
         let seam_m = (first[1] - first[0]).distance(last[1] - last[0]);
         assert!(seam_m < 0.002, "{seam_m}");
     }
+}
+
+#[test]
+fn a_body_that_stands_too_low_rises_and_does_not_crouch() {
+    let review = open("walk.bvh", &[("take.space.floor_m", json!(0.12))]);
+    let [ghost_m, solved_m] = lowest(review, "hips");
+    assert!(solved_m > ghost_m + 0.05, "{ghost_m} {solved_m}");
+}
+
+#[test]
+fn an_arm_gives_way_so_that_what_it_carries_clears_the_thigh() {
+    let depth_m = |avoid: bool| {
+        let baton = json!([{ "from": [0, 0, 0], "to": [0, -0.15, 0], "joint": "rightHand" }]);
+        let review =
+            open("walk.bvh", &[("props", baton), ("correctors.avoid.enabled", json!(avoid))]);
+        review.scan(Layer::Solved).checks[Check::PropPenetration as usize].worst.solved.unwrap()
+    };
+    assert!(depth_m(false) > 0.03 && depth_m(true) < 0.005, "{} {}", depth_m(false), depth_m(true));
+}
+
+#[test]
+fn knees_that_dip_together_stay_together() {
+    let text = rewritten(
+        |offset| offset,
+        |row| {
+            row[..30].fill(0.0);
+            row[1] = 68.0;
+            for (leg, inward) in [(6, -16.0), (18, 16.0)] {
+                (row[leg], row[leg + 1], row[leg + 4], row[leg + 7]) = (inward, -45.0, 90.0, -45.0);
+            }
+        },
+    );
+    let gaps = playback(open_bytes("dip.bvh", text.as_bytes(), &[]).unwrap(), |review| {
+        let [left, right] = ["leftLowerLeg", "rightLowerLeg"].map(|knee| places(review, knee));
+        [0, 1].map(|layer| left[layer].distance(right[layer]))
+    });
+    let [ghost_m, solved_m] = gaps[gaps.len() - 1];
+    assert!(ghost_m < 0.05 && solved_m > ghost_m + 0.02 && solved_m < 0.14, "{ghost_m} {solved_m}");
+}
+
+/// Where the walker's left elbow is from its hips, on a copy of it whose trunk is a square post of that half width.
+fn elbow_beside_trunk_m(half_m: f64) -> f64 {
+    let review = open("walk.bvh", &[]);
+    let (body, source) = (review.body().unwrap(), &review.player().layers().source);
+    let [hips, elbow] = ["hips", "leftLowerArm"].map(|role| review.joint_named(role).unwrap());
+    let from_world = body.t_pose().world_from_node(hips).inverse();
+    let corners =
+        [(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0), (-1.0, 1.0)].into_iter().flat_map(|(x, z)| {
+            [0.8, 1.45]
+                .map(|y| from_world.transform_point3(dvec3(x * half_m, y, z * half_m)).as_vec3())
+        });
+    let walls = (0..8).map(|corner| [0, 1, 2].map(|next| (corner + next) % 8));
+    let post = Primitive::new(corners.collect(), walls.collect(), Material::plain([1.0; 4]));
+    let parts = [Part { node: hips, primitives: [post].into(), skin: None }];
+    let (slim, bulky, mut ghost) =
+        (Flesh::fit(body, &[]), Flesh::fit(body, &parts), source.clone());
+    Retarget::spaced((body, &slim), (body, &bulky)).apply(source, DVec3::ZERO, &mut ghost);
+    ghost.position(elbow).x - ghost.position(hips).x
+}
+
+#[test]
+fn the_retarget_spaces_the_arms_only_of_a_much_bulkier_body() {
+    let [slim_m, sturdy_m, barrel_m] = [0.1, 0.15, 0.3].map(elbow_beside_trunk_m);
+    assert!(
+        slim_m < 0.25 && sturdy_m == slim_m && barrel_m > 0.3,
+        "{slim_m} {sturdy_m} {barrel_m}"
+    );
 }

@@ -333,3 +333,19 @@ fn a_fixed_flag_compares_as_fixed_and_is_explained_as_repaired() {
         assert!(told.origin == origin && told.summary.contains(words), "{}", told.summary);
     }
 }
+
+#[test]
+fn fix_fills_a_run_of_doubled_frames_once_and_keeps_those_that_are_sound() {
+    let text = damaged(&sound(), |rows, _| {
+        (121..182).for_each(|row| rows[row] = rows[row / 4 * 4].clone())
+    });
+    let fix = fixed(&opened(&text, &[]), FixTarget::All, Layer::Source);
+    let repairs = fix.changes.iter().filter(|change| change.key.starts_with("take.repairs"));
+    let repairs = Vec::from_iter(repairs.map(|change| change.value.clone()));
+    assert!(fix.fixed.len() == 1 && repairs.len() == 1, "{:?} {repairs:?}", fix.fixed);
+    let [truth, before, after] =
+        [(sound(), json!([])), (text.clone(), json!([])), (text, json!(repairs))]
+            .map(|(text, repairs)| repaired(&text, repairs));
+    let error = |poses: &[Pose]| poses.iter().zip(&truth).map(|(a, b)| gap(a, b)).sum::<f64>();
+    assert!(error(&after) < 0.2 * error(&before), "{} of {}", error(&after), error(&before));
+}

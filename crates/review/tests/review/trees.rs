@@ -193,6 +193,23 @@ fn feet_are_planted_under_a_tree() {
 }
 
 #[test]
+fn a_foot_that_a_fade_to_an_idle_leaves_behind_steps_back() {
+    let mut idle = state("idle", 0);
+    idle["speed"] = json!(0);
+    let fade = when("walk", "idle", "gt", 0.5, 0.4);
+    let mut changes = tree(json!([[0, 0], [1.3, 1]]), &[state("walk", 0), idle], &[fade]);
+    changes[0].1["root_motion"] = json!(true);
+    let offsets = playback(crate::open("walk.bvh", &changes), |review| {
+        let (layers, toes) = (review.player().layers(), review.joint_named("leftToes").unwrap());
+        layers.solved.position(toes) - layers.ghost.position(toes)
+    });
+    let most = |of: fn(&DVec3) -> f64| offsets[50..].iter().map(of).fold(0.0, f64::max);
+    let (left_m, stepped_m) = (most(|offset| offset.with_y(0.0).length()), most(|offset| offset.y));
+    assert!(left_m > 0.1 && stepped_m > 0.03, "{left_m} {stepped_m}");
+    assert!(offsets[120].length() < 0.01, "{}", offsets[120]);
+}
+
+#[test]
 fn what_is_recorded_live_replays_from_the_setup() {
     let (mut review, mut seen) = (crate::open("walk.bvh", &walking()), Vec::new());
     review.player_mut().build_checkpoints(1000);

@@ -8,7 +8,6 @@ mod runs;
 mod settings;
 
 pub(crate) use footing::Footing;
-pub(crate) use runs::runs;
 use std::ops::Range;
 
 use glam::{DQuat, DVec3};

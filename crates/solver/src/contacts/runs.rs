@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use glam::DVec3;
-use stillpoint_motion::{Rate, Role};
+use stillpoint_motion::{Rate, Role, math::runs};
 
 use super::ContactSettings;
 use crate::glide::Glide;
@@ -61,24 +61,16 @@ pub(super) fn label(
             labels.iter_mut().zip(0..).filter(|(_, frame)| (edit.start..=edit.end).contains(frame));
         frames.for_each(|(label, _)| *label = edit.contact);
     }
-    runs(&labels, true).collect()
+    runs(0..labels.len(), |at| labels[at]).collect()
 }
 
 /// Runs that touch an end of the take are kept, since they may go on beyond it.
 fn flip_short_runs(labels: &mut [bool], value: bool, shortest: usize) {
     let inside = |run: &Range<usize>| run.start > 0 && run.end < labels.len();
-    let short: Vec<_> =
-        runs(labels, value).filter(|run| run.len() < shortest && inside(run)).collect();
+    let short: Vec<_> = runs(0..labels.len(), |at| labels[at] == value)
+        .filter(|run| run.len() < shortest && inside(run))
+        .collect();
     short.into_iter().for_each(|run| labels[run].fill(!value));
-}
-
-/// Each longest run of frames labelled `value`.
-pub(crate) fn runs(labels: &[bool], value: bool) -> impl Iterator<Item = Range<usize>> {
-    let mut end = 0;
-    labels.chunk_by(|a, b| a == b).filter_map(move |run| {
-        end += run.len();
-        (run[0] == value).then(|| end - run.len()..end)
-    })
 }
 
 #[cfg(test)]
@@ -99,6 +91,6 @@ mod tests {
     fn blips_are_removed_but_not_at_the_ends() {
         let mut labels = [true, false, false, true, false, false, true, true];
         flip_short_runs(&mut labels, true, 2);
-        assert_eq!(runs(&labels, true).collect::<Vec<_>>(), [0..1, 6..8]);
+        assert_eq!(labels, [true, false, false, false, false, false, true, true]);
     }
 }

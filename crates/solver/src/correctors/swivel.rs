@@ -14,6 +14,8 @@ const CLIMB_HALF_LIFE_S: f64 = 0.06;
 /// With less clearance a radian than this, as on a straight arm, turning is of little use.
 const USEFUL_SLOPE_M: f64 = 0.05;
 
+/// The farthest that an adult's elbow moves to clear the torso.
+const FARTHEST_M: f64 = 0.07;
 const THICKEST_M: f64 = 0.045;
 /// An elbow that is deeper in the torso than this will not come out by turning, and is left as it was posed.
 const DEEPEST_M: f64 = 0.06;
@@ -140,15 +142,17 @@ impl Corrector for Swivel {
             acceleration: settings.max_acceleration_dps2.to_radians(),
         };
         for (state, arm) in state.iter_mut().zip(&self.arms) {
-            let angle = state.angle.position;
-            let (clearance, slope) = arm
-                .chain(pose)
+            let (angle, chain) = (state.angle.position, arm.chain(pose));
+            let (clearance, slope) = chain
                 .shape()
                 .swivelled(angle)
                 .swivel_slope(|arm| self.clearance(arm, &trunk) / self.size);
             let climb =
                 (-clearance).max(0.0) * slope / (slope * slope + USEFUL_SLOPE_M * USEFUL_SLOPE_M);
-            let range = settings.range_deg.to_radians();
+            // The animator's pose outranks the torso's capsule, but not a prop.
+            let farthest_m = if self.props.is_empty() { FARTHEST_M * self.size } else { f64::MAX };
+            let range =
+                settings.range_deg.to_radians().min(farthest_m / chain.swivel_radius_m().max(1e-9));
             // Each remedy fades to nothing where the other starts, so they never take turns.
             let wanted = ((angle + climb).clamp(-range, range) - angle)
                 * closing_rate(CLIMB_HALF_LIFE_S, dt_s)

@@ -4,7 +4,7 @@ use glam::{DMat3, DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 use stillpoint_motion::{
     Capsule, Limb, Pose, Role,
-    math::{Angle, Turn},
+    math::{Angle, Turn, outer, turn_of},
 };
 
 use crate::{CannotBind, Rig, ik::TwoBones};
@@ -62,11 +62,6 @@ pub(super) struct Bent {
     moves: [(DQuat, DVec3); 3],
 }
 
-fn rotation(turn: DVec3) -> DQuat {
-    let (axis, angle) = turn.normalize_and_length();
-    DQuat::about(axis, angle)
-}
-
 impl Arm {
     pub(crate) fn bind_both(rig: &Rig) -> Result<[Self; 2], CannotBind> {
         let roles = rig.body()?.roles();
@@ -104,13 +99,13 @@ impl Bent {
         } else {
             turn.elbow
         };
-        let upper = rotation(self.chest * turn.shoulder);
+        let upper = turn_of(self.chest * turn.shoulder);
         let lower = upper * DQuat::about(axis, opened);
         let elbow_now = shoulder + upper * (elbow - shoulder);
         let moves = [
             (upper, shoulder),
             (lower, elbow_now),
-            (rotation(self.chest * turn.wrist) * lower, elbow_now + lower * (wrist - elbow)),
+            (turn_of(self.chest * turn.wrist) * lower, elbow_now + lower * (wrist - elbow)),
         ];
         Self { turn, moves, ..self }
     }
@@ -137,11 +132,10 @@ impl Bent {
             point - self.joints[0],
             (self.moves[0].0 * self.hinge.0).cross(point - self.moves[1].1),
         );
-        let square = |v: DVec3| DMat3::from_cols(v * v.x, v * v.y, v * v.z);
         // Damped least squares.
         let leverage = DMat3::IDENTITY * (lever.length_squared() + 0.02 * reach_m * reach_m)
-            - square(lever)
-            + square(swing);
+            - outer(lever)
+            + outer(swing);
         let force = leverage.inverse() * by;
         let (shoulder, elbow) = (lever.cross(force), swing.dot(force));
         let share = (LONGEST_STEP / elbow.abs().max(shoulder.length()).max(1e-9)).min(1.0);

@@ -129,7 +129,9 @@ impl Planner<'_> {
                 let sunk_m = if self.has_floor { -balls[1].1.ends[0].y - lift_m } else { 0.0 };
                 // But an arm whose shoulder is as low has nowhere to go.
                 let shoulder_m = pose.position(self.arms[side as usize].bones.upper).y + lift_m;
-                let most_m = FARTHEST_M * self.size + sunk_m.min(shoulder_m).max(0.0);
+                let raised_m = sunk_m.min(shoulder_m).max(0.0);
+                // Hips that rise have moved the arm already, and seldom the same way.
+                let most_m = FARTHEST_M * self.size - 0.5 * lift_m + raised_m;
                 if moved_m > most_m {
                     *arm = arm.with(arm.turn.scaled(most_m / moved_m));
                 }

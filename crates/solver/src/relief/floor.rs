@@ -8,6 +8,10 @@ use super::{Relief, Samples, Stage};
 const CUSHION_M: f64 = 0.012;
 /// A body that must rise farther than this goes through the floor on purpose.
 const MOST_LIFT_M: f64 = 0.13;
+/// An adult's sole that is higher than this bears no weight.
+const LIFTED_M: f64 = 0.05;
+/// The knees alone take up this much of a sunken stance.
+const KNEES_M: f64 = 0.03;
 /// The joints that a body kneels, sits or lies on, and the least flesh that an adult has under each.
 const FLESH_M: [(Role, f64); 9] = [
     (Role::Hips, 0.05),
@@ -34,7 +38,10 @@ pub(super) fn lifts(stage: &mut Stage, body: &Body) -> Option<Vec<Relief>> {
         let [left, right] = soles
             .map(|sole| sole.map_or([1.0; 2], |sole| sole.points(pose).map(|point| point.y)))
             .map(|[heel, ball]| -heel.min(ball) - CUSHION_M * size);
-        for (own, need_m) in needs.iter_mut().zip([joints.fold(0.0, f64::max), left, right]) {
+        // Where all that a body stands on is sunk, the body is too low, and its knees need not fold for that.
+        let (deepest_m, other_m) = (left.max(right), left.min(right));
+        let stance_m = deepest_m.min(other_m.max(-other_m - LIFTED_M * size)) - KNEES_M * size;
+        for (own, need_m) in needs.iter_mut().zip([joints.fold(stance_m, f64::max), left, right]) {
             own.push(if is_sound { need_m.max(0.0) } else { 0.0 });
         }
     }

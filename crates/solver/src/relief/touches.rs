@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::DVec3;
 use stillpoint_motion::{
     Body, Capsule, Flesh, Limb, Pose, Region, Role, Side,
-    math::{Angle, horizontal, smoothstep},
+    math::{Angle, horizontal, runs, smoothstep},
 };
 
 use super::Stage;
@@ -97,8 +97,7 @@ pub(super) fn label(
                     && before.distance(after) < 2.0 * step_s * ON_FLOOR_MPS * size,
             )
         };
-        let labels = Vec::from_iter(samples.all().map(is_resting));
-        let runs = Vec::from_iter(crate::contacts::runs(&labels, true).filter(|run| {
+        let runs = Vec::from_iter(runs(samples.all(), is_resting).filter(|run| {
             run.len() >= SHORTEST_REST.min(samples.last)
                 || run.clone().any(|sample| given(sample).is_some())
         }));

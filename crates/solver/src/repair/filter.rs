@@ -3,6 +3,7 @@
 use std::f64::consts::PI;
 
 use glam::DVec4;
+use stillpoint_motion::math::runs;
 
 /// The first, second and third difference.
 const STENCILS: [&[f64]; 3] = [&[-1.0, 1.0], &[1.0, -2.0, 1.0], &[-1.0, 3.0, -3.0, 1.0]];
@@ -11,11 +12,13 @@ const BAND: usize = 3;
 const STIFFEST: f64 = 1e11;
 
 /// Motion is still at speed after this long, but not after much longer.
-const PERSISTENCE_S: f64 = 0.25;
+const PERSISTENCE_S: f64 = 0.15;
 /// Likewise for its acceleration.
 const ACCELERATION_S: f64 = 0.03;
 /// What is quicker than this beside a gap is noise, and must not aim the curve across it.
 const STEERING_HZ: f64 = 20.0;
+/// Nor must what swings more often than this in the time of the gap.
+const STEERING_SWINGS: f64 = 2.4;
 
 /// The normal equations of one fit, factored, which serve for any number of tracks.
 pub(super) struct Filter {
@@ -39,7 +42,10 @@ impl Filter {
     pub(super) fn across(is_known: Vec<bool>, fps: f64) -> Option<Self> {
         let [slow, quick] =
             [PERSISTENCE_S * fps, ACCELERATION_S * fps].map(|frames| frames * frames);
-        let bend = 0.2 * stiffness(2, STEERING_HZ, fps) / (1.0 + quick).sqrt();
+        let longest = runs(0..is_known.len(), |at| !is_known[at]).map(|gap| gap.len()).max();
+        let hertz = (STEERING_SWINGS * fps / longest.unwrap_or(1) as f64)
+            .clamp(0.3 * STEERING_HZ, STEERING_HZ);
+        let bend = 0.2 * stiffness(2, hertz, fps) / (1.0 + quick).sqrt();
         is_known.contains(&true).then(|| Self::new(is_known, [bend / slow, bend, bend * quick]))
     }
 

@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use glam::{DVec3, DVec4};
 use stillpoint_motion::{
     Role, Side,
-    math::{horizontal, percentile},
+    math::{horizontal, percentile, smoothstep},
 };
 
 use super::{Repair, Repaired, Way, filter::Filter, patches::Shift};
@@ -18,6 +18,10 @@ pub(super) const WINDOW_S: f64 = 0.5;
 const LOW_M: f64 = 0.04;
 /// It must also keep its speed this steadily.
 const STEADY_MPS: f64 = 0.15;
+/// A slower creep is partly the take's own noise.
+const SLOWEST_MPS: f64 = 0.03;
+/// A rolling foot creeps along the body's way at up to this share of its speed.
+const SHARE_OF_TRAVEL: f64 = 0.07;
 /// Speeds are taken over this long on either side.
 const INSTANT_S: f64 = 0.05;
 /// A stance that is this near the floor is on it.
@@ -56,6 +60,20 @@ impl Soles {
         let paths = self.low(at).map(|point| frames.map(|points| points[point]));
         let path = paths.min_by(|a, b| swerve(a).total_cmp(&swerve(b)))?;
         (swerve(&path) < STEADY_MPS * self.size).then(|| (path[2] - path[0]) / (2 * stride) as f64)
+    }
+
+    /// What a sound take would not have of a `creep`.
+    fn unexplained(&self, at: usize, creep: DVec3) -> DVec3 {
+        let reach = ((WINDOW_S * self.fps) as usize).max(1);
+        let [from, to] = [at.saturating_sub(reach), (at + reach).min(self.points.len() - 1)];
+        let middle =
+            |at: usize| self.points[at].iter().sum::<DVec3>() / self.points[at].len() as f64;
+        let travel = horizontal(middle(to) - middle(from)) / (to - from).max(1) as f64 - creep;
+        let (ahead, step_m) = travel.normalize_and_length();
+        let along_m = creep.dot(ahead);
+        let is_roll = 1.0 - smoothstep(along_m.abs() / (SHARE_OF_TRAVEL * step_m).max(1e-12) - 1.0);
+        let rest = creep - ahead * along_m * is_roll;
+        rest * smoothstep(rest.length() * self.fps / (SLOWEST_MPS * self.size))
     }
 
     /// The step into a frame of the slowest low point.
@@ -124,7 +142,10 @@ pub(super) fn shift(
         (Way::Sideways, _) => {
             let steps = match foot {
                 Some(_) => soles.smoothed(all().map(|at| soles.slide(at)), FOOT_HZ),
-                None => soles.usual(&creeps()),
+                None => {
+                    let usual = soles.usual(&creeps());
+                    all().map(|at| soles.unexplained(at, horizontal(usual[at]))).collect()
+                }
             };
             let undone = steps[from + 1..=to].iter().scan(DVec3::ZERO, |sum, step| {
                 *sum -= horizontal(*step);

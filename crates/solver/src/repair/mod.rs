@@ -53,6 +53,11 @@ impl<'a> Repaired<'a> {
         &self.take
     }
 
+    /// The first after any reference pose.
+    pub fn first_frame(&self) -> u64 {
+        self.first_frame
+    }
+
     /// Makes one more, whose joint is `node` and whose frames count at the take's rate. An error changes nothing.
     pub fn add(&mut self, repair: &Repair, node: Option<usize>) -> Result<(), &'static str> {
         use RepairKind::*;

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use glam::{DQuat, DVec3};
-use stillpoint_motion::math::{smoothstep, turn_between};
+use stillpoint_motion::math::{smoothstep, turn_between, turn_of};
 
 use super::{
     gaps::NOTHING_SOUND,
-    reel::{Reel, Span, Track, turn_of},
+    reel::{Reel, Span, Track},
 };
 
 /// What takes the frame `off` back to where the motion leads from the frame `sound`, which is a key away.

@@ -5,7 +5,7 @@ use std::ops::{Range, RangeInclusive};
 use glam::{DQuat, DVec3, DVec4};
 use stillpoint_motion::{
     Rate,
-    math::{Turn, smoothstep, turn_between, unit_rotation},
+    math::{smoothstep, turn_between, turn_of, unit_rotation},
 };
 
 use super::patches::Patch;
@@ -22,11 +22,6 @@ pub(super) struct Track {
     /// What a step is multiplied by, to compare with a turn in radians.
     pub(super) weight: f64,
     pub(super) values: Vec<DVec4>,
-}
-
-pub(super) fn turn_of(step: DVec3) -> DQuat {
-    let (axis, angle) = step.normalize_and_length();
-    DQuat::about(axis, angle)
 }
 
 impl Track {

@@ -2,7 +2,9 @@
 
 mod slices;
 
-use glam::{DQuat, DVec2, DVec3, Vec3Swizzles, dvec2};
+use std::ops::Range;
+
+use glam::{DQuat, DVec2, DVec3, Vec3Swizzles, dvec2, dvec3};
 
 use self::slices::{Outline, Slicer};
 use super::{Body, Finger, Limb, Role, Side, hull::skin_by_role, palm::arm_size};
@@ -30,8 +32,8 @@ struct Column {
     /// Likewise, of the bottom and the top of its whole region.
     ends_m: [f64; 2],
     outlines: Vec<Outline>,
-    /// From the joint to the farthest of it.
-    reach_m: f64,
+    /// The least and the greatest X and Z of all its outlines.
+    bounds_m: [DVec2; 2],
 }
 
 /// A ball in a hand, which rides on a joint.
@@ -90,9 +92,11 @@ impl Flesh {
 
     /// The region that is nearest to any of `balls`, if within `within_m`, and the gap: below 0 inside it.
     pub fn nearest(&self, balls: &[Capsule], within_m: f64, pose: &Pose) -> Option<(Region, f64)> {
-        let gaps =
-            self.columns.iter().map(|column| (column.region, column.gap_m(balls, within_m, pose)));
-        gaps.filter(|&(_, gap_m)| gap_m < within_m).min_by(|a, b| a.1.total_cmp(&b.1))
+        self.columns.iter().fold(None, |nearest, column| {
+            let within_m = nearest.map_or(within_m, |(_, gap_m)| gap_m);
+            let gap_m = column.gap_m(balls, within_m, pose);
+            (gap_m < within_m).then_some((column.region, gap_m)).or(nearest)
+        })
     }
 
     /// The way in which `ball` leaves `region` soonest.
@@ -107,7 +111,37 @@ impl Flesh {
     /// From `region` to the nearest of `balls`; below 0 inside it. None where the body lacks it.
     pub fn gap_m(&self, region: Region, balls: &[Capsule], pose: &Pose) -> Option<f64> {
         let own = self.columns.iter().filter(|column| column.region == region);
-        own.map(|column| column.gap_m(balls, f64::MAX, pose)).reduce(f64::min)
+        own.fold(None, |least_m, column| {
+            Some(column.gap_m(balls, least_m.unwrap_or(f64::MAX), pose))
+        })
+    }
+
+    /// The middle of `region` and half its extent, as far as it lies within `heights_m` in the `t_pose`.
+    pub(crate) fn girth(
+        &self,
+        region: Region,
+        heights_m: Range<f64>,
+        t_pose: &Pose,
+    ) -> Option<[DVec3; 2]> {
+        let mut boxes = Vec::new();
+        for column in self.columns.iter().filter(|column| column.region == region) {
+            let ([low, high], gaps) = (column.span_m, (column.outlines.len() - 1) as f64);
+            for (index, outline) in column.outlines.iter().enumerate() {
+                let height_m = low + (high - low) * index as f64 / gaps;
+                let place = |at: DVec2| t_pose.position(column.node) + dvec3(at.x, height_m, at.y);
+                boxes.push(outline.bounds_m().map(place));
+            }
+        }
+        boxes.retain(|[corner, _]| heights_m.contains(&corner.y));
+        // A quarter may stick out, as a belt or the brim of a helmet does.
+        let [low, high] =
+            [(0, [0.25, 0.0, 0.25]), (1, [0.75, 1.0, 0.75])].map(|(corner, shares)| {
+                let along = |axis: usize| {
+                    percentile(boxes.iter().map(|own| own[corner][axis]), shares[axis])
+                };
+                DVec3::from([0, 1, 2].map(along))
+            });
+        (high - low).cmpgt(DVec3::ZERO).all().then(|| [low.midpoint(high), (high - low) / 2.0])
     }
 }
 
@@ -132,7 +166,10 @@ impl Column {
             .unwrap_or_else(|| shares().zip(&middles).map(usual).collect());
         outlines.iter_mut().for_each(|outline| outline.centre -= joint.xz());
         let span_m = [low.y - joint.y, high.y - joint.y];
-        let widest_m = outlines.iter().map(Outline::reach_m).fold(0.0, f64::max);
+        let bounds_m = outlines
+            .iter()
+            .map(Outline::bounds_m)
+            .reduce(|[low, high], other| [low.min(other[0]), high.max(other[1])])?;
         Some(Self {
             region: plan.region,
             node,
@@ -140,22 +177,31 @@ impl Column {
             span_m,
             ends_m: plan.ends_m.map(|end_m| end_m - joint.y),
             outlines,
-            reach_m: dvec2(widest_m, span_m[0].abs().max(span_m[1].abs())).length(),
+            bounds_m,
         })
     }
 
-    /// A gap over `within_m` may be given as any larger one.
-    fn gap_m(&self, balls: &[Capsule], within_m: f64, pose: &Pose) -> f64 {
-        let joint = pose.position(self.node);
-        let is_near = |ball: &&Capsule| {
-            ball.ends[0].distance(joint) - ball.radius_m - self.reach_m < within_m
-        };
-        let gap = |ball: &Capsule| {
-            let point = self.body_from_joint
-                * (pose.rotation(self.node).conjugate() * (ball.ends[0] - joint));
-            self.distance_m(point) - ball.radius_m
-        };
-        balls.iter().filter(is_near).map(gap).fold(f64::MAX, f64::min)
+    /// No more than `within_m`, which spares measuring what is farther.
+    fn gap_m(&self, balls: &[Capsule], mut within_m: f64, pose: &Pose) -> f64 {
+        let (joint, [low, high]) = (pose.position(self.node), self.bounds_m);
+        let back = self.body_from_joint * pose.rotation(self.node).conjugate();
+        let [bottom_m, top_m] = self.overlapped_span_m();
+        for ball in balls {
+            let point = back * (ball.ends[0] - joint);
+            let nearest =
+                point.max(dvec3(low.x, bottom_m, low.y)).min(dvec3(high.x, top_m, high.y));
+            if point == nearest || point.distance(nearest) - ball.radius_m < within_m {
+                within_m = within_m.min(self.distance_m(point) - ball.radius_m);
+            }
+        }
+        within_m
+    }
+
+    /// Columns overlap a little, so that a bend opens no crack between them.
+    fn overlapped_span_m(&self) -> [f64; 2] {
+        let ([low, high], [bottom_m, top_m]) = (self.span_m, self.ends_m);
+        let overlap_m = 0.5 * (high - low) / (self.outlines.len() - 1) as f64;
+        [(low - overlap_m).max(bottom_m), (high + overlap_m).min(top_m)]
     }
 
     /// Of a `point` that is given from the joint, along the body's axes.
@@ -165,11 +211,8 @@ impl Column {
         let below = (place as usize).min(last - 1);
         let [under, over] = [below, below + 1].map(|at| self.outlines[at].distance_m(point.xz()));
         let level_m = under + (over - under) * (place - below as f64);
-        // Columns overlap a little, so that a bend opens no crack between them.
-        let overlap_m = 0.5 * (high - low) / last as f64;
-        let [bottom_m, top_m] = self.ends_m;
-        let beyond_m = ((low - overlap_m).max(bottom_m) - point.y)
-            .max(point.y - (high + overlap_m).min(top_m));
+        let ([bottom_m, top_m], [from_m, to_m]) = (self.ends_m, self.overlapped_span_m());
+        let beyond_m = (from_m - point.y).max(point.y - to_m);
         match beyond_m > 0.0 {
             true => dvec2(level_m.max(0.0), beyond_m).length(),
             false => level_m.max(bottom_m - point.y).max(point.y - top_m),
@@ -190,8 +233,10 @@ fn trunk(body: &Body) -> Vec<Plan> {
     let [pelvis, shoulders] =
         [Role::LeftUpperLeg, Role::LeftUpperArm].map(|left| roles.midpoint(left, pose));
     let ends_m = [pelvis.y - 0.04 * size, shoulders.y + 0.02 * size];
-    let span_m = roles.leftward(Role::LeftUpperArm, pose).length();
-    let usual_m = dvec2((0.4 * span_m).min(0.135 * size), 0.085 * size);
+    let [arms_m, legs_m] =
+        [Role::LeftUpperArm, Role::LeftUpperLeg].map(|left| roles.leftward(left, pose).length());
+    // However narrow its shoulders are, a trunk is as wide as its hip sockets.
+    let usual_m = dvec2((0.4 * arms_m).max(0.55 * legs_m).min(0.135 * size), 0.085 * size);
     let at = |height_m: f64| {
         pelvis
             .lerp(shoulders, ((height_m - pelvis.y) / (shoulders.y - pelvis.y)).clamp(0.0, 1.0))

@@ -28,15 +28,18 @@ impl Outline {
         Self { centre, corners_m: WAYS.map(|way| way * half_m) }
     }
 
-    pub(super) fn reach_m(&self) -> f64 {
-        self.centre.length() + self.corners_m.into_iter().map(DVec2::length).fold(0.0, f64::max)
+    /// Its least and its greatest X and Z.
+    pub(super) fn bounds_m(&self) -> [DVec2; 2] {
+        [DVec2::min, DVec2::max]
+            .map(|end| self.centre + self.corners_m.into_iter().fold(DVec2::ZERO, end))
     }
 
     /// Below 0 inside it.
     pub(super) fn distance_m(&self, point: DVec2) -> f64 {
         let (point, mut square, mut is_inside) = (point - self.centre, f64::MAX, false);
-        for spoke in 0..SPOKES {
-            let [from, to] = [spoke, (spoke + 1) % SPOKES].map(|spoke| self.corners_m[spoke]);
+        let mut last = self.corners_m[SPOKES - 1];
+        for &to in &self.corners_m {
+            let from = std::mem::replace(&mut last, to);
             let (edge, off) = (to - from, point - from);
             let along = (off.dot(edge) / edge.length_squared().max(1e-30)).clamp(0.0, 1.0);
             square = square.min(off.distance_squared(edge * along));

@@ -31,6 +31,8 @@ pub(super) const CHECK: Definition = Definition {
 
 /// One joint may rest for a moment where the whole body may not.
 const SHORTEST_ALONE_S: f64 = 0.12;
+/// A source that delivers too few frames holds none of them for longer.
+const LONGEST_DOUBLE_S: f64 = 0.1;
 const SHORTEST_GAP_S: f64 = 0.25;
 /// A stop that withholds less motion than this, from an adult, cannot be seen.
 const LEAST_LOST_M: f64 = 0.002;
@@ -46,11 +48,8 @@ const CONTRAST: f64 = 6.0;
 fn gauge<'a>(_: &'a Subject) -> Built<'a> {
     of_passages(|passage, out| {
         let (subject, all) = (passage.film.subject, Vec::from_iter(passage.major_turns()));
-        // The solver may go on moving the legs of a body that has stopped.
-        let is_solvers = |track: &Track| {
-            subject.is_corrected && matches!(track.joint.limb(), Some((Limb::Leg, _)))
-        };
-        let body = Vec::from_iter(all.iter().copied().filter(|track| !is_solvers(track)));
+        let body =
+            Vec::from_iter(all.iter().copied().filter(|track| !subject.may_be_pinned(track.joint)));
         read_stops(passage, &body, None, out);
         for track in &body {
             let Some(limb) = with_its_witness(track, &all) else { continue };
@@ -108,7 +107,9 @@ fn read_stops(passage: &Passage, tracks: &[&Track], part: Option<Joint>, out: &m
                 Making::Captured => near > 0.3 * speed(far).unwrap_or(0.0),
                 // Among doubled frames, the far one may be a repeat too.
                 _ => speed(far)
-                    .map_or(run.len() <= key, |far| near > part.map_or(0.3, |_| 0.5) * far),
+                    .map_or(run.len() <= key.max(subject.frames_in(LONGEST_DOUBLE_S)), |far| {
+                        near > part.map_or(0.3, |_| 0.5) * far
+                    }),
             })
         };
         let before =

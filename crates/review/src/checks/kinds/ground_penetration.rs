@@ -3,7 +3,7 @@
 use stillpoint_motion::{Flesh, Role, Side};
 
 use super::{About, Built, Definition, NoteWords, Subject, Symptom, Traits, Unit};
-use crate::checks::floor::{joint_heights, lowest, soles};
+use crate::checks::floor::{joint_heights, soles};
 
 pub(super) const CHECK: Definition = Definition {
     about: About {
@@ -23,11 +23,18 @@ pub(super) const CHECK: Definition = Definition {
     traits: Traits::USUAL,
 };
 
+/// A skeleton without toes has a foot that cannot bend, where the real one bent this far along its sole.
+const TO_BALL: f64 = 0.7;
+
 fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
     let (soles, flesh) = (soles(subject)?, subject.flesh()?);
+    let has_mesh = subject.rig.source.model.has_mesh();
     Ok(Box::new(move |now, out| {
         for (side, sole) in Side::BOTH.into_iter().zip(&soles) {
-            out.record(side.of(Role::LeftFoot), now.here(), -lowest(sole, now.pose));
+            let [heel, tip] = sole.points(now.pose).map(|point| point.y);
+            let has_toes = subject.rig.roles.get(side.of(Role::LeftToes)).is_some();
+            let ball = if has_toes || has_mesh { tip } else { heel + (tip - heel) * TO_BALL };
+            out.record(side.of(Role::LeftFoot), now.here(), -heel.min(ball));
             let depths_m =
                 flesh.hand(side, now.pose).take(Flesh::PALM_BALLS).map(|ball| -ball.ends[0].y);
             out.record(side.of(Role::LeftHand), now.here(), depths_m.fold(0.0, f64::max));

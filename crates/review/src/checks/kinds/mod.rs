@@ -20,11 +20,13 @@ mod skip;
 mod twist;
 mod wobble;
 
+use stillpoint_motion::math::runs;
+
 pub(crate) use self::mesh_stretch::GAP_LIMIT_M;
 use super::{
     Subject,
     definition::{Definition, Extent, NoteWords, Symptom, Traits},
-    gauge::{Built, Gauge, mean, of_passages, off_segment, runs},
+    gauge::{Built, Gauge, mean, of_passages, off_segment},
     meter::Recorder,
     passage::{Departure, Passage, Steps, Track},
     reading::Detail,

@@ -1,9 +1,9 @@
 //! Frames that are missing. Unlike a pop, that shows all over the body at once.
 
-use std::{cell::LazyCell, ops::Range};
+use std::ops::Range;
 
 use glam::DVec3;
-use stillpoint_motion::{Limb, math::percentile};
+use stillpoint_motion::math::percentile;
 
 use super::{
     About, Built, Definition, Detail, Extent, NoteWords, Passage, Recorder, Subject, Symptom,
@@ -101,7 +101,7 @@ impl Step {
 struct Body<'a> {
     passage: &'a Passage<'a>,
     /// For each part, the step that ends on each index.
-    parts: Vec<Vec<Step>>,
+    parts: Vec<&'a [Step]>,
     /// The indices that have a step on both sides.
     known: Range<usize>,
     stride: usize,
@@ -115,20 +115,16 @@ fn read(passage: &Passage, out: &mut Recorder) {
     let steps_of = |part: Vec<&Track>| {
         let step =
             |at| if known.contains(&at) { Step::of(&part, at, stride) } else { Step::default() };
-        Vec::from_iter((0..film.len).map(step))
+        (subject.may_be_pinned(part[0].joint), Vec::from_iter((0..film.len).map(step)))
     };
-    let body_of = |is_counted: &dyn Fn(&Vec<&Track>) -> bool| Body {
-        passage,
-        parts: parts(passage).into_iter().filter(is_counted).map(steps_of).collect(),
-        known: known.clone(),
-        stride,
-        size,
-    };
-    let body = body_of(&|_| true);
-    // Legs that the solver pins answer every glitch of the hips, so the rest must show it too.
-    let rest =
-        LazyCell::new(|| body_of(&|part| !matches!(part[0].joint.limb(), Some((Limb::Leg, _)))));
-    let is_shared = |at| subject.layer != Layer::Solved || rest.missing_keys(at).is_some();
+    let all = Vec::from_iter(parts(passage).into_iter().map(steps_of));
+    let [body, unpinned] = [true, false].map(|with_pinned| {
+        let counted = all.iter().filter(|(may_be_pinned, _)| with_pinned || !may_be_pinned);
+        let parts = counted.map(|(_, steps)| &steps[..]).collect();
+        Body { passage, parts, known: known.clone(), stride, size }
+    });
+    // Pinned legs answer every glitch of the hips, so the rest must show it too.
+    let is_shared = |at| unpinned.missing_keys(at).is_some();
     for at in known.clone().filter(|at| passage.judged.contains(at) && body.parts.len() >= 3) {
         if let Some(keys) = body.missing_keys(at).filter(|_| is_shared(at)) {
             let (frames, missing_s) = (
@@ -219,7 +215,7 @@ impl Body<'_> {
                         0.6,
                     );
         // A root that pops takes the planted foot along, and leaves the limbs as they were.
-        let jumps = |part: &&Vec<Step>| {
+        let jumps = |part: &&&[Step]| {
             self.suddenness(part, at) > 0.6 && part[at].jump_m > LEAST_EXCESS * part[at].usual_m
         };
         let stays = |(from, to): (&DVec3, &DVec3)| from.distance(*to) < 0.5 * step.jump_m;

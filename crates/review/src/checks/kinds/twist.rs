@@ -1,7 +1,7 @@
 //! A limb that rolls about its own bone further than skin can follow.
 
 use glam::{DQuat, DVec3};
-use stillpoint_motion::{Limb, Pose, Role, math::arc};
+use stillpoint_motion::{Limb, Model, Part, Pose, Role, Side, math::arc};
 
 use super::{About, Built, Definition, Detail, NoteWords, Subject, Symptom, Traits, Unit};
 
@@ -33,6 +33,17 @@ fn roll_deg(turn: DQuat, bone: DVec3) -> f64 {
     if is_folded { 0.0 } else { 2.0 * libm::atan2(along, turn.w.abs()).to_degrees() }
 }
 
+/// Whether a vertex of a skin follows `node`.
+fn has_skin(model: &Model, node: usize) -> bool {
+    model.parts.iter().any(|part| {
+        let joint = part.skin.iter().flat_map(|skin| &skin.joints).position(|own| own.0 == node);
+        let mut influences = part.primitives.iter().flat_map(|primitive| &primitive.influences);
+        joint.is_some_and(|joint| {
+            influences.any(|own| usize::from(own.joint) == joint && own.weight > 0.0)
+        })
+    })
+}
+
 fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
     let (body, _) = subject.body()?;
     if subject.original.unwrap_or(subject.rig).source.model.is_bare_positions() {
@@ -40,11 +51,20 @@ fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
     }
     let every = subject.key_stride as u64;
     let rest = Pose::rest(&subject.rig.source.model.skeleton, subject.rig.space.world_from_model());
+    // A robot's limb of rigid parts has no skin to wring.
+    let model = &subject.rig.source.model;
+    let is_rigid = |&(limb, side): &(Limb, Side)| {
+        let node = body.roles().get(limb.roles(side)[0]).unwrap_or_default();
+        let is_on_it =
+            |part: &Part| part.skin.is_none() && model.skeleton.is_within(part.node, node);
+        model.parts.iter().any(is_on_it) && !has_skin(model, node)
+    };
+    let limbs = Vec::from_iter(Limb::EACH.into_iter().filter(|limb| !is_rigid(limb)));
     Ok(Box::new(move |now, out| {
         if now.frame % every != 0 {
             return;
         }
-        for (limb, side) in Limb::EACH {
+        for &(limb, side) in &limbs {
             let [upper, lower, end] = limb.roles(side);
             let (top, bone) = if limb == Limb::Arm {
                 (side.of(Role::LeftShoulder), DVec3::X)

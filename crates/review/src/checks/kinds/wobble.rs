@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use glam::{DMat3, DVec3};
-use stillpoint_motion::{Limb, Role, Side};
+use stillpoint_motion::{Limb, Role, Side, math::outer};
 
 use super::{
     About, Built, Definition, Detail, NoteWords, Passage, Recorder, Subject, Symptom, Track,
@@ -103,10 +103,7 @@ impl<'a> Line<'a> {
         let size = |[a, b]: [DVec3; 2]| (a.length_squared() + b.length_squared()).sqrt();
         in_band.iter().find(|(tone, parts)| size(*parts) > least * tone.gain)?;
         // A knee's own motion is nearly all about one axis, which leaves the others quiet enough to hear on.
-        let spread = window
-            .iter()
-            .map(|&value| DMat3::from_cols(value * value.x, value * value.y, value * value.z))
-            .sum::<DMat3>();
+        let spread = window.iter().map(|&value| outer(value)).sum::<DMat3>();
         let quietness =
             (spread / window.len() as f64 + DMat3::IDENTITY * (0.3 * NOISE * NOISE)).inverse();
         let product = |a: DVec3, b: DVec3| a.dot(quietness * b);

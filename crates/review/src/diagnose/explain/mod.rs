@@ -263,7 +263,9 @@ impl Inquiry<'_> {
 
         let (origin, summary) = match best.zip(blame.as_ref()) {
             Some((index, blame)) => {
-                let rival = meaning.rival(&ranked, findings);
+                let rival = meaning
+                    .rival(&ranked, findings)
+                    .or_else(|| meaning.later_rival(&findings[index], &near));
                 let mut summary = self.summary(
                     &findings[index],
                     &faults[index],
@@ -275,6 +277,14 @@ impl Inquiry<'_> {
                 if !meaning.note.describes(findings[index].check) {
                     summary += "; the note does not describe this, so it is only the likeliest fault there";
                 }
+                let doubt = if meaning.is_commonplace(&findings[index]) {
+                    "; it is barely over its limit, so the flag may mean something that no check finds"
+                } else if self.is_shared_with_source(&findings[index], &faults[index], blame) {
+                    "; the source alone is within the limit, so later stages have a part in it"
+                } else {
+                    ""
+                };
+                summary += doubt;
                 let is_on_other_side = meaning.is_on_other_side(&findings[index]);
                 match named
                     .first()
@@ -291,7 +301,10 @@ impl Inquiry<'_> {
                             ),
                         )
                     }
-                    None if rival.is_some() || meaning.is_a_stretch(&findings[index]) => {
+                    None if rival.is_some()
+                        || !doubt.is_empty()
+                        || meaning.is_a_stretch(&findings[index]) =>
+                    {
                         (Origin::Unclear, summary)
                     }
                     None => (blame.origin, summary),

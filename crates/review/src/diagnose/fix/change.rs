@@ -74,10 +74,17 @@ impl Candidate {
                 Change::Weight { corrector: a, weight: x, .. },
                 Change::Weight { corrector: b, weight: y, .. },
             ) => (a, x) == (b, y),
+            // A second repair would work on what the first has left.
+            (Change::Repair(_), _) => false,
             (a, b) => a == b,
         };
         self.changes.len() == other.changes.len()
             && self.changes.iter().zip(&other.changes).all(is_like)
+    }
+
+    /// Whether it moves the body only slowly and as a whole, which smooths nothing.
+    pub(super) fn only_levels(&self) -> bool {
+        self.changes.iter().all(|change| matches!(change, Change::Repair(own) if own.way.is_some()))
     }
 
     pub(super) fn is_of_whole_take(&self) -> bool {

@@ -104,7 +104,9 @@ impl Clues<'_> {
         }
         let usual =
             [start.saturating_sub(1), end + 1 + key as u64].map(|frame| size(frame).unwrap_or(0.0));
-        let catches_up = size(end + 1).is_some_and(|out| out > 1.5 * usual[0].max(usual[1]));
+        // The leap makes up for many frames, so a long stop asks for more than noise could give.
+        let steps = (1.0 + 0.15 * (end + 1 - start) as f64 / key as f64).clamp(1.5, 3.0);
+        let catches_up = size(end + 1).is_some_and(|out| out > steps * usual[0].max(usual[1]));
         ([start, end], catches_up || !(start..=end).all(|frame| repeats(&frame)))
     }
 

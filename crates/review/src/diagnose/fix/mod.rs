@@ -178,7 +178,7 @@ fn meant_by(target: FixTarget, inquiry: &Inquiry) -> Result<Option<(Layer, Readi
 }
 
 /// The take with what `outcomes` keep, as a scan finds it. Changes that turn out to cause what one of
-/// `earlier` lacks are given up. `sessions` holds each that is opened on the way.
+/// `earlier` lacks, or to be of no help, are given up. `sessions` holds each that is opened on the way.
 fn confirmed<'a>(
     earlier: [&Survey; 2],
     outcomes: &mut [Outcome],
@@ -211,6 +211,7 @@ fn confirmed<'a>(
             has_retreated |=
                 retreats < MOST_RETREATS && search::give_up_causes(outcomes, harm, now);
         }
+        has_retreated |= retreats < MOST_RETREATS && search::give_up_idle(outcomes, &next);
         if !has_retreated {
             return Ok(Some((next, changes)));
         }

@@ -73,7 +73,11 @@ pub(super) fn candidates(
         (_, "ground-penetration") => clues.for_foot(node, Way::Vertical, [0.4, 0.8]),
         _ => Vec::new(),
     };
-    let is_first = |&index: &usize| !repairs[..index].contains(&repairs[index]);
+    // A second `fill` of the same frames would throw away those that the first has kept.
+    let made = &session.setup().actor().take.repairs;
+    let is_made = |own: &Repair| made.contains(&Repair { fps: Some(session.rate), ..own.clone() });
+    let is_first =
+        |&index: &usize| !repairs[..index].contains(&repairs[index]) && !is_made(&repairs[index]);
     let of = |index: usize| Candidate::of(vec![Change::Repair(repairs[index].clone())], session);
     (0..repairs.len()).filter(is_first).map(of).collect()
 }
@@ -136,7 +140,7 @@ impl Clues<'_> {
     fn for_end(&self, node: usize) -> Vec<Repair> {
         let (key, last) = (self.session.key_stride() as u64, self.session.last_frame());
         let frames = if self.fault.start == 0 {
-            [0, key - 1]
+            [0, key.max(self.repaired.first_frame()) - 1]
         } else {
             [(last + 1).saturating_sub(key), last]
         };
@@ -192,9 +196,15 @@ impl Clues<'_> {
         let (frames, catches_up) = self.stall(&nodes);
         let waited_s = self.session.rate.seconds_at(frames[1] + 1 - frames[0]);
         let missing_s = Some((-waited_s.min(10.0) * 1e4).round() / 1e4);
+        // Over less time, the change of pace upsets fewer steps.
+        let retimed = [None, Some(0.5), Some(0.25)].map(|blend_s| Repair {
+            missing_s,
+            blend_s,
+            ..Repair::new(Retime, None, frames)
+        });
         match catches_up {
             true => vec![Repair::new(Fill, None, frames), self.smooth(None, frames, SMOOTH_HZ[1])],
-            false => vec![Repair { missing_s, ..Repair::new(Retime, None, frames) }],
+            false => retimed.into(),
         }
     }
 

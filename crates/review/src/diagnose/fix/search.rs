@@ -17,6 +17,9 @@ use crate::{
     session::Session,
 };
 
+/// A fault that keeps this share of its severity has not been helped.
+const UNCHANGED: f64 = 0.9;
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Stage {
     /// Judged with no corrector. The candidates come smallest first, so the first that works is kept.
@@ -225,6 +228,7 @@ impl Search<'_> {
         let undone = || {
             let is_moved = |own: &Reading| {
                 own.frames_from(candidate.frames[0], candidate.frames[1]) == 0
+                    && !candidate.only_levels()
                     && candidate
                         .joint
                         .is_none_or(|joint| joint.carries(own.joint, session.skeleton()))
@@ -286,6 +290,7 @@ impl Search<'_> {
                 if kept.is_some() || any(&good) && !any(&bad) && self.is_cured(&trial, fault) {
                     untried.clear();
                 }
+                untried.retain(|own| good.iter().all(|(_, made)| made != own));
             }
         }
         kept
@@ -306,6 +311,19 @@ pub(super) fn give_up_causes(outcomes: &mut [Outcome], harm: &Reading, session: 
         (outcome.given_up, outcome.harm) = (outcome.kept.take(), Some(would_cause(harm)));
     }
     nearest.is_some()
+}
+
+/// Gives up the changes that worked in their trial, but whose fault the whole take has as badly as before. Returns whether there were any.
+pub(super) fn give_up_idle(outcomes: &mut [Outcome], next: &Survey) -> bool {
+    let is_idle = |Outcome { fault, kept, .. }: &&mut Outcome| {
+        let stays = |now: &Reading| {
+            is_same(now, fault, next.session)
+                && (now.joint, now.frames_from(fault.peak, fault.peak)) == (fault.joint, 0)
+                && now.severity > UNCHANGED * fault.severity
+        };
+        kept.is_some() && next.faults.iter().any(stays)
+    };
+    outcomes.iter_mut().filter(is_idle).map(|outcome| outcome.kept = None).count() > 0
 }
 
 /// Why `fault` is still there.

@@ -13,8 +13,8 @@ use crate::{checks::Reading, document::Origin, session::Session};
 
 /// A weight holds for this long before and after a fault.
 const LEAD_S: f64 = 0.1;
-/// A longer contact is not weighted as a whole.
-const LONGEST_STANCE_S: f64 = 2.0;
+/// A step is weighted for no longer than this before and after its fault, since the rest of it is sound.
+const FARTHEST_S: f64 = 0.5;
 /// Searching a corrector's settings takes many replays, so only the worst faults get that.
 const MOST_SEARCHES: usize = 2;
 
@@ -90,19 +90,21 @@ fn resting_correctors(session: &Session) -> Vec<&'static str> {
 
 /// The frames to weight for `fault`, and whether its limb is in contact all through it.
 ///
-/// They take in the whole of each step, since a foot that is let go in mid stance slides.
+/// They take in the rest of a short step, since a foot that is let go in mid stance slides.
 fn reach_of(session: &Session, fault: &Reading) -> ([u64; 2], bool) {
-    let [lead, longest] =
-        [LEAD_S, LONGEST_STANCE_S].map(|duration_s| session.rate.frames_in(duration_s));
+    let [lead, farthest] =
+        [LEAD_S, FARTHEST_S].map(|duration_s| session.rate.frames_in(duration_s));
     let contacts = fault
         .joint
         .limb()
         .map_or(&[][..], |(limb, side)| session.player().contacts().of(limb, side));
     let during = || contacts.iter().filter(|own| fault.frames_from(own.start, own.end) == 0);
-    let steps = || during().filter(|own| own.end - own.start <= longest);
-    let start = steps().fold(fault.start, |first, own| first.min(own.start));
-    let end = steps().fold(fault.end, |last, own| last.max(own.end));
-    let frames = [start.saturating_sub(lead), session.last_frame().min(end + lead)];
+    let start = during().fold(fault.start, |first, own| first.min(own.start));
+    let end = during().fold(fault.end, |last, own| last.max(own.end));
+    let frames = [
+        start.saturating_sub(lead).max(fault.start.saturating_sub(farthest)),
+        (end + lead).min(fault.end + farthest).min(session.last_frame()),
+    ];
     (frames, during().any(|own| own.start <= fault.start && fault.end <= own.end))
 }
 

@@ -30,7 +30,7 @@ pub(super) fn slack(session: &Session) -> u64 {
 
 /// Whether the two are readings of one fault.
 pub(super) fn is_same(a: &Reading, b: &Reading, session: &Session) -> bool {
-    a.check == b.check
+    (a.check, a.is_sideways()) == (b.check, b.is_sideways())
         && a.frames_from(b.start, b.end) <= slack(session)
         && a.check.is_same_place(a.joint, b.joint, session.skeleton())
 }

@@ -18,6 +18,9 @@ const GIVE_M: f64 = 0.03;
 /// The most that the floor pushes a foot beyond what was planned. For an adult.
 const UNPLANNED_LIFT_M: f64 = 0.06;
 
+/// A leg that is folded to under this share of its length is folded little farther, or its knee would flail.
+const FOLDED: f64 = 0.4;
+
 pub(super) struct Leg {
     pub(super) bones: TwoBones,
     pub(super) foot: Foot,
@@ -68,6 +71,7 @@ impl Leg {
     ) -> DVec3 {
         // A free foot has risen with the hips already.
         let risen_m = carried.y.max(0.0).min(state.planned_m) * (1.0 - state.hold.firmness());
+        let carried = carried.with_y(carried.y.max(-self.lowered_m(-carried.y, ghost)));
         let offset = state.hold.offset.position
             + DVec3::Y
                 * (state.planned_m - risen_m
@@ -76,6 +80,15 @@ impl Leg {
         ghost.position(self.bones.end)
             + offset * settings.weight
             + carried * (1.0 - state.hold.firmness() * settings.weight)
+    }
+
+    /// How far a foot follows hips that are lowered `by_m`: never into the floor.
+    fn lowered_m(&self, by_m: f64, ghost: &Pose) -> f64 {
+        if by_m <= 0.0 {
+            return 0.0;
+        }
+        let room_m = self.foot.tread(ghost).lowest().max(0.0) + self.foot.cushion_m;
+        by_m * room_m / (by_m * by_m + room_m * room_m).sqrt()
     }
 
     /// How far the floor pushes up a sole that would be at `height_m`.
@@ -109,24 +122,44 @@ impl Leg {
             axis: ghost.rotation(self.bones.end) * self.leftward,
         }
     }
-
-    /// A leg that would overreach lifts its heel first, as a real one does.
-    ///
-    /// `travel` is how far the ankle moves for a radian of lift.
-    fn heel_lift(&self, chain: &Chain, ankle: DVec3, travel: DVec3) -> f64 {
-        let gain_m = travel.dot((chain.joints[0] - ankle).normalize_or_zero()).max(0.0);
-        let short_m = (chain.joints[0].distance(ankle) - chain.firm_reach()).max(0.0);
-        short_m * gain_m / (gain_m * gain_m + 0.003 * self.size * self.size)
-    }
 }
 
 impl Stance<'_> {
-    /// The ankle with the foot flat, the foot's roll, and the ankle after that.
+    /// The roll that moves a point by `by_m`, if a radian moves it by `gain_m`. With little leverage it gives up.
+    fn roll_for(&self, by_m: f64, gain_m: f64) -> f64 {
+        by_m * gain_m / (gain_m * gain_m + 0.003 * self.leg.size * self.leg.size)
+    }
+
+    /// How far the heel rises for a radian of roll.
+    fn heel_gain_m(&self) -> f64 {
+        self.axis.cross(self.tread.heel - self.tread.ball).y.max(0.0)
+    }
+
+    /// The ankle with the foot as the take turns it, the foot's roll, and the ankle after that.
     fn ankles(&self, state: &LegState) -> (DVec3, DQuat, DVec3) {
-        let carried = self.chain.joints[2] - self.ghost.position(self.leg.bones.end);
-        let flat = self.leg.ankle(self.settings, state, self.ghost, carried);
-        let roll = DQuat::about(self.axis, state.roll.position);
-        (flat, roll, flat + (roll * self.lever - self.lever))
+        let (Self { chain, tread, settings, .. }, hip) = (self, self.chain.joints[0]);
+        let carried = chain.joints[2] - self.ghost.position(self.leg.bones.end);
+        let flat = self.leg.ankle(settings, state, self.ghost, carried);
+        // Where only the heel is in the floor, only the heel comes up.
+        let spared_m = (tread.ball.y - tread.heel.y).clamp(0.0, state.planned_m) * settings.weight;
+        let tipped =
+            self.roll_for(spared_m, self.heel_gain_m()).min(settings.max_roll_deg.to_radians());
+        let roll = DQuat::about(self.axis, state.roll.position + tipped);
+        let ankle =
+            flat + (roll * self.lever - self.lever) - DVec3::Y * tipped * self.heel_gain_m();
+        let (way, span_m) = (ankle - hip).normalize_and_length();
+        let nearest_m = 0.95 * chain.span_m.min(FOLDED * chain.length());
+        (flat, roll, ankle + way * (nearest_m - span_m).max(0.0))
+    }
+
+    /// As in a real leg, the heel gives before the knee: it lifts for a `flat` that is too far, and stays down for one that is too near.
+    fn heel_roll(&self, flat: DVec3) -> f64 {
+        let (Self { chain, tread, .. }, hip) = (self, self.chain.joints[0]);
+        let gain_m = self.axis.cross(self.lever).dot((hip - flat).normalize_or_zero()).max(0.0);
+        let [lift, drop] = [hip.distance(flat) - chain.firm_reach(), -chain.refused(flat)]
+            .map(|by_m| self.roll_for(by_m.max(0.0), gain_m));
+        let raised = self.roll_for((tread.heel.y - tread.ball.y).max(0.0), self.heel_gain_m());
+        lift - drop.min(raised)
     }
 
     pub(super) fn needs(&self, state: &LegState) -> Needs {
@@ -138,7 +171,7 @@ impl Stance<'_> {
         let most_roll = settings.max_roll_deg.to_radians() * tread.on_ball * state.hold.firmness();
         Needs {
             bend_m: chain.bend_for(ankle, [down_m, give_m]),
-            roll: leg.heel_lift(chain, flat, self.axis.cross(self.lever)).min(most_roll),
+            roll: self.heel_roll(flat).clamp(-most_roll, most_roll),
             lift_m: leg.lift(settings, height_m - state.lift_m.position * settings.weight),
         }
     }

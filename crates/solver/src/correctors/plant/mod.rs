@@ -27,6 +27,8 @@ use crate::{
 /// How far a heel lift and the floor's push trail the need for them, so that neither flicks.
 const LAG_S: f64 = 0.08;
 const STANDING_MPS: f64 = 0.03;
+/// How much faster than its ankle an adult's sole may move over the floor.
+const FASTEST_ROLL_MPS: f64 = 0.7;
 /// No more of an adult's leg's radius counts against the other leg. Thicker ones touch in any pose.
 const THICKEST_M: f64 = 0.066;
 
@@ -123,15 +125,17 @@ impl Plant {
             && let Some(Surface::Ground { share }) = contact.map(|contact| contact.surface)
         {
             let (offset, most_m) = (state.hold.offset.position, self.range_m());
+            let floor_step = input.floor_velocity_mps() * dt_s;
+            // A foot that flicks about a still ankle is a glitch, which the leg must not answer.
+            let likely_m = (tread.ankle - state.tread.ankle).distance(floor_step)
+                + FASTEST_ROLL_MPS * self.size * dt_s;
             let change =
-                share * (input.floor_velocity_mps() * dt_s - tread.slide_since(&state.tread));
-            // Over the last fifth of its range the pin lets go by degrees, and not with a jolt.
+                share * (floor_step - tread.slide_since(&state.tread)).clamp_length_max(likely_m);
+            // Near the end of its range the pin lets go by degrees, and not with a jolt.
             let outward = offset.normalize_or_zero();
             let dragged = change.dot(outward).max(0.0)
-                * smoothstep(5.0 * offset.length() / most_m.max(1e-9) - 4.0);
-            state
-                .hold
-                .track((offset + change - outward * dragged).clamp_length_max(1.1 * most_m), dt_s);
+                * smoothstep(5.0 * offset.length() / most_m.max(1e-9) - 3.75);
+            state.hold.track((offset + change - outward * dragged).clamp_length_max(most_m), dt_s);
             state.is_dragging = dragged > 0.0;
         }
         state.tread = tread;
