@@ -12,6 +12,8 @@ use crate::{checks::Reading, session::Session};
 const REACH_S: f64 = 3.0;
 /// A smaller step is rounding, in radians.
 const NOTHING: f64 = 2e-6;
+/// Joints that turn more slowly than this on average all but stand, in radians a second.
+const SLOW: f64 = 0.25;
 /// A jump among others of this share of its size is a part of a shake.
 const UNSTEADY: f64 = 0.15;
 /// A twist ends where the roll has come back by this much, and slowed to the second, in radians a second.
@@ -82,7 +84,7 @@ impl Clues<'_> {
         leaps.max_by(|a, b| a.size.total_cmp(&b.size))
     }
 
-    /// The frames of a freeze with the repeated frames beside it, and whether `nodes` then leap to where they would have been.
+    /// The frames of a freeze with the repeated frames beside it, and whether they are time too much. Otherwise they stand for lost motion.
     pub(super) fn stall(&self, nodes: &[usize]) -> ([u64; 2], bool) {
         let (frames, key) = (self.around(1.0), self.session.key_stride());
         let tracks = Vec::from_iter(
@@ -104,10 +106,11 @@ impl Clues<'_> {
         }
         let usual =
             [start.saturating_sub(1), end + 1 + key as u64].map(|frame| size(frame).unwrap_or(0.0));
-        // The leap makes up for many frames, so a long stop asks for more than noise could give.
-        let steps = (1.0 + 0.15 * (end + 1 - start) as f64 / key as f64).clamp(1.5, 3.0);
-        let catches_up = size(end + 1).is_some_and(|out| out > steps * usual[0].max(usual[1]));
-        ([start, end], catches_up || !(start..=end).all(|frame| repeats(&frame)))
+        let usual = usual[0].max(usual[1]);
+        let catches_up = size(end + 1).is_some_and(|out| out > 1.5 * usual);
+        // A body that all but stands loses no time worth changing the pace for.
+        let is_slow = usual * self.session.rate.fps() < SLOW * nodes.len() as f64;
+        ([start, end], !catches_up && !is_slow && (start..=end).all(|frame| repeats(&frame)))
     }
 
     /// From where `node` starts to roll over to where it has come back.

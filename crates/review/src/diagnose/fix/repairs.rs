@@ -193,7 +193,7 @@ impl Clues<'_> {
         }
         let tops = Limb::EACH.into_iter().flat_map(|(limb, side)| limb.roles(side));
         let nodes = Vec::from_iter(tops.filter_map(|role| self.node_of(role.into())).chain([node]));
-        let (frames, catches_up) = self.stall(&nodes);
+        let (frames, has_waited) = self.stall(&nodes);
         let waited_s = self.session.rate.seconds_at(frames[1] + 1 - frames[0]);
         let missing_s = Some((-waited_s.min(10.0) * 1e4).round() / 1e4);
         // Over less time, the change of pace upsets fewer steps.
@@ -202,9 +202,9 @@ impl Clues<'_> {
             blend_s,
             ..Repair::new(Retime, None, frames)
         });
-        match catches_up {
-            true => vec![Repair::new(Fill, None, frames), self.smooth(None, frames, SMOOTH_HZ[1])],
-            false => retimed.into(),
+        match has_waited {
+            true => retimed.into(),
+            false => vec![Repair::new(Fill, None, frames), self.smooth(None, frames, SMOOTH_HZ[1])],
         }
     }
 
