@@ -85,7 +85,7 @@ fn a_reference_pose_that_a_converter_eases_out_of_is_left_out_with_its_easing() 
             .0
     };
     // At 30 fps, a body could make those steps.
-    assert_eq!([first_frame(&fast), first_frame(&text)], [3, 0]);
+    assert_eq!([first_frame(&fast), first_frame(&text)], [4, 0]);
 }
 
 #[test]
@@ -128,6 +128,17 @@ fn a_steady_shake_of_four_degrees_is_a_wobble_and_one_of_one_degree_is_nothing()
 fn a_stance_that_creeps_sideways_or_up_drifts() {
     assert_only(&tampered(0, |frame| 8.0 * f64::from(frame) / 30.0), "drift", "hips", 0..120);
     assert_only(&tampered(1, |frame| 6.0 * f64::from(frame) / 30.0), "drift", "hips", 0..120);
+}
+
+#[test]
+fn a_drift_up_does_not_hide_one_sideways() {
+    let text = with_rows(|rows| {
+        for (frame, row) in rows.iter_mut().enumerate() {
+            row[0] += 8.0 * frame as f64 / 30.0;
+            row[1] += 6.0 * frame as f64 / 30.0;
+        }
+    });
+    assert_eq!(found_in(&text, &[]).iter().filter(|found| found.0 == "drift").count(), 2);
 }
 
 #[test]
