@@ -230,6 +230,7 @@ fn every_humanoid_take_retargets_onto_every_humanoid_character() {
         .map(|(_, file)| file)
         .collect();
     assert_eq!((takes.len(), characters.len()), (24, 14));
+    let mut spaced = std::collections::BTreeSet::new();
     for (take, character) in
         takes.iter().flat_map(|take| characters.iter().map(move |character| (take, character)))
     {
@@ -243,22 +244,27 @@ fn every_humanoid_take_retargets_onto_every_humanoid_character() {
         for (line, (limb, side)) in
             lines.iter().flat_map(|line| Limb::EACH.map(|limb| (line, limb)))
         {
-            for bone in limb.roles(side).map(|role| role.to_string()).windows(2) {
+            let [source, ghost] = ["source", "ghost"].map(|layer| {
+                let joints = limb.roles(side).map(|role| at(line, layer, &role.to_string()));
                 // The robot has no hands.
-                let direction =
-                    |layer| Some(at(line, layer, &bone[1])? - at(line, layer, &bone[0])?);
-                let Some((source, ghost)) = direction("source").zip(direction("ghost")) else {
-                    continue;
-                };
-                let degrees = source.angle_from(ghost).to_degrees();
-                assert!(
-                    degrees < 5.0,
-                    "{take} on {character}: {} is {degrees} degrees off",
-                    bone[0]
-                );
-            }
+                [0, 1].map(|bone| Some(joints[bone + 1]? - joints[bone]?))
+            });
+            let degrees = |a: Option<DVec3>, b| Some(a?.angle_from(b?).to_degrees());
+            let is_turned = (0..2).any(|bone| degrees(source[bone], ghost[bone]) > Some(5.0));
+            let bends = degrees(source[0], source[1]).zip(degrees(ghost[0], ghost[1]));
+            // Only a bulky body's arms are turned, and they bend as before.
+            assert!(
+                !is_turned || limb == Limb::Arm && bends.is_none_or(|(a, b)| (a - b).abs() < 5.0),
+                "{take} on {character}: {source:?} became {ghost:?}"
+            );
+            spaced.extend(is_turned.then(|| stillpoint_review::file_name(character)));
         }
     }
+    let bulky = "kaykit-knight.glb RobotExpressive.glb kenney_character.fbx cool_loops.vrm debug_robot.vrm godette.vrm";
+    assert!(
+        spaced.contains("kaykit-knight.glb") && spaced.iter().all(|name| bulky.contains(name)),
+        "{spaced:?}"
+    );
 }
 
 #[test]
