@@ -181,6 +181,11 @@ impl<'a> Subject<'a> {
         strides
     }
 
+    /// Whether `joint` is of a leg that the solver may pin, and so move on while the take stops or jumps.
+    pub(super) fn may_be_pinned(&self, joint: Joint) -> bool {
+        self.is_corrected && matches!(joint.limb(), Some((Limb::Leg, _)))
+    }
+
     pub(super) fn is_in_contact(&self, limb: Limb, side: Side, frame: u64) -> bool {
         let contacts = self.contacts.of(limb, side);
         let next = contacts.get(contacts.partition_point(|contact| contact.end < frame));

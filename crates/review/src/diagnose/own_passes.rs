@@ -5,7 +5,7 @@ use super::{
     origin::{Blame, Change, cures},
 };
 use crate::{
-    checks::{Meter, Reading},
+    checks::{Measurements, Meter, Reading},
     document::Origin,
     session::Variant,
 };
@@ -27,13 +27,16 @@ impl Inquiry<'_> {
             return Blame { origin, ..blame };
         }
         let tried = self.stages_tried_off();
-        blame.experiments.extend(tried.iter().map(|&name| self.judged(Change::Off(name), fault)));
+        blame
+            .experiments
+            .extend(tried.iter().map(|(name, own)| self.judged(Change::Off(name), own, fault)));
         blame.origin = match cures(&blame.experiments)[..] {
             [name] => Origin::Solver(name),
             // The others that are needed only set the scene.
             ref needed => {
                 let may_be_it = |name: &&str| {
-                    needed.contains(name) || needed.is_empty() && !tried.contains(name)
+                    needed.contains(name)
+                        || needed.is_empty() && tried.iter().all(|(own, _)| own != name)
                 };
                 self.pass_that_brings(fault)
                     .filter(may_be_it)
@@ -47,16 +50,16 @@ impl Inquiry<'_> {
     }
 
     /// Each stage without which the module runs. A recording cannot be played again, so it has none.
-    fn stages_tried_off(&self) -> &[&'static str] {
+    fn stages_tried_off(&self) -> &[(&'static str, Measurements)] {
         self.stages_tried.get_or_init(|| {
             let (session, mut tried) = (self.session, Vec::new());
             let names = Vec::from_iter(session.player().correctors());
             let variants = Vec::from_iter(names.iter().map(|name| Variant::Off(name)));
             session.play_variants(&variants, [0, session.last_frame()], |index, player| {
-                self.trials
-                    .borrow_mut()
-                    .insert(Change::Off(names[index]), self.measure_whole(&player));
-                tried.push(names[index]);
+                let mut meter = Meter::new(&self.subjects.solved);
+                player
+                    .replay(0..=player.last_frame(), |frame, layers, _| meter.read(frame, layers));
+                tried.push((names[index], meter.finish()));
             });
             tried
         })

@@ -72,6 +72,23 @@ fn a_wrong_first_or_last_frame_is_a_pop_of_the_joint_that_is_wrong() {
 }
 
 #[test]
+fn a_reference_pose_that_a_converter_eases_out_of_is_left_out_with_its_easing() {
+    let text = with_rows(|rows| {
+        for (row, share) in [1.0, 0.7, 0.4, 0.1].into_iter().enumerate() {
+            rows[row][0] += 80.0 * share;
+        }
+    });
+    let fast = text.replace("0.0333333", "0.00833333");
+    let first_frame = |text: &str| {
+        Scan::of(&open_bytes("take.bvh", text.as_bytes(), &[]).unwrap(), Layer::Source)
+            .first_frame
+            .0
+    };
+    // At 30 fps, a body could make those steps.
+    assert_eq!([first_frame(&fast), first_frame(&text)], [4, 0]);
+}
+
+#[test]
 fn held_doubled_and_dropped_frames_are_called_what_they_are() {
     let held = with_rows(|rows| (50..59).for_each(|row| rows[row] = rows[49].clone()));
     assert_only(&held, "freeze", "hips", 50..59);
@@ -111,6 +128,17 @@ fn a_steady_shake_of_four_degrees_is_a_wobble_and_one_of_one_degree_is_nothing()
 fn a_stance_that_creeps_sideways_or_up_drifts() {
     assert_only(&tampered(0, |frame| 8.0 * f64::from(frame) / 30.0), "drift", "hips", 0..120);
     assert_only(&tampered(1, |frame| 6.0 * f64::from(frame) / 30.0), "drift", "hips", 0..120);
+}
+
+#[test]
+fn a_drift_up_does_not_hide_one_sideways() {
+    let text = with_rows(|rows| {
+        for (frame, row) in rows.iter_mut().enumerate() {
+            row[0] += 8.0 * frame as f64 / 30.0;
+            row[1] += 6.0 * frame as f64 / 30.0;
+        }
+    });
+    assert_eq!(found_in(&text, &[]).iter().filter(|found| found.0 == "drift").count(), 2);
 }
 
 #[test]
