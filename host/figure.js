@@ -10,6 +10,10 @@ const SLOTS_A_NODE = 4;
 const nameOf = (/** @type {Object3D} */ { userData, name }) =>
   String(userData?.originalName ?? userData?.name ?? name ?? "");
 
+/** @type {(object: Object3D) => boolean} */
+const isHidden = (object) =>
+  Boolean(object) && (object.visible === false || isHidden(object.parent));
+
 export class Figure {
   /** @type {Object3D[]} The root's ancestors, the root and all below it, each after its parent. */
   objects = [];
@@ -36,6 +40,8 @@ export class Figure {
       if (this.objects.length > MOST_NODES)
         throw new Error(`its root holds over ${MOST_NODES} objects. Give the character alone`);
     }
+    if (this.objects.some(({ skeleton }) => skeleton) && !this.objects.some(({ isBone }) => isBone))
+      throw new Error("its root holds a skinned mesh, but not its bones. Give what holds both");
     this.#parents = this.objects.map(({ parent }) => parent);
     this.#values = this.objects.flatMap(({ morphTargetInfluences: weights }) =>
       [3, 4, 3, weights?.length ?? 0].map((width) => new Float64Array(width)),
@@ -56,6 +62,8 @@ export class Figure {
       is_root: object === this.#root,
       is_bone: Boolean(object.isBone),
       is_skinned: skinned.has(object),
+      is_mesh: Boolean(object.isMesh),
+      is_hidden: isHidden(object),
       // The lower of two is the older, and so the original of a copy.
       id: Number(object.id) || 0,
       values: [0, 1, 2, 3].map((own) => [...this.#values[SLOTS_A_NODE * index + own]]),

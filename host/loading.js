@@ -1,5 +1,21 @@
 // What a module reads, and as much of a browser as three's loaders need. No image is decoded.
 
+const ROOT_URL = "file:///stillpoint/";
+const DEPTH = 16;
+/** Where a module is told that it lies: the same on every machine, and deep enough to climb from. */
+export const FOLDER_URL = ROOT_URL + "_/".repeat(DEPTH);
+
+/**
+ * The path from the module's folder, where `given` is an address below that root.
+ * @param {unknown} given
+ */
+function pathOf(given) {
+  const url = given instanceof URL ? given.href : given;
+  if (typeof url !== "string" || !url.startsWith(ROOT_URL)) return url;
+  const [, holders, rest] = url.slice(ROOT_URL.length).match(/^((?:_\/){0,16})([^?#]*)/) ?? [];
+  return "../".repeat(DEPTH - holders.length / 2) + decodeURI(rest);
+}
+
 /**
  * With no `.` in it, and `..` only at its start.
  * @param {string} path
@@ -40,8 +56,9 @@ export class Loading {
     this.#read = read;
   }
 
-  /** @param {unknown} path From the module's folder. */
-  load = (path) => {
+  /** @param {unknown} given A path from the module's folder. */
+  load = (given) => {
+    const path = pathOf(given);
     if (typeof path !== "string" || /^[a-z][a-z\d+.-]+:/i.test(path))
       throw new TypeError(`${path} cannot be loaded: give a path from the module's folder`);
     if (this.isOver) throw new Error(`${path} is loaded too late: load every file in create`);

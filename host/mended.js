@@ -3,7 +3,10 @@
 /** @import { Clock } from "./clock.js" */
 /** @import { Figure } from "./figure.js" */
 
-/** @param {any} object Gives its place, rotation, scale and morph weights, as arrays. */
+/**
+ * @param {any} object
+ * @returns {number[][]} Its place, rotation, scale and morph weights.
+ */
 const valuesOf = ({ position, quaternion, scale, morphTargetInfluences }) => [
   ...[position, quaternion, scale].map((own) => own.toArray()),
   [...(morphTargetInfluences ?? [])],

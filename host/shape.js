@@ -65,7 +65,7 @@ function pointOf(end, place) {
 /** @param {any} made What `create` returned. */
 export function partsOf(made) {
   demand(typeof made === "object" && made, "create must return { root, duration, stages }");
-  const { root, character, duration, stages, channels, props = [] } = made;
+  const { root, character, duration, stages, channels, props = [], ...others } = made;
   demand(root?.quaternion && Array.isArray(root.children), "root must be an Object3D");
   demand(Number.isFinite(duration) && duration > 0, "duration must be a number of seconds above 0");
   demand(character == null || typeof character === "string", "character must be a file's path");
@@ -87,6 +87,7 @@ export function partsOf(made) {
   );
   return {
     character: /** @type {string | null} */ (character ?? null),
+    other_keys: Object.keys(others).slice(0, 64),
     duration_s: /** @type {number} */ (duration),
     stages: [...stages].map(({ name, base }) => ({ name, is_base: Boolean(base) })),
     props: [...props].map((prop, index) => {

@@ -1,7 +1,8 @@
 // node bundle.js MODULE: prints `{bundle, sources}` or `{error, sources}`, using the esbuild that MODULE's project has.
-import { realpathSync } from "node:fs";
+import { readFileSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
-import { basename, delimiter, dirname, resolve } from "node:path";
+import { basename, delimiter, dirname, relative, resolve } from "node:path";
+import { FOLDER_URL } from "../loading.js";
 
 const path = realpathSync(process.argv[2]);
 const folder = dirname(path);
@@ -18,6 +19,30 @@ function findEsbuild() {
   }
 }
 
+/** @param {string} file */
+const fromFolder = (file) => relative(folder, file).replaceAll("\\", "/");
+
+/** @type {import("esbuild").Plugin} The two ways in which an app asks its bundler for a file's address. */
+const addresses = {
+  name: "addresses",
+  setup(build) {
+    build.onResolve({ filter: /^\..*(\?url|\.(glb|gltf|vrma?|fbx|bvh))$/ }, (asked) => ({
+      path: fromFolder(resolve(asked.resolveDir, asked.path.replace("?url", ""))),
+      namespace: "address",
+    }));
+    build.onLoad({ filter: /./, namespace: "address" }, (own) => ({
+      contents: own.path,
+      loader: "text",
+    }));
+    build.onLoad({ filter: /\.m?[jt]s$/, namespace: "file" }, (own) => {
+      const text = own.path.includes("node_modules") ? "" : readFileSync(own.path, "utf8");
+      if (!text.includes("import.meta.url")) return null;
+      const url = JSON.stringify(new URL(encodeURI(fromFolder(own.path)), FOLDER_URL));
+      return { contents: text.replaceAll("import.meta.url", () => url), loader: "default" };
+    });
+  },
+};
+
 async function bundle() {
   const { outputFiles, metafile } = await findEsbuild().build({
     entryPoints: [`./${basename(path)}`],
@@ -32,6 +57,7 @@ async function bundle() {
     // `**` is the engine's own, where Math.pow is the same everywhere.
     supported: { "exponent-operator": false },
     banner: { js: "// Bundled by Stillpoint." },
+    plugins: [addresses],
     sourcemap: "inline",
     sourcesContent: false,
     metafile: true,
@@ -50,5 +76,5 @@ function inWords({ message, errors = [] }) {
 }
 
 const { sources, ...result } = await bundle().catch(inWords);
-const own = sources.filter((source) => !/node_modules\/|^\(disabled\)/.test(source));
+const own = sources.filter((source) => !/node_modules\/|^\(disabled\)|^address:/.test(source));
 console.log(JSON.stringify({ ...result, sources: own.map((source) => resolve(folder, source)) }));

@@ -103,6 +103,39 @@ test("the audit blames no stage for a faulty one that it rests on, or for a time
   expect(frozen.every(({ tested }) => tested)).toBe(true);
 });
 
+test("a pass that only works out a value is named, and not the one that applies it", () => {
+  const steps = {
+    smooth: "weight += ((time > 0.5 ? 0.8 : 0) - weight) * 0.05;",
+    apply: "bones.Neck.rotateY(weight);",
+  };
+  const audit = json("audit", withStages(steps, { before: "let weight = 0;", duration: 1 }));
+  for (const part of [audit.frozen, audit.checkpoints, audit.frame_rate])
+    expect(failing(part)).toEqual(["smooth"]);
+});
+
+test("a hidden skeleton is passed over, and likely slips are warned of", () => {
+  json("bake", "mannequin", "-o", "hero.glb");
+  writeFileSync(
+    inFolder("two.solver.js"),
+    `import * as THREE from "three";
+    import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
+    import imported from "./hero.glb?url";
+    export const params = { hides: true };
+    export default async function create({ params }) {
+      const urls = [imported, new URL("hero.glb", import.meta.url).href];
+      const [source, target] = await Promise.all(urls.map(async (url) => (await new GLTFLoader().loadAsync(url)).scene));
+      const ball = Object.assign(new THREE.Mesh(), { name: "ball" });
+      Object.assign(source.translateX(-2), { visible: !params.hides });
+      const stages = [{ name: "roll", base: true, step: (dt) => ball.translateX(dt) }];
+      return { root: new THREE.Scene().add(source, target, ball), character: "hero.glb", duration: 0.1, stages, channel: {} };
+    }`,
+  );
+  expect(json("pose", "two.solver.js", "--frame", 1).solved.hips[0]).toBeCloseTo(0, 1);
+  const said = (...args) => run("pose", "two.solver.js", "--frame", 1, ...args).stderr;
+  expect(said()).toMatch(/Did you mean `channels`.*\n.*the mesh `ball` moves by itself/);
+  expect(said("--set", "params.hides=false")).toContain("two skeletons");
+});
+
 test("a stage that draws random numbers changes no other's", () => {
   const module = withStages({
     make: "new THREE.Object3D();",
@@ -163,6 +196,10 @@ test("hair and morphs are checked for pops and shakes", () => {
     ["pop", "solver:face", "morph jaw of Face"],
     ["jitter", "solver:hair", "Ponytail"],
   ]);
+  json("flag", "add", "f.flags.json", "--input", module, "--frame", 61, "--note", "the jaw snaps");
+  expect(json("explain", "f.flags.json", "--run", "--off", "face").flags[0].after.status).toBe(
+    "fixed",
+  );
 });
 
 test("a bake plays as the module does", () => {

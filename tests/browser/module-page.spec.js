@@ -86,6 +86,7 @@ test("an endless loop is stopped, and the frames before it can be reviewed", asy
 
 test("the static site runs a dropped bundle with its files, and asks before it runs one in a zip", async ({
   context,
+  page,
   reviewer,
 }) => {
   const before = 'const lean = Number(new TextDecoder().decode(await load("lean.txt")));';
@@ -95,6 +96,7 @@ test("the static site runs a dropped bundle with its files, and asks before it r
   buildSync({ entryPoints: [module], bundle: true, format: "esm", outfile: bundle });
   await reviewer.visit(await asStaticSite(context));
   await reviewer.choose("Open…", [bundle, inFolder("lean.txt")]);
+  await expect(page).toHaveTitle(/^own/);
   await reviewer.seek(50);
   await reviewer.shows(module, "--frame", 50);
 

@@ -64,6 +64,8 @@ fn known_mistake(bytes: &[u8], text: &str) -> Option<&'static str> {
         Some("the file is empty")
     } else if text.starts_with("version https://git-lfs") {
         Some("this is a Git LFS pointer, not the file itself. Run `git lfs pull`")
+    } else if text.starts_with("import ") || text.starts_with("export ") {
+        Some("this looks like JavaScript. A solver module's name ends in .solver.js")
     } else if bytes.starts_with(b"\x80") {
         Some(
             "this looks like a Python pickle, which is not read, since it can run code. Save the joint positions with np.save",

@@ -81,15 +81,17 @@ pub struct RecordedPass {
     motion: Recording,
     /// Each joint that its lane measures, and where that was before the pass. It carries nothing over.
     joints: RefCell<Vec<(usize, [DVec3; 2])>>,
+    /// So are the morph weights.
+    weights: RefCell<Vec<f64>>,
 }
 
 impl RecordedPass {
-    /// A joint that only turns is measured this far from its centre.
+    /// A joint that only turns is measured this far from its centre, and a morph's whole weight counts as this.
     const LEVER_M: f64 = 0.1;
 
     pub fn new(name: &'static str, motion: Recording, joints: &[usize]) -> Self {
         let joints = joints.iter().map(|&node| (node, [DVec3::ZERO; 2]));
-        Self { name, motion, joints: RefCell::new(joints.collect()) }
+        Self { name, motion, joints: RefCell::new(joints.collect()), weights: RefCell::default() }
     }
 
     fn points(pose: &Pose, node: usize) -> [DVec3; 2] {
@@ -115,11 +117,15 @@ impl Corrector for RecordedPass {
     fn apply(&self, (): &(), input: &FrameInput, _: &Goals, pose: &mut Pose, out: &mut Telemetry) {
         let mut joints = self.joints.borrow_mut();
         joints.iter_mut().for_each(|(node, before)| *before = Self::points(pose, *node));
+        let mut weights = self.weights.borrow_mut();
+        pose.all_morph_weights().clone_into(&mut weights);
         self.motion.pose(input.frame, pose);
+        let morphed =
+            weights.iter().zip(pose.all_morph_weights()).map(|(a, b)| Self::LEVER_M * (a - b));
         let moves = joints.iter().flat_map(|&(node, before)| {
             let after = Self::points(pose, node);
             [0, 1].map(|point| before[point].distance_squared(after[point]))
         });
-        out.report(1000.0 * moves.fold(0.0, f64::max).sqrt());
+        out.report(1000.0 * moves.chain(morphed.map(|own| own * own)).fold(0.0, f64::max).sqrt());
     }
 }

@@ -60,7 +60,7 @@ pub(crate) struct Subject<'a> {
     /// Frames from one of the file's keys to the next.
     pub(super) key_stride: usize,
     /// The module that moves this very rig, if one does.
-    module: Option<&'a Module>,
+    pub(super) module: Option<&'a Module>,
     /// The character's legs over this figure's.
     scale: f64,
 }

@@ -33,7 +33,11 @@ impl Ladder {
             let values = self.values(param, module.value_of(param));
             values.into_iter().map(|value| Variant::Param(&param.name, value))
         };
-        module.params.iter().take(MOST_PARAMS).flat_map(of_param).collect()
+        // An author who gives some numbers a range has said which are for tuning.
+        let has_range = |param: &Param| param.min.is_some() || param.max.is_some();
+        let has_ranges = module.params.iter().any(has_range);
+        let is_for_tuning = |own: &&Param| has_range(own) || !has_ranges || !own.value.is_number();
+        module.params.iter().filter(is_for_tuning).take(MOST_PARAMS).flat_map(of_param).collect()
     }
 
     fn values(&self, param: &Param, now: &Value) -> Vec<Value> {

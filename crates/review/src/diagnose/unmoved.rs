@@ -78,5 +78,7 @@ fn digest(pose: &Pose) -> u64 {
         let values = values.chain(local.scale.to_array());
         values.for_each(|value| hasher.write_i64((value / SAME).round() as i64));
     }
+    let weights = pose.all_morph_weights().iter();
+    weights.for_each(|weight| hasher.write_i64((weight / SAME).round() as i64));
     hasher.finish()
 }

@@ -54,7 +54,10 @@ fn gauge<'a>(_: &'a Subject) -> Built<'a> {
         for track in &body {
             let Some(limb) = with_its_witness(track, &all) else { continue };
             read_stops(passage, &limb, Some(track.joint), out);
-            read_gaps(passage, &limb, out);
+            // Code makes even motion of its own accord.
+            if subject.module.is_none() || subject.making == Making::Captured {
+                read_gaps(passage, &limb, out);
+            }
         }
     })
 }

@@ -45,8 +45,13 @@ pub(super) fn of_node(one: &Pose, other: &Pose, node: usize) -> f64 {
 
 impl Gap {
     pub(super) fn of(one: &Pose, other: &Pose) -> Self {
+        Self::among(one, other, |_| true)
+    }
+
+    pub(super) fn among(one: &Pose, other: &Pose, counts: impl Fn(usize) -> bool) -> Self {
         let (mut gap, mut worst_m) = (Self::default(), 0.0);
-        for (node, (own, others)) in one.locals().iter().zip(other.locals()).enumerate() {
+        let locals = one.locals().iter().zip(other.locals()).enumerate();
+        for (node, (own, others)) in locals.filter(|(node, _)| counts(*node)) {
             gap.moved_m = gap.moved_m.max(one.position(node).distance(other.position(node)));
             if own.rotation != others.rotation {
                 gap.turned_deg =

@@ -181,7 +181,8 @@ impl Auditor<'_> {
             straight.stages.insert(stage.into(), true);
             let mut other = straight.clone();
             (other.plan, other.mended) = (plan.clone(), mended.clone());
-            let check = match &self.probe(&[straight.clone(), other])[..] {
+            let runs = self.probe(&[straight.clone(), other.clone()]);
+            let mut check = match &runs[..] {
                 [Ok(Probe { header, .. }), _] if header.stop.is_some() => StageCheck::untested(
                     stage,
                     header.stop.iter().map(|stop| stop.in_words()).collect(),
@@ -194,6 +195,30 @@ impl Auditor<'_> {
                         .unwrap_or_default(),
                 ),
             };
+            if let (false, Ok(usual)) = (check.ok, &runs[0]) {
+                // A pass that only works out a value shows its fault through the one that uses it.
+                let passes = self.module.stages.iter().filter(|own| !own.base).map(|own| own.name);
+                let is_sound = |own: &&str| checks.get(own).is_some_and(|own| own.ok && own.tested);
+                let feeders = Vec::from_iter(passes.filter(is_sound));
+                let with_mended = |&feeder: &&'static str| {
+                    let mut request = other.clone();
+                    request.mended.push(feeder);
+                    request
+                };
+                let runs = self.probe(&Vec::from_iter(feeders.iter().map(with_mended)));
+                let mut cures =
+                    runs.iter().map(|run| Some(judge(stage, usual, run.as_ref().ok()?)));
+                let found = feeders
+                    .iter()
+                    .find_map(|feeder| Some((*feeder, cures.next()??)).filter(|(_, own)| own.ok));
+                if let Some((feeder, cured)) = found {
+                    checks.insert(
+                        feeder,
+                        StageCheck { corrector: feeder, ..std::mem::replace(&mut check, cured) },
+                    );
+                    mended.push(feeder);
+                }
+            }
             let is_mended = !check.ok && can_mend(stage);
             mended.extend(is_mended.then_some(stage));
             straight.stages.insert(stage.into(), check.tested && (check.ok || is_mended));

@@ -1,6 +1,10 @@
 //! Plays a module at half its rate, and holds that against the same moments at its own.
 
-use super::{Auditor, StageCheck, gap, pauses::with_stop};
+use super::{
+    Auditor, StageCheck,
+    gap::{self, Gap},
+    pauses::with_stop,
+};
 use crate::session::Probe;
 
 /// A joint whose own transform differs by less moves alike at both rates.
@@ -16,27 +20,29 @@ impl Auditor<'_> {
         let is_no_pass =
             |name: &str| self.module.stages.iter().all(|own| own.base || own.name != name);
         self.by_stage(&self.straight(2), is_no_pass, |stage, straight, halved| {
-            let (frame, gap) = gap::worst(gap::between(straight, halved));
-            let check = StageCheck::of(stage, frame, gap);
-            let ok = check.ok || !differs_beyond_timing(straight, halved);
-            with_stop(StageCheck { ok, frame: check.frame.filter(|_| !ok), ..check }, halved, false)
+            let (frame, gap) = gap::worst(beyond_timing(straight, halved));
+            with_stop(StageCheck::of(stage, frame, gap), halved, false)
         })
     }
 }
 
-fn differs_beyond_timing(straight: &Probe, halved: &Probe) -> bool {
+/// For each frame on which there are any, the gap of the objects that are not just early or late, and of what hangs from them.
+fn beyond_timing(straight: &Probe, halved: &Probe) -> impl Iterator<Item = (u64, Gap)> {
     let mut own = halved.rest.clone();
     let mut near = [(); 2 * SLACK as usize + 1].map(|()| straight.rest.clone());
-    halved.rows.iter().enumerate().any(|(index, row)| {
+    halved.rows.iter().enumerate().filter_map(move |(index, row)| {
         let frames = (0..=2 * SLACK).map(|step| (row.frame + step).saturating_sub(SLACK));
-        let rows = frames.map(|frame| gap::row_of(straight, frame));
-        let Some(rows) = rows.collect::<Option<Vec<_>>>() else { return false };
+        let rows = frames.map(|frame| gap::row_of(straight, frame)).collect::<Option<Vec<_>>>()?;
         halved.pose(index, &mut own);
         rows.into_iter().zip(&mut near).for_each(|(row, pose)| straight.pose(row, pose));
-        (0..own.locals().len()).any(|node| {
+        let (same, skeleton) = (&near[SLACK as usize], own.skeleton());
+        let mut differs = vec![false; own.locals().len()];
+        for &node in skeleton.order() {
             let gaps = |from| near.iter().map(move |pose| gap::of_node(from, pose, node));
-            let travel_m = gaps(&near[SLACK as usize]).fold(0.0, f64::max);
-            gaps(&own).all(|gap_m| gap_m > LEAST_M + SHARE_OF_TRAVEL * travel_m)
-        })
+            let least_m = LEAST_M + SHARE_OF_TRAVEL * gaps(same).fold(0.0, f64::max);
+            differs[node] = skeleton.parent(node).is_some_and(|parent| differs[parent])
+                || gaps(&own).all(|gap_m| gap_m > least_m);
+        }
+        differs.contains(&true).then(|| (row.frame, Gap::among(same, &own, |node| differs[node])))
     })
 }

@@ -11,6 +11,8 @@ const REWINDS_S: [f64; 5] = [0.0, 0.5, 1.5, 5.0, 15.0];
 const STARTS: [f64; 4] = [0.13, 0.31, 0.47, 0.71];
 /// A pose that is this near to playback's is true.
 const TRUE_M: f64 = 0.001;
+/// A time that is summed in other steps rounds otherwise, so what starts at it may be a frame early or late.
+const MOST_BLIP_FRAMES: usize = 2;
 
 /// For each frame after a jump: how many frames after, and its gap from playback.
 type Gaps = Vec<(u64, f64)>;
@@ -33,9 +35,17 @@ fn frames_needed(gaps: &Gaps) -> u64 {
 
 fn gaps(straight: &Probe, run: Result<Probe, Failure>, to: u64) -> Result<Gaps, Failure> {
     match run {
-        Ok(run) if run.header.stop.is_none() => Ok(gap::between(straight, &run)
-            .map(|(frame, gap)| (frame - to, gap.shown_m()))
-            .collect()),
+        Ok(run) if run.header.stop.is_none() => {
+            let gaps = gap::between(straight, &run).map(|(frame, gap)| (frame - to, gap.shown_m()));
+            let mut gaps = Vec::from_iter(gaps);
+            let is_untrue = |(_, gap_m): &(u64, f64)| *gap_m > TRUE_M;
+            for blip in gaps.chunk_by_mut(|a, b| is_untrue(a) == is_untrue(b)).skip(1) {
+                if is_untrue(&blip[0]) && blip.len() <= MOST_BLIP_FRAMES {
+                    blip.iter_mut().for_each(|(_, gap_m)| *gap_m = 0.0);
+                }
+            }
+            Ok(gaps)
+        }
         // One that a jump breaks never comes true.
         Ok(_) | Err(Failure::RunStopped(_)) => Ok(Vec::new()),
         Err(other) => Err(other),

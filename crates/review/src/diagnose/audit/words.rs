@@ -37,7 +37,7 @@ pub(super) fn summary(audit: &ModuleAudit, rate: Rate) -> Vec<String> {
     lines.push(match audit.rewind_needed_s.map(rounded) {
         Some(0.0) => "Your own player can jump straight to a frame, and get its true pose.".into(),
         Some(needed_s) => format!("To reach a true pose, your own player must jump to {needed_s} s before the frame, and play from there. `{slowest}` takes the longest to come true."),
-        None => format!("To reach a true pose, your own player must play from the start: after a jump, `{slowest}` does not always come back to playback."),
+        None => format!("To reach a true pose, your own player must play from the start: after a jump, `{slowest}` has not always come back to playback by the end of the take."),
     });
     lines
 }

@@ -6,7 +6,7 @@ use stillpoint_solver::Recorded;
 use super::{Citation, JointMeasures, Phases, Remedy};
 use crate::{
     checks::Reading,
-    diagnose::{Blame, Experiment, Inquiry, Meaning},
+    diagnose::{Blame, Experiment, Inquiry, Meaning, origin::Change},
     document::{Finding, Layer, Origin},
     session::Session,
 };
@@ -78,6 +78,15 @@ impl Inquiry<'_> {
                 clauses.extend((!settings.is_empty()).then(|| format!("one setting is enough: {}", settings.join(" or "))));
                 clauses.push(source);
             }
+        }
+        if let (Origin::Solver(blamed), Some(_)) = (blame.origin, &self.session.actor().module) {
+            let is_untried = |name: &&'static str| {
+                blame.experiments.iter().all(|own| own.change != Change::Off(name))
+            };
+            let earlier = self.session.player().correctors().take_while(|name| *name != blamed);
+            clauses.extend(earlier.filter(is_untried).map(|name| {
+                format!("the module does not run without `{name}`, so what that hands on may be the cause")
+            }));
         }
         let is_elsewhere =
             self.session.has_own_passes() || blame.origin == Origin::Solver(Recorded::NAME);

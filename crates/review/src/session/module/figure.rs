@@ -40,7 +40,8 @@ impl Object {
 impl Figure {
     /// Of the objects themselves. It has the bones and the morphs, or everything where there is no bone.
     pub(super) fn of_joints(objects: &[Object]) -> Result<Self, Failure> {
-        let kinds: [fn(&Object) -> bool; 2] = [|own| own.is_skinned, |own| own.is_bone];
+        let kinds: [fn(&Object) -> bool; 3] =
+            [|own| own.is_skinned && !own.is_hidden, |own| own.is_skinned, |own| own.is_bone];
         let is_joint = kinds.into_iter().find(|kind| objects.iter().any(kind)).unwrap_or(|_| true);
         let is_wanted =
             |own: &usize| is_joint(&objects[*own]) || !objects[*own].values[3].is_empty();
@@ -83,9 +84,9 @@ impl Figure {
         name: &str,
         mut model: Model,
     ) -> Result<Self, Failure> {
-        let twins = twins::by_name(&model.skeleton, objects);
         let skins = model.parts.iter().filter_map(|part| part.skin.as_deref());
         let mut joints = BTreeSet::from_iter(skins.flat_map(|own| &own.joints).map(|own| own.0));
+        let twins = twins::by_name(&model.skeleton, &joints, objects);
         if joints.is_empty() {
             joints.extend(0..twins.len());
         }

@@ -36,6 +36,9 @@ pub(crate) struct Param {
 #[derive(Deserialize)]
 pub(super) struct Made {
     pub(super) character: Option<String>,
+    /// What `create` has returned besides.
+    #[serde(default)]
+    pub(super) other_keys: Vec<String>,
     pub(super) stages: Vec<DeclaredStage>,
     pub(super) props: Vec<DeclaredProp>,
     /// Each after its parent.
@@ -64,6 +67,11 @@ pub(super) struct Object {
     pub(super) is_root: bool,
     pub(super) is_bone: bool,
     pub(super) is_skinned: bool,
+    #[serde(default)]
+    pub(super) is_mesh: bool,
+    /// Whether it, or what holds it, is not visible.
+    #[serde(default)]
+    pub(super) is_hidden: bool,
     /// The lower of two is the older.
     pub(super) id: f64,
     /// Its place, rotation, scale and morph weights.
@@ -115,6 +123,11 @@ impl Stop {
         let words = match self.kind {
             StopKind::Shape => cause.clone(),
             StopKind::Exception => format!("{culprit} threw{when}{at}: {cause}"),
+            StopKind::Nan if self.frame == Some(0) => {
+                format!(
+                    "{culprit} made {cause} NaN or infinite{when}, on which base stages get dt = 0"
+                )
+            }
             StopKind::Nan => format!("{culprit} made {cause} NaN or infinite{when}"),
             StopKind::Endless if self.frame.is_none() => format!(
                 "it was stopped, since it had not loaded and returned from create after {cause}. Look for an endless loop, or a promise that never settles"

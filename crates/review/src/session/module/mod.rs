@@ -2,6 +2,7 @@
 //! run of a fresh instance, and the run's poses are kept. Any other question is another run.
 
 mod clips;
+mod doubts;
 mod figure;
 mod header;
 mod log;
@@ -146,7 +147,9 @@ impl Module {
                 .map(|stop| format!("{name}: {stop}. The review ends on frame {}", frames[1])),
         );
         loader.warnings.extend(
-            doubts(&tape, &ghost, &stages).into_iter().map(|doubt| format!("{name}: {doubt}")),
+            doubts::of([&tape, &ghost], &figure, &stages)
+                .into_iter()
+                .map(|doubt| format!("{name}: {doubt}")),
         );
         let is_taken = |own: &str| {
             ["frame", "seconds"].contains(&own)
@@ -224,19 +227,4 @@ impl Module {
             format!("{stop}. To use only frames 0 to {last}, set take.duration_s to {part_s}");
         Err(Failure::RunStopped(words).of(&self.name))
     }
-}
-
-fn doubts(tape: &Tape, ghost: &Tape, stages: &[Stage]) -> Vec<String> {
-    let unsound = tape.header.channels.iter().filter(|channel| channel.is_ever_unsound);
-    let mut doubts = Vec::from_iter(unsound.map(|channel| {
-        format!(
-            "the channel `{}` is sometimes NaN or infinite, and keeps its last value there",
-            channel.name.escape_debug()
-        )
-    }));
-    let moves = |tape: &Tape| tape.motion().values().any(|changes| changes.rows.len() > 1);
-    if stages.iter().all(|stage| !stage.base) && moves(tape) && !moves(ghost) {
-        doubts.push("no stage has `base: true`, so the ghost stands still. Give that to the stage that plays the clip".into());
-    }
-    doubts
 }

@@ -2,7 +2,7 @@
 //!
 //! Libraries put objects of their own among the bones, and some are copies with the same names.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::DVec3;
 use stillpoint_motion::Skeleton;
@@ -14,8 +14,12 @@ fn plain(name: &str) -> String {
     name.replace(['[', ']', '.', ':', '/'], "").replace(char::is_whitespace, "_")
 }
 
-/// For each node of `skeleton`, the index of its object.
-pub(super) fn by_name(skeleton: &Skeleton, objects: &[Object]) -> Vec<Option<usize>> {
+/// For each node of `skeleton`, the index of its object. `joints` are the nodes that a skin names.
+pub(super) fn by_name(
+    skeleton: &Skeleton,
+    joints: &BTreeSet<usize>,
+    objects: &[Object],
+) -> Vec<Option<usize>> {
     let (mut named, mut children) = (BTreeMap::<_, Vec<_>>::new(), vec![Vec::new(); objects.len()]);
     for (index, object) in objects.iter().enumerate() {
         named.entry(plain(&object.name)).or_default().push(index);
@@ -42,8 +46,14 @@ pub(super) fn by_name(skeleton: &Skeleton, objects: &[Object]) -> Vec<Option<usi
             let gap = DVec3::from_slice(&object.values[0]).distance(own.rest.translation);
             let has_other_children = children[index].len() != skeleton.children(node).len();
             match name.is_empty() {
-                true => (gap > 1e-6, has_other_children, !object.name.is_empty(), gap),
-                false => (!is_below, !object.is_skinned, gap > 1e-6, object.id),
+                true => (
+                    [object.is_hidden, gap > 1e-6, has_other_children, !object.name.is_empty()],
+                    gap,
+                ),
+                false => {
+                    let is_other_kind = object.is_skinned != joints.contains(&node);
+                    ([!is_below, object.is_hidden, is_other_kind, gap > 1e-6], object.id)
+                }
             }
         };
         let free = candidates.iter().copied().filter(|&index| !is_taken[index]);
@@ -51,6 +61,19 @@ pub(super) fn by_name(skeleton: &Skeleton, objects: &[Object]) -> Vec<Option<usi
         twins[node].into_iter().for_each(|index| is_taken[index] = true);
     }
     twins
+}
+
+/// The name of a joint among `twins` that another skeleton on show has too.
+pub(super) fn shared_name<'a>(twins: &[Option<usize>], objects: &'a [Object]) -> Option<&'a str> {
+    let is_joint = |&index: &usize| objects[index].is_skinned && !objects[index].is_hidden;
+    let top = twins.iter().flatten().copied().filter(is_joint).min()?;
+    let has_its_name = |&other: &usize| objects[other].name == objects[top].name;
+    let is_apart = |&other: &usize| {
+        lineage(objects, other).all(|own| own != top)
+            && lineage(objects, top).all(|own| own != other)
+    };
+    let mut rivals = (0..objects.len()).filter(is_joint).filter(has_its_name).filter(is_apart);
+    rivals.next().map(|_| &*objects[top].name)
 }
 
 /// `object`, then its parent, and so on.
