@@ -75,7 +75,9 @@ impl Table {
             words.extend(column.settle(&times).map(|own| (column.name.clone(), own)));
             column.unread.iter().for_each(|&row| self.rows[row].1 += 1);
         }
-        self.columns.order_by_key(|column| column.values.first().map(|(row, _)| *row));
+        self.columns.order_by_key(|column| {
+            column.values.iter().map(|(row, _)| *row).find(|row| times[*row].is_some())
+        });
         let timed = |Column { name, values, .. }: &Column| {
             let mut samples: Vec<_> =
                 values.iter().filter_map(|&(row, value)| Some((times[row]?, value))).collect();

@@ -176,21 +176,22 @@ impl Inquiry<'_> {
     /// Of the passes that are all `needed` for a fault, the one whose own output first has it. Those before only set the scene.
     fn first_to_show(&self, needed: &[&'static str], fault: &Reading) -> Option<&'static str> {
         let player = self.session.player();
-        let shows_after = |pass: usize| {
-            let mut meter = Meter::around(&self.subjects.solved, fault);
-            player.replay_after(Some(pass), meter.frames(), &mut |frame, layers| {
-                meter.read(frame, layers)
-            });
-            !self.is_gone(&meter.finish(), fault)
-        };
         let mut passes = player
             .correctors()
             .enumerate()
             .filter(|(_, name)| !needed.is_empty() && self.conduct.active.contains(name));
         passes
-            .find(|&(pass, _)| shows_after(pass))
+            .find(|&(pass, _)| self.shows_after(pass, fault))
             .map(|(_, name)| name)
             .filter(|name| needed.contains(name))
+    }
+
+    pub(super) fn shows_after(&self, pass: usize, fault: &Reading) -> bool {
+        let mut meter = Meter::around(&self.subjects.solved, fault);
+        self.session.player().replay_after(Some(pass), meter.frames(), &mut |frame, layers| {
+            meter.read(frame, layers)
+        });
+        !self.is_gone(&meter.finish(), fault)
     }
 
     /// Whether most of `fault` is gone from `measurements`.

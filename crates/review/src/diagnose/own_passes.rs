@@ -68,15 +68,8 @@ impl Inquiry<'_> {
     /// The first pass from which on every pose has `fault`. An earlier one's may have been put right since.
     fn pass_that_brings(&self, fault: &Reading) -> Option<&'static str> {
         let player = self.session.player();
-        let shows_after = |pass: usize| {
-            let mut meter = Meter::around(&self.subjects.solved, fault);
-            player.replay_after(Some(pass), meter.frames(), &mut |frame, layers| {
-                meter.read(frame, layers)
-            });
-            !self.is_gone(&meter.finish(), fault)
-        };
         let passes = Vec::from_iter(player.correctors());
-        let clean = (0..passes.len().checked_sub(1)?).rfind(|&pass| !shows_after(pass));
+        let clean = (0..passes.len().checked_sub(1)?).rfind(|&pass| !self.shows_after(pass, fault));
         Some(passes[clean.map_or(0, |pass| pass + 1)])
     }
 }

@@ -14,7 +14,7 @@ pub(super) fn of([tape, ghost]: [&Tape; 2], figure: &Figure, stages: &[Stage]) -
         )
     }));
     for key in tape.header.made.iter().flat_map(|made| &made.other_keys) {
-        let hint = suggest(key, OPTIONAL_KEYS.into_iter());
+        let hint = suggest(key, OPTIONAL_KEYS);
         if hint.starts_with("Did you mean") {
             doubts.push(format!(
                 "create returns `{}`, which means nothing. {hint}",
