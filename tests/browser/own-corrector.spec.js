@@ -47,7 +47,9 @@ async function findsAndMendsItsFault(binary) {
 
   const agent = await connect(binary, "lift.flags.json");
   try {
-    expect(JSON.stringify(await agent.client.listTools())).toContain("hand, lift, repair, or all");
+    expect(JSON.stringify(await agent.client.listTools())).toContain(
+      "hand, lift, repair, a solver",
+    );
     const { flags } = await agent.json("try_settings", { id: answer.id, off: ["lift"] });
     expect(flags).toMatchObject([
       { origin: "solver:lift", after: expect.stringMatching(/^fixed/) },

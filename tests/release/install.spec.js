@@ -197,6 +197,10 @@ test("`cargo install --git` gives the same hashes, and `open` says how to get th
     "--root",
     ".",
   ];
+  // Cargo would take what it has built from an earlier commit for this one's.
+  const built = join(TARGET, "installed/debug/.fingerprint");
+  for (const name of existsSync(built) ? readdirSync(built) : [])
+    if (name.startsWith("stillpoint")) rmSync(join(built, name), { recursive: true });
   execFileSync("cargo", [...install, ...quickly, "--target-dir", join(TARGET, "installed")], {
     cwd: away.cwd,
     env: hasOwnCargo ? PLAIN : process.env,
