@@ -2,6 +2,7 @@
 import { expect } from "@playwright/test";
 import { PNG } from "pngjs";
 import puppeteer from "puppeteer-core";
+import { copyExample } from "./modules.js";
 import { patch } from "./pixels.js";
 import { test as base, cli, Reviewer, WALK } from "./reviewer.js";
 
@@ -39,6 +40,15 @@ test("Firefox solves, scans and flags a take @firefox", async ({ firefox, serve 
   await reviewer.visit();
   expect(await reviewer.flags()).toMatchObject([{ frame: 60, note: "seen in Firefox" }]);
   await expect.poll(panelText).toContain("seen in Firefox");
+});
+
+test("Firefox runs a solver module to Node's hashes @firefox", async ({ firefox, serve }) => {
+  const [{ reviewer }, module] = [firefox, copyExample()];
+  await reviewer.visit(await serve(module));
+  for (const frame of [480, 200]) {
+    await reviewer.seek(frame);
+    await reviewer.shows(module, "--frame", frame);
+  }
 });
 
 test("Firefox draws the three layers @firefox", async ({ firefox, serve }) => {
