@@ -113,8 +113,9 @@ class Instance {
     );
     for (const stage of [{ name: TIMERS, step: () => this.clock.beginFrame() }, ...stages]) {
       this.clock.handTo(stage.name);
+      if (!mended.includes(stage.name)) continue;
       const own = new Mended((dt) => stage.step(dt), { figure, clock: this.clock, fps });
-      if (mended.includes(stage.name)) this.mended.set(stage.name, own);
+      this.mended.set(stage.name, own);
     }
 
     let [frame, wall, toldAt] = [0, 0, realNow()];

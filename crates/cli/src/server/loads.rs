@@ -30,8 +30,8 @@ impl Loads {
     /// Of files that it has not loaded before, the page is given only those in the module's project.
     pub(super) fn read(&mut self, path: &str) -> Result<File> {
         let folder = paths::real(&self.folder.join("."));
-        let project = folder.ancestors().find(|own| own.join("package.json").is_file());
-        let room = folder.ancestors().position(|own| Some(own) == project).unwrap_or(0);
+        let room =
+            folder.ancestors().position(|own| own.join("package.json").is_file()).unwrap_or(0);
         let steps = Path::new(path).components();
         let is_within = steps.clone().take_while(|step| *step == Component::ParentDir).count()
             <= room

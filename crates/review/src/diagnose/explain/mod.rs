@@ -230,6 +230,11 @@ impl Answers {
 
 impl Explanation {
     fn failed(flag: &Flag, error: &Failure) -> Self {
+        let summary = format!("it cannot be replayed: {error}");
+        Self { error: Some(error.to_string()), ..Self::unreplayed(flag, summary) }
+    }
+
+    fn unreplayed(flag: &Flag, summary: String) -> Self {
         Self {
             id: flag.id.clone(),
             actor: None,
@@ -238,9 +243,9 @@ impl Explanation {
             reproduced: false,
             pose_gap_m: None,
             origin: Origin::Unclear,
-            summary: format!("it cannot be replayed: {error}"),
+            summary,
             changes: Vec::new(),
-            error: Some(error.to_string()),
+            error: None,
             evidence: None,
             after: None,
         }

@@ -45,22 +45,10 @@ pub(super) fn explanation(file: &FlagsFile, flag: &Flag) -> Explanation {
         source: farthest_move(flag),
         checks: findings.iter().filter(is_there).cloned().collect(),
     };
-    Explanation {
-        id: flag.id.clone(),
-        actor: None,
-        frame: flag.frame,
-        note: flag.note.clone(),
-        reproduced: false,
-        pose_gap_m: None,
-        origin,
-        summary: format!(
-            "{what}; this is from the flag's stored evidence, since its module is run only with --run"
-        ),
-        changes: Vec::new(),
-        error: None,
-        evidence: Some(evidence),
-        after: None,
-    }
+    let summary = format!(
+        "{what}; this is from the flag's stored evidence, since its module is run only with --run"
+    );
+    Explanation { origin, evidence: Some(evidence), ..Explanation::unreplayed(flag, summary) }
 }
 
 fn farthest_move(flag: &Flag) -> String {
