@@ -14,10 +14,12 @@ export function knownFormats() {
 const endingOf = (name) => name.match(/\.([^.]*)$/)?.[1].toLowerCase() ?? "";
 
 /** @param {string} name */
-export const isModel = (name) => knownFormats().models.includes(endingOf(name));
+export const isSideFile = (name) =>
+  knownFormats().side_files.includes(endingOf(name)) ||
+  knownFormats().side_names.includes(name.replace(/.*\//, "").toLowerCase());
 
 /** @param {string} name */
-export const isSideFile = (name) => knownFormats().side_files.includes(endingOf(name));
+export const isModel = (name) => knownFormats().models.includes(endingOf(name)) && !isSideFile(name);
 
 /** @param {string} name */
 export const mayHaveMesh = (name) => knownFormats().with_meshes.includes(endingOf(name));

@@ -12,7 +12,7 @@ import { showFlag } from "./visits.js";
 
 /** @import { EngineFile, FlagsFile, NamedFile } from "#types" */
 /** @typedef {import("./parts.js").Parts<"store" | "status" | "flags" | "view" | "selection" | "preferences" | "checks" | "queue">} Parts */
-/** @typedef {"any" | "linked" | "character" | EngineFile} Purpose What files are given as. Those of a link are as any, but none of them runs unasked. */
+/** @typedef {"any" | "linked" | "character" | "body model" | EngineFile} Purpose What files are given as. Those of a link are as any, but none of them runs unasked. */
 
 export const MOST_FILES = 5000;
 const MOST_NAMED = 4;
@@ -136,6 +136,9 @@ async function use(parts, drop, purpose, signal) {
   } else if (purpose === "character" && all.length + sides.length > 0) {
     await edit("character", { character: [...models.slice(0, 1), ...sides] });
     leaveOut([...all.slice(1), ...channels]);
+  } else if (purpose === "body model") {
+    if (models[0]) await edit("body model", { bodyModel: models[0] });
+    leaveOut([...all.slice(1), ...sides, ...channels]);
   } else if (
     purpose !== "any" &&
     purpose !== "linked" &&
@@ -150,7 +153,7 @@ async function use(parts, drop, purpose, signal) {
       if (hasWorked && all.length > 1 && queue.all.length > 1) selection.tab = "Takes";
     } else if (all.length === 0 && sides.length > 0 && !setup.text && drop.flags.length === 0)
       failures.push(
-        `${listed(sides.map(({ name }) => name))}: this is no motion file. If a .gltf needs it, open the two together.`,
+        `${listed(sides.map(({ name }) => name))}: this is no motion file. If a take needs it, open them together.`,
       );
     // Among many takes, there is no telling which one a log is of.
     const [log, ...others] = all.length > 2 ? [] : channels.filter((file) => !isNamed(file));

@@ -25,6 +25,8 @@ export class Queue {
   isWorstFirst = true;
   /** Whether the reviewer chose the take on screen. One that merely opened first is no place in the ranking. */
   hasMoved = false;
+  /** @type {Set<string>} The keys of those that are ticked, to be put side by side. */
+  ticked = new Set();
   /** @type {{from: unknown[], all: Item[]}} */
   #listed = { from: [], all: [] };
   #moves = Promise.resolve();
@@ -98,8 +100,10 @@ export class Queue {
         /\.fbx$/i.test(file.name) && known.some(({ duration }) => duration)
           ? known.filter(({ duration }) => duration !== 0)
           : known;
+      const namesakes = Map.groupBy(rows, ({ name }) => name);
       return rows.map((row) => {
-        const clip = row.name || `clip ${row.clip}`;
+        const isRepeated = Number(namesakes.get(row.name)?.length) > 1;
+        const clip = row.name ? `${isRepeated ? `${row.clip}: ` : ""}${row.name}` : `clip ${row.clip}`;
         return {
           ...row,
           file,
@@ -145,6 +149,18 @@ export class Queue {
       clip: isKnown ? clip : undefined,
       label: isStep ? "change of clip" : undefined,
     });
+  }
+
+  /** Those that are ticked and still there. */
+  get compared() {
+    return this.all.filter(({ key }) => this.ticked.has(key));
+  }
+
+  /** Plays them on one clock. */
+  compare() {
+    this.hasMoved = true;
+    const takes = this.compared.map(({ file, clip }) => ({ file, clip }));
+    return this.#store.run({ type: "sideBySide", takes });
   }
 
   /**
@@ -200,7 +216,9 @@ export class Queue {
     const isRetracted = item.decision === decision;
     const open = this.#after(this.items).filter(({ decision }) => !decision);
     // Those that cannot be opened come last, so that they too get a verdict.
-    const next = !isRetracted && (open.find(({ error }) => !error) ?? open[0]);
+    // In a comparison, the others are still to be judged.
+    const stays = isRetracted || (this.ticked.has(item.key) && this.#store.session.setup.actors.length > 1);
+    const next = !stays && (open.find(({ error }) => !error) ?? open[0]);
     await Promise.all([
       this.#store.run({
         type: "verdict",

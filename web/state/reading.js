@@ -109,7 +109,7 @@ export class Drop {
         if (isLog) await keep(kind, bytes);
         else if (holdsFlags(name, bytes)) drop.flags.push(readFlags(name, bytes, files.library));
         else if (holdsCheckpoint(name, bytes)) drop.checkpoints.push({ name, bytes });
-        else if (!/\.json$/i.test(name)) await keep(kind, bytes);
+        else if (!/\.json$/i.test(name) || isSideFile(name)) await keep(kind, bytes);
         else if (holdsSetup(name, bytes) || dropped.length === 1) drop.setups.push({ name, bytes });
         else if (hasModule) await keep(kind, bytes);
         else drop.strays.push(name);

@@ -21,7 +21,7 @@ const REWORDINGS = [
 
 /** A path into a setup, but not the name of a file such as `playback.bvh`. */
 const PATH =
-  /\b(?:(?:take\.(?:tree|space|curves|duration_s)|(?:playback|contacts|placement)\.(?!\w+:\d|(?:bvh|fbx|glb|gltf|npy|vrma?)\b))[\w.[\]]*|(?:props|states|transitions|parameters)\[\d+\][\w.[\]]*)/gi;
+  /\b(?:(?:take\.(?:tree|space|curves|duration_s)|(?:playback|contacts|placement)\.(?!\w+:\d|(?:bvh|fbx|glb|gltf|np[yz]|pkl|pt|vrma?)\b))[\w.[\]]*|(?:props|states|transitions|parameters)\[\d+\][\w.[\]]*)/gi;
 
 /** @type {Record<string, string>} */
 const NAMES = {

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 use stillpoint_review::{
     Checkpoint, EngineFile, Error, File, Flag, FlagsFile, Format, Input, Layer, Registry, Review,
-    SOLVER_VERSION, Setup, has_ending, is_module,
+    SOLVER_VERSION, Setup, is_module,
 };
 
 use crate::{
@@ -47,6 +47,9 @@ pub(crate) struct ReviewOptions {
     /// Retarget the take onto this character, or onto `mannequin`
     #[arg(long, value_name = "FILE")]
     pub(crate) character: Option<PathBuf>,
+    /// Your SMPL, SMPL-H or SMPL-X model, which gives a take of its parameters its true joints
+    #[arg(long, value_name = "FILE")]
+    pub(crate) body_model: Option<PathBuf>,
     /// Review this recording of your own engine's output as the solved layer
     #[arg(long, value_name = "FILE")]
     pub(crate) against: Option<PathBuf>,
@@ -197,7 +200,7 @@ impl ReviewOptions {
         let set = self.set.iter().filter(is_for_any).cloned().collect();
         // A module or a setup may have passes of any name.
         let is_motion = |path: &PathBuf| {
-            path.is_dir() || has_ending(&path.to_string_lossy(), &Format::model_endings())
+            path.is_dir() || Format::is_model(&path.to_string_lossy())
         };
         let are_ours = self.pass.is_empty() && inputs.iter().all(is_motion);
         let off = if are_ours { self.off.clone() } else { Vec::new() };
@@ -213,13 +216,14 @@ impl ReviewOptions {
             [character.is_some(), clip.is_some(), fps.is_some(), floor.is_some(), setup.is_some()];
         given.contains(&true)
             || self.offset.is_some()
+            || self.body_model.is_some()
             || set.len() + off.len() + self.pass.len() + self.engine_files().count() > 0
     }
 
     /// The files that the options name.
     pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
-        let Self { character, against, ghost, channels, setup, .. } = self;
-        [character, against, ghost, channels, setup]
+        let Self { character, body_model, against, ghost, channels, setup, .. } = self;
+        [character, body_model, against, ghost, channels, setup]
             .into_iter()
             .filter_map(Option::as_deref)
             .chain(self.pass.iter().map(|(_, path)| path.as_path()))
@@ -349,6 +353,9 @@ impl ReviewOptions {
             setup.set("character.input", "mannequin".into())?;
         } else if let Some(path) = &self.character {
             setup = setup.with_character(Some(Input::at(path.to_string_lossy())));
+        }
+        if let Some(path) = &self.body_model {
+            setup = setup.with_body_model(Some(Input::at(path.to_string_lossy())));
         }
         for (which, path) in self.engine_files() {
             setup = setup.with_engine_file(which, Some(Input::at(path.to_string_lossy())));

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use stillpoint_review::{
     File, FlagsFile, Format, Layer, Review, count_clips,
     diagnosis::{Scan, ScannedTake},
-    has_ending, is_module,
+    is_module,
 };
 use walkdir::WalkDir;
 
@@ -59,8 +59,8 @@ pub(crate) struct Scanned {
     pub(crate) bundles: Vec<File>,
 }
 
-/// The files in and below `folder` that have one of `endings`, in the order of their names.
-pub(crate) fn files_under(folder: &Path, endings: &[&str]) -> Vec<(PathBuf, Result<()>)> {
+/// The files in and below `folder` whose paths `is_meant` picks, in the order of their names.
+pub(crate) fn files_under(folder: &Path, is_meant: fn(&str) -> bool) -> Vec<(PathBuf, Result<()>)> {
     let is_shown = |entry: &walkdir::DirEntry| {
         entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
     };
@@ -69,7 +69,7 @@ pub(crate) fn files_under(folder: &Path, endings: &[&str]) -> Vec<(PathBuf, Resu
         .sort_by_file_name()
         .into_iter()
         .filter_entry(is_shown);
-    let is_wanted = |path: &Path| path.is_file() && has_ending(&path.to_string_lossy(), endings);
+    let is_wanted = |path: &Path| path.is_file() && is_meant(&path.to_string_lossy());
     entries
         .filter_map(|entry| match entry {
             Ok(entry) => is_wanted(entry.path()).then(|| (entry.into_path(), Ok(()))),
@@ -85,7 +85,7 @@ pub(crate) fn files_in(inputs: &[PathBuf]) -> Vec<(PathBuf, Result<()>)> {
         if !input.is_dir() {
             return vec![(input.clone(), Ok(()))];
         }
-        let found = files_under(input, &endings);
+        let found = files_under(input, Format::is_model);
         let none = || anyhow!("{}: it holds no .{} file", input.display(), endings.join(", ."));
         if found.is_empty() { vec![(input.clone(), Err(none()))] } else { found }
     };

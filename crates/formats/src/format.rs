@@ -2,11 +2,11 @@
 
 use stillpoint_motion::{Model, Sorting};
 
-use crate::{Baking, Problem, SideFiles, bvh, fbx, gltf, npy};
+use crate::{Baking, Problem, SideFiles, bvh, fbx, gltf, research};
 
 /// A new format needs only a module with its own [`Format`], and a place here.
 #[doc(hidden)]
-pub const FORMATS: &[Format] = &[bvh::FORMAT, gltf::FORMAT, gltf::BINARY, fbx::FORMAT, npy::FORMAT];
+pub const FORMATS: &[Format] = &[bvh::FORMAT, gltf::FORMAT, gltf::BINARY, fbx::FORMAT, research::FORMAT];
 
 /// Endings are in lower case, without their dot.
 #[doc(hidden)]
@@ -19,6 +19,8 @@ pub struct Format {
     pub character_endings: &'static [&'static str],
     /// Of the buffers and images that usually lie beside its files.
     pub side_endings: &'static [&'static str],
+    /// The whole names of other side files, in lower case. They are no takes, whatever their endings.
+    pub side_names: &'static [&'static str],
     /// Of those of either kind that can hold a mesh.
     pub mesh_endings: &'static [&'static str],
     pub(crate) reader: Reader,
@@ -75,9 +77,19 @@ impl Format {
         endings
     }
 
-    /// Of models and of their side files.
-    pub fn useful_endings() -> Vec<&'static str> {
-        [Self::model_endings(), Self::endings(|format| format.side_endings)].concat()
+    /// Whether the file at `path` is named as one that a model may need beside it.
+    pub fn is_side_file(path: &str) -> bool {
+        let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+        FORMATS.iter().any(|own| {
+            has_ending(path, own.side_endings)
+                || own.side_names.iter().any(|own| name.eq_ignore_ascii_case(own))
+        })
+    }
+
+    /// Whether it is named as a take or a character.
+    pub fn is_model(path: &str) -> bool {
+        let fits = |own: &Self| has_ending(path, &[own.take_endings, own.character_endings].concat());
+        FORMATS.iter().any(fits) && !Self::is_side_file(path)
     }
 
     /// Such as "BVH, glTF or FBX".

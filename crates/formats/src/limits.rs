@@ -2,6 +2,8 @@
 
 /// A browser gives WebAssembly 4 GiB in all.
 pub(crate) const MOST_BYTES: usize = if cfg!(target_family = "wasm") { 1 << 29 } else { 1 << 31 };
+/// Frames times joints, over all the samples in a file of arrays.
+pub(crate) const MOST_JOINT_FRAMES: usize = MOST_BYTES / 64;
 pub(crate) const MOST_NODES: usize = 16_384;
 
 /// Says why a file of `bytes` is too large, if it is.

@@ -18,12 +18,19 @@ pub struct Loaded {
 
 /// Reads a motion or character file of any format, told apart by content. `file` names it in messages.
 pub fn read(file: &str, bytes: &[u8], side_files: &mut SideFiles) -> Result<Loaded, Problem> {
-    let mut warnings = Vec::new();
-    let model = model_in(file, bytes, side_files, &mut warnings);
-    Ok(Loaded {
-        model: model.map_err(|problem| problem.in_file(file))?,
-        warnings: warnings.into_iter().map(|warning| warning.in_file(file)).collect(),
-    })
+    Loaded::of(file, |warnings| model_in(file, bytes, side_files, warnings))
+}
+
+impl Loaded {
+    /// What `read` makes of `file`, which each problem then names.
+    pub(crate) fn of(
+        file: &str,
+        read: impl FnOnce(&mut Vec<Problem>) -> Result<Model, Problem>,
+    ) -> Result<Self, Problem> {
+        let mut warnings = Vec::new();
+        let model = read(&mut warnings).map_err(|problem| problem.in_file(file))?;
+        Ok(Self { model, warnings: warnings.into_iter().map(|own| own.in_file(file)).collect() })
+    }
 }
 
 fn model_in(
@@ -66,10 +73,10 @@ fn known_mistake(bytes: &[u8], text: &str) -> Option<&'static str> {
         Some("this is a Git LFS pointer, not the file itself. Run `git lfs pull`")
     } else if text.starts_with("import ") || text.starts_with("export ") {
         Some("this looks like JavaScript. A solver module's name ends in .solver.js")
-    } else if bytes.starts_with(b"\x80") {
-        Some(
-            "this looks like a Python pickle, which is not read, since it can run code. Save the joint positions with np.save",
-        )
+    } else if matches!(bytes, [0x1f, 0x8b, ..] | [b'x', 0x01 | 0x5e | 0x9c | 0xda, ..]) {
+        Some("this is compressed. Unpack it, or if joblib wrote it, save it again with compress=0")
+    } else if text.starts_with("(dp") || text.starts_with("cnumpy") {
+        Some("this is a pickle of protocol 0. Load it, and save it again with Python 3")
     } else {
         None
     }

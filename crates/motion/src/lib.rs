@@ -31,6 +31,7 @@ mod wrap;
 #[doc(hidden)]
 pub use self::{
     humanoid::{Flesh, Helpers, Region},
+    model::ArraySource,
     retarget::Rigged,
     sorting::Sorting,
     space::Guess,

@@ -194,7 +194,8 @@ pub(crate) fn mean_rotation(rotations: impl Iterator<Item = DQuat>) -> DQuat {
 }
 
 /// The signed coordinate axis nearest to `direction`.
-pub(crate) fn nearest_axis(direction: DVec3) -> DVec3 {
+#[doc(hidden)]
+pub fn nearest_axis(direction: DVec3) -> DVec3 {
     let index = direction.abs().max_position();
     DVec3::AXES[index] * if direction[index] < 0.0 { -1.0 } else { 1.0 }
 }

@@ -37,9 +37,41 @@ impl Declared {
     };
 }
 
+/// What is known of a file of arrays, which has no skeleton of its own.
+#[derive(Clone, Debug)]
+pub struct ArraySource {
+    /// Such as "positions of SMPL's 22 joints".
+    pub words: String,
+    /// Whether it states its rate.
+    pub has_rate: bool,
+    /// Whether it is of SMPL's parameters, whose joints depend on a body model.
+    pub is_smpl: bool,
+    /// Whether the custom of its project puts the floor at zero.
+    pub stands_on_zero: bool,
+    /// For each clip that has such labels: whether its left and its right foot are down, on each frame.
+    pub foot_contacts: Vec<Option<Vec<[bool; 2]>>>,
+}
+
 impl Model {
     pub fn is_bare_positions(&self) -> bool {
         self.declared.as_ref().is_some_and(|declared| declared.is_bare_positions)
+    }
+
+    #[doc(hidden)]
+    pub fn array_source(&self) -> Option<&ArraySource> {
+        self.skeleton.array_source.as_ref()
+    }
+
+    /// Whether its rest pose is made up, and its unit and up axis are only customs.
+    #[doc(hidden)]
+    pub fn is_of_arrays(&self) -> bool {
+        self.is_bare_positions() || self.array_source().is_some()
+    }
+
+    /// Whether its keys are frames at whatever rate is asked for.
+    #[doc(hidden)]
+    pub fn lacks_rate(&self) -> bool {
+        self.array_source().map_or(self.is_bare_positions(), |own| !own.has_rate)
     }
 
     /// The unit, up axis and floor of a file that Stillpoint baked, which need no guessing.

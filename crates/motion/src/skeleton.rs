@@ -1,6 +1,6 @@
 use std::{iter::successors, ops::Range};
 
-use crate::{Space, Transform};
+use crate::{ArraySource, Space, Transform};
 
 /// A joint, or any other node of a file's hierarchy.
 #[derive(Clone, Debug)]
@@ -40,6 +40,8 @@ pub struct Skeleton {
     morph_starts: Vec<usize>,
     /// Kept here because the released `Model` cannot gain a field.
     pub(crate) stated_space: Option<Space>,
+    /// Likewise.
+    pub(crate) array_source: Option<ArraySource>,
 }
 
 impl Skeleton {
@@ -75,13 +77,19 @@ impl Skeleton {
             morph_starts.push(morph_starts[index] + node.morph_weights.len());
         }
         let parents = nodes.iter().map(|node| node.parent.map(|parent| parent as u32)).collect();
-        Ok(Self { nodes, parents, children, order, subtrees, morph_starts, stated_space: None })
+        Ok(Self { nodes, parents, children, order, subtrees, morph_starts, stated_space: None, array_source: None })
     }
 
     /// With what [`Model::stated_space`](crate::Model::stated_space) is to give.
     #[doc(hidden)]
     pub fn stating(self, stated_space: Option<Space>) -> Self {
         Self { stated_space, ..self }
+    }
+
+    /// As the skeleton of a file that has none.
+    #[doc(hidden)]
+    pub fn made_up_for(self, source: ArraySource) -> Self {
+        Self { array_source: Some(source), ..self }
     }
 
     pub fn nodes(&self) -> &[Node] {

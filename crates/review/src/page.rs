@@ -31,6 +31,8 @@ pub struct Formats {
     with_meshes: Vec<&'static str>,
     with_side_files: Vec<&'static str>,
     side_files: Vec<&'static str>,
+    /// Whole names, in lower case.
+    side_names: Vec<&'static str>,
     /// Each is an ending, and what such a file holds.
     writers: Vec<[&'static str; 2]>,
 }
@@ -38,13 +40,17 @@ pub struct Formats {
 impl Default for Formats {
     fn default() -> Self {
         let with_sides =
-            |own: &Format| if own.side_endings.is_empty() { &[] } else { own.take_endings };
+            |own: &Format| match (own.side_endings, own.side_names) {
+                ([], []) => &[],
+                _ => own.take_endings,
+            };
         Self {
             names: Format::names_in_words(),
             models: Format::model_endings(),
             with_meshes: Format::endings(|format| format.mesh_endings),
             with_side_files: Format::endings(with_sides),
             side_files: Format::endings(|format| format.side_endings),
+            side_names: Format::endings(|format| format.side_names),
             writers: Format::writers().map(|own| [own.ending, own.holds]).collect(),
         }
     }

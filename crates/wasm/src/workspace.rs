@@ -62,6 +62,14 @@ impl Workspace {
         Ok(if alone { self.0.setup_alone(&take) } else { self.0.setup_for(&take) }?.to_json())
     }
 
+    #[wasm_bindgen(js_name = sideBySide)]
+    pub fn side_by_side(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "TakeId[]")] takes: JsValue,
+    ) -> Result<String, JsError> {
+        Ok(self.0.side_by_side(&from_js::<Vec<_>>(takes)?)?.to_json())
+    }
+
     #[wasm_bindgen(unchecked_return_type = "Edited")]
     pub fn edit(
         &mut self,

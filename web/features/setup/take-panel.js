@@ -26,7 +26,7 @@ class TakePanel extends panelUsing(
       <h2>Take</h2>
       <p class="hint">Guessed from the file. Type to correct a value, or clear it to guess again.</p>
       ${inspection.floor_velocity_mps.some(Boolean) ? html`<p>It moves on the spot, so its feet are planted against a moving floor.</p>` : nothing}
-      ${this.#field("fps", "Rate")} ${this.#rig("take", inspection)}
+      ${this.#arrays()} ${this.#field("fps", "Rate")} ${this.#rig("take", inspection)}
       ${inspection.character ? html`<h2>Character</h2>${this.#method()}${this.#rig("character", inspection.character)}` : nothing}
       <div class="row"><button title="Roles, units and settings, to open again or to give to the command line" @click=${() => save(store, "setup.json", store.session.review.setup())}>Save setup</button>
         ${filePicker("Load setup…", (files) => openFiles(this.parts, files))}
@@ -41,6 +41,23 @@ class TakePanel extends panelUsing(
   #field(key, label) {
     const setting = this.parts.store.session.setting(key);
     return setting ? settingField(this.parts, setting, label) : nothing;
+  }
+
+  #arrays() {
+    const { store, status } = this.parts;
+    const { arrays } = store.session.inspection;
+    if (!arrays) return nothing;
+    const { read_as, has_rate, body_model, contact_agreement: share } = arrays;
+    const remove = () =>
+      status.attempt(() =>
+        store.run({ type: "edit", label: "body model", edit: { bodyModel: null } }),
+      );
+    const body = html`<div class="row" data-purpose="body model">
+      ${filePicker("SMPL model…", (files) => openFiles(this.parts, files, "body model"))}
+      ${body_model ? html`<button @click=${remove}>Remove ${body_model}</button>` : nothing}</div>`;
+    return html`<p>It is read as ${read_as}. ${has_rate ? nothing : "It states no rate."}
+      ${share == null ? nothing : `Our foot contacts agree with ${Math.round(100 * share)}% of its own labels.`}</p>
+      ${arrays.takes_body_model ? body : nothing}`;
   }
 
   #method() {

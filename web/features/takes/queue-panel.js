@@ -1,4 +1,5 @@
 import { html, nothing } from "lit";
+import { live } from "lit/directives/live.js";
 import { repeat } from "lit/directives/repeat.js";
 import { openUrls } from "../../state/links.js";
 import { checkbox, searchField, textField, verdictMark } from "../../ui/controls.js";
@@ -49,6 +50,7 @@ class QueuePanel extends panelUsing(
           ${searchField("Search takes", (search) => show({ search }))}
           ${checkbox("Worst first", queue.isWorstFirst, (isWorstFirst) => show({ isWorstFirst }))}
         </div>
+        ${all.length > 1 ? this.#comparison() : nothing}
         <p class="hint" role="status" ?hidden=${all.length === 0}>
           ${all.filter(({ decision }) => decision).length} of ${all.length} decided.
           ${checked < all.length ? `Checked ${checked} so far…` : nothing}
@@ -65,17 +67,33 @@ class QueuePanel extends panelUsing(
     `;
   }
 
+  #comparison() {
+    const { status, queue } = this.parts;
+    const { length } = queue.compared;
+    return html`<div class="row">
+      <button ?disabled=${length < 2} @click=${() => status.attempt(() => queue.compare())}>Side by side</button>
+      ${length > 0 ? html`<button class="quiet link" @click=${() => status.attempt(() => queue.ticked.clear())}>Untick ${length}</button>` : html`<span class="hint">Tick the takes to compare.</span>`}
+    </div>`;
+  }
+
   /**
    * @param {Item} item
    * @param {boolean} isPresent
    */
   #item(item, isPresent) {
-    const { title, duration, findings, worst, severity, error, decision, isStale } = item;
+    const { status, queue } = this.parts;
+    const { key, name, title, duration, findings, worst, severity, error, decision, isStale } = item;
     const checks = findings
       ? `${findings} found, ${worst} ${severity?.toFixed(1)}× its limit`
       : findings === 0 && (item.isPartial ? "only partly checked" : "clean");
-    return html`<li><button aria-current=${isPresent} @click=${() => this.parts.status.attempt(() => this.parts.queue.show(item))}>
+    const tick = () => status.attempt(() => queue.ticked.delete(key) || queue.ticked.add(key));
+    // A model names its sample by its prompt.
+    const prompt = name?.includes(" ") && !title.endsWith(name) ? name : "";
+    return html`<li>
+      ${queue.all.length > 1 ? html`<input type="checkbox" aria-label="Compare ${title}" .checked=${live(queue.ticked.has(key))} ?disabled=${Boolean(error)} @change=${tick} />` : nothing}
+      <button aria-current=${isPresent} @click=${() => status.attempt(() => queue.show(item))}>
       <b>${title}</b>${decision ? verdictMark(decision) : nothing}
+      ${prompt ? html`<span class="hint">${prompt}</span>` : nothing}
       <span class="hint ${isStale ? "stale" : ""}" title=${isStale ? "From before an edit. It is being checked again" : nothing}>${error ?? [duration === 0 ? "no motion" : duration && `${duration.toFixed(1)} s`, checks].filter(Boolean).join(" · ")}</span>
     </button></li>`;
   }

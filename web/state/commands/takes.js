@@ -9,7 +9,7 @@ import { keepsLastGood } from "../reloads.js";
 import { inScreenWords } from "../screen-words.js";
 import { SETUP_COMMANDS } from "./setups.js";
 
-/** @import { Arrival, Filing, NamedFile } from "#types" */
+/** @import { Arrival, Filing, NamedFile, TakeId } from "#types" */
 /** @import { CheckpointFile } from "../checkpoints.js" */
 /** @import { Filed } from "../corrections.js" */
 /** @import { Given } from "../given.js" */
@@ -163,6 +163,19 @@ export const TAKE_COMMANDS = {
     );
     const take = { ...found, file: file ?? found.file };
     return { ...rest, needs, place: { take, setup, problem: null } };
+  },
+
+  /**
+   * Shows takes in a row, each with its corrections.
+   * @param {Store} store
+   * @param {{takes: TakeId[]}} command
+   * @returns {Promise<Plan>}
+   */
+  async sideBySide(store, { takes }) {
+    const needs = takes.flatMap(({ file }) => store.filesFor(file));
+    await store.files.recall(needs);
+    const setup = store.consult((own) => own.sideBySide(takes)).result;
+    return { label: "comparison", needs, place: { take: takes[0], setup, problem: null } };
   },
 
   /**

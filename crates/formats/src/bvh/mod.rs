@@ -19,6 +19,7 @@ pub(crate) const FORMAT: Format = Format {
     take_endings: &["bvh"],
     character_endings: &[],
     side_endings: &[],
+    side_names: &[],
     mesh_endings: &[],
     reader: Reader::Text { is_in, read: |text, _, warnings| read(text, warnings) },
     writer: Some(write::BVH),

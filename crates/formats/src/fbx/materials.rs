@@ -79,7 +79,7 @@ pub(super) fn read<'a>(
 fn image(texture: &ufbx::Texture, side_files: &mut SideFiles) -> Result<Arc<[u8]>, String> {
     let name = texture.filename.rsplit(['/', '\\']).next().unwrap_or_default();
     let file = if !texture.content.is_empty() {
-        texture.content.as_ref().into()
+        texture.content[..].into()
     } else if name.is_empty() && texture.relative_filename.is_empty() {
         return Err(format!("the texture `{}` has no image file", texture.element.name));
     } else {

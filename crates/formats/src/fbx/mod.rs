@@ -22,6 +22,7 @@ pub(crate) const FORMAT: Format = Format {
     take_endings: &["fbx"],
     character_endings: &[],
     side_endings: &["png", "jpg", "jpeg", "webp", "tga"],
+    side_names: &[],
     mesh_endings: &["fbx"],
     reader: Reader::Bytes { is_in, read },
     writer: None,

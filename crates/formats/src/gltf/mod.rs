@@ -27,6 +27,7 @@ pub(crate) const FORMAT: Format = Format {
     take_endings: &["gltf"],
     character_endings: &[],
     side_endings: &["bin", "png", "jpg", "jpeg", "webp", "ktx2"],
+    side_names: &[],
     mesh_endings: &["gltf"],
     reader: Reader::Text {
         is_in: |text| text.trim_start().starts_with('{'),
@@ -40,6 +41,7 @@ pub(crate) const BINARY: Format = Format {
     take_endings: &["glb", "vrma"],
     character_endings: &["vrm"],
     side_endings: &[],
+    side_names: &[],
     mesh_endings: &["glb", "vrm"],
     reader: Reader::Bytes { is_in: |bytes| bytes.starts_with(b"glTF"), read: read_binary },
     writer: Some(write::GLB),

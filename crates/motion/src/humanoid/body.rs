@@ -10,7 +10,7 @@ use super::{
     stance::{self, ADULT_LEG_M},
 };
 use crate::{
-    Clip, Model, Pose, Space, Transform,
+    Clip, Model, Pose, Property, Space, Track, Transform,
     math::{horizontal, percentile},
 };
 
@@ -96,7 +96,11 @@ impl Body {
             return None;
         }
         let is_point = |foot| {
-            let is_driven = |clip: &Arc<Clip>| clip.tracks.iter().any(|track| track.node == foot);
+            // A file of arrays gives each joint its place, which is no turn.
+            let drives = |track: &Track| {
+                track.node == foot && (track.property == Property::Rotation || !model.is_of_arrays())
+            };
+            let is_driven = |clip: &Arc<Clip>| clip.tracks.iter().any(drives);
             model.skeleton.children(foot).is_empty()
                 && !model.has_mesh()
                 && !model.clips.iter().any(is_driven)

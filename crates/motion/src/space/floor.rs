@@ -43,8 +43,8 @@ impl Guess<f64> {
         };
         match &model.declared {
             // Zero is HumanML3D's floor, and a model that floats or sinks a little must be seen to.
-            Some(declared) if declared.is_bare_positions => {
-                if !off_zero(0.3) {
+            Some(_) if model.is_of_arrays() => {
+                if model.array_source().is_none_or(|own| own.stands_on_zero) && !off_zero(0.3) {
                     return Self::sure(0.0);
                 }
             }

@@ -23,7 +23,7 @@ impl Guess<f64> {
         // An array of positions declares its unit only by custom.
         let against_file = |value| Self {
             value,
-            rival: declared_m.filter(|&own| own != value && !model.is_bare_positions()),
+            rival: declared_m.filter(|&own| own != value && !model.is_of_arrays()),
         };
         if roles.first_missing().is_some() {
             return against_file(unit_of_non_humanoid(model, &pose));

@@ -25,8 +25,8 @@ const GRAVITY: f64 = 0.5;
 const REST_POSE: f64 = 0.3;
 /// What a file states. Only an axis that plainly contradicts it competes with it.
 const STATED: f64 = 1.0;
-/// Where a file states nothing: most have Y up, and most others Z.
-const CUSTOM: [(UpAxis, f64); 2] = [(UpAxis::Y, 0.7), (UpAxis::Z, 0.2)];
+/// Where a file states nothing: for the usual axis, which is mostly Y, and for the other of Y and Z.
+const CUSTOM: [f64; 2] = [0.7, 0.2];
 /// A lead of less than this is a doubt.
 const CLEAR_LEAD: f64 = 0.6;
 
@@ -247,9 +247,13 @@ impl Moment {
 impl Guess<UpAxis> {
     pub fn of_up(model: &Model, clip: &Clip, roles: &Roles) -> Self {
         let roles = Some(roles).filter(|roles| roles.first_missing().is_none());
-        // An array of positions states its axes only by custom.
-        let stated = model.declared.as_ref().filter(|own| !own.is_bare_positions).map(|own| own.up);
-        let usual = stated.unwrap_or(UpAxis::Y);
+        let declared = model.declared.as_ref().map(|own| own.up);
+        // A file of arrays has its axes only by custom.
+        let (stated, usual) = (declared.filter(|_| !model.is_of_arrays()), declared.unwrap_or(UpAxis::Y));
+        let custom = match usual {
+            UpAxis::Z => [UpAxis::Z, UpAxis::Y],
+            _ => [UpAxis::Y, UpAxis::Z],
+        };
         // Nothing that an animal or a thing does can contradict its file.
         let is_open = roles.is_some() || stated.is_none() && !clip.tracks.is_empty();
         let Some(evidence) = is_open.then(|| Evidence::gather(model, clip, roles)).flatten() else {
@@ -257,7 +261,7 @@ impl Guess<UpAxis> {
         };
         let rest = Pose::rest(&model.skeleton, Transform::IDENTITY);
         let built = roles.filter(|roles| {
-            !model.is_bare_positions() && reference::is_rest_sound(model, roles, &rest)
+            !model.is_of_arrays() && reference::is_rest_sound(model, roles, &rest)
         });
         let built = built.map_or(DVec3::ZERO, |roles| roles.trunk(&rest).normalize_or_zero());
         let on_stated = stated.map(|axis| evidence.for_axis(axis.direction()));
@@ -266,7 +270,7 @@ impl Guess<UpAxis> {
                 (evidence.for_axis(axis.direction()), built.dot(axis.direction()) > 0.8);
             let prior = match on_stated {
                 None => {
-                    CUSTOM.iter().find(|(own, _)| *own == axis).map_or(0.0, |(_, weight)| *weight)
+                    custom.iter().position(|&own| own == axis).map_or(0.0, |rank| CUSTOM[rank])
                 }
                 Some(_) if axis == usual => STATED,
                 Some(stated) if signs.contradict(stated, is_built) => 0.0,
@@ -283,7 +287,7 @@ impl Guess<UpAxis> {
             return Self::sure(usual);
         }
         let is_expected =
-            value == usual || stated.is_none() && (value == UpAxis::Z || model.is_bare_positions());
+            value == usual || stated.is_none() && (value == UpAxis::Z || model.is_of_arrays());
         // An animal has no posture to go by, so its leads are smaller.
         let lead = if roles.is_none() { CLEAR_LEAD / 3.0 } else { CLEAR_LEAD };
         let rival =

@@ -76,7 +76,8 @@ pub(crate) enum Scope {
     Solver,
 }
 
-const RECORDINGS: [&str; 3] = ["against", "ghost", "channels"];
+/// The values that name an input, beside the take and the character.
+const FILES: [&str; 4] = ["against", "ghost", "channels", "body_model"];
 const PASSES: &str = "passes";
 /// The settings of a solver module. A setup leaves them out while they are empty.
 const OF_MODULE: [&str; 2] = ["params", "stages"];
@@ -91,7 +92,7 @@ impl Scope {
             "take.kind" => Self::Clip,
             "take.duration_s" | "checks.loops" | OVERRIDES | WAIVERS => Self::Take,
             REPAIRS | "take.repairs_off" => Self::Take,
-            _ if is_any(&["take.", "roles"]) => Self::File,
+            _ if is_any(&["take.", "roles", "body_model"]) => Self::File,
             _ if is_any(&["character."]) => Self::Character,
             _ if is_any(&["correctors.", "contacts.", "checks."]) => Self::Solver,
             _ => Self::Take,
@@ -184,7 +185,7 @@ impl Setup {
     pub(crate) fn values(&self) -> BTreeMap<String, Value> {
         let (setup, mut values) = (json::to_value(self), BTreeMap::new());
         let mut actor = setup["actors"][self.chosen()].clone();
-        for which in RECORDINGS {
+        for which in FILES {
             if let Some(index) = actor[which]["input"].as_u64() {
                 actor[which]["input"] = setup["inputs"][index as usize].clone();
             }
@@ -218,7 +219,7 @@ impl Setup {
             let mut value = value.clone();
             let recordings = match &mut value {
                 Value::Array(passes) if key == PASSES => &mut passes[..],
-                one if RECORDINGS.contains(&key.as_str()) => std::slice::from_mut(one),
+                one if FILES.contains(&key.as_str()) => std::slice::from_mut(one),
                 _ => &mut [],
             };
             for input in recordings.iter_mut().filter_map(|own| own.get_mut("input")) {

@@ -40,6 +40,8 @@ pub struct File {
     sha256: String,
     /// What the bytes were read as, where that took no side file.
     pub(crate) loaded: Arc<OnceLock<Loaded>>,
+    /// What they were read as on a body model, with that model's hash.
+    pub(crate) on_body: Arc<OnceLock<(String, Loaded)>>,
 }
 
 impl File {
@@ -50,13 +52,13 @@ impl File {
 
     /// For bytes that have been hashed before. The hash is taken on trust.
     pub fn with_sha256(path: String, sha256: String, bytes: Arc<[u8]>) -> Self {
-        Self { path, sha256, bytes, loaded: Arc::default() }
+        Self { path, sha256, bytes, loaded: Arc::default(), on_body: Arc::default() }
     }
 
     /// A take that has been read to its end, unless it must be read whole. It plays, but has no `bytes`.
     pub fn of_stream(path: String, sha256: String, stream: BvhStream) -> Option<Self> {
         let loaded = Arc::new(stream.finish(&path)?.into());
-        Some(Self { path, sha256, bytes: Arc::default(), loaded })
+        Some(Self { path, sha256, bytes: Arc::default(), loaded, on_body: Arc::default() })
     }
 
     pub fn is_streamed(&self) -> bool {

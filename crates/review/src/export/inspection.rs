@@ -10,7 +10,7 @@ use stillpoint_solver::Repair;
 use crate::{
     document::{
         Frame, Setting,
-        setup::{ActorSetup, RetargetMethod, TakeKind},
+        setup::{ActorSetup, ModelRef, RetargetMethod, TakeKind},
     },
     session::{Actor, LoadedRig, OtherReading, Session, Stage},
 };
@@ -74,6 +74,53 @@ pub struct Overview {
     /// The file of each recorded pass, in the order of `correctors`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub passes: Vec<String>,
+    /// Where the take's file is one of arrays.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub arrays: Option<ArraysSummary>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct ArraysSummary {
+    /// Such as "positions of SMPL's 22 joints".
+    pub read_as: String,
+    /// Whether the file states its rate.
+    pub has_rate: bool,
+    /// Whether a body model could give it other joints.
+    pub takes_body_model: bool,
+    /// The name of the one that does.
+    pub body_model: Option<String>,
+    /// Where the file labels its foot contacts: the share of those labels that `contacts` agrees with.
+    pub contact_agreement: Option<f64>,
+}
+
+impl ArraysSummary {
+    fn of(session: &Session) -> Option<Self> {
+        let (setup, actor) = (session.setup(), session.actor());
+        let source = actor.take.source.model.array_source()?;
+        let labels = actor.clip_index.and_then(|clip| source.foot_contacts[clip].as_ref());
+        let agreement = |labels: &Vec<[bool; 2]>| {
+            let agreeing = |(foot, side): (usize, Side)| {
+                let contacts = session.player().contacts().of(Limb::Leg, side);
+                let agrees = |&(key, label): &(u64, &[bool; 2])| {
+                    let frame = actor.clip_rate().convert(key, session.rate).round() as u64;
+                    let next = contacts.get(contacts.partition_point(|own| own.end < frame));
+                    next.is_some_and(|own| own.start <= frame) == label[foot]
+                };
+                (0..).zip(labels).filter(agrees).count()
+            };
+            Side::BOTH.into_iter().enumerate().map(agreeing).sum::<usize>() as f64 / (2 * labels.len()) as f64
+        };
+        let body = setup.actor().body_model.as_ref();
+        Some(Self {
+            read_as: source.words.clone(),
+            has_rate: source.has_rate,
+            takes_body_model: source.is_smpl,
+            body_model: body.map(|own| setup.name_of(ModelRef::Input(own.input)).into()),
+            // A tree or a playback has a clock of its own.
+            contact_agreement: labels.filter(|_| session.player().progress().is_none()).map(agreement),
+        })
+    }
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -114,6 +161,7 @@ impl Overview {
                 .iter()
                 .map(|(_, own)| own.rig.source.name.clone())
                 .collect(),
+            arrays: ArraysSummary::of(session),
             other_readings: session.actor().other_readings(),
             repairs: session
                 .setup()

@@ -42,7 +42,7 @@ impl Actor {
         let (module, source) = load_take(asked, actor, loader)?;
         let clip_index = choose_clip(&source, actor)?;
         actor.take.input = source.origin;
-        let unedited = source.clips_at(asked.fps);
+        let unedited = source.clips_at(actor.take.fps.or(asked.fps));
         let of =
             |clips: &[Arc<Clip>]| clip_index.map_or(Arc::new(Clip::REST), |at| clips[at].clone());
         // Guessing from the file's own keys keeps an edit from moving the floor.
@@ -84,7 +84,11 @@ impl Actor {
 
     /// The rate that shows every frame of its files.
     pub(crate) fn own_rate(&self) -> Rate {
-        self.recordings.rate_for(self.clip.grid.map_or(Rate::DEFAULT, |grid| grid.rate))
+        self.recordings.rate_for(self.clip_rate())
+    }
+
+    pub(crate) fn clip_rate(&self) -> Rate {
+        self.clip.grid.map_or(Rate::DEFAULT, |grid| grid.rate)
     }
 
     /// The rig that the ghost and solved poses are of.
@@ -135,7 +139,7 @@ impl Actor {
 /// The model that `actor` plays, with the module that has made it if one has.
 fn load_take(
     asked: &Setup,
-    actor: &ActorSetup,
+    actor: &mut ActorSetup,
     loader: &mut Loader,
 ) -> Result<(Option<Module>, LoadedModel), Failure> {
     if let Some(input) = loader.module_at(actor.take.input) {
@@ -143,7 +147,10 @@ fn load_take(
             Module::load(actor, input, asked.fps.unwrap_or(Rate::DEFAULT), loader)?;
         return Ok((Some(module), source));
     }
-    let source = loader.load(actor.take.input)?;
+    let source = match &mut actor.body_model {
+        Some(body) => loader.load_on_body(actor.take.input, &mut body.input)?,
+        None => loader.load(actor.take.input)?,
+    };
     match (actor.params.is_empty(), actor.stages.is_empty()) {
         (true, true) => Ok((None, source)),
         (false, _) => Err(Failure::OnlyForModule("params").of(&source.name)),

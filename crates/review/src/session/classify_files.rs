@@ -71,7 +71,7 @@ fn is_named_as_ghost(input: &&Input) -> bool {
 }
 
 fn is_model(input: &&Input) -> bool {
-    !has_ending(&input.path, &Format::endings(|format| format.side_endings))
+    !Format::is_side_file(&input.path)
 }
 
 /// The models among `inputs` that can be read, without their side files. There is at least one.

@@ -44,6 +44,32 @@ impl<'a> Loader<'a> {
         Ok(source)
     }
 
+    /// A take of SMPL's parameters, with the joints of the model file at `body`. That then counts among the inputs that were used.
+    pub(crate) fn load_on_body(
+        &mut self,
+        origin: ModelRef,
+        body: &mut usize,
+    ) -> Result<LoadedModel, Failure> {
+        let ModelRef::Input(asked_index) = origin else { return self.load(origin) };
+        let ((index, file), (used_as, model_file)) = (self.fetch(asked_index)?, self.fetch(*body)?);
+        *body = used_as;
+        let known = file.on_body.get().filter(|(sha256, _)| sha256 == model_file.sha256());
+        let loaded = match known {
+            Some((_, loaded)) => loaded.clone(),
+            None => stillpoint_formats::read_on_body_model(
+                (&file.path, &file.bytes),
+                (&model_file.path, &model_file.bytes),
+            )?,
+        };
+        file.on_body.get_or_init(|| (model_file.sha256().into(), loaded.clone()));
+        Ok(self.received(index, &file, loaded))
+    }
+
+    fn received(&mut self, index: usize, file: &File, loaded: Loaded) -> LoadedModel {
+        self.warnings.extend(loaded.warnings.iter().map(ToString::to_string));
+        LoadedModel { name: file.name().into(), origin: ModelRef::Input(index), model: loaded.model }
+    }
+
     /// How many clips a take's file has, and which of them `choice` is. A module has one, and is not run for this.
     pub(crate) fn clips_of(
         &mut self,
@@ -98,12 +124,7 @@ impl<'a> Loader<'a> {
             Ok(side.bytes)
         };
         let loaded = read(&file, side_files)?;
-        self.warnings.extend(loaded.warnings.iter().map(ToString::to_string));
-        Ok(LoadedModel {
-            name: file.name().into(),
-            origin: ModelRef::Input(index),
-            model: loaded.model,
-        })
+        Ok(self.received(index, &file, loaded))
     }
 
     /// The module that is an input: its index among those that were used, what runs it, and a job with no request yet.
@@ -228,7 +249,7 @@ impl LoadedModel {
     }
 
     fn timed(&self, clip: Arc<Clip>, rate: Option<Rate>) -> Arc<Clip> {
-        let rate = rate.filter(|_| self.model.is_bare_positions());
+        let rate = rate.filter(|_| self.model.lacks_rate());
         rate.map(|rate| Arc::new(clip.keyed_at(rate))).unwrap_or(clip)
     }
 

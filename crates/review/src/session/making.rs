@@ -32,7 +32,7 @@ impl Session {
     fn guess_making(&self) -> Making {
         let (clip, model) = (&self.actor().clip, &self.actor().take.source.model);
         // A file of frames, such as a BVH, has a key on each of them, however slow it is.
-        let is_of_frames = model.declared.is_none() || model.is_bare_positions();
+        let is_of_frames = model.declared.is_none() || model.is_of_arrays();
         let sparse_share = if is_of_frames { 0.0 } else { clip.sparse_share() };
         // An animation package writes a library, a clip with its character, or a take with a declared range.
         let is_from_package = !is_of_frames

@@ -19,6 +19,7 @@ mod recordings;
 mod repairs;
 mod rig;
 mod setup_edit;
+mod side_by_side;
 mod snapshot;
 mod source_clock;
 mod stored_scene;
@@ -95,15 +96,20 @@ impl Session {
         let fastest = leading.map(Actor::own_rate).max_by(|a, b| a.fps().total_cmp(&b.fps()));
         let rate = *setup.fps.get_or_insert(fastest.unwrap_or(Rate::DEFAULT));
         for (actor, settled) in actors.iter().zip(&mut setup.actors) {
-            // Bare positions have no rate of their own, so their frames stay the same frames.
-            settled.overrides_fps.take_if(|_| actor.take.source.model.is_bare_positions());
+            let lacks_rate = actor.take.source.model.lacks_rate();
+            // Beside a faster take, it keeps its own pace when this setup is opened again.
+            let own_rate = Some(actor.clip_rate()).filter(|&own| lacks_rate && own != rate);
+            settled.take.fps = settled.take.fps.or(own_rate);
+            // Its keys are the solver's frames at any rate, so its frames stay the same frames.
+            let keeps_frames = lacks_rate && settled.take.fps.is_none();
+            settled.overrides_fps.take_if(|_| keeps_frames);
             settled.retime_overrides(rate);
             for repair in &mut settled.take.repairs {
-                repair.fps.take_if(|_| actor.take.source.model.is_bare_positions());
+                repair.fps.take_if(|_| keeps_frames);
             }
             settled.take.pin_repairs_to(rate);
             for waiver in setup.checks.waivers.iter_mut().filter(|own| own.is_of(&settled.id)) {
-                waiver.fps.take_if(|_| actor.take.source.model.is_bare_positions());
+                waiver.fps.take_if(|_| keeps_frames);
                 waiver.pin_to(rate);
             }
         }

@@ -26,6 +26,8 @@ pub enum SetupEdit {
     Take(TakeId),
     /// A model with its side files. With none, the take goes back to its own body.
     Character(Vec<NamedFile>),
+    /// The SMPL model that gives the take its joints, or none.
+    BodyModel(Option<NamedFile>),
     /// Files of another engine. A recorder's output, ghost and telemetry are told apart by name.
     Recordings(EngineFile, Vec<NamedFile>),
     /// Gives a role to a node, or to none. The role that had that node gets the other's in exchange.
@@ -88,6 +90,9 @@ impl Session {
             SetupEdit::Character(files) if files.is_empty() => setup = setup.with_character(None),
             SetupEdit::Character(files) => {
                 setup = setup.with_character_files(&inputs(&files), &workspace.host)?
+            }
+            SetupEdit::BodyModel(file) => {
+                setup = setup.with_body_model(file.as_ref().map(NamedFile::input))
             }
             SetupEdit::Recordings(which, files) => {
                 setup = setup.with_recordings(which, &inputs(&files))?

@@ -46,9 +46,9 @@ impl FlagsFile {
             .map_err(|cause| Failure::Zip { what: "written", cause }.into())
     }
 
-    /// Whether `bytes` start like a zip.
+    /// Whether `bytes` start like a zip, and not like one of arrays.
     pub fn is_zip(bytes: &[u8]) -> bool {
-        bytes.starts_with(b"PK\x03\x04")
+        bytes.starts_with(b"PK\x03\x04") && !stillpoint_formats::is_array_archive(bytes)
     }
 
     /// A flags file, and the inputs that came with it if it is in a zip.

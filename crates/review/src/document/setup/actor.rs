@@ -21,6 +21,9 @@ pub(crate) struct ActorSetup {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) retarget: Option<RetargetMethod>,
     pub(crate) take: Take,
+    /// Where the take is of SMPL's parameters: the model file that gives its true joints.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) body_model: Option<BodyModelFile>,
     /// With none, the clip plays once through. A tree takes no notice of it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) playback: Option<Playback>,
@@ -64,6 +67,7 @@ impl Default for ActorSetup {
             character: None,
             retarget: None,
             take: Take::default(),
+            body_model: None,
             playback: None,
             placement: Placement::default(),
             roles: RoleMap::new(),
@@ -100,6 +104,21 @@ impl ActorSetup {
     pub(super) fn recordings_mut(&mut self) -> impl Iterator<Item = &mut Recording> {
         let passes = self.passes.iter_mut().map(|pass| &mut pass.recording);
         passes.chain(&mut self.against).chain(&mut self.ghost)
+    }
+
+    /// Each index into `inputs` that it holds.
+    pub(super) fn inputs_mut(&mut self) -> impl Iterator<Item = &mut usize> {
+        let Self { take, character, passes, against, ghost, channels, body_model, .. } = self;
+        let models = [&mut take.input].into_iter().chain(character.iter_mut().flat_map(|own| &mut own.input));
+        let models = models.filter_map(|origin| match origin {
+            ModelRef::Input(index) => Some(index),
+            _ => None,
+        });
+        let recordings = passes.iter_mut().map(|pass| &mut pass.recording).chain(against).chain(ghost);
+        models
+            .chain(recordings.map(|own| &mut own.input))
+            .chain(body_model.iter_mut().map(|own| &mut own.input))
+            .chain(channels.iter_mut().map(|own| &mut own.input))
     }
 
     /// A stored setup that names no method is from when there was only the one.
@@ -169,6 +188,9 @@ pub(crate) struct Take {
     /// By default the first that has any length. A file with no clip stands in its rest pose.
     pub(crate) clip: Option<IndexOrName>,
     pub(crate) space: SpaceSetup,
+    /// The rate of a file of arrays that states none. By default the solver's, where that is set.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) fps: Option<Rate>,
     /// It plays where `kind` is `tree`, which giving it alone implies.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) tree: Option<Tree>,
@@ -206,6 +228,13 @@ pub(crate) struct Character {
     pub(crate) input: Option<ModelRef>,
     pub(crate) space: SpaceSetup,
     pub(crate) roles: RoleMap,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(expecting = "an object such as {\"input\": 1}")]
+pub(crate) struct BodyModelFile {
+    /// An index into `inputs`.
+    pub(crate) input: usize,
 }
 
 /// How a file's coordinates become metres with Y up and the floor at 0.

@@ -6,7 +6,6 @@ use serde_json::Value;
 use super::{ActorSetup, Placement, Prop, PropSpace, Setup, TakeKind};
 use crate::document::{BadValue, Error, Failure, Waiver};
 
-const MOST_ACTORS: usize = 32;
 const ACTORS_A_ROW: usize = 8;
 
 fn usual_id(index: usize) -> String {
@@ -14,6 +13,8 @@ fn usual_id(index: usize) -> String {
 }
 
 impl Setup {
+    pub(crate) const MOST_ACTORS: usize = 32;
+
     /// Fills in what `written`, which this setup was read from, left out.
     pub(super) fn settle_actors(&mut self, written: &Value) -> Result<(), BadValue> {
         self.actors.resize_with(self.actors.len().max(1), ActorSetup::default);
@@ -82,8 +83,8 @@ impl Setup {
 
     /// With a copy of the chosen actor and its own props, chosen in its turn, on the first free place of a grid.
     pub fn with_another_actor(mut self, spacing_m: f64) -> Result<Self, Error> {
-        if self.actors.len() >= MOST_ACTORS {
-            return Err(Failure::TooManyActors { most: MOST_ACTORS }.into());
+        if self.actors.len() >= Self::MOST_ACTORS {
+            return Err(Failure::TooManyActors { most: Self::MOST_ACTORS }.into());
         }
         let (first, own) = (self.actors[0].placement, self.actor().placement);
         let place = |slot: usize| Placement {
@@ -95,7 +96,7 @@ impl Setup {
             let gap_m = |actor: &ActorSetup| actor.placement.origin().distance(place.origin());
             self.actors.iter().all(|actor| gap_m(actor) > 0.5 * spacing_m)
         };
-        let placement = (1..4 * MOST_ACTORS).map(place).find(is_free).unwrap_or(own);
+        let placement = (1..4 * Self::MOST_ACTORS).map(place).find(is_free).unwrap_or(own);
         let id = (1..).map(usual_id).find(|id| self.index_of(id).is_err()).unwrap_or_default();
         let copy = |prop: &Prop| {
             let stands_apart = prop.space == PropSpace::World && prop.joint.is_none();
@@ -108,6 +109,28 @@ impl Setup {
         self.actors.push(ActorSetup { id, placement, ..self.actor().clone() });
         self.choose_index(self.actors.len() - 1);
         Ok(self)
+    }
+
+    /// With the only actor of `other` too. Every actor keeps its own props, waivers and pace.
+    pub(crate) fn beside(mut self, mut other: Self) -> Self {
+        for setup in [&mut self, &mut other] {
+            setup.name_default_characters();
+            let (id, fps) = (Some(setup.actor_id().to_owned()), setup.fps.take());
+            let props = setup.props.iter_mut().map(|prop| &mut prop.actor);
+            let owners = props.chain(setup.checks.waivers.iter_mut().map(|own| &mut own.actor));
+            owners.filter(|owner| owner.is_none()).for_each(|owner| owner.clone_from(&id));
+            let take = &mut setup.actor_mut().take;
+            take.fps = take.fps.or(fps);
+        }
+        let (shift, mut actor) = (self.inputs.len(), other.actor().clone());
+        actor.inputs_mut().for_each(|index| *index += shift);
+        let sides = other.inputs.iter_mut().filter_map(|input| input.side_file.as_mut());
+        sides.for_each(|side| side.of += shift);
+        self.inputs.extend(other.inputs);
+        self.props.extend(other.props);
+        self.checks.waivers.extend(other.checks.waivers);
+        self.actors.push(actor);
+        self
     }
 
     /// Leaves the chosen actor with no waiver, and the others with theirs.

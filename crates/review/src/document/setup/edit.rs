@@ -4,7 +4,7 @@ use stillpoint_mannequin::DEMO_POLE;
 use stillpoint_solver::Repair;
 
 use super::{
-    ActorSetup, Character, Input, ModelRef, Prop, PropSpace, RetargetMethod, Setup, SideFile, Take,
+    BodyModelFile, Character, Input, ModelRef, Prop, PropSpace, RetargetMethod, Setup, SideFile, Take,
     TakeKind,
 };
 use crate::document::{Error, Failure, File, file_name, is_module};
@@ -83,6 +83,7 @@ impl Setup {
             return setup;
         }
         (actor.retarget, actor.params, actor.stages) = (new.retarget, new.params, new.stages);
+        actor.body_model = new.body_model.map(|own| BodyModelFile { input: own.input + shift });
         (actor.take, actor.roles) = (Take { input: moved(new.take.input), ..new.take }, new.roles);
         actor.character = new.character.map(|own| Character { input: own.input.map(moved), ..own });
         setup
@@ -120,16 +121,10 @@ impl Setup {
             *index = kept.iter().take_while(|&old| old != index).count();
         };
         for actor in &mut self.actors {
-            let ActorSetup { take, character, .. } = actor;
-            let character =
-                character.as_mut().map(|own| own.input.get_or_insert(default.unwrap_or_default()));
-            for origin in [&mut take.input].into_iter().chain(character) {
-                if let ModelRef::Input(index) = origin {
-                    keep(index);
-                }
+            if let Some(own) = &mut actor.character {
+                own.input.get_or_insert(default.unwrap_or_default());
             }
-            actor.recordings_mut().for_each(|recording| keep(&mut recording.input));
-            actor.channels.iter_mut().for_each(|channels| keep(&mut channels.input));
+            actor.inputs_mut().for_each(&mut keep);
         }
         let sides = old.iter().filter_map(|input| {
             let side = input.side_file.clone()?;
@@ -173,6 +168,18 @@ impl Setup {
         }
         self.actor_mut().character =
             input.is_some().then(|| Character { input: Some(origin), ..Character::default() });
+        self.inputs.extend(input);
+        self
+    }
+
+    /// With the joints of the SMPL model in `input`, or with none on an approximate body.
+    #[doc(hidden)]
+    pub fn with_body_model(mut self, input: Option<Input>) -> Self {
+        self.name_default_characters();
+        let file = BodyModelFile { input: self.inputs.len() };
+        // Other legs stand on another floor.
+        let actor = self.actor_mut();
+        (actor.body_model, actor.take.space.floor_m) = (input.is_some().then_some(file), None);
         self.inputs.extend(input);
         self
     }
@@ -222,7 +229,9 @@ impl Setup {
     }
 
     pub(crate) fn default_character(&self) -> Option<ModelRef> {
-        let models = self.inputs.iter().enumerate().filter(|(_, input)| input.side_file.is_none());
+        let is_body = |index| self.actor().body_model.as_ref().is_some_and(|own| own.input == index);
+        let inputs = self.inputs.iter().enumerate();
+        let models = inputs.filter(|&(index, input)| input.side_file.is_none() && !is_body(index));
         let mut origins = models.map(|(index, _)| ModelRef::Input(index));
         origins.rfind(|origin| self.engine_inputs().all(|recorded| recorded != *origin))
     }
@@ -248,7 +257,7 @@ impl Setup {
         if is_other {
             actor.character.take_if(|character| character.input == Some(ModelRef::Mannequin));
             actor.take = Take::default();
-            (actor.roles, actor.retarget) = Default::default();
+            (actor.roles, actor.retarget, actor.body_model) = Default::default();
             actor.forget_clip();
             self.checks.loops = None;
             if self.actors.len() == 1 {
