@@ -7,6 +7,7 @@ use stillpoint_review::{
 const NAME: &str = "damaged";
 const REED: &[u8] = include_bytes!("../../flags/inputs/reed.gltf");
 const REED_BUFFER: &[u8] = include_bytes!("../../flags/inputs/reed.bin");
+const SMPL_TAKE: &[u8] = include_bytes!("../../tests/cases/research/smplx.npz");
 /// Longer takes are sound too, but would use up the time.
 const LONGEST_S: f64 = 20.0;
 
@@ -35,7 +36,7 @@ fn play(setup: &Setup, bytes: &[u8]) -> Result<String, Error> {
     review.hash()
 }
 
-/// BVH, glTF, VRM, FBX or NumPy.
+/// BVH, glTF, VRM, FBX, NumPy, PyTorch or a pickle.
 pub fn model(bytes: &[u8]) {
     let read = stillpoint_formats::read(NAME, bytes, &mut |_| Ok(REED_BUFFER.into()));
     let Some(loaded) = named(read) else { return };
@@ -43,6 +44,10 @@ pub fn model(bytes: &[u8]) {
         // A side file may be missing, so this error need not name the model.
         _ = play(&Setup::default().with_take(Input::at(NAME)), bytes);
     }
+}
+
+pub fn body_model(bytes: &[u8]) {
+    named(stillpoint_formats::read_on_body_model((NAME, SMPL_TAKE), (NAME, bytes)));
 }
 
 pub fn channels(bytes: &[u8]) {

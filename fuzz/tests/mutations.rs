@@ -14,6 +14,21 @@ const MODELS: [&[u8]; 7] = [
     include_bytes!("../../tests/cases/meshopt_cz.glb"),
     include_bytes!("../../tests/cases/cycle.fbx"),
 ];
+const ARRAYS: [&[u8]; 9] = [
+    include_bytes!("../../tests/cases/research/samples.npy"),
+    include_bytes!("../../tests/cases/research/protocol2.pkl"),
+    include_bytes!("../../tests/cases/research/protocol5.pkl"),
+    include_bytes!("../../tests/cases/research/joblib.pkl"),
+    include_bytes!("../../tests/cases/research/tensors.pkl"),
+    include_bytes!("../../tests/cases/research/stream.pt"),
+    include_bytes!("../../tests/cases/research/view.pt"),
+    include_bytes!("../../tests/cases/research/flat.npz"),
+    include_bytes!("../../tests/cases/research/human36m.npy"),
+];
+/// A zip's checksums stop nearly every change, so these are plain files.
+const SMPL: &[u8] = include_bytes!("../../tests/cases/research/smpl.pkl");
+const FEATURES: &[u8] = include_bytes!("../../tests/cases/research/features_short.npy");
+const BODY_MODEL: &[u8] = include_bytes!("../../tests/cases/research/body_model.pkl");
 const CHANNELS: [&[u8]; 2] = [
     b"Run 7\ntime;grip;\"a;b\"\n0;0,5;1\n0,25;2e1;true\n",
     b"{\"frame\":0,\"grip\":[0.5,1]}\n{\"frame\":1,\"left\":{\"plant\":1}}\n",
@@ -51,6 +66,8 @@ proptest! {
         };
         let rows = WALK[..6000].iter().rposition(|&byte| byte == b'\n').unwrap();
         MODELS.into_iter().chain([&WALK[..rows], &positions()]).for_each(|sound| stillpoint_fuzz::model(&damaged(sound)));
+        ARRAYS.into_iter().chain([SMPL, FEATURES]).for_each(|sound| stillpoint_fuzz::model(&damaged(sound)));
+        stillpoint_fuzz::body_model(&damaged(BODY_MODEL));
         CHANNELS.into_iter().for_each(|sound| stillpoint_fuzz::channels(&damaged(sound)));
         stillpoint_fuzz::setup(&damaged(SETUP));
         stillpoint_fuzz::setup(&damaged(stillpoint_fuzz::TREE));

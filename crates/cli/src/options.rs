@@ -199,9 +199,7 @@ impl ReviewOptions {
         };
         let set = self.set.iter().filter(is_for_any).cloned().collect();
         // A module or a setup may have passes of any name.
-        let is_motion = |path: &PathBuf| {
-            path.is_dir() || Format::is_model(&path.to_string_lossy())
-        };
+        let is_motion = |path: &PathBuf| path.is_dir() || Format::is_model(&path.to_string_lossy());
         let are_ours = self.pass.is_empty() && inputs.iter().all(is_motion);
         let off = if are_ours { self.off.clone() } else { Vec::new() };
         Self { set, off, fps: self.fps.clone(), ..Self::default() }

@@ -6,7 +6,8 @@ use crate::{Baking, Problem, SideFiles, bvh, fbx, gltf, research};
 
 /// A new format needs only a module with its own [`Format`], and a place here.
 #[doc(hidden)]
-pub const FORMATS: &[Format] = &[bvh::FORMAT, gltf::FORMAT, gltf::BINARY, fbx::FORMAT, research::FORMAT];
+pub const FORMATS: &[Format] =
+    &[bvh::FORMAT, gltf::FORMAT, gltf::BINARY, fbx::FORMAT, research::FORMAT];
 
 /// Endings are in lower case, without their dot.
 #[doc(hidden)]
@@ -88,7 +89,8 @@ impl Format {
 
     /// Whether it is named as a take or a character.
     pub fn is_model(path: &str) -> bool {
-        let fits = |own: &Self| has_ending(path, &[own.take_endings, own.character_endings].concat());
+        let fits =
+            |own: &Self| has_ending(path, &[own.take_endings, own.character_endings].concat());
         FORMATS.iter().any(fits) && !Self::is_side_file(path)
     }
 

@@ -77,7 +77,16 @@ impl Skeleton {
             morph_starts.push(morph_starts[index] + node.morph_weights.len());
         }
         let parents = nodes.iter().map(|node| node.parent.map(|parent| parent as u32)).collect();
-        Ok(Self { nodes, parents, children, order, subtrees, morph_starts, stated_space: None, array_source: None })
+        Ok(Self {
+            nodes,
+            parents,
+            children,
+            order,
+            subtrees,
+            morph_starts,
+            stated_space: None,
+            array_source: None,
+        })
     }
 
     /// With what [`Model::stated_space`](crate::Model::stated_space) is to give.

@@ -39,11 +39,10 @@ pub struct Formats {
 
 impl Default for Formats {
     fn default() -> Self {
-        let with_sides =
-            |own: &Format| match (own.side_endings, own.side_names) {
-                ([], []) => &[],
-                _ => own.take_endings,
-            };
+        let with_sides = |own: &Format| match (own.side_endings, own.side_names) {
+            ([], []) => &[],
+            _ => own.take_endings,
+        };
         Self {
             names: Format::names_in_words(),
             models: Format::model_endings(),

@@ -98,7 +98,7 @@ class Stage extends panelUsing("store", "view", "selection") {
   #label({ kind, at: [x, y], text }) {
     const { store, status } = this.parts;
     const choose = () => status.attempt(() => store.run({ type: "chooseActor", id: text }));
-    return html`<span class="label ${kind}" style="left: ${x}px; top: ${y}px">${kind === "actor" ? html`<button tabindex="-1" title="Choose this actor" @click=${choose}>${text}</button>` : html`<span>${text}</span>`}</span>`;
+    return html`<span class="label ${kind} ${text.length > 16 ? "long" : ""}" style="left: ${x}px; top: ${y}px">${kind === "actor" ? html`<button tabindex="-1" title="Choose this actor" @click=${choose}>${text}</button>` : html`<span>${text}</span>`}</span>`;
   }
 }
 

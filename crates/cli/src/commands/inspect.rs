@@ -16,10 +16,18 @@ fn for_people(overview: &Overview, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{}: {frames} frames at {} fps", take.name, (fps * 1000.0).round() / 1000.0)?;
     if let Some(arrays) = &overview.arrays {
         let body = arrays.body_model.as_ref().map(|name| format!(", on {}", one_line(name)));
-        let rate = if arrays.has_rate { "" } else { " It states no rate, so give --fps if it has another." };
+        let rate = if arrays.has_rate {
+            ""
+        } else {
+            " It states no rate, so give --fps if it has another."
+        };
         writeln!(out, "It is read as {}{}.{rate}", arrays.read_as, body.unwrap_or_default())?;
         if let Some(share) = arrays.contact_agreement {
-            writeln!(out, "Our foot contacts agree with {:.0}% of the file's own labels.", 100.0 * share)?;
+            writeln!(
+                out,
+                "Our foot contacts agree with {:.0}% of the file's own labels.",
+                100.0 * share
+            )?;
         }
     }
     if inspection.floor_velocity_mps != [0.0; 3] {

@@ -33,7 +33,9 @@ impl TakeFolder {
     pub(super) fn list(&mut self) -> Option<Vec<NamedFile>> {
         let folder = self.folder.as_ref()?;
         let mut known = std::mem::take(&mut self.files);
-        for (path, _) in files_under(folder, |path| Format::is_model(path) || Format::is_side_file(path)) {
+        for (path, _) in
+            files_under(folder, |path| Format::is_model(path) || Format::is_side_file(path))
+        {
             let now = stamp(&path);
             let hashed = || {
                 let (file, name) = (disk::read_file(&path).ok()?, path.strip_prefix(folder).ok()?);

@@ -11,6 +11,7 @@ mod guess_cases;
 mod hashes;
 mod mcp;
 mod recordings;
+mod research;
 mod restated;
 mod safety;
 mod scan;

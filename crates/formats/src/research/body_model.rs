@@ -18,17 +18,21 @@ pub(super) struct BodyModel {
 fn regressor(value: &Value, vertices: usize) -> Option<Vec<Vec<(usize, f64)>>> {
     let is_sound = |joints| Layout::with(joints).is_some();
     if let Some(dense) = value.to_array() {
-        let weights = |joint| dense.row(joint).numbers().into_iter().enumerate().filter(|own| own.1 != 0.0);
+        let weights =
+            |joint| dense.row(joint).numbers().into_iter().enumerate().filter(|own| own.1 != 0.0);
         let fits = dense.shape() == [dense.rows(), vertices] && is_sound(dense.rows());
         return fits.then(|| (0..dense.rows()).map(|joint| weights(joint).collect()).collect());
     }
     // SciPy's sparse matrix, by columns.
     let numbers = |keys: &[&str]| {
-        let (_, array) = value.array_under(keys).filter(|own| own.1.count() < 100 * MOST_VERTICES)?;
+        let (_, array) =
+            value.array_under(keys).filter(|own| own.1.count() < 100 * MOST_VERTICES)?;
         Some(array.numbers())
     };
-    let (weights, joints, starts) = (numbers(&["data"])?, numbers(&["indices"])?, numbers(&["indptr"])?);
-    let count = Some(*numbers(&["_shape", "shape"])?.first()? as usize).filter(|&own| is_sound(own))?;
+    let (weights, joints, starts) =
+        (numbers(&["data"])?, numbers(&["indices"])?, numbers(&["indptr"])?);
+    let count =
+        Some(*numbers(&["_shape", "shape"])?.first()? as usize).filter(|&own| is_sound(own))?;
     let (mut rows, mut entries) = (vec![Vec::new(); count], joints.into_iter().zip(weights));
     for (vertex, range) in starts.windows(2).enumerate().take(vertices) {
         for (joint, weight) in entries.by_ref().take((range[1] - range[0]) as usize) {
@@ -42,27 +46,37 @@ impl BodyModel {
     pub(super) fn read(file: &Value) -> Option<Self> {
         let (_, template) = file.array_under(&["v_template"])?;
         let (_, shapes) = file.array_under(&["shapedirs"])?;
-        let (&[vertices @ ..=MOST_VERTICES, 3], &[shaped, 3, _]) = (template.shape(), shapes.shape()) else {
+        let (&[vertices @ ..=MOST_VERTICES, 3], &[shaped, 3, _]) =
+            (template.shape(), shapes.shape())
+        else {
             return None;
         };
         let shapes = shapes.cut(2, MOST_BETAS).arranged(&[Some(0), Some(2), Some(1)]);
-        let (template, rows) = (template.points(), regressor(file.get("J_regressor")?, vertices.min(shaped))?);
+        let (template, rows) =
+            (template.points(), regressor(file.get("J_regressor")?, vertices.min(shaped))?);
         let joint = |row: &Vec<(usize, f64)>| {
             let (mut place, mut moves) = (DVec3::ZERO, vec![DVec3::ZERO; shapes.shape()[1]]);
             for &(vertex, weight) in row {
                 place += template[vertex] * weight;
-                moves.iter_mut().zip(shapes.row(vertex).points()).for_each(|(sum, own)| *sum += own * weight);
+                moves
+                    .iter_mut()
+                    .zip(shapes.row(vertex).points())
+                    .for_each(|(sum, own)| *sum += own * weight);
             }
             (place.is_finite() && moves.iter().all(|own| own.is_finite())).then_some((place, moves))
         };
-        Some(Self { layout: Layout::with(rows.len())?, joints: rows.iter().map(joint).collect::<Option<_>>()? })
+        Some(Self {
+            layout: Layout::with(rows.len())?,
+            joints: rows.iter().map(joint).collect::<Option<_>>()?,
+        })
     }
 
     /// Of each joint of `layout` from its parent. One that the model lacks, such as a finger, keeps ours.
     pub(super) fn offsets_m(&self, layout: &Layout, betas: &[f64]) -> Vec<DVec3> {
         let place = |index: usize| {
             let name = &layout.joints[index].name;
-            let (place, moves) = &self.joints[self.layout.joints.iter().position(|own| own.name == *name)?];
+            let (place, moves) =
+                &self.joints[self.layout.joints.iter().position(|own| own.name == *name)?];
             Some(moves.iter().zip(betas).fold(*place, |sum, (way, beta)| sum + *way * *beta))
         };
         let offset = |(index, ours): (usize, DVec3)| {

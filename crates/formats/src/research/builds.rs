@@ -32,6 +32,8 @@ impl Build {
         match (self, role) {
             (Self::Straight, Spine | Chest | UpperChest | Neck | Head) => [0.0, 12.0, 0.0],
             (Self::Straight, LeftUpperLeg) => [9.0, -4.0, 0.0],
+            (Self::Straight, LeftLowerLeg | LeftFoot) => [0.0, -41.0, 0.0],
+            (Self::Straight, LeftLowerArm | LeftHand) => [26.0, 0.0, 0.0],
             (Self::Straight, LeftToes) => [0.0, -6.0, 13.0],
             (Self::Straight, LeftShoulder) => [5.0, 12.0, 0.0],
             (Self::Straight, LeftUpperArm) => [14.0, 0.0, 0.0],

@@ -5,11 +5,15 @@ use stillpoint_motion::{
     Limb,
     Role::{self, *},
     Side,
-    math::{Turn, angle_about, arc, frame_from_up_and_left, nearest_axis, slerp, smoothstep},
+    math::{
+        Turn, angle_about, arc, frame_from_up_and_left, horizontal, nearest_axis, percentile,
+        slerp, smoothstep,
+    },
 };
 
 use super::{
     builds::Build,
+    hinge::Hinge,
     layouts::{Family, Layout},
 };
 
@@ -39,8 +43,8 @@ enum Aim {
     At(usize),
     /// The same, and it takes this share of the turn from the hips to the chest.
     Spine(usize, f64),
-    /// The middle and the end of its limb, and where the middle goes in the T-pose when it bends.
-    Limb { middle: usize, end: usize, bends: DVec3 },
+    /// The rest of its limb.
+    Limb(Hinge),
     /// The toes.
     Foot(usize),
     /// Nothing does, so it follows its parent.
@@ -75,17 +79,19 @@ fn aims(layout: &Layout, build: Build, chest: usize) -> Vec<Aim> {
     }
     // A rig's first spine joint may lie anywhere near the hips, unless its build is known.
     let above = back[usize::from(build == Build::Straight && back.len() > 2)];
-    aims[0] = Aim::Rigid(Markers { from: both(LeftUpperLeg), to: above, across: both(LeftUpperLeg) });
+    aims[0] =
+        Aim::Rigid(Markers { from: both(LeftUpperLeg), to: above, across: both(LeftUpperLeg) });
     let across = both(if find(LeftShoulder).is_some() { LeftShoulder } else { LeftUpperArm });
     let (from, to) = find(Neck).map_or((parent(chest), chest), |neck| (chest, neck));
     aims[chest] = Aim::Rigid(Markers { from: [from; 2], to, across });
     for (limb, side) in Limb::EACH {
         let [Some(upper), Some(middle), Some(end)] = limb.roles(side).map(find) else { continue };
-        let bends = if limb == Limb::Leg { DVec3::Z } else { DVec3::NEG_Z };
-        aims[upper] = Aim::Limb { middle, end, bends };
         let [toes, index, to, little] =
             [LeftToes, LeftIndexProximal, LeftMiddleProximal, LeftLittleProximal]
                 .map(|left| find(side.of(left)));
+        let toes = toes.filter(|_| limb == Limb::Leg);
+        aims[upper] =
+            Aim::Limb(Hinge::new(limb, [upper, middle, end], toes, &build.offsets_m(layout)));
         match (limb, toes, index.zip(little).zip(to)) {
             (Limb::Leg, Some(toes), _) => aims[end] = Aim::Foot(toes),
             (Limb::Arm, _, Some((across, to))) => {
@@ -108,8 +114,21 @@ fn build_of(layout: &Layout, lengths: &[f64]) -> Build {
         pairs().map(|[a, b]| (a / own - b / theirs).abs()).sum::<f64>()
     };
     let known = [Build::Smpl, Build::SmplX].map(|build| (misfit(build), build));
-    let fitting = known.into_iter().filter(|own| own.0 < OTHER_BUILD && layout.family == Family::Smpl);
+    let fitting =
+        known.into_iter().filter(|own| own.0 < OTHER_BUILD && layout.family == Family::Smpl);
     fitting.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(Build::Straight, |(_, build)| build)
+}
+
+/// `way`, from an ankle to its toes, as steep as it is where the take has that foot lowest.
+fn pitched_as_flat(way: DVec3, [ankle, toes]: [usize; 2], frames: &[&[DVec3]], up: DVec3) -> DVec3 {
+    let low = percentile(frames.iter().map(|at| at[ankle].dot(up)), 0.3);
+    let flat = frames.iter().filter(|at| at[ankle].dot(up) <= low);
+    let rise = percentile(flat.map(|at| (at[toes] - at[ankle]).normalize_or_zero().dot(up)), 0.5);
+    // Otherwise it is on tiptoe or lying down throughout.
+    match (-0.65..-0.1).contains(&rise) {
+        true => (horizontal(way).normalize_or_zero() * (1.0 - rise * rise).sqrt()).with_y(rise),
+        false => way,
+    }
 }
 
 impl Fit {
@@ -138,20 +157,26 @@ impl Fit {
         }
         // On an unknown build, the take's usual way of holding its head and shoulders is its neutral one.
         for index in (1..lengths.len()).filter(|_| build == Build::Straight) {
-            let is_held = [index, parent(index)].map(|own| layout.joints[own].role).contains(&Some(Head))
-                || Side::BOTH.iter().any(|side| index == find(side.of(LeftUpperArm)));
+            let is_held =
+                [index, parent(index)].map(|own| layout.joints[own].role).contains(&Some(Head))
+                    || Side::BOTH.iter().any(|side| index == find(side.of(LeftUpperArm)));
             let carrier = if is_held { chest } else { parent(index) };
             if let (Aim::Rigid(markers), true) = (aims[carrier], carrier == 0 || carrier == chest) {
                 let seen = |at: &&[DVec3]| Some(markers.frame(at)?.conjugate() * bone(at, index));
                 directions[index] = frames.iter().filter_map(seen).sum();
             }
         }
-        let sized = |(way, length): (DVec3, &f64)| way.normalize_or(DVec3::Y) * *length;
-        let offsets = Vec::from_iter(directions.into_iter().zip(&lengths).map(sized));
         let ankles = Side::BOTH.map(|side| find(side.of(LeftFoot)));
         let legs = frames.iter().map(|at| at[0] - at[ankles[0]].midpoint(at[ankles[1]]));
+        let up = nearest_axis(legs.sum());
+        for ankle in ankles {
+            let Aim::Foot(toes) = aims[ankle] else { continue };
+            directions[toes] = pitched_as_flat(directions[toes], [ankle, toes], frames, up);
+        }
+        let sized = |(way, length): (DVec3, &f64)| way.normalize_or(DVec3::Y) * *length;
+        let offsets = Vec::from_iter(directions.into_iter().zip(&lengths).map(sized));
         let t_pose = layout.places(&offsets);
-        Self { layout, aims, chest, offsets, t_pose, up: nearest_axis(legs.sum()) }
+        Self { layout, aims, chest, offsets, t_pose, up }
     }
 
     fn rigid(&self, index: usize, at: &[DVec3]) -> Option<DQuat> {
@@ -164,7 +189,8 @@ impl Fit {
         let mut turns: Vec<DQuat> = Vec::with_capacity(at.len());
         for (index, joint) in self.layout.joints.iter().enumerate() {
             let carried = joint.parent.map_or(DQuat::IDENTITY, |parent| turns[parent]);
-            let bones = |child: usize| (self.t_pose[child] - self.t_pose[index], at[child] - at[index]);
+            let bones =
+                |child: usize| (self.t_pose[child] - self.t_pose[index], at[child] - at[index]);
             let aimed = |from: DQuat, child| arc(from * bones(child).0, bones(child).1) * from;
             turns.push(match self.aims[index] {
                 Aim::Nothing => carried,
@@ -180,10 +206,7 @@ impl Fit {
                     let roll = angle_about(axis, own * DVec3::Z, hand * DVec3::Z);
                     DQuat::about(axis, 0.5 * roll * smoothstep(3.0 - roll.abs())) * own
                 }
-                Aim::Limb { middle, end, bends } => {
-                    let own = aimed(carried, middle);
-                    bent_toward(own * bends, at[middle] - at[index], at[end] - at[middle]) * own
-                }
+                Aim::Limb(hinge) => hinge.rolled(aimed(carried, hinge.middle()), at),
                 Aim::Foot(toes) => self.levelled(aimed(carried, toes), carried, bones(toes)),
             });
         }
@@ -192,10 +215,11 @@ impl Fit {
 
     /// A foot under an upright shin lies flat from side to side. One that leaned with the shin would stand on its edge.
     fn levelled(&self, foot: DQuat, shin: DQuat, (rest, now): (DVec3, DVec3)) -> DQuat {
-        let frames = frame_from_up_and_left(now, self.up).zip(frame_from_up_and_left(rest, DVec3::Y));
+        let frames =
+            frame_from_up_and_left(now, self.up).zip(frame_from_up_and_left(rest, DVec3::Y));
         let is_under = smoothstep(((shin * DVec3::Y).dot(self.up) - 0.3) / 0.4);
         // On tiptoe, the toes no longer show which way the foot faces.
-        let is_seen = smoothstep((now.normalize_or_zero().cross(self.up).length() - 0.3) / 0.4);
+        let is_seen = smoothstep((now.normalize_or_zero().cross(self.up).length() - 0.55) / 0.3);
         frames.map_or(foot, |(now, rest)| {
             let level = now * rest.conjugate();
             // Toes that have passed under the ankle would turn the foot about.
@@ -203,13 +227,4 @@ impl Fit {
             slerp(foot, level, is_under * is_seen * is_ahead)
         })
     }
-}
-
-/// The roll about the `upper` bone that takes `bends` to the way in which the limb is bent.
-fn bent_toward(bends: DVec3, upper: DVec3, lower: DVec3) -> DQuat {
-    let axis = upper.normalize_or(DVec3::Y);
-    let out = -lower.normalize_or_zero().reject_from_normalized(axis);
-    let roll = angle_about(axis, bends, out);
-    // A straight limb shows no bend plane, and one that bends backward is not rolled over.
-    DQuat::about(axis, roll * smoothstep(out.length() / 0.3) * smoothstep(3.0 - roll.abs()))
 }

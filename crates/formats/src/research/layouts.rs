@@ -60,7 +60,8 @@ impl Layout {
     pub(super) fn twin(&self, index: usize) -> usize {
         let name = &self.joints[index].name;
         let sides = [("left", "right"), ("right", "left"), ("Left", "Right"), ("Right", "Left")];
-        let other = sides.iter().find_map(|(own, other)| Some([other, name.strip_prefix(own)?].concat()));
+        let other =
+            sides.iter().find_map(|(own, other)| Some([other, name.strip_prefix(own)?].concat()));
         self.joints.iter().position(|joint| Some(&joint.name) == other.as_ref()).unwrap_or(index)
     }
 
@@ -115,8 +116,13 @@ impl Layout {
     fn with_smpl_fingers(mut self) -> Self {
         use Finger::*;
         for (side, wrist) in Side::BOTH.into_iter().zip([20, 21]) {
-            let fingers =
-                [(Index, "index"), (Middle, "middle"), (Little, "pinky"), (Ring, "ring"), (Thumb, "thumb")];
+            let fingers = [
+                (Index, "index"),
+                (Middle, "middle"),
+                (Little, "pinky"),
+                (Ring, "ring"),
+                (Thumb, "thumb"),
+            ];
             for (finger, name) in fingers {
                 let names = format!("{name}1 {name}2 {name}3");
                 self.chain(wrist, Some(side), &names, &finger.roles(Side::Left));

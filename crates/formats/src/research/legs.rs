@@ -30,7 +30,10 @@ fn steps(offsets: &[DVec3], turns: [&[DQuat]; 2], travel: DVec3) -> [Step; 4] {
             })
         });
         let bones: [DVec3; 4] = std::array::from_fn(|bone| after[bone] - before[bone]);
-        [Step { travel, bones }, Step { travel, bones: [bones[0], bones[1], bones[2], DVec3::ZERO] }]
+        [
+            Step { travel, bones },
+            Step { travel, bones: [bones[0], bones[1], bones[2], DVec3::ZERO] },
+        ]
     };
     let [[a, b], [c, d]] = LEGS.map(of_leg);
     [a, b, c, d]
@@ -54,11 +57,16 @@ pub(super) fn fit(offsets: &mut [DVec3], turns: &[DQuat], travel: &[DVec3], fps:
     let cost = |change: [f64; 2]| {
         let scales = scales(change);
         let moved = |Step { travel, bones }: &Step| {
-            bones.iter().zip(scales).fold(*travel, |sum, (bone, by)| sum + *bone * by).length_squared()
+            bones
+                .iter()
+                .zip(scales)
+                .fold(*travel, |sum, (bone, by)| sum + *bone * by)
+                .length_squared()
         };
         let least = moments.iter().map(|steps| steps.iter().map(moved).fold(f64::MAX, f64::min));
         let sliding: f64 = least.map(|square| square / (square + STILL_M * STILL_M)).sum();
-        sliding / moments.len().max(1) as f64 + RELUCTANCE * (change[0].powi(2) + 9.0 * change[1].powi(2))
+        sliding / moments.len().max(1) as f64
+            + RELUCTANCE * (change[0].powi(2) + 9.0 * change[1].powi(2))
     };
     let mut change = [0.0; 2];
     for (which, most) in [(0, MOST_CHANGE), (1, MOST_CHANGE / 4.0), (0, MOST_CHANGE)] {

@@ -6,10 +6,12 @@ mod body_model;
 mod builds;
 mod features;
 mod fit;
+mod hinge;
 mod layouts;
 mod legs;
 mod npy;
 mod objects;
+mod opcodes;
 mod pickle;
 mod positions;
 mod projects;
@@ -81,7 +83,8 @@ pub fn read_on_body_model(
     })
 }
 
-const NEEDS_NO_BODY: &str = "a body model is only for a take of SMPL's parameters, and this is none";
+const NEEDS_NO_BODY: &str =
+    "a body model is only for a take of SMPL's parameters, and this is none";
 
 fn read(
     bytes: &[u8],
@@ -90,7 +93,17 @@ fn read(
     warnings: &mut Vec<Problem>,
 ) -> Result<Model, Problem> {
     let file = contents(bytes)?;
-    let mut search = Search { side_files: &mut |uri| side_files(uri), warnings, found: Vec::new(), joint_frames: 0 };
+    if file.get("v_template").is_some() {
+        return Err(about_contents(
+            "this is a body model, and no take. Give it to a take with --body-model",
+        ));
+    }
+    let mut search = Search {
+        side_files: &mut |uri| side_files(uri),
+        warnings,
+        found: Vec::new(),
+        joint_frames: 0,
+    };
     search.run(&file)?;
     let mut samples = search.found;
     let Some(first @ &Sample { kind, layout, .. }) = samples.first() else {
@@ -105,13 +118,17 @@ fn read(
     samples.retain(|own| own.kind == kind && std::ptr::eq(own.layout, layout));
     let words = format!("{kind} of {}", layout.in_words());
     if samples.len() < count {
-        warn(format!("{} of its samples are left out, since they are not {words} as the first is", count - samples.len()));
+        warn(format!(
+            "{} of its samples are left out, since they are not {words} as the first is",
+            count - samples.len()
+        ));
     }
     if let [Sample { name: name @ None, contacts: Some(_), .. }] = &mut samples[..] {
         *name = projects::prompt_beside(side_files);
     }
 
-    let (mut positions, mut parameters, mut headers, mut foot_contacts) = (vec![], vec![], vec![], vec![]);
+    let (mut positions, mut parameters, mut headers, mut foot_contacts) =
+        (vec![], vec![], vec![], vec![]);
     for Sample { frames, name, fps, contacts, .. } in samples {
         match frames {
             Frames::Positions(own) => positions.push(own),
@@ -132,6 +149,12 @@ fn read(
         }
     };
     let takes = headers.into_iter().zip(keys).map(|((name, rate), keys)| Take { name, rate, keys });
-    let source = ArraySource { words, has_rate, is_smpl, stands_on_zero: customs.stands_on_zero, foot_contacts };
+    let source = ArraySource {
+        words,
+        has_rate,
+        is_smpl,
+        stands_on_zero: customs.stands_on_zero,
+        foot_contacts,
+    };
     rig.into_model(takes.collect(), customs.up, source).map_err(about_contents)
 }

@@ -2,11 +2,10 @@
 
 use std::borrow::Cow;
 
-use repugnant_pickle::ops::PickleOp;
-
 use super::{
     array::{Dtype, count_of},
-    pickle::{Call, Id, Object, Pickle, next_op},
+    opcodes::{Op, next_op},
+    pickle::{Call, Id, Object, Pickle},
     tensors::{self, Storages},
     value::Value,
 };
@@ -73,7 +72,7 @@ impl<'a> Pickle<'a> {
         }
         let (dtype, shape) = self.joblib_header(state)?;
         if dtype.letter == 'O' {
-            while next_op(rest)? != PickleOp::STOP {}
+            while !matches!(next_op(rest)?, Op::Stop) {}
             return Some(&[]);
         }
         if self.field(state, "numpy_array_alignment_bytes").and_then(|id| self.size(id)).is_some() {
@@ -149,7 +148,13 @@ impl Unpickler<'_, '_> {
         items.as_chunks().0.iter().map(field).collect::<Option<_>>().map(Value::Dict)
     }
 
-    fn items(&mut self, bytes: &[u8], dtype: Dtype, shape: Vec<usize>, is_fortran: bool) -> Option<Value> {
+    fn items(
+        &mut self,
+        bytes: &[u8],
+        dtype: Dtype,
+        shape: Vec<usize>,
+        is_fortran: bool,
+    ) -> Option<Value> {
         let texts = if dtype.is_number() { 0 } else { bytes.len() / dtype.size.max(1) };
         self.spend(texts.saturating_mul(VALUE_BYTES).saturating_add(bytes.len()))?;
         Value::of_items(bytes, dtype, shape, is_fortran).ok()
@@ -169,7 +174,12 @@ impl Unpickler<'_, '_> {
                 let (dtype, shape) = (pickle.dtype(dtype)?, pickle.sizes(shape)?);
                 match pickle.sequence(items) {
                     Some(objects) => Some(Value::of_objects(self.values(objects)?, &shape)),
-                    None => self.items(&pickle.bytes(items)?, dtype, shape, pickle.size(is_fortran)? > 0),
+                    None => self.items(
+                        &pickle.bytes(items)?,
+                        dtype,
+                        shape,
+                        pickle.size(is_fortran)? > 0,
+                    ),
                 }
             }
             (("numpy", "_frombuffer"), &[items, dtype, shape, order]) => {
@@ -181,7 +191,12 @@ impl Unpickler<'_, '_> {
             }
             (JOBLIB_ARRAY, _) => {
                 let (dtype, shape) = pickle.joblib_header(call.state?)?;
-                self.items(call.inline, dtype, shape, is_fortran(pickle.field(call.state?, "order")?))
+                self.items(
+                    call.inline,
+                    dtype,
+                    shape,
+                    is_fortran(pickle.field(call.state?, "order")?),
+                )
             }
             (("torch", "_rebuild_parameter"), &[tensor, ..]) => self.value(tensor),
             (("torch", "_rebuild_tensor_v2"), arguments) => {

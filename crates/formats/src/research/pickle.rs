@@ -1,12 +1,10 @@
 //! Builds the graph of objects that a pickle describes. Nothing that it names is ever called.
 //!
-//! The library decodes the opcodes. Its own evaluator copies an object wherever that is referred to,
-//! which a small file can make take any amount of memory, so objects are kept here once each, by index.
+//! Each object is kept once, by index, however often it is referred to. docs/research.md says why no library does this.
 
 use std::collections::BTreeMap;
 
-use repugnant_pickle::{ops::PickleOp as Op, parsers::parse_op};
-
+use super::opcodes::{Count, Op, next_op};
 use crate::{Place, Problem};
 
 const MOST_OBJECTS: usize = 1 << 22;
@@ -49,25 +47,22 @@ pub(super) struct Pickle<'a> {
     memo: BTreeMap<u32, Id>,
 }
 
-/// The opcode at the start of `rest`, which moves past it.
-pub(super) fn next_op<'a>(rest: &mut &'a [u8]) -> Option<Op<'a>> {
-    let op;
-    (*rest, op) = parse_op::<()>(rest).ok()?;
-    Some(op)
-}
-
 impl<'a> Pickle<'a> {
     /// Reads the pickle at `*start` in `bytes`, and moves that past it. Also gives its outermost object.
     pub(super) fn read(bytes: &'a [u8], start: &mut usize) -> Result<(Self, Id), Problem> {
         let (mut pickle, mut rest) = (Self::default(), &bytes[*start..]);
         loop {
             let place = Place::Byte(bytes.len() - rest.len());
-            if pickle.objects.len() + pickle.stack.len() + pickle.marks.len() > MOST_OBJECTS {
-                let cause = format!("the pickle has over {MOST_OBJECTS} objects, which is the limit");
+            if [pickle.objects.len(), pickle.stack.len(), pickle.marks.len(), pickle.memo.len()]
+                .into_iter()
+                .any(|held| held > MOST_OBJECTS)
+            {
+                let cause =
+                    format!("the pickle has over {MOST_OBJECTS} objects, which is the limit");
                 return Err(Problem::at(place, cause));
             }
             let done = match next_op(&mut rest) {
-                Some(Op::STOP) if pickle.stack.len() == 1 => {
+                Some(Op::Stop) if pickle.stack.len() == 1 => {
                     *start = bytes.len() - rest.len();
                     let outermost = pickle.stack[0];
                     return Ok((pickle, outermost));
@@ -80,16 +75,16 @@ impl<'a> Pickle<'a> {
         }
     }
 
-    fn marked(&mut self) -> Option<Vec<Id>> {
-        let mark = self.marks.pop()?;
-        self.last(self.stack.len().checked_sub(mark)?)
+    fn take(&mut self, count: Count) -> Option<Vec<Id>> {
+        let start = match count {
+            Count::Last(count) => self.stack.len().checked_sub(count)?,
+            Count::SinceMark => self.marks.pop().filter(|&mark| mark <= self.stack.len())?,
+        };
+        Some(self.stack.split_off(start))
     }
 
-    fn last(&mut self, count: usize) -> Option<Vec<Id>> {
-        Some(self.stack.split_off(self.stack.len().checked_sub(count)?))
-    }
-
-    fn add_to_top(&mut self, added: Vec<Id>) -> Option<()> {
+    fn add_to_top(&mut self, count: Count) -> Option<()> {
+        let added = self.take(count)?;
         match &mut self.objects[*self.stack.last()?] {
             Object::Sequence(items) | Object::Dict(items) | Object::Call(Call { items, .. }) => {
                 items.extend(added);
@@ -97,16 +92,6 @@ impl<'a> Pickle<'a> {
             }
             _ => None,
         }
-    }
-
-    fn remember(&mut self, key: u32) -> Option<()> {
-        self.memo.insert(key, *self.stack.last()?);
-        Some(())
-    }
-
-    fn recall(&mut self, key: u32) -> Option<()> {
-        self.stack.push(*self.memo.get(&key)?);
-        Some(())
     }
 
     fn give_state(&mut self, rest: &mut &'a [u8]) -> Option<()> {
@@ -117,70 +102,53 @@ impl<'a> Pickle<'a> {
         Some(())
     }
 
-    /// None for an opcode that cannot come here, or that Python has not written since protocol 1.
-    fn apply(&mut self, op: Op<'a>, rest: &mut &'a [u8]) -> Option<()> {
-        let object = match op {
-            Op::PROTO(_) | Op::FRAME(_) => return Some(()),
-            Op::MARK => {
-                self.marks.push(self.stack.len());
-                return Some(());
-            }
-            Op::POP => return self.stack.pop().map(drop),
-            Op::POP_MARK => return self.marked().map(drop),
-            Op::BINPUT(key) => return self.remember(key.into()),
-            Op::LONG_BINPUT(key) => return self.remember(key),
-            Op::MEMOIZE => return self.remember(self.memo.len() as u32),
-            Op::BINGET(key) => return self.recall(key.into()),
-            Op::LONG_BINGET(key) => return self.recall(key),
-            Op::APPEND => return self.last(1).and_then(|added| self.add_to_top(added)),
-            Op::SETITEM => return self.last(2).and_then(|added| self.add_to_top(added)),
-            Op::APPENDS | Op::SETITEMS | Op::ADDITEMS => {
-                return self.marked().and_then(|added| self.add_to_top(added));
-            }
-            Op::BUILD => return self.give_state(rest),
-            Op::NONE => Object::Nothing,
-            Op::NEWFALSE => Object::Number(0.0),
-            Op::NEWTRUE => Object::Number(1.0),
-            Op::BININT(number) => Object::Number(number.into()),
-            Op::BININT1(number) => Object::Number(number.into()),
-            Op::BININT2(number) => Object::Number(number.into()),
-            Op::INT(text) => Object::Number(text.parse().ok()?),
-            Op::LONG1(bytes) | Op::LONG4(bytes) => {
-                let sign = if bytes.last().is_some_and(|&top| top > 127) { -1.0 } else { 0.0 };
-                Object::Number(bytes.iter().rfold(sign, |sum, &byte| sum * 256.0 + f64::from(byte)))
-            }
-            // The library takes it for little-endian.
-            Op::BINFLOAT(number) => Object::Number(f64::from_bits(number.to_bits().swap_bytes())),
-            Op::BINUNICODE(text) | Op::SHORT_BINUNICODE(text) | Op::BINUNICODE8(text) => {
-                Object::Text(text)
-            }
-            Op::BINSTRING(bytes)
-            | Op::SHORT_BINSTRING(bytes)
-            | Op::BINBYTES(bytes)
-            | Op::SHORT_BINBYTES(bytes)
-            | Op::BINBYTES8(bytes)
-            | Op::BYTEARRAY8(bytes) => Object::Bytes(bytes),
-            Op::EMPTY_LIST | Op::EMPTY_TUPLE | Op::EMPTY_SET => Object::Sequence(Vec::new()),
-            Op::TUPLE | Op::FROZENSET => Object::Sequence(self.marked()?),
-            Op::TUPLE1 => Object::Sequence(self.last(1)?),
-            Op::TUPLE2 => Object::Sequence(self.last(2)?),
-            Op::TUPLE3 => Object::Sequence(self.last(3)?),
-            Op::EMPTY_DICT => Object::Dict(Vec::new()),
-            Op::GLOBAL(module, name) => Object::Name(module, name),
-            Op::STACK_GLOBAL => {
-                let parts = self.last(2)?;
-                Object::Name(self.text(parts[0])?, self.text(parts[1])?)
-            }
-            Op::REDUCE | Op::NEWOBJ | Op::NEWOBJ_EX => {
-                let parts = self.last(if op == Op::NEWOBJ_EX { 3 } else { 2 })?;
-                let (of, arguments) = (parts[0], parts[1]);
-                Object::Call(Call { of, arguments, state: None, items: Vec::new(), inline: &[] })
-            }
-            Op::BINPERSID => Object::Stored(self.stack.pop()?),
-            _ => return None,
-        };
+    fn push(&mut self, object: Object<'a>) {
         self.stack.push(self.objects.len());
         self.objects.push(object);
+    }
+
+    /// None for an opcode that cannot come here.
+    fn apply(&mut self, op: Op<'a>, rest: &mut &'a [u8]) -> Option<()> {
+        match op {
+            Op::Header => {}
+            Op::Stop => return None,
+            Op::Mark => self.marks.push(self.stack.len()),
+            Op::Pop(count) => _ = self.take(count)?,
+            Op::Remember(key) => {
+                self.memo.insert(key.unwrap_or(self.memo.len() as u32), *self.stack.last()?);
+            }
+            Op::Recall(key) => self.stack.push(*self.memo.get(&key)?),
+            Op::Add(count) => self.add_to_top(count)?,
+            Op::Build => self.give_state(rest)?,
+            Op::Nothing => self.push(Object::Nothing),
+            Op::Number(number) => self.push(Object::Number(number)),
+            Op::Text(text) => self.push(Object::Text(text)),
+            Op::Bytes(bytes) => self.push(Object::Bytes(bytes)),
+            Op::Dict => self.push(Object::Dict(Vec::new())),
+            Op::Name(Some((module, name))) => self.push(Object::Name(module, name)),
+            Op::Name(None) => {
+                let parts = self.take(Count::Last(2))?;
+                self.push(Object::Name(self.text(parts[0])?, self.text(parts[1])?));
+            }
+            Op::Sequence(count) => {
+                let items = self.take(count)?;
+                self.push(Object::Sequence(items));
+            }
+            Op::Call(count) => {
+                let &[of, arguments, ..] = &self.take(count)?[..] else { return None };
+                self.push(Object::Call(Call {
+                    of,
+                    arguments,
+                    state: None,
+                    items: Vec::new(),
+                    inline: &[],
+                }));
+            }
+            Op::Stored => {
+                let key = self.stack.pop()?;
+                self.push(Object::Stored(key));
+            }
+        }
         Some(())
     }
 

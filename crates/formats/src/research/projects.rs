@@ -56,7 +56,8 @@ impl Customs {
 pub(super) fn prompt_beside(side_files: &mut SideFiles) -> Option<String> {
     let meta: serde_json::Value = serde_json::from_slice(&side_files(PROMPT_FILE).ok()?).ok()?;
     let texts = meta["texts"].as_array().map_or(std::slice::from_ref(&meta["text"]), Vec::as_slice);
-    Some(Vec::from_iter(texts.iter().filter_map(|own| own.as_str())).join(" ")).filter(|own| !own.is_empty())
+    Some(Vec::from_iter(texts.iter().filter_map(|own| own.as_str())).join(" "))
+        .filter(|own| !own.is_empty())
 }
 
 /// The way to the largest array in `value`, as Python has it, and that array's shape.
@@ -70,15 +71,13 @@ fn largest(value: &Value) -> Option<(String, Vec<usize>)> {
         let key = if is_index { key } else { serde_json::Value::from(key).to_string() };
         Some((format!("[{key}]{path}"), shape))
     };
-    let rank = |(_, shape): &(String, Vec<usize>)| (shape.contains(&3), super::array::count_of(shape));
+    let rank =
+        |(_, shape): &(String, Vec<usize>)| (shape.contains(&3), super::array::count_of(shape));
     value.children().into_iter().filter_map(of_child).max_by_key(rank)
 }
 
 /// Why `file` cannot be read, with a line of Python that converts it.
 pub(super) fn unknown(bytes: &[u8], file: &Value) -> String {
-    if file.get("v_template").is_some() {
-        return "this is a body model, and no take. Give it with --body-model".into();
-    }
     let load = match file {
         Value::Array(_) if bytes.starts_with(npy::MAGIC) => "np.load(FILE)",
         _ if bytes.starts_with(npy::MAGIC) => "np.load(FILE, allow_pickle=True).tolist()",

@@ -44,7 +44,8 @@ pub(super) fn misfit(layout: &Layout, points: &[DVec3]) -> f64 {
 /// Whether the left joints lie on the right, as they do in left-handed axes.
 pub(super) fn is_mirrored(layout: &Layout, frames: &[&[DVec3]]) -> bool {
     let joint = |side: Side, left| layout.find(side.of(left));
-    let legs = Side::BOTH.map(|side| Limb::Leg.roles(side).map(|own| layout.find(own).unwrap_or(0)));
+    let legs =
+        Side::BOTH.map(|side| Limb::Leg.roles(side).map(|own| layout.find(own).unwrap_or(0)));
     let toes = Side::BOTH.map(|side| joint(side, Role::LeftToes));
     let faces_back = |at: &&&[DVec3]| {
         let ahead = |([hip, knee, ankle], toes): ([usize; 3], Option<usize>)| {

@@ -15,8 +15,16 @@ use crate::{Place, Problem, SideFiles, limits::MOST_JOINT_FRAMES};
 
 const MOST_SAMPLES: usize = 10_000;
 /// Where a dict has one of these, its other arrays are not motion.
-const MOTION_KEYS: [&str; 8] =
-    ["motion", "posed_joints", "joints", "positions", "keypoints3d", "joints3d", "motions", "features"];
+const MOTION_KEYS: [&str; 8] = [
+    "motion",
+    "posed_joints",
+    "joints",
+    "positions",
+    "keypoints3d",
+    "joints3d",
+    "motions",
+    "features",
+];
 const RATE_KEYS: [&str; 6] =
     ["mocap_framerate", "mocap_frame_rate", "fps", "frame_rate", "framerate", "frameRate"];
 const TEXT_KEYS: [&str; 6] = ["text", "texts", "prompt", "prompts", "caption", "captions"];
@@ -84,11 +92,18 @@ impl<'a> Search<'a, '_> {
         }
         scope.fps = rate.map(|(_, fps)| fps).or(scope.fps);
         if let Some(inner) = dict.get(GVHMR_KEY) {
-            return self.in_dict(Scope { dict: inner, path: joined(&scope.path, GVHMR_KEY), ..scope });
+            return self.in_dict(Scope {
+                dict: inner,
+                path: joined(&scope.path, GVHMR_KEY),
+                ..scope
+            });
         }
         // Some call their positions poses.
-        let poses = dict.array_under(&smpl::POSES).and_then(|(_, own)| recognise::as_positions(&own));
-        if let Some(parameters) = Parameters::find(dict).filter(|_| poses.is_none_or(|own| own.misfit > DOUBTFUL)) {
+        let poses =
+            dict.array_under(&smpl::POSES).and_then(|(_, own)| recognise::as_positions(&own));
+        if let Some(parameters) =
+            Parameters::find(dict).filter(|_| poses.is_none_or(|own| own.misfit > DOUBTFUL))
+        {
             return self.parameters(&scope, &parameters);
         }
         for key in MOTION_KEYS {
@@ -97,12 +112,18 @@ impl<'a> Search<'a, '_> {
             }
         }
         let children = dict.children();
-        let holders = children.iter().filter(|(_, own)| !matches!(own, Value::Text(_) | Value::Number(_)));
+        let holders = children.iter().filter(|(_, own)| match own {
+            Value::Array(array) => array.shape().len() > 1,
+            _ => matches!(own, Value::Dict(_) | Value::List(_)),
+        });
         let is_one_of_many = holders.count() > 1;
         for (key, value) in children {
-            let name = is_one_of_many.then(|| joined(scope.name.as_deref().unwrap_or_default(), &key));
+            let name =
+                is_one_of_many.then(|| joined(scope.name.as_deref().unwrap_or_default(), &key));
             let named = Scope { name: name.or(scope.name.clone()), ..scope.clone() };
-            if !self.in_value(&named, &key, value)? && matches!(value, Value::Dict(_) | Value::List(_)) {
+            if !self.in_value(&named, &key, value)?
+                && matches!(value, Value::Dict(_) | Value::List(_))
+            {
                 self.in_dict(Scope { dict: value, path: joined(&scope.path, &key), ..named })?;
             }
         }
@@ -126,7 +147,9 @@ impl<'a> Search<'a, '_> {
     fn in_array(&mut self, scope: &Scope<'a>, key: &str, array: &Array) -> Result<bool, Problem> {
         // The first release opened this shape whatever it held.
         let is_usual = key.is_empty() && matches!(array.shape(), [_, 22, 3] | [1, _, 22, 3]);
-        if let Some(reading) = recognise::as_positions(array).filter(|own| own.misfit < UNFIT || is_usual) {
+        if let Some(reading) =
+            recognise::as_positions(array).filter(|own| own.misfit < UNFIT || is_usual)
+        {
             return self.positions(scope, key, &reading).map(|()| true);
         }
         let Some((layout, all)) = features::arranged(array) else { return Ok(false) };
@@ -138,13 +161,25 @@ impl<'a> Search<'a, '_> {
         let kind = if decoder.is_normalised() { "normalised features" } else { "features" };
         for (index, length) in lengths.into_iter().enumerate() {
             let points = decoder.positions(&all.row(index).cut(0, length));
-            let points = sound(layout, points, all.rows() > 1, index).map_err(|own| own.at(scope, key))?;
-            self.add(scope, index, kind, layout, Frames::Positions(Positions { points, turns: None }));
+            let points =
+                sound(layout, points, all.rows() > 1, index).map_err(|own| own.at(scope, key))?;
+            self.add(
+                scope,
+                index,
+                kind,
+                layout,
+                Frames::Positions(Positions { points, turns: None }),
+            );
         }
         Ok(true)
     }
 
-    fn positions(&mut self, scope: &Scope<'a>, key: &str, reading: &Reading) -> Result<(), Problem> {
+    fn positions(
+        &mut self,
+        scope: &Scope<'a>,
+        key: &str,
+        reading: &Reading,
+    ) -> Result<(), Problem> {
         let Reading { layout, positions: all, misfit } = reading;
         let (count, [samples, frames]) = (layout.joints.len(), [all.shape()[0], all.shape()[1]]);
         let lengths = self.lengths(scope, key, [samples, frames], layout)?;
@@ -159,28 +194,30 @@ impl<'a> Search<'a, '_> {
         let beside = |key: &str, has_shape: &dyn Fn(&[usize]) -> bool| {
             let own = scope.dict.get(key)?.to_array()?;
             let axes = Vec::from_iter([None].into_iter().chain((0..own.shape().len()).map(Some)));
-            [own.arranged(&axes), own].into_iter().find(|own| {
-                own.shape().strip_prefix(&[samples, frames]).is_some_and(has_shape)
-            })
+            [own.arranged(&axes), own]
+                .into_iter()
+                .find(|own| own.shape().strip_prefix(&[samples, frames]).is_some_and(has_shape))
         };
         let turns = beside("global_rot_mats", &|rest| rest == [count, 3, 3]);
         let contacts = beside("foot_contacts", &|rest| matches!(rest, [2 | 4 | 6]));
         for (index, length) in lengths.into_iter().enumerate() {
             let own = |array: &Array| array.row(index).cut(0, length);
-            let points = sound(layout, own(all).points(), samples > 1, index).map_err(|own| own.at(scope, key))?;
+            let points = sound(layout, own(all).points(), samples > 1, index)
+                .map_err(|own| own.at(scope, key))?;
             let own = |array: &Array| own(array).cut(0, points.len() / count);
             let (turns, contacts) = (turns.as_ref().map(own), contacts.as_ref().map(own));
             let kind = if turns.is_some() { "positions and rotations" } else { "positions" };
             let turns = turns.as_ref().map(matrix_turns);
-            self.add(scope, index, kind, layout, Frames::Positions(Positions { points, turns })).contacts =
-                contacts.as_ref().map(feet_down);
+            self.add(scope, index, kind, layout, Frames::Positions(Positions { points, turns }))
+                .contacts = contacts.as_ref().map(feet_down);
         }
         Ok(())
     }
 
     fn parameters(&mut self, scope: &Scope<'a>, parameters: &Parameters) -> Result<(), Problem> {
         let problem = |cause| scope.problem("", cause);
-        let lengths = self.lengths(scope, "", parameters.size().map_err(problem)?, parameters.layout)?;
+        let lengths =
+            self.lengths(scope, "", parameters.size().map_err(problem)?, parameters.layout)?;
         if !parameters.has_travel() {
             self.warnings.push(problem("it has no `trans`, so the hips stay in one place".into()));
         }
@@ -202,7 +239,10 @@ impl<'a> Search<'a, '_> {
         let added = samples.saturating_mul(frames).saturating_mul(layout.joints.len());
         self.joint_frames = self.joint_frames.saturating_add(added);
         if samples > MOST_SAMPLES - self.found.len() {
-            return Err(scope.problem(key, format!("there are over {MOST_SAMPLES} samples, which is the limit")));
+            return Err(scope.problem(
+                key,
+                format!("there are over {MOST_SAMPLES} samples, which is the limit"),
+            ));
         }
         if self.joint_frames > MOST_JOINT_FRAMES {
             let cause = format!(
@@ -232,12 +272,23 @@ impl<'a> Search<'a, '_> {
         layout: &'static Layout,
         frames: Frames,
     ) -> &mut Sample<'a> {
-        let prompt = TEXT_KEYS.iter().find_map(|&key| scope.dict.get(key)?.text_at(scope.first + index));
+        let prompt =
+            TEXT_KEYS.iter().find_map(|&key| scope.dict.get(key)?.text_at(scope.first + index));
         let name = match (prompt, &scope.name) {
-            (Some(prompt), Some(key)) if key.parse::<usize>().is_err() => Some(format!("{key}: {prompt}")),
+            (Some(prompt), Some(key)) if key.parse::<usize>().is_err() => {
+                Some(format!("{key}: {prompt}"))
+            }
             (prompt, key) => prompt.or(key.clone()),
         };
-        self.found.push_mut(Sample { kind, layout, frames, name, fps: scope.fps, contacts: None, dict: scope.dict })
+        self.found.push_mut(Sample {
+            kind,
+            layout,
+            frames,
+            name,
+            fps: scope.fps,
+            contacts: None,
+            dict: scope.dict,
+        })
     }
 }
 
@@ -246,13 +297,22 @@ struct Unsound(String, f64);
 
 impl Unsound {
     fn at(self, scope: &Scope, key: &str) -> Problem {
-        let place = if key.is_empty() { self.0 } else { format!("{}: {}", joined(&scope.path, key), self.0) };
+        let place = if key.is_empty() {
+            self.0
+        } else {
+            format!("{}: {}", joined(&scope.path, key), self.0)
+        };
         Problem::at(Place::Path(place), format!("{} is no position", self.1))
     }
 }
 
 /// Without the frames of zeros that pad a sample of a batch.
-fn sound(layout: &Layout, mut points: Vec<DVec3>, is_of_batch: bool, index: usize) -> Result<Vec<DVec3>, Unsound> {
+fn sound(
+    layout: &Layout,
+    mut points: Vec<DVec3>,
+    is_of_batch: bool,
+    index: usize,
+) -> Result<Vec<DVec3>, Unsound> {
     let count = layout.joints.len();
     let is_padding = |frame: &&[DVec3]| frame.iter().all(|point| point.distance(frame[0]) == 0.0);
     let padding = points.rchunks(count).take_while(is_padding).count();
@@ -262,12 +322,18 @@ fn sound(layout: &Layout, mut points: Vec<DVec3>, is_of_batch: bool, index: usiz
         return Ok(points);
     };
     let sample = if is_of_batch { format!("sample {index}, ") } else { String::new() };
-    Err(Unsound(format!("{sample}frame {}, {}", at / 3 / count, layout.joints[at / 3 % count].name), number))
+    Err(Unsound(
+        format!("{sample}frame {}, {}", at / 3 / count, layout.joints[at / 3 % count].name),
+        number,
+    ))
 }
 
 /// From labels of the left foot's parts and then the right's.
 fn feet_down(labels: &Array) -> Vec<[bool; 2]> {
     let (numbers, width) = (labels.numbers(), labels.shape()[1]);
     let is_down = |parts: &[f64]| parts.iter().any(|&label| label > 0.5);
-    numbers.chunks(width).map(|frame| <[_; 2]>::from(frame.split_at(width / 2)).map(is_down)).collect()
+    numbers
+        .chunks(width)
+        .map(|frame| <[_; 2]>::from(frame.split_at(width / 2)).map(is_down))
+        .collect()
 }

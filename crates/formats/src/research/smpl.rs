@@ -15,7 +15,8 @@ use super::{
 };
 
 /// The names that projects give to each part. Those in the world come before those in a camera's space.
-pub(super) const POSES: [&str; 6] = ["pose_world", "poses", "smpl_poses", "pose", "pose_aa", "fullpose"];
+pub(super) const POSES: [&str; 6] =
+    ["pose_world", "poses", "smpl_poses", "pose", "pose_aa", "fullpose"];
 const ROOT: [&str; 2] = ["root_orient", "global_orient"];
 const BODY: [&str; 2] = ["pose_body", "body_pose"];
 const TRAVEL: [&str; 4] = ["trans_world", "trans", "transl", "smpl_trans"];
@@ -28,7 +29,8 @@ fn turns_in(array: &Array, counts: &[usize]) -> Option<Array> {
         let lone = if count == 1 { vec![vec![3, 3]] } else { Vec::new() };
         [vec![count, 3, 3], vec![count, 3], vec![3 * count]].into_iter().chain(lone)
     });
-    let tail = tails.into_iter().find(|tail| shape.ends_with(tail) && shape.len() <= tail.len() + 2)?;
+    let tail =
+        tails.into_iter().find(|tail| shape.ends_with(tail) && shape.len() <= tail.len() + 2)?;
     let mut leading = (0..shape.len() - tail.len()).rev();
     let (frames, samples) = (leading.next(), leading.next());
     let own = (shape.len() - tail.len()..shape.len()).map(Some);
@@ -69,15 +71,22 @@ impl Parameters {
         let part = |keys: &[&'static str], counts: &[usize]| {
             keys.iter().find_map(|&key| Some((key, turns_in(&dict.get(key)?.to_array()?, counts)?)))
         };
-        let cut = |(key, own): (_, Array)| (key, own.cut(2, if own.shape()[2] == 23 { 21 } else { 22 }));
+        let cut =
+            |(key, own): (_, Array)| (key, own.cut(2, if own.shape()[2] == 23 { 21 } else { 22 }));
         let parts = match (part(&ROOT, &[1]), part(&BODY, &[21, 23])) {
             (Some(root), Some(body)) => {
-                let each = || Some(vec![part(&["left_hand_pose"], &[15])?, part(&["right_hand_pose"], &[15])?]);
+                let each = || {
+                    Some(vec![
+                        part(&["left_hand_pose"], &[15])?,
+                        part(&["right_hand_pose"], &[15])?,
+                    ])
+                };
                 let hands = part(&["pose_hand"], &[30]).map(|both| vec![both]).or_else(each);
                 [vec![root, cut(body)], hands.unwrap_or_default()].concat()
             }
             // SMPL's two hand joints turn nothing that a character has.
-            _ => part(&POSES, &[22, 24, 52, 55]).map(|own| vec![if own.1.shape()[2] == 24 { cut(own) } else { own }])?,
+            _ => part(&POSES, &[22, 24, 52, 55])
+                .map(|own| vec![if own.1.shape()[2] == 24 { cut(own) } else { own }])?,
         };
         Some(Self {
             layout: Layout::with(parts.iter().map(|(_, own)| own.shape()[2]).sum())?,
@@ -96,7 +105,11 @@ impl Parameters {
             None => Ok(own),
             Some((key, other)) => {
                 let frames = |[samples, frames]: [usize; 2]| samples.saturating_mul(frames);
-                Err(format!("`{first}` has {} frames, but `{key}` has {}", frames(own), frames(size(other))))
+                Err(format!(
+                    "`{first}` has {} frames, but `{key}` has {}",
+                    frames(own),
+                    frames(size(other))
+                ))
             }
         }
     }
@@ -121,7 +134,8 @@ impl Parameters {
         };
         let parts = self.parts.iter().map(|part| sound(part, 20.0).map(|own| decoded(&own)));
         let parts = parts.collect::<Result<Vec<_>, _>>()?;
-        let of_frame = |frame| parts.iter().flat_map(move |own| own.chunks(own.len() / frames).nth(frame));
+        let of_frame =
+            |frame| parts.iter().flat_map(move |own| own.chunks(own.len() / frames).nth(frame));
         let travel = match &self.travel {
             Some(travel) => sound(travel, 1e12)?.points(),
             None => vec![DVec3::ZERO; frames],
@@ -135,7 +149,10 @@ impl Parameters {
         Ok(Sample {
             turns: (0..frames).flat_map(of_frame).flatten().copied().collect(),
             travel: travel.into_iter().map(|own| own / scale).collect(),
-            betas: betas.filter(|own| own.count() <= 1000).map(|own| own.numbers()).unwrap_or_default(),
+            betas: betas
+                .filter(|own| own.count() <= 1000)
+                .map(|own| own.numbers())
+                .unwrap_or_default(),
         })
     }
 }
@@ -148,7 +165,11 @@ pub(super) enum Body<'a> {
 }
 
 /// The skeleton that `samples` share, and the keys of each. There is at least one.
-pub(super) fn takes(layout: &'static Layout, samples: Vec<Sample>, body: &Body) -> (Rig, Vec<Keys>) {
+pub(super) fn takes(
+    layout: &'static Layout,
+    samples: Vec<Sample>,
+    body: &Body,
+) -> (Rig, Vec<Keys>) {
     let (count, mut first) = (layout.joints.len(), None);
     let keys = |Sample { turns, travel, betas }| {
         let offsets = match *body {
@@ -162,7 +183,10 @@ pub(super) fn takes(layout: &'static Layout, samples: Vec<Sample>, body: &Body) 
         };
         let mut keys = Keys::new(count);
         for (turns, travel) in turns.chunks_exact(count).zip(travel) {
-            let local = |(&offset, &rotation)| Transform { rotation, ..Transform::from_translation(offset) };
+            let local = |(&offset, &rotation)| Transform {
+                rotation,
+                ..Transform::from_translation(offset)
+            };
             let mut locals = Vec::from_iter(offsets.iter().zip(turns).map(local));
             // The body turns about its pelvis, so the way from `trans` to that does not turn.
             locals[0].translation += travel;

@@ -50,8 +50,13 @@ impl Keys {
                 (Property::Rotation, turns, &rotation.to_array()),
             ] {
                 if values.chunks(rest.len()).any(|key| key != rest) {
-                    let curve = Curve::new(times_s.clone(), values, rest.len(), Interpolation::Linear);
-                    tracks.push(Track { node, property, curve: curve.map_err(|own| own.to_string())? });
+                    let curve =
+                        Curve::new(times_s.clone(), values, rest.len(), Interpolation::Linear);
+                    tracks.push(Track {
+                        node,
+                        property,
+                        curve: curve.map_err(|own| own.to_string())?,
+                    });
                 }
             }
         }

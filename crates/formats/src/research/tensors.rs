@@ -39,11 +39,15 @@ fn storage<'a>(pickle: &Pickle<'a>, id: Id) -> Option<(&'a str, Dtype)> {
 }
 
 /// Three pickles of header, the object, the keys of its storages, and then those.
-pub(super) fn read_stream(bytes: &[u8], mut at: usize) -> Result<(Pickle<'_>, Id, Storages), Problem> {
+pub(super) fn read_stream(
+    bytes: &[u8],
+    mut at: usize,
+) -> Result<(Pickle<'_>, Id, Storages), Problem> {
     (0..3).try_for_each(|_| Pickle::read(bytes, &mut at).map(drop))?;
     let (pickle, outermost) = Pickle::read(bytes, &mut at)?;
     let (keys, list) = Pickle::read(bytes, &mut at)?;
-    let dtypes = BTreeMap::from_iter((0..pickle.objects.len()).filter_map(|id| storage(&pickle, id)));
+    let dtypes =
+        BTreeMap::from_iter((0..pickle.objects.len()).filter_map(|id| storage(&pickle, id)));
     let mut rest = &bytes[at..];
     let next = |&key: &Id| {
         let (key, count) = keys.text(key).zip(rest.split_off(..8))?;
@@ -57,7 +61,11 @@ pub(super) fn read_stream(bytes: &[u8], mut at: usize) -> Result<(Pickle<'_>, Id
 }
 
 /// From the arguments that would rebuild it. Also gives how many bytes were copied for it.
-pub(super) fn tensor(pickle: &Pickle, arguments: &[Id], storages: &Storages) -> Option<(Array, usize)> {
+pub(super) fn tensor(
+    pickle: &Pickle,
+    arguments: &[Id],
+    storages: &Storages,
+) -> Option<(Array, usize)> {
     let &[stored, start, shape, strides, ..] = arguments else { return None };
     let of = |pickle: &Pickle, id, storages: &Storages| {
         let (key, dtype) = storage(pickle, id)?;

@@ -42,6 +42,7 @@ impl Value {
         let items = bytes.chunks_exact(dtype.size.max(1)).take(count_of(&shape).min(MOST_STACKED));
         Ok(match dtype.letter {
             'U' | 'S' => Self::of_objects(items.map(text).collect(), &shape),
+            'O' => Self::Skipped("an array of objects".into()),
             letter => Self::Skipped(format!("an array of `{letter}{}`", dtype.size)),
         })
     }
@@ -105,14 +106,17 @@ impl Value {
         match self {
             Self::Text(text) => Some(text.trim().to_owned()).filter(|text| !text.is_empty()),
             // A prompt that changes during a sample is a list itself.
-            Self::List(items) => match items.get(index).or(items.first().filter(|_| items.len() == 1))? {
-                Self::List(parts) => {
-                    let mut parts = Vec::from_iter(parts.iter().filter_map(|own| own.text_at(0)));
-                    parts.dedup();
-                    Some(parts.join(" ")).filter(|text| !text.is_empty())
+            Self::List(items) => {
+                match items.get(index).or(items.first().filter(|_| items.len() == 1))? {
+                    Self::List(parts) => {
+                        let mut parts =
+                            Vec::from_iter(parts.iter().filter_map(|own| own.text_at(0)));
+                        parts.dedup();
+                        Some(parts.join(" ")).filter(|text| !text.is_empty())
+                    }
+                    own => own.text_at(0),
                 }
-                own => own.text_at(0),
-            },
+            }
             _ => None,
         }
     }

@@ -98,7 +98,8 @@ impl Body {
         let is_point = |foot| {
             // A file of arrays gives each joint its place, which is no turn.
             let drives = |track: &Track| {
-                track.node == foot && (track.property == Property::Rotation || !model.is_of_arrays())
+                track.node == foot
+                    && (track.property == Property::Rotation || !model.is_of_arrays())
             };
             let is_driven = |clip: &Arc<Clip>| clip.tracks.iter().any(drives);
             model.skeleton.children(foot).is_empty()

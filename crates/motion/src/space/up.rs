@@ -249,7 +249,8 @@ impl Guess<UpAxis> {
         let roles = Some(roles).filter(|roles| roles.first_missing().is_none());
         let declared = model.declared.as_ref().map(|own| own.up);
         // A file of arrays has its axes only by custom.
-        let (stated, usual) = (declared.filter(|_| !model.is_of_arrays()), declared.unwrap_or(UpAxis::Y));
+        let (stated, usual) =
+            (declared.filter(|_| !model.is_of_arrays()), declared.unwrap_or(UpAxis::Y));
         let custom = match usual {
             UpAxis::Z => [UpAxis::Z, UpAxis::Y],
             _ => [UpAxis::Y, UpAxis::Z],
@@ -260,18 +261,15 @@ impl Guess<UpAxis> {
             return Self::sure(usual);
         };
         let rest = Pose::rest(&model.skeleton, Transform::IDENTITY);
-        let built = roles.filter(|roles| {
-            !model.is_of_arrays() && reference::is_rest_sound(model, roles, &rest)
-        });
+        let built = roles
+            .filter(|roles| !model.is_of_arrays() && reference::is_rest_sound(model, roles, &rest));
         let built = built.map_or(DVec3::ZERO, |roles| roles.trunk(&rest).normalize_or_zero());
         let on_stated = stated.map(|axis| evidence.for_axis(axis.direction()));
         let mut scores = UpAxis::ALL.map(|axis| {
             let (signs, is_built) =
                 (evidence.for_axis(axis.direction()), built.dot(axis.direction()) > 0.8);
             let prior = match on_stated {
-                None => {
-                    custom.iter().position(|&own| own == axis).map_or(0.0, |rank| CUSTOM[rank])
-                }
+                None => custom.iter().position(|&own| own == axis).map_or(0.0, |rank| CUSTOM[rank]),
                 Some(_) if axis == usual => STATED,
                 Some(stated) if signs.contradict(stated, is_built) => 0.0,
                 Some(_) => f64::MIN,

@@ -109,7 +109,8 @@ impl ArraysSummary {
                 };
                 (0..).zip(labels).filter(agrees).count()
             };
-            Side::BOTH.into_iter().enumerate().map(agreeing).sum::<usize>() as f64 / (2 * labels.len()) as f64
+            Side::BOTH.into_iter().enumerate().map(agreeing).sum::<usize>() as f64
+                / (2 * labels.len()) as f64
         };
         let body = setup.actor().body_model.as_ref();
         Some(Self {
@@ -118,7 +119,9 @@ impl ArraysSummary {
             takes_body_model: source.is_smpl,
             body_model: body.map(|own| setup.name_of(ModelRef::Input(own.input)).into()),
             // A tree or a playback has a clock of its own.
-            contact_agreement: labels.filter(|_| session.player().progress().is_none()).map(agreement),
+            contact_agreement: labels
+                .filter(|_| session.player().progress().is_none())
+                .map(agreement),
         })
     }
 }

@@ -67,7 +67,11 @@ impl<'a> Loader<'a> {
 
     fn received(&mut self, index: usize, file: &File, loaded: Loaded) -> LoadedModel {
         self.warnings.extend(loaded.warnings.iter().map(ToString::to_string));
-        LoadedModel { name: file.name().into(), origin: ModelRef::Input(index), model: loaded.model }
+        LoadedModel {
+            name: file.name().into(),
+            origin: ModelRef::Input(index),
+            model: loaded.model,
+        }
     }
 
     /// How many clips a take's file has, and which of them `choice` is. A module has one, and is not run for this.

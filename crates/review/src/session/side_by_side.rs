@@ -7,7 +7,10 @@ use stillpoint_motion::{
 };
 
 use super::{Session, Workspace};
-use crate::document::{Error, Failure, Setup, TakeId, setup::{Placement, Prop, PropSpace}};
+use crate::document::{
+    Error, Failure, Setup, TakeId,
+    setup::{Placement, Prop, PropSpace},
+};
 
 /// Between neighbours, for an adult.
 const SPACING_M: f64 = 1.8;
@@ -17,7 +20,8 @@ impl Session {
     fn with_props_in_take_space(&self, mut setup: Setup) -> Setup {
         let stands = |prop: &&mut Prop| prop.space == PropSpace::World && prop.joint.is_none();
         for prop in setup.props.iter_mut().filter(stands) {
-            [prop.from, prop.to] = [prop.from, prop.to].map(|end| self.in_take_space(end.into()).into());
+            [prop.from, prop.to] =
+                [prop.from, prop.to].map(|end| self.in_take_space(end.into()).into());
             prop.space = PropSpace::Take;
         }
         setup

@@ -250,11 +250,10 @@ fn joint_positions_are_kept_and_get_rotations_that_retarget() {
 #[test]
 fn arrays_that_are_no_joint_positions_say_what_to_do() {
     for (kind, shape, way_out) in [
-        ("|O", "()", "np.save("),
-        ("<f4", "(60, 263)", "recover the positions"),
-        ("<f4", "(1, 22, 3, 60)", "transpose"),
+        ("|O", "()", "pickle cannot be read"),
+        ("<f4", "(9, 19)", "np.save("),
         ("<f4", "(9000000000, 22, 3)", "cut short"),
-        ("<i8", "(1, 22, 3)", "astype"),
+        ("<c8", "(1, 22, 3)", "an array of `c8`"),
     ] {
         let bytes = npy(
             &format!("{{'descr': '{kind}', 'fortran_order': False, 'shape': {shape}, }}"),

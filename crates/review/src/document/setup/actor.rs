@@ -109,12 +109,15 @@ impl ActorSetup {
     /// Each index into `inputs` that it holds.
     pub(super) fn inputs_mut(&mut self) -> impl Iterator<Item = &mut usize> {
         let Self { take, character, passes, against, ghost, channels, body_model, .. } = self;
-        let models = [&mut take.input].into_iter().chain(character.iter_mut().flat_map(|own| &mut own.input));
+        let models = [&mut take.input]
+            .into_iter()
+            .chain(character.iter_mut().flat_map(|own| &mut own.input));
         let models = models.filter_map(|origin| match origin {
             ModelRef::Input(index) => Some(index),
             _ => None,
         });
-        let recordings = passes.iter_mut().map(|pass| &mut pass.recording).chain(against).chain(ghost);
+        let recordings =
+            passes.iter_mut().map(|pass| &mut pass.recording).chain(against).chain(ghost);
         models
             .chain(recordings.map(|own| &mut own.input))
             .chain(body_model.iter_mut().map(|own| &mut own.input))

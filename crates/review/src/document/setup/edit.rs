@@ -4,8 +4,8 @@ use stillpoint_mannequin::DEMO_POLE;
 use stillpoint_solver::Repair;
 
 use super::{
-    BodyModelFile, Character, Input, ModelRef, Prop, PropSpace, RetargetMethod, Setup, SideFile, Take,
-    TakeKind,
+    BodyModelFile, Character, Input, ModelRef, Prop, PropSpace, RetargetMethod, Setup, SideFile,
+    Take, TakeKind,
 };
 use crate::document::{Error, Failure, File, file_name, is_module};
 
@@ -229,7 +229,8 @@ impl Setup {
     }
 
     pub(crate) fn default_character(&self) -> Option<ModelRef> {
-        let is_body = |index| self.actor().body_model.as_ref().is_some_and(|own| own.input == index);
+        let is_body =
+            |index| self.actor().body_model.as_ref().is_some_and(|own| own.input == index);
         let inputs = self.inputs.iter().enumerate();
         let models = inputs.filter(|&(index, input)| input.side_file.is_none() && !is_body(index));
         let mut origins = models.map(|(index, _)| ModelRef::Input(index));
