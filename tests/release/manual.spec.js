@@ -21,6 +21,13 @@ function makeSamples() {
     cpSync(WALK, inFolder(name));
   cpSync("flags", inFolder("flags"), { recursive: true });
   symlinkSync(resolve("examples"), inFolder("examples"));
+  const research = {
+    "results.npy": "samples.npy",
+    "amass.npz": "amass.npz",
+    "SMPLH_MALE.npz": "body_model.npz",
+  };
+  for (const [name, own] of Object.entries(research))
+    cpSync(`tests/cases/research/${own}`, inFolder(name));
   cli("morph", "solve", "mannequin", "-o", inFolder("hero.glb"));
   cli("inspect", "demo", "--save-setup", inFolder("hero.setup.json"));
   cli("inspect", inFolder("walk.bvh"), "--save-setup", inFolder("tuned.setup.json"));
@@ -45,6 +52,7 @@ function makeSamples() {
 function commandsOf(page) {
   const blocks = readFileSync(page, "utf8")
     .replaceAll(/\\\n/g, "")
+    .replaceAll(/^ {3}(?=```|stillpoint |\.\/x |\$ )/gm, "")
     .matchAll(/```(sh|console)\n(.*?)\n```/gs);
   return [...blocks].flatMap(([, kind, text]) =>
     (kind === "sh" ? text.split("\n") : text.split(/^\$ /m).slice(1)).map((entry) => {

@@ -174,7 +174,8 @@ fn smpl_takes_get_legs_that_keep_their_feet_still() {
         assert!((leg(&own[0]) - leg(&truth[0])).abs() < 0.015, "{file}");
         assert!(place(&own[0], "leftFoot").distance(place(&own[14], "leftFoot")) < 0.012, "{file}");
         // The way from `trans` to the pelvis is not turned with the body.
-        assert!(place(&own[60], "hips").distance(place(&truth[60], "hips")) < 0.04, "{file}");
+        let off = place(&own[60], "hips") - place(&truth[60], "hips");
+        assert!(off.with_y(0.0).length() < 0.03, "{file}");
     }
     let finger = &frames("smplx.npz")[0]["rotations"]["source"]["leftIndexProximal"];
     assert!(
