@@ -14,6 +14,9 @@ pose walk.bvh --frames 0..30 --json
 telemetry demo --channel plant.leftFoot -o plant.csv
 audit walk.bvh --character hero.glb
 bake walk.bvh --character hero.glb -o solved.glb --reduce 1
+bake walk.bvh --character hero.glb --loop --root-motion extract -o cycle.fbx
+bake hero.glb --clip all --no-mesh -o clips.glb
+bake walk.bvh --frames 10..90 -o walk.vrma
 scan walk.bvh
 scan takes/ --clip all -o report.html
 explain review.flags.json

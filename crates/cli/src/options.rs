@@ -62,7 +62,7 @@ pub(crate) struct ReviewOptions {
     /// How far into the recording the take starts
     #[arg(long, value_name = "SECONDS", allow_negative_numbers = true, value_parser = finite)]
     pub(crate) offset: Option<f64>,
-    /// The clip's index from 0, `clip:N`, or its name
+    /// The clip's index from 0, `clip:N`, or its name. `scan` and `bake` also take `all`
     #[arg(long, value_name = "N")]
     pub(crate) clip: Option<String>,
     /// The solver's rate, such as 60 or 30000/1001 [default: the take's own, else 60]

@@ -2,11 +2,12 @@
 
 use stillpoint_motion::{Model, Sorting};
 
-use crate::{Baking, Problem, SideFiles, bvh, fbx, gltf, npy};
+use crate::{Baking, Problem, SideFiles, Written, bvh, fbx, gltf, npy};
 
 /// A new format needs only a module with its own [`Format`], and a place here.
 #[doc(hidden)]
-pub const FORMATS: &[Format] = &[bvh::FORMAT, gltf::FORMAT, gltf::BINARY, fbx::FORMAT, npy::FORMAT];
+pub const FORMATS: &[Format] =
+    &[bvh::FORMAT, gltf::FORMAT, gltf::BINARY, gltf::VRMA, fbx::FORMAT, npy::FORMAT];
 
 /// Endings are in lower case, without their dot.
 #[doc(hidden)]
@@ -44,11 +45,16 @@ pub(crate) enum Reader {
 #[derive(Clone, Copy)]
 pub struct Writer {
     pub ending: &'static str,
-    /// What the file holds, as a button's hint.
+    /// What the file holds, in words for a person who chooses one.
     pub holds: &'static str,
-    pub write: fn(Baking) -> Result<Vec<u8>, Problem>,
-    /// What the file cannot keep, if a user would not expect that.
-    pub warning: fn(&Baking) -> Option<String>,
+    /// Whether it has a place for the character's mesh. Only such a file can have fewer keys, too.
+    pub has_mesh: bool,
+    pub has_many_clips: bool,
+    /// Whether it holds a humanoid's standard joints in place of the character's own, and so no root bone.
+    pub is_of_roles: bool,
+    /// About the most memory that writing takes, for each joint on each frame.
+    pub bytes_a_key: u64,
+    pub write: fn(&Baking) -> Result<Written, Problem>,
 }
 
 /// Whether the file at `path` has one of `endings`, in any case.
@@ -82,25 +88,30 @@ impl Format {
 
     /// Such as "BVH, glTF or FBX".
     pub fn names_in_words() -> String {
-        let mut names = Vec::from_iter(FORMATS.iter().flat_map(|format| format.names).copied());
-        let last = names.pop().unwrap_or_default();
-        format!("{} or {last}", names.join(", "))
+        in_words(Vec::from_iter(FORMATS.iter().flat_map(|own| own.names).map(|&name| name.into())))
     }
 
-    /// The last in the table first.
+    /// Those that keep the most come first.
     pub fn writers() -> impl Iterator<Item = Writer> {
-        FORMATS.iter().rev().filter_map(|format| format.writer)
+        let mut writers = Vec::from_iter(FORMATS.iter().filter_map(|format| format.writer));
+        writers.order_by_key(|own| (!own.has_mesh, !own.has_many_clips, own.is_of_roles));
+        writers.into_iter()
     }
 
     /// The writer for a file at `path`, or what is wrong with its name.
     pub fn writer_of(path: &str) -> Result<Writer, String> {
         Self::writers()
             .find(|writer| has_ending(path, &[writer.ending]))
-            .ok_or_else(|| format!("{path}: the name must end in {}", Self::written_endings()))
+            .ok_or_else(|| format!("{path}: the name must end in {}", Self::written_endings(|_| true)))
     }
 
-    /// Such as ".glb or .bvh".
-    pub fn written_endings() -> String {
-        Vec::from_iter(Self::writers().map(|writer| format!(".{}", writer.ending))).join(" or ")
+    /// Of the writers that `is_wanted` picks, such as ".glb or .fbx".
+    pub fn written_endings(is_wanted: fn(&Writer) -> bool) -> String {
+        in_words(Self::writers().filter(is_wanted).map(|own| format!(".{}", own.ending)).collect())
     }
+}
+
+fn in_words(mut choices: Vec<String>) -> String {
+    let last = choices.pop().unwrap_or_default();
+    if choices.is_empty() { last } else { format!("{} or {last}", choices.join(", ")) }
 }

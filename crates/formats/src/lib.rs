@@ -22,4 +22,6 @@ pub use format::{FORMATS, Format, Writer, has_ending};
 pub use limits::check_size;
 pub use read::{Loaded, SideFiles, read};
 pub use text::decode_text;
-pub use write::{Baking, BvhWriter, ClipHeader, Delta, GlbWriter, NewTarget, add_morphs};
+#[doc(hidden)]
+pub use write::{Baking, Clips, Play, Saving, Written};
+pub use write::{BvhWriter, ClipHeader, Delta, GlbWriter, NewTarget, add_morphs};

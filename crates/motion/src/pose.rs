@@ -220,7 +220,8 @@ impl Pose {
     }
 
     /// The matrix and the rotation that take `node`'s local transform to the world.
-    pub(crate) fn world_from_parent(&self, node: usize) -> (DAffine3, DQuat) {
+    #[doc(hidden)]
+    pub fn world_from_parent(&self, node: usize) -> (DAffine3, DQuat) {
         self.read_parent(node, |placed| (placed.affine(), placed.rotation))
     }
 

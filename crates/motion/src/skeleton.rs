@@ -117,6 +117,17 @@ impl Skeleton {
         self.subtrees[ancestor].contains(&self.subtrees[node].start)
     }
 
+    /// For each node, how many of `nodes` are it or lie below it.
+    #[doc(hidden)]
+    pub fn counts_within(&self, nodes: &[usize]) -> Vec<usize> {
+        let mut counts = vec![0; self.nodes.len()];
+        nodes.iter().for_each(|&node| counts[node] += 1);
+        for &node in self.order.iter().rev() {
+            self.parent(node).into_iter().for_each(|parent| counts[parent] += counts[node]);
+        }
+        counts
+    }
+
     /// `node`, then its parent, and so on to the root.
     pub fn lineage(&self, node: usize) -> impl Iterator<Item = usize> {
         successors(Some(node), |&node| self.parent(node))

@@ -32,7 +32,9 @@ pub use stillpoint_solver::{
 pub use self::document::{Job, Run, Runner, is_module};
 #[doc(hidden)]
 pub use self::scene::{Captions, Label, LabelKind, Legend};
-use self::session::Session;
+#[doc(hidden)]
+pub use self::export::bake::{BakeOptions, Baked, BakedClip, Cycle, RootMotion, each_clip};
+use self::{export::bake::Bake, session::Session};
 pub use self::{
     checks::Metrics,
     diagnose::{Activity, CheckStatus, Citation, Experiment, Fate, Rematch},
@@ -342,27 +344,22 @@ impl Review {
         scene::trace(&self.0, frames, stride, joint)
     }
 
-    /// The solved motion of straight playback, one key a frame.
+    /// The solved motion, with the takes of `more` as further clips. Each is scanned, to warn of what the solver has caused.
     #[doc(hidden)]
-    pub fn bake_as(&self, writer: Writer) -> Result<Vec<u8>, Error> {
-        Ok(export::bake::bake(&self.0, writer)?)
+    pub fn bake_with(
+        &self,
+        writer: Writer,
+        options: &BakeOptions,
+        more: &[Setup],
+        host: &dyn Host,
+    ) -> Result<Baked, Error> {
+        Ok(Bake { writer, options, more: Some((more, host)), scans: true }.run(&self.0)?)
     }
 
-    /// What [`Self::bake_as`] cannot keep.
+    /// Above 0 where the take starts with a reference pose, which is no part of its motion.
     #[doc(hidden)]
-    pub fn bake_warning(&self, writer: Writer) -> Option<String> {
-        export::bake::warning(&self.0, writer)
-    }
-
-    /// Names the findings that the solver has caused, which a bake would keep. It scans the take.
-    #[doc(hidden)]
-    pub fn solver_warning(&self) -> Option<String> {
-        export::bake::solver_warning(&self.0)
-    }
-
-    /// As a GLB with only the keys that keep every joint and the skin within `tolerance_m`.
-    pub fn bake_reduced(&self, tolerance_m: f64) -> Result<(Vec<u8>, Reduction), Error> {
-        Ok(export::bake::bake_reduced(&self.0, tolerance_m)?)
+    pub fn first_true_frame(&self) -> u64 {
+        self.0.first_true_frame()
     }
 
     /// Measures the hand shapes that the character has.

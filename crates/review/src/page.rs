@@ -4,7 +4,7 @@
 
 use schemars::{JsonSchema, generate::SchemaSettings};
 use serde::{Deserialize, Serialize};
-use stillpoint_formats::Format;
+use stillpoint_formats::{Format, Writer};
 use stillpoint_motion::KeyEdit;
 
 use crate::{
@@ -13,7 +13,7 @@ use crate::{
         Error, Flag, FlagsFile, Layer, PlaybackState, file_name, json,
         setup::{ModelRef, TakeKind},
     },
-    export::Overview,
+    export::{Overview, bake::BakeOptions},
     scene::{Captions, CurveChoice, Picked, Plot},
     session::TreeStatus,
 };
@@ -31,21 +31,30 @@ pub struct Formats {
     with_meshes: Vec<&'static str>,
     with_side_files: Vec<&'static str>,
     side_files: Vec<&'static str>,
-    /// Each is an ending, and what such a file holds.
-    writers: Vec<[&'static str; 2]>,
+    writers: Vec<WrittenFormat>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct WrittenFormat {
+    ending: &'static str,
+    /// In words.
+    holds: &'static str,
+    has_mesh: bool,
+    has_many_clips: bool,
 }
 
 impl Default for Formats {
     fn default() -> Self {
         let with_sides =
             |own: &Format| if own.side_endings.is_empty() { &[] } else { own.take_endings };
+        let written = |Writer { ending, holds, has_mesh, has_many_clips, .. }| WrittenFormat { ending, holds, has_mesh, has_many_clips };
         Self {
             names: Format::names_in_words(),
             models: Format::model_endings(),
             with_meshes: Format::endings(|format| format.mesh_endings),
             with_side_files: Format::endings(with_sides),
             side_files: Format::endings(|format| format.side_endings),
-            writers: Format::writers().map(|own| [own.ending, own.holds]).collect(),
+            writers: Format::writers().map(written).collect(),
         }
     }
 }
@@ -145,7 +154,7 @@ pub fn page_schema() -> String {
         (Captions, Slider, Plot, Picked, Formats, ServerState, Arrival, Filing, Edited, Fix),
         ModuleAudit,
     );
-    type Given = (SetupEdit, Surroundings, KeyEdit, CurveChoice);
+    type Given = (SetupEdit, Surroundings, KeyEdit, CurveChoice, BakeOptions);
     let handed = SchemaSettings::draft07().for_serialize().into_generator();
     let mut schema =
         SchemaSettings::draft07().into_generator().into_root_schema_for::<Given>().to_value();

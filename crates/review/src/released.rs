@@ -10,6 +10,7 @@ use stillpoint_mesh::StretchReport;
 use stillpoint_motion::{ClipId, Property};
 
 use crate::{
+    Bake, BakeOptions, Baked, Reduction,
     Activity, ByLayer, CheckStatus, Citation, CurveChoice, CurveEditor, Error, Experiment, Fate,
     FlagsFile, Format, Frame, Host, Layer, Metrics, Origin, Rematch, Review, Setup, TreeStatus,
     diagnosis::{self, CheckId},
@@ -420,7 +421,19 @@ impl Review {
     /// The solved motion of straight playback, one key a frame. The live frame is left alone.
     pub fn bake(&self, format: BakeFormat) -> Result<Vec<u8>, Error> {
         let path = if format == BakeFormat::Glb { ".glb" } else { ".bvh" };
-        self.bake_as(Format::writer_of(path).map_err(Error::Unusable)?)
+        Ok(self.bake_alone(path, &BakeOptions::default())?.bytes)
+    }
+
+    /// As a GLB with only the keys that keep every joint and the skin within `tolerance_m`.
+    pub fn bake_reduced(&self, tolerance_m: f64) -> Result<(Vec<u8>, Reduction), Error> {
+        let options = BakeOptions { reduce_mm: Some(1000.0 * tolerance_m), ..BakeOptions::default() };
+        let Baked { bytes, reduction, .. } = self.bake_alone(".glb", &options)?;
+        Ok((bytes, reduction.expect("fewer keys were asked for")))
+    }
+
+    fn bake_alone(&self, path: &str, options: &BakeOptions) -> Result<Baked, Error> {
+        let writer = Format::writer_of(path).map_err(Error::Unusable)?;
+        Ok(Bake { writer, options, more: None, scans: false }.run(&self.0)?)
     }
 }
 

@@ -7,11 +7,11 @@ use stillpoint_review::diagnosis::Outcome;
 use super::{
     Args,
     requests::{Bake, Compare, Fix, SaveSetup},
-    tools::{MOST_FINDINGS, compact, lines, warned},
+    tools::{MOST_FINDINGS, compact, frames_of, lines, warned},
 };
 use crate::{
     commands,
-    options::{ReviewOptions, write_setup},
+    options::{InputArgs, ReviewOptions, write_setup},
     writing::paths_of,
 };
 
@@ -67,12 +67,20 @@ pub(super) fn compare(args: &Args, Compare { id, input, changes }: &Compare) -> 
     Ok(warned(compact(answer), judged.warnings))
 }
 
-pub(super) fn bake(args: &Args, Bake { take, output, reduce_mm }: &Bake) -> Result<Value> {
-    let (review, ..) = args.open(take)?;
-    let (reduction, warnings) = commands::bake::bake(&review, output, *reduce_mm)?;
-    let answer =
-        json!({ "output": output, "frames": review.last_frame() + 1, "reduction": reduction });
-    Ok(warned(compact(answer), review.warnings().iter().cloned().chain(warnings)))
+pub(super) fn bake(args: &Args, request: &Bake) -> Result<Value> {
+    let (input, options) = args.input_of(&request.take)?;
+    let (mut baked, of_opening) = commands::bake::bake(&commands::bake::Args {
+        output: request.output.clone(),
+        frames: request.frames.as_deref().map(frames_of).transpose()?,
+        loops: request.loops,
+        root_motion: request.root_motion,
+        no_mesh: request.no_mesh,
+        reduce: request.reduce_mm,
+        input: InputArgs { input, options },
+    })?;
+    let warnings = std::mem::take(&mut baked.warnings);
+    let answer = compact(commands::bake::report(&request.output, &baked));
+    Ok(warned(answer, of_opening.into_iter().chain(warnings)))
 }
 
 pub(super) fn save_setup(args: &Args, SaveSetup { take, output }: &SaveSetup) -> Result<Value> {

@@ -152,7 +152,7 @@ impl Args {
     }
 
     #[tool(
-        description = "Write the solved motion to a file. Warns of findings that the solver caused."
+        description = "Write the solved motion to a file. With clip \"all\", every clip. Warns of findings that the solver caused."
     )]
     fn bake(&self, Parameters(request): Parameters<Bake>) -> CallToolResult {
         text(fixing::bake(self, &request))

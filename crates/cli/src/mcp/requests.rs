@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, path::PathBuf};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
-use stillpoint_review::{Layer, Status};
+use stillpoint_review::{Layer, RootMotion, Status};
 
 use crate::pictures::View;
 
@@ -108,8 +108,18 @@ pub(super) struct Compare {
 pub(super) struct Bake {
     #[serde(flatten)]
     pub(super) take: Take,
-    /// The motion file to write. Its ending picks the format, such as .glb or .bvh.
+    /// The motion file to write. Its ending picks the format: .glb, .fbx, .bvh, .vrma or .npy.
     pub(super) output: PathBuf,
+    /// "A..B", with B included.
+    pub(super) frames: Option<String>,
+    /// Trim to the best cycle, and close its seam.
+    #[serde(default, rename = "loop")]
+    pub(super) loops: bool,
+    #[serde(default)]
+    pub(super) root_motion: RootMotion,
+    /// Only the skeleton and its animation.
+    #[serde(default)]
+    pub(super) no_mesh: bool,
     /// Fit fewer keys to a .glb, within this many millimetres.
     pub(super) reduce_mm: Option<f64>,
 }

@@ -246,7 +246,7 @@ pub(super) fn scan(args: &Args, request: &Scan) -> Result<Value> {
     })))
 }
 
-fn frames_of(text: &str) -> Result<Frames> {
+pub(super) fn frames_of(text: &str) -> Result<Frames> {
     text.parse().map_err(|cause| anyhow!("frames: {cause}"))
 }
 

@@ -5,6 +5,7 @@ mod meshes;
 mod nodes;
 mod resampling;
 mod runtime;
+pub(crate) mod stated;
 mod takes;
 mod unread;
 mod visibility;
@@ -24,7 +25,7 @@ pub(crate) const FORMAT: Format = Format {
     side_endings: &["png", "jpg", "jpeg", "webp", "tga"],
     mesh_endings: &["fbx"],
     reader: Reader::Bytes { is_in, read },
-    writer: None,
+    writer: Some(crate::write::FBX),
 };
 
 fn is_in(bytes: &[u8]) -> bool {
@@ -81,7 +82,7 @@ fn read(
     Ok(Model {
         parts: meshes::parts(&scene, &surfaces, &is_shown)?,
         clips: takes::clips(&scene, &skeleton, &unposed, warnings)?,
-        skeleton: Arc::new(skeleton),
+        skeleton: Arc::new(skeleton.stating(stated::space(&scene))),
         declared: Some(Declared {
             metres_per_unit: metres_per_unit.unwrap_or(0.01),
             up,

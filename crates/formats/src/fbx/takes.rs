@@ -10,7 +10,7 @@ use super::{
     nodes::unmirroring,
     problem, refusal,
     resampling::{Extrapolation, MOST_ADDED_KEYS, close_cubics_s, without_euler_jumps},
-    vector,
+    stated, vector,
 };
 use crate::Problem;
 
@@ -29,8 +29,9 @@ pub(super) fn clips(
 ) -> Result<Vec<Arc<Clip>>, Problem> {
     let rate =
         Rate::from_frame_time(1.0 / scene.settings.frames_per_second).unwrap_or(Rate::DEFAULT);
-    let fps = rate.fps() * (LEAST_RESAMPLING_FPS / rate.fps()).ceil();
     let clip = |take: &ufbx::AnimStack| {
+        let rate = stated::rate(take).unwrap_or(rate);
+        let fps = rate.fps() * (LEAST_RESAMPLING_FPS / rate.fps()).ceil();
         let name = take.element.name.to_string();
         let mut warn =
             |loss| warnings.push(problem(&name, format!("it is too long to resample, so {loss}")));

@@ -37,12 +37,22 @@ pub(crate) const FORMAT: Format = Format {
 
 pub(crate) const BINARY: Format = Format {
     names: &["GLB", "VRM"],
-    take_endings: &["glb", "vrma"],
+    take_endings: &["glb"],
     character_endings: &["vrm"],
     side_endings: &[],
     mesh_endings: &["glb", "vrm"],
     reader: Reader::Bytes { is_in: |bytes| bytes.starts_with(b"glTF"), read: read_binary },
     writer: Some(write::GLB),
+};
+
+/// A GLB that holds only a humanoid's motion.
+pub(crate) const VRMA: Format = Format {
+    names: &[],
+    take_endings: &["vrma"],
+    character_endings: &[],
+    mesh_endings: &[],
+    writer: Some(write::VRMA),
+    ..BINARY
 };
 
 fn read_binary(

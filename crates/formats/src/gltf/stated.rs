@@ -7,12 +7,15 @@ use stillpoint_motion::{KeyGrid, Model, Rate, Space};
 
 const KEY: &str = "stillpoint";
 
-/// Says that the file is already placed in the world, and that its clip was baked at `rate`.
-pub(crate) fn write(extras: &mut Value, rate: Rate) {
+/// Says that the file is already placed in the world, and that its clips were baked at `rates`.
+pub(crate) fn write(extras: &mut Value, rates: &[Rate]) {
     if !extras.is_object() {
         *extras = json!({});
     }
-    extras[KEY] = json!({ "fps": rate.to_string() });
+    extras[KEY] = json!({ "fps": rates.first() });
+    if rates.iter().any(|rate| *rate != rates[0]) {
+        extras[KEY]["clip_fps"] = json!(rates);
+    }
 }
 
 /// None for a file that we did not bake.
@@ -29,7 +32,9 @@ pub(super) fn restore(mut model: Model, extras: &Value) -> Model {
     let Some(rate) = rate(extras) else { return model };
     // A VRM 0.x has been turned to face +Z already.
     model.declared.iter_mut().for_each(|declared| declared.faces_back = false);
-    if let Some(clip) = model.clips.first_mut().map(Arc::make_mut) {
+    for (index, clip) in model.clips.iter_mut().map(Arc::make_mut).enumerate() {
+        let own = extras[KEY]["clip_fps"][index].as_str().and_then(|own| own.parse().ok());
+        let rate = own.unwrap_or(rate);
         let keys = (rate.frames_in(clip.duration_s()) as usize).saturating_add(1);
         clip.grid = Some(KeyGrid { rate, start_s: 0.0, step_s: rate.seconds_at(1), keys });
     }

@@ -24,7 +24,7 @@ pub(crate) const FORMAT: Format = Format {
         is_in: |bytes| bytes.starts_with(b"\x93NUMPY"),
         read: |bytes, _, warnings| read(bytes, warnings),
     },
-    writer: None,
+    writer: Some(crate::write::NPY),
 };
 
 /// HumanML3D's. The file itself has no rate.

@@ -1,13 +1,30 @@
-use std::f64::consts::{PI, TAU};
-
-use glam::{DAffine3, DMat3, DQuat, DVec3};
+use glam::{DAffine3, DQuat, DVec3};
 use stillpoint_motion::{Pose, Space, Transform};
 
 use super::{
-    ClipHeader,
+    ClipHeader, Written,
     bvh_joints::{Joint, joints},
+    euler::zxy_near,
+    names::renaming,
 };
-use crate::bvh::stated;
+use crate::{Writer, bvh::stated};
+
+pub(crate) const BVH: Writer = Writer {
+    ending: "bvh",
+    holds: "The skeleton and its motion, as text",
+    has_mesh: false,
+    has_many_clips: false,
+    is_of_roles: false,
+    bytes_a_key: 120,
+    write: |baking| {
+        let mut writer = BvhWriter::new(baking.header, baking.joints, baking.world_from_file);
+        baking.play(&mut |pose| writer.push(pose));
+        let names = writer.joints.iter().filter_map(|own| Some((own.node?, own.name.as_str())));
+        let rule = "each name in a BVH to be one word, and like no other";
+        let warnings = Vec::from_iter(renaming(baking.header.rest.skeleton(), names, rule));
+        Ok(Written { bytes: writer.finish(), warnings, saving: None })
+    },
+};
 
 /// A joint that shifts by less than this share of the skeleton's size is still: 0.2 mm for an adult.
 const STILL_WITHIN: f64 = 1e-4;
@@ -71,7 +88,7 @@ impl<'a> BvhWriter<'a> {
     pub fn push(&mut self, pose: &Pose) {
         let channels = |(joint, (position, rotation)): (usize, (DVec3, DQuat))| {
             let before = self.rows.last().map_or(DVec3::ZERO, |row| row[joint][1]);
-            [position, euler_near(rotation, before)]
+            [position, zxy_near(rotation, before)]
         };
         let row = self.locals(pose).into_iter().enumerate().map(channels).collect();
         self.rows.push(row);
@@ -171,23 +188,4 @@ fn numbers(DVec3 { x, y, z }: DVec3) -> String {
 
 fn end_site(indent: &str, offset: &str) -> String {
     format!("{indent}End Site\n{indent}{{\n{indent}\tOFFSET {offset}\n{indent}}}\n")
-}
-
-/// The Z, X and Y angles of `rotation` that lie nearest to `before`, so that curves have no flips.
-fn euler_near(rotation: DQuat, before: DVec3) -> DVec3 {
-    let angles = zxy_angles(rotation);
-    let twins = [angles, DVec3::new(angles.x + PI, PI - angles.y, angles.z + PI)];
-    let [first, second] = twins.map(|angles| angles + ((before - angles) / TAU).round() * TAU);
-    if first.distance(before) <= second.distance(before) { first } else { second }
-}
-
-fn zxy_angles(rotation: DQuat) -> DVec3 {
-    let DMat3 { x_axis, y_axis, z_axis } = DMat3::from_quat(rotation.normalize());
-    let level = y_axis.truncate().length();
-    let x = libm::atan2(y_axis.z, level);
-    // At a pole the other two turn about one axis, so the first takes it all.
-    match level > 1e-9 {
-        true => DVec3::new(libm::atan2(-y_axis.x, y_axis.y), x, libm::atan2(-x_axis.z, z_axis.z)),
-        false => DVec3::new(libm::atan2(x_axis.y, x_axis.x), x, 0.0),
-    }
 }

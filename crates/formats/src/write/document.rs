@@ -77,7 +77,7 @@ impl Document {
         self
     }
 
-    /// With only what its one scene and its one clip use.
+    /// With only what its one scene and its clips use.
     pub(super) fn without_unused(mut self) -> Self {
         let unknown = Unknown::of(&self.json);
         unused::remove(&mut self.json, &unknown);
@@ -174,6 +174,18 @@ impl Document {
         let accessor = &mut self.json["accessors"][index];
         (accessor["min"], accessor["max"]) = (json!(bound(f32::min)), json!(bound(f32::max)));
         index
+    }
+
+    /// The matrices of an accessor, unless it is sparse or damaged.
+    pub(super) fn matrices(&self, accessor: &Value) -> Option<Vec<f32>> {
+        let number = |value: &Value| usize::try_from(value.as_u64()?).ok();
+        let accessor = self.json["accessors"].get(number(accessor)?)?;
+        let view = self.json["bufferViews"].get(number(&accessor["bufferView"])?)?;
+        let [in_binary, in_view] = [view, accessor].map(|own| number(&own["byteOffset"]));
+        let bytes = self.binary.get(in_binary?..)?.get(in_view.unwrap_or(0)..)?;
+        let bytes = bytes.get(..number(&accessor["count"])?.checked_mul(64)?)?;
+        let floats = bytes.as_chunks().0.iter().map(|&four| f32::from_le_bytes(four));
+        accessor.get("sparse").is_none().then(|| floats.collect())
     }
 
     pub(super) fn into_glb(mut self) -> Vec<u8> {

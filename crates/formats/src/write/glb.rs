@@ -1,14 +1,27 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use serde_json::{Value, json};
-use stillpoint_motion::{Clip, Curve, Interpolation, Part, Pose, Property, Track, Transform};
+use stillpoint_motion::{
+    Clip, Curve, Interpolation, Part, Pose, Property, Rate, Thinning, Track, Transform,
+};
 
 use super::{
-    Baking, ClipHeader,
+    Baking, ClipHeader, Saving, Written,
     document::{Document, items},
-    meshes,
+    meshes, root_bone,
+    track::Keys,
 };
-use crate::{Problem, SideFiles, gltf::stated};
+use crate::{Problem, SideFiles, Writer, gltf::stated};
+
+pub(crate) const GLB: Writer = Writer {
+    ending: "glb",
+    holds: "The character and its motion",
+    has_mesh: true,
+    has_many_clips: true,
+    is_of_roles: false,
+    bytes_a_key: 80,
+    write,
+};
 
 const PATHS: [&str; 4] = ["translation", "rotation", "scale", "weights"];
 const PROPERTIES: [Property; 4] =
@@ -18,18 +31,49 @@ const PROPERTIES: [Property; 4] =
 #[derive(Clone)]
 pub struct GlbWriter<'a> {
     header: ClipHeader<'a>,
-    document: Document,
+    pub(super) document: Document,
+    /// Of the clips that are in the document already.
+    rates: Vec<Rate>,
+    /// The joints of a skin that no mesh uses. Without one, importers see no bones.
+    bare_bones: &'a [usize],
     frames: usize,
     /// Each node of the skeleton that has morphs, with a node of the document that shows them.
     morphed: Vec<(usize, usize)>,
     /// For each node, the keys of each of [`PATHS`].
-    keys: Vec<[Vec<f32>; 4]>,
+    keys: Vec<[Keys; 4]>,
 }
 
-fn properties(pose: &Pose, node: usize) -> [Vec<f32>; 4] {
+/// Visits the value of each of [`PATHS`], with its place there.
+fn visit_properties(pose: &Pose, node: usize, mut visit: impl FnMut(usize, &[f32])) {
     let Transform { translation, rotation, scale } = pose.locals()[node];
-    [&translation.to_array()[..], &rotation.to_array(), &scale.to_array(), pose.morph_weights(node)]
-        .map(|values| values.iter().map(|&value| value as f32).collect())
+    visit(0, &translation.as_vec3().to_array());
+    visit(1, &rotation.as_quat().to_array());
+    visit(2, &scale.as_vec3().to_array());
+    visit(3, &Vec::from_iter(pose.morph_weights(node).iter().map(|&weight| weight as f32)));
+}
+
+fn write(baking: &Baking) -> Result<Written, Problem> {
+    let mut writer = GlbWriter::of(baking)?;
+    // The file with every key, only to say how large it would be.
+    let mut thinning = baking.tolerance_m.map(|within_m| (within_m, (baking.parts)(), writer.clone()));
+    let mut saving = Saving::default();
+    (baking.clips)(&mut |name, rate, play| {
+        writer.header.rate = rate;
+        play(&mut |pose| writer.push(pose));
+        let Some((within_m, parts, full)) = &mut thinning else {
+            return writer.end_clip(name, &[]);
+        };
+        let Thinning { kept, worst_error_m } =
+            Thinning::within(*within_m, &writer.clip(), baking.header.rest, parts);
+        saving.keys_before += kept.len() * writer.frames;
+        saving.keys_after += kept.iter().map(Vec::len).sum::<usize>();
+        saving.worst_error_m = saving.worst_error_m.max(worst_error_m);
+        (full.header, full.frames, full.keys) = (writer.header, writer.frames, writer.keys.clone());
+        full.end_clip(name, &[]);
+        writer.end_clip(name, &kept);
+    });
+    let saving = thinning.map(|(.., full)| Saving { bytes_before: full.into_bytes().len(), ..saving });
+    Ok(Written { bytes: writer.into_bytes(), warnings: Vec::new(), saving })
 }
 
 impl<'a> GlbWriter<'a> {
@@ -58,18 +102,21 @@ impl<'a> GlbWriter<'a> {
         Self::new(header, document, morphed)
     }
 
-    /// With every pose of `baking` pushed.
-    #[doc(hidden)]
-    pub fn of(
-        Baking { header, own_file, parts, side_files, play, .. }: Baking<'a>,
-    ) -> Result<Self, Problem> {
-        let mut writer = match own_file.filter(|(_, bytes)| Self::can_extend(bytes)) {
-            Some((file, bytes)) => {
-                Self::into_file(header, file, bytes, &mut |uri| side_files(uri))?
+    /// With the character of `baking`, and no clip yet.
+    fn of(baking: &Baking<'a>) -> Result<Self, Problem> {
+        let header = baking.header;
+        let mut writer = match baking.own_file.filter(|(_, bytes)| Self::can_extend(bytes)) {
+            _ if !baking.wants_mesh => {
+                Self { bare_bones: baking.bones, ..Self::with_parts(header, &[]) }
             }
-            None => Self::with_parts(header, &parts()),
+            Some((file, bytes)) => {
+                Self::into_file(header, file, bytes, &mut |uri| (baking.side_files)(uri))?
+            }
+            None => Self::with_parts(header, &(baking.parts)()),
         };
-        play(&mut |pose| writer.push(pose));
+        if let Some(root) = baking.added_root {
+            root_bone::add(&mut writer.document, header.rest, root);
+        }
         Ok(writer)
     }
 
@@ -78,6 +125,8 @@ impl<'a> GlbWriter<'a> {
             keys: vec![Default::default(); header.rest.locals().len()],
             header,
             document,
+            rates: Vec::new(),
+            bare_bones: &[],
             frames: 0,
             morphed,
         }
@@ -86,11 +135,11 @@ impl<'a> GlbWriter<'a> {
     pub fn push(&mut self, pose: &Pose) {
         self.frames += 1;
         for (node, keys) in self.keys.iter_mut().enumerate() {
-            let mut values = properties(pose, node);
-            if !values[3].is_empty() && self.morphed.iter().all(|&(own, _)| own != node) {
-                values[3].clear();
-            }
-            keys.iter_mut().zip(values).for_each(|(keys, values)| keys.extend(values));
+            visit_properties(pose, node, |path, key| {
+                if path < 3 || !key.is_empty() && self.morphed.iter().any(|&(own, _)| own == node) {
+                    keys[path].push(key);
+                }
+            });
         }
     }
 
@@ -98,15 +147,13 @@ impl<'a> GlbWriter<'a> {
     fn tracks(&self) -> Vec<(usize, usize, usize)> {
         let mut tracks = Vec::new();
         for (node, keys) in self.keys.iter().enumerate() {
-            for (path, (keys, rest)) in
-                keys.iter().zip(properties(self.header.rest, node)).enumerate()
-            {
+            visit_properties(self.header.rest, node, |path, rest| {
                 // One track is always written, so that a still clip keeps its length.
                 let is_needed = tracks.is_empty() && node + 1 == self.keys.len();
-                if is_needed || !keys.chunks(rest.len().max(1)).all(|key| key == rest) {
+                if is_needed || !keys[path].is_always(rest) {
                     tracks.push((node, path, rest.len()));
                 }
-            }
+            });
         }
         tracks
     }
@@ -120,7 +167,8 @@ impl<'a> GlbWriter<'a> {
         let times_s: Arc<[f64]> =
             (0..self.frames).map(|frame| self.time_of(frame).into()).collect();
         let track = |(node, path, width): (usize, usize, usize)| {
-            let values = self.keys[node][path].iter().map(|&value| value.into()).collect();
+            let keys = (0..self.frames).flat_map(|frame| self.keys[node][path].at(frame));
+            let values = keys.map(|&value| value.into()).collect();
             let curve = Curve::new(times_s.clone(), values, width, Interpolation::Linear).ok()?;
             Some(Track { node, property: PROPERTIES[path], curve })
         };
@@ -133,13 +181,22 @@ impl<'a> GlbWriter<'a> {
 
     /// With only the `kept` keys of each track of [`Self::clip`]. A track that has no entry keeps all.
     pub fn finish_with(mut self, kept: &[Vec<usize>]) -> Vec<u8> {
-        self.write_clip(kept);
-        self.place_in_world();
-        stated::write(&mut self.document.json["extras"], self.header.rate);
-        self.document.without_unused().into_glb()
+        self.end_clip(self.header.name, kept);
+        self.into_bytes()
     }
 
-    fn write_clip(&mut self, kept: &[Vec<usize>]) {
+    fn into_bytes(mut self) -> Vec<u8> {
+        self.place_in_world();
+        stated::write(&mut self.document.json["extras"], &self.rates);
+        let mut document = self.document.without_unused();
+        if !self.bare_bones.is_empty() {
+            document.push("skins", json!({ "joints": self.bare_bones }));
+        }
+        document.into_glb()
+    }
+
+    /// Moves the poses that have been pushed into the document.
+    fn end_clip(&mut self, name: &str, kept: &[Vec<usize>]) {
         let (all, mut inputs) = (Vec::from_iter(0..self.frames), BTreeMap::new());
         let (mut samplers, mut channels) = (Vec::new(), Vec::new());
         for (index, (node, path, width)) in self.tracks().into_iter().enumerate() {
@@ -147,7 +204,7 @@ impl<'a> GlbWriter<'a> {
             let times = Vec::from_iter(frames.iter().map(|&frame| self.time_of(frame)));
             let input =
                 *inputs.entry(frames).or_insert_with(|| self.document.floats(&times, 1, None));
-            let of_frame = |&frame: &usize| &self.keys[node][path][frame * width..][..width];
+            let of_frame = |&frame: &usize| self.keys[node][path].at(frame);
             let mut keys = Vec::from_iter(frames.iter().flat_map(of_frame).copied());
             if PROPERTIES[path] == Property::Rotation {
                 take_short_arcs(&mut keys);
@@ -168,8 +225,11 @@ impl<'a> GlbWriter<'a> {
         }
         self.document.push(
             "animations",
-            json!({ "name": self.header.name, "samplers": samplers, "channels": channels }),
+            json!({ "name": name, "samplers": samplers, "channels": channels }),
         );
+        self.rates.push(self.header.rate);
+        self.keys.fill(Default::default());
+        self.frames = 0;
     }
 
     /// Hangs the scene from one more node, which holds the unit, up axis, floor and placement.
@@ -220,7 +280,7 @@ fn take_short_arcs(rotations: &mut [f32]) {
     }
 }
 
-fn write_transform(node: &mut Value, Transform { translation, rotation, scale }: Transform) {
+pub(super) fn write_transform(node: &mut Value, Transform { translation, rotation, scale }: Transform) {
     (node["translation"], node["rotation"], node["scale"]) =
         (json!(translation), json!(rotation), json!(scale));
 }

@@ -177,8 +177,8 @@ fn empty_nodes_out_of_scene(json: &mut Value, unknown: &Unknown) {
     let mut is_used = vec![false; nodes.len()];
     let mut pending = Vec::from_iter((0..unknown.reach(nodes.len())).map(Value::from));
     pending.extend_from_slice(items(&json["scenes"][0]["nodes"]));
-    let channels = items(&json["animations"][0]["channels"]);
-    pending.extend(channels.iter().map(|channel| channel["target"]["node"].clone()));
+    let channels = items(&json["animations"]).iter().flat_map(|clip| items(&clip["channels"]));
+    pending.extend(channels.map(|channel| channel["target"]["node"].clone()));
     while let Some(node) = pending.pop() {
         if let Some(is_used @ false) = at(&mut is_used, &node) {
             *is_used = true;

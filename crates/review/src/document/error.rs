@@ -146,6 +146,21 @@ pub(crate) enum Failure {
     #[error("the zip holds no *.flags.json")]
     ZipWithoutFlags,
 
+    #[error(
+        "it is no humanoid, and a .{0} holds only a humanoid's joints. If it is one, give its roles in the setup. Otherwise write a .glb, .fbx or .bvh"
+    )]
+    OnlyForHumanoid(&'static str),
+    #[error("{other} has another skeleton than {first}, so their clips cannot be in one file. Put them on one character")]
+    OtherSkeleton { first: String, other: String },
+    #[error("a tree or a recording is one motion, so it has no clips to bake one by one. Leave out --clip all")]
+    NoClipsToBake,
+    #[error("a cycle is looked for in {fewest} to {most} frames, and this has {count}")]
+    CannotLoop { count: u64, fewest: u64, most: u64 },
+    #[error(
+        "{frames} frames would not fit in memory. A bake may take {gib} GiB here, which is {most} frames of this character in this format. Choose fewer with --frames, or lower --fps"
+    )]
+    BakeTooLarge { frames: u64, most: u64, gib: u64 },
+
     #[error("it is no humanoid, so it has no hands to shape")]
     NoHands,
     #[error(
