@@ -3,6 +3,7 @@ import { SHORTCUTS } from "./features/keys/shortcuts.js";
 import "./features/checks/checks-panel.js";
 import "./features/checks/fix-report.js";
 import "./features/curves/curve-dock.js";
+import "./features/export/export-dialog.js";
 import "./features/export/take-exports.js";
 import "./features/flags/flags-panel.js";
 import "./features/flags/sketch.js";
@@ -31,6 +32,7 @@ export const page = html`
     <sp-curve-dock></sp-curve-dock>
     <sp-timeline></sp-timeline>
   </footer>
+  <sp-export-dialog></sp-export-dialog>
   <div class="zones" aria-hidden="true">
     <div data-purpose="any">Takes, a folder, a solver module, a setup, flags or a checkpoint</div>
     <div data-purpose="character">A character</div>

@@ -120,7 +120,8 @@ export function walk(first = 0, count = 24) {
 export function skinned(bvh) {
   const library = new Library();
   library.add("walk.bvh", new TextEncoder().encode(bvh));
-  return new Review('{"inputs": [{"path": "walk.bvh"}]}', library).bake("walk.glb");
+  const review = new Review('{"inputs": [{"path": "walk.bvh"}]}', library);
+  return review.bake("walk.glb", {}, [], library)[0];
 }
 
 /** No humanoid, and it has several clips. */

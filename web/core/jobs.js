@@ -1,7 +1,7 @@
 import { compiledModule } from "#core";
 
 /** @import { Workspace } from "#core" */
-/** @import { Layer, NamedFile, Surroundings } from "#types" */
+/** @import { BakeOptions, Layer, NamedFile, Surroundings } from "#types" */
 /** @import { Content } from "./contents.js" */
 /** @import { Run } from "./runs.js" */
 
@@ -19,6 +19,8 @@ import { compiledModule } from "#core";
  *   | {kind: "audit", setup: string, known: string}
  *   | {kind: "fixedFlags", flags: string, setup: string}
  *   | {kind: "fix", setup: string, known: string, layer: string, flag?: string, finding?: string}
+ *   | {kind: "bake", setup: string, known?: string, more: string[], name: string, options: BakeOptions}
+ *   | {kind: "setups", surroundings: Surroundings, takes: {file: NamedFile, clip: number}[]}
  *   | {kind: "labels", setup: string, known?: string}
  *   | {kind: "receive", surroundings: Surroundings, given: Parameters<Workspace["receive"]>}
  *   | {kind: "survey", surroundings: Surroundings, file: NamedFile, clips: number[] | null, layer: Layer | null}

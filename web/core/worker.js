@@ -59,11 +59,16 @@ function run(job, library) {
   if (job.kind === "survey") return survey(job, library);
   if (job.kind === "receive")
     return inWorkspace(job.surroundings, library, (own) => own.receive(...job.given));
+  if (job.kind === "setups")
+    return inWorkspace(job.surroundings, library, (own) =>
+      job.takes.map((take) => own.setupFor(take, true)),
+    ).result;
   if (job.kind === "explain") return JSON.parse(explainFlag(job.flags, job.id, library));
   if (job.kind === "fixedFlags") return fixedFlags(job.flags, job.setup, library);
   const review = new Review(job.setup, library, job.known);
   try {
     if (job.kind === "labels") return review.labels();
+    if (job.kind === "bake") return review.bake(job.name, job.options, job.more, library);
     if (job.kind === "audit") return JSON.parse(review.audit());
     if (job.kind === "fix") {
       // A module's search waits for its runs, which tell their own progress.

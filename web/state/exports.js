@@ -16,7 +16,7 @@ import { download } from "../platform/download.js";
 /** @import { Store } from "./store.js" */
 
 /**
- * @param {Store} store
+ * @param {Pick<Store, "session">} store
  * @param {string} ending Put after the take's name.
  * @param {string | Uint8Array} content
  */

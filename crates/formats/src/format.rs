@@ -100,9 +100,9 @@ impl Format {
 
     /// The writer for a file at `path`, or what is wrong with its name.
     pub fn writer_of(path: &str) -> Result<Writer, String> {
-        Self::writers()
-            .find(|writer| has_ending(path, &[writer.ending]))
-            .ok_or_else(|| format!("{path}: the name must end in {}", Self::written_endings(|_| true)))
+        Self::writers().find(|writer| has_ending(path, &[writer.ending])).ok_or_else(|| {
+            format!("{path}: the name must end in {}", Self::written_endings(|_| true))
+        })
     }
 
     /// Of the writers that `is_wanted` picks, such as ".glb or .fbx".

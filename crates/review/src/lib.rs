@@ -31,10 +31,9 @@ pub use stillpoint_solver::{
 #[doc(hidden)]
 pub use self::document::{Job, Run, Runner, is_module};
 #[doc(hidden)]
-pub use self::scene::{Captions, Label, LabelKind, Legend};
-#[doc(hidden)]
 pub use self::export::bake::{BakeOptions, Baked, BakedClip, Cycle, RootMotion, each_clip};
-use self::{export::bake::Bake, session::Session};
+#[doc(hidden)]
+pub use self::scene::{Captions, Label, LabelKind, Legend};
 pub use self::{
     checks::Metrics,
     diagnose::{Activity, CheckStatus, Citation, Experiment, Fate, Rematch},
@@ -54,6 +53,7 @@ pub use self::{
     scene::{CurveChoice, CurveEditor, Framing, Picked, Plot, Scenery, SlideCache, Viewpoint},
     session::{Labels, OtherReading, TreeStatus},
 };
+use self::{export::bake::Bake, session::Session};
 
 /// Scans, explanations and comparisons, over every check.
 ///

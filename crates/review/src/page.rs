@@ -47,7 +47,12 @@ impl Default for Formats {
     fn default() -> Self {
         let with_sides =
             |own: &Format| if own.side_endings.is_empty() { &[] } else { own.take_endings };
-        let written = |Writer { ending, holds, has_mesh, has_many_clips, .. }| WrittenFormat { ending, holds, has_mesh, has_many_clips };
+        let written = |Writer { ending, holds, has_mesh, has_many_clips, .. }| WrittenFormat {
+            ending,
+            holds,
+            has_mesh,
+            has_many_clips,
+        };
         Self {
             names: Format::names_in_words(),
             models: Format::model_endings(),

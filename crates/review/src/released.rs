@@ -10,9 +10,9 @@ use stillpoint_mesh::StretchReport;
 use stillpoint_motion::{ClipId, Property};
 
 use crate::{
-    Bake, BakeOptions, Baked, Reduction,
-    Activity, ByLayer, CheckStatus, Citation, CurveChoice, CurveEditor, Error, Experiment, Fate,
-    FlagsFile, Format, Frame, Host, Layer, Metrics, Origin, Rematch, Review, Setup, TreeStatus,
+    Activity, Bake, BakeOptions, Baked, ByLayer, CheckStatus, Citation, CurveChoice, CurveEditor,
+    Error, Experiment, Fate, FlagsFile, Format, Frame, Host, Layer, Metrics, Origin, Reduction,
+    Rematch, Review, Setup, TreeStatus,
     diagnosis::{self, CheckId},
 };
 
@@ -426,7 +426,8 @@ impl Review {
 
     /// As a GLB with only the keys that keep every joint and the skin within `tolerance_m`.
     pub fn bake_reduced(&self, tolerance_m: f64) -> Result<(Vec<u8>, Reduction), Error> {
-        let options = BakeOptions { reduce_mm: Some(1000.0 * tolerance_m), ..BakeOptions::default() };
+        let options =
+            BakeOptions { reduce_mm: Some(1000.0 * tolerance_m), ..BakeOptions::default() };
         let Baked { bytes, reduction, .. } = self.bake_alone(".glb", &options)?;
         Ok((bytes, reduction.expect("fewer keys were asked for")))
     }

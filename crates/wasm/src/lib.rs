@@ -3,6 +3,7 @@
 #![cfg(target_family = "wasm")]
 #![expect(unreachable_pub, reason = "wasm-bindgen exports only what is `pub`")]
 
+mod bake;
 mod checkpoint;
 mod curves;
 mod flags;
@@ -23,7 +24,7 @@ use wasm_bindgen::prelude::*;
 /// scripts/types.js makes these from the Rust types of the same names.
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = r##"import type {
-  Arrival, Camera, Captions, CurveChoice, Edited, Filing, FlaggedTake, Formats, KeyEdit, Overview,
+  Arrival, BakeOptions, Camera, Captions, CurveChoice, Edited, Filing, FlaggedTake, Formats, KeyEdit, Overview,
   Layer, NamedFile, Picked, PlaybackState, Plot, Role, SetupEdit, ShownKey, Slider, Surroundings,
   TakeId, TreeStatus,
 } from "#types";"##;

@@ -1,5 +1,5 @@
 use stillpoint_review::{
-    self as core, Flag, Format,
+    self as core, Flag,
     diagnosis::{Finding, Fix, FixTarget, Scan},
 };
 use wasm_bindgen::prelude::*;
@@ -123,15 +123,10 @@ impl Review {
         self.0.trace(first..=last, stride.into(), joint.as_deref()).into_flattened()
     }
 
-    /// The solved motion, in the format that a file's `name` ends in.
-    pub fn bake(&self, name: &str) -> Result<Vec<u8>, JsError> {
-        Ok(self.0.bake_as(Format::writer_of(name).map_err(|cause| JsError::new(&cause))?)?)
-    }
-
-    /// What that format cannot keep.
-    #[wasm_bindgen(js_name = bakeWarning)]
-    pub fn bake_warning(&self, name: &str) -> Option<String> {
-        self.0.bake_warning(Format::writer_of(name).ok()?)
+    /// Above 0 where the take starts with a reference pose.
+    #[wasm_bindgen(getter, js_name = firstTrueFrame)]
+    pub fn first_true_frame(&self) -> u32 {
+        self.0.first_true_frame() as u32
     }
 
     /// As a take of `stillpoint scan --json`.

@@ -30,10 +30,12 @@ export function listenForKeys(parts) {
       passive: true,
     });
   }
+  // A dialog has the keys to itself.
+  const isAside = () => status.hasPanicked || document.querySelector("dialog[open]") !== null;
   let typed = NOTHING_TYPED;
   addEventListener("keydown", (event) => {
     const { target } = event;
-    if (status.hasPanicked) return;
+    if (isAside()) return;
     if (isTextField(target)) typed = NOTHING_TYPED;
     if (isTextField(target))
       return (
@@ -68,7 +70,6 @@ export function listenForKeys(parts) {
   });
   // Some browsers click a focused button when Space comes up, which would toggle a second time.
   addEventListener("keyup", (event) => {
-    if (event.key === " " && !isTextField(event.target) && !status.hasPanicked)
-      event.preventDefault();
+    if (event.key === " " && !isTextField(event.target) && !isAside()) event.preventDefault();
   });
 }

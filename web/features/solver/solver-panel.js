@@ -1,6 +1,4 @@
 import { html, nothing } from "lit";
-import { knownFormats } from "../../core/formats.js";
-import { save } from "../../state/exports.js";
 import { checkbox, settingField } from "../../ui/controls.js";
 import { panelUsing } from "../../ui/panel.js";
 import { moduleSections } from "./module.js";
@@ -51,10 +49,7 @@ class SolverPanel extends panelUsing("store", "checks") {
       correctors,
       passes = [],
     } = store.session.inspection;
-    const bakes = html`<div class="row">
-      ${knownFormats().writers.map(([ending, holds]) => html`<button title=${holds} @click=${() => status.attempt(() => this.#bake(ending))}>Bake ${ending.toUpperCase()}</button>`)}
-    </div>`;
-    if (module) return html`${moduleSections(this.parts, module)}<h2>Bake</h2>${bakes}`;
+    if (module) return moduleSections(this.parts, module);
     /** @param {string} prefix */
     const fields = (prefix) =>
       settings
@@ -80,21 +75,7 @@ class SolverPanel extends panelUsing("store", "checks") {
       ${channels ? html`<section class="corrector"><sp-telemetry corrector="recorded"></sp-telemetry></section>` : nothing}
       <details><summary>Contact labelling</summary>${fields("contacts.")}</details>
       ${this.#sharing()}
-      ${bakes}
     `;
-  }
-
-  /** @param {string} ending A writer's. */
-  #bake(ending) {
-    const { store, status } = this.parts;
-    const [{ review }, name] = [store.session, `solved.${ending}`];
-    save(store, name, review.bake(name));
-    const { layer, findings, isStale } = this.parts.checks;
-    const caused = findings.filter(({ origin }) => /^solver:|^unclear$/.test(origin)).length;
-    const blame = `It has ${caused} finding${caused > 1 ? "s" : ""} that the solver caused. Fix all, in the Checks tab, may remove them.`;
-    const isBlamed = caused > 0 && layer === "solved" && !isStale;
-    const text = [review.bakeWarning(name), isBlamed && blame].filter(Boolean).join(" ");
-    if (text) status.notify({ kind: "info", text });
   }
 
   #sharing() {

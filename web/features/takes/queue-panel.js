@@ -1,5 +1,6 @@
 import { html, nothing } from "lit";
 import { repeat } from "lit/directives/repeat.js";
+import { approvedIn, askToBake, exportApproved } from "../../state/baking.js";
 import { openUrls } from "../../state/links.js";
 import { checkbox, searchField, textField, verdictMark } from "../../ui/controls.js";
 import { panelUsing } from "../../ui/panel.js";
@@ -54,6 +55,7 @@ class QueuePanel extends panelUsing(
           ${checked < all.length ? `Checked ${checked} so far…` : nothing}
           ${checked > 0 && checked === all.length ? html`<button class="quiet link" title="Each take with its own settings" @click=${() => status.attempt(() => queue.rankAgain())}>Check again</button>` : nothing}
         </p>
+        ${this.#approved()}
       </div>
       <ol>${repeat(
         items,
@@ -63,6 +65,14 @@ class QueuePanel extends panelUsing(
       ${all.length < 2 ? html`<p class="hint">Drop a folder, several takes or a file of many clips, and go through them here.</p>` : nothing}
       ${textField({ label: "Address of a take", placeholder: "Or paste a file's address" }, (urls) => urls && status.attempt(() => openUrls(this.parts, urls.split(/\s+/))))}
     `;
+  }
+
+  #approved() {
+    const { queue } = this.parts;
+    const { length } = approvedIn(queue);
+    return html`<p class="hint" ?hidden=${length === 0}>${length} approved.
+      <button class="quiet link" title="As CSV" @click=${() => exportApproved(queue)}>Save the list</button>
+      <button class="quiet link" title="One file, with a clip for each" @click=${() => askToBake(this.parts, "approved")}>Bake together…</button></p>`;
   }
 
   /**

@@ -37,7 +37,8 @@ pub(crate) struct Args {
 pub(crate) fn bake(args: &Args) -> Result<(Baked, Vec<String>)> {
     let &Args { ref output, frames, loops, root_motion, no_mesh, reduce, ref input } = args;
     let frames = frames.and_then(|Frames { first, last }| Some([first, last?]));
-    let options = BakeOptions { frames, loops, root_motion, no_mesh, reduce_mm: reduce, skips_t_pose: false };
+    let options =
+        BakeOptions { frames, loops, root_motion, no_mesh, reduce_mm: reduce, skips_t_pose: false };
     let (name, mut asked) = (output.to_string_lossy(), input.options.clone());
     options.writer_for(&name, false)?;
 

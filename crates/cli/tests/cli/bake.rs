@@ -2,7 +2,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::{corpus::corpus, json, run, text, workspace};
+use crate::{corpus::corpus, json, refusal, run, text, workspace};
 
 const WALK: &str = "takes/skating-walk.bvh";
 
@@ -15,6 +15,64 @@ fn a_joint_that_is_renamed_gives_a_warning() {
     assert!(stderr("bake biped.bvh -o o.bvh").starts_with("warning: o.bvh: `Bip01 Pelvis` is"));
     assert_eq!(stderr("bake biped.bvh -o o.glb"), "");
     assert_eq!(json(&folder, "inspect o.bvh")["roles"]["leftUpperLeg"], "Bip01_L_Thigh");
+}
+
+#[test]
+fn every_clip_is_baked_by_name_and_plays_as_it_did() {
+    let folder = workspace();
+    let names = |input: &str| {
+        let clips = json(&folder, &format!("inspect {input}"))["clips"].take();
+        Vec::from_iter(clips.as_array().unwrap().iter().map(|clip| clip["name"].clone()))
+    };
+    let tip = |input: &str, clip: usize| -> glam::DVec3 {
+        let mut pose =
+            json(&folder, &format!("pose {input} --clip {clip} --frame 20 --all-joints"));
+        serde_json::from_value(pose["solved"]["node:2"].take()).unwrap()
+    };
+    for (output, options) in [("o.glb", " --no-mesh --reduce 0.1"), ("o.fbx", "")] {
+        text(&folder, &format!("bake takes/reed.gltf --clip all -o {output}{options}"));
+        assert_eq!(names(output), names("takes/reed.gltf"));
+        assert_eq!(json(&folder, &format!("inspect {output}"))["has_mesh"], false);
+        for clip in 0..names(output).len() {
+            assert!(
+                tip(output, clip).distance(tip("takes/reed.gltf", clip)) < 2e-4,
+                "{output}, {clip}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_leading_t_pose_gets_a_warning_with_the_frames_that_drop_it() {
+    let folder = workspace();
+    let walk = fs::read_to_string(folder.path().join(WALK)).unwrap();
+    let first = walk.lines().skip_while(|line| !line.starts_with("Frame Time")).nth(1).unwrap();
+    let zeros = vec!["0"; first.split_whitespace().count()].join(" ");
+    fs::write(folder.path().join("t.bvh"), walk.replacen(first, &zeros, 1)).unwrap();
+    let warnings = |options: &str| {
+        json(&folder, &format!("bake t.bvh --off all -o o.bvh{options}"))["warnings"].to_string()
+    };
+    assert!(warnings("").contains("--frames 1..119"));
+    assert_eq!([warnings(" --frames 1..119"), warnings(" --loop")], ["[]"; 2]);
+}
+
+#[test]
+fn what_cannot_be_baked_is_refused_and_nothing_is_written() {
+    let folder = workspace();
+    let endless = "--set playback.loop=true --set take.duration_s=3000 --fps 1000";
+    for (arguments, words) in [
+        ("takes/reed.gltf --clip all -o o.bvh", "holds one clip"),
+        ("takes/reed.gltf -o o.vrma", "no humanoid"),
+        ("takes/reed.gltf -o o.npy", "no humanoid"),
+        (&format!("{WALK} --frames 100..120 -o o.glb"), "frames 0 to 119"),
+        (&format!("{WALK} --frames 3..5 --loop -o o.glb"), "this has 3"),
+        (&format!("{WALK} --root-motion off -o o.glb"), "keep, extract or in-place"),
+        (&format!("takes/reed.gltf {endless} --reduce 1 -o o.glb"), "may take 3 GiB"),
+    ] {
+        let said = refusal(&folder, &format!("bake {arguments}"));
+        assert!(said.contains(words), "{arguments}: {said}");
+    }
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }
 
 #[test]
@@ -33,7 +91,7 @@ fn real_characters_reopen_where_they_were() {
             let mut pose = json(&folder, &format!("pose {input} --frame 100 --all-joints"));
             serde_json::from_value(pose[layer]["leftLowerArm"].take()).unwrap()
         };
-        for output in ["o.glb", "o.bvh"] {
+        for output in ["o.glb", "o.bvh", "o.fbx"] {
             text(&folder, &format!("bake {given} -o {output}"));
             let gap_m = elbow(&given, "solved").distance(elbow(output, "source"));
             assert!(gap_m < 5e-4, "{character} as {output}: {gap_m}");

@@ -102,7 +102,7 @@ fn what_is_unusable_exits_2_with_the_reason() {
         ("pose demo --frame 0 --character takes/reed.gltf", "reed.gltf: cannot retarget"),
         ("inspect demo --save-setup cut.bvh", "cut.bvh: it is no setup file"),
         ("bake takes/skating-walk.bvh -o takes/skating-walk.bvh", "it is an input"),
-        ("bake demo -o out.fbx", "must end in .glb or .bvh"),
+        ("bake demo -o out.usd", "must end in .glb, .fbx, .bvh, .vrma or .npy"),
         ("telemetry demo --channel plant.leftFot", "Did you mean `plant.leftFoot."),
         ("pose demo", "give --frame"),
     ] {

@@ -55,7 +55,8 @@ fn visit_properties(pose: &Pose, node: usize, mut visit: impl FnMut(usize, &[f32
 fn write(baking: &Baking) -> Result<Written, Problem> {
     let mut writer = GlbWriter::of(baking)?;
     // The file with every key, only to say how large it would be.
-    let mut thinning = baking.tolerance_m.map(|within_m| (within_m, (baking.parts)(), writer.clone()));
+    let mut thinning =
+        baking.tolerance_m.map(|within_m| (within_m, (baking.parts)(), writer.clone()));
     let mut saving = Saving::default();
     (baking.clips)(&mut |name, rate, play| {
         writer.header.rate = rate;
@@ -72,7 +73,8 @@ fn write(baking: &Baking) -> Result<Written, Problem> {
         full.end_clip(name, &[]);
         writer.end_clip(name, &kept);
     });
-    let saving = thinning.map(|(.., full)| Saving { bytes_before: full.into_bytes().len(), ..saving });
+    let saving =
+        thinning.map(|(.., full)| Saving { bytes_before: full.into_bytes().len(), ..saving });
     Ok(Written { bytes: writer.into_bytes(), warnings: Vec::new(), saving })
 }
 
@@ -280,7 +282,10 @@ fn take_short_arcs(rotations: &mut [f32]) {
     }
 }
 
-pub(super) fn write_transform(node: &mut Value, Transform { translation, rotation, scale }: Transform) {
+pub(super) fn write_transform(
+    node: &mut Value,
+    Transform { translation, rotation, scale }: Transform,
+) {
     (node["translation"], node["rotation"], node["scale"]) =
         (json!(translation), json!(rotation), json!(scale));
 }

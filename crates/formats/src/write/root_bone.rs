@@ -51,7 +51,8 @@ fn join_skin(document: &mut Document, skin: usize, rest: &Pose, root: usize) -> 
     if let Some(accessor) = written.get("inverseBindMatrices") {
         let mut binds = document.matrices(accessor)?.get(..16 * count)?.to_vec();
         let root_from_below = rest.world_from_node(root).inverse() * rest.world_from_node(below);
-        let bind = DMat4::from(root_from_below).as_mat4() * Mat4::from_cols_slice(&binds[16 * slot..]);
+        let bind =
+            DMat4::from(root_from_below).as_mat4() * Mat4::from_cols_slice(&binds[16 * slot..]);
         binds.extend(bind.is_finite().then_some(bind)?.to_cols_array());
         let accessor = document.floats(&binds, 16, None);
         document.json["skins"][skin]["inverseBindMatrices"] = json!(accessor);

@@ -19,9 +19,10 @@ pub(super) fn position(body: &Body, role: Role, pose: &Pose) -> DVec3 {
         LeftFoot | RightFoot => body.limb_end(Limb::Leg, side, pose),
         LeftShoulder | RightShoulder => of(UpperChest).midpoint(of(side.of(LeftUpperArm))),
         LeftToes | RightToes => {
-            let turn = body.roles().parent_of(role).map(|(above, node)| {
-                pose.rotation(node) * body.joint_from_body(above)
-            });
+            let turn = body
+                .roles()
+                .parent_of(role)
+                .map(|(above, node)| pose.rotation(node) * body.joint_from_body(above));
             of(side.of(LeftFoot)) + turn.unwrap_or_default() * body.ankle_to_ball(side)
         }
         Head => {

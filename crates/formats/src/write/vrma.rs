@@ -63,7 +63,8 @@ fn write(baking: &Baking) -> Result<Written, Problem> {
             }
         });
         for (bone, node) in nodes.iter().enumerate() {
-            let gap_m = node.map_or(0.0, |node| pose.position(node).distance(written.position(bone)));
+            let gap_m =
+                node.map_or(0.0, |node| pose.position(node).distance(written.position(bone)));
             if gap_m > worst.0 {
                 worst = (gap_m, roles[bone]);
             }

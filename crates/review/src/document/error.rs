@@ -150,9 +150,13 @@ pub(crate) enum Failure {
         "it is no humanoid, and a .{0} holds only a humanoid's joints. If it is one, give its roles in the setup. Otherwise write a .glb, .fbx or .bvh"
     )]
     OnlyForHumanoid(&'static str),
-    #[error("{other} has another skeleton than {first}, so their clips cannot be in one file. Put them on one character")]
+    #[error(
+        "{other} has another skeleton than {first}, so their clips cannot be in one file. Put them on one character"
+    )]
     OtherSkeleton { first: String, other: String },
-    #[error("a tree or a recording is one motion, so it has no clips to bake one by one. Leave out --clip all")]
+    #[error(
+        "a tree or a recording is one motion, so it has no clips to bake one by one. Leave out --clip all"
+    )]
     NoClipsToBake,
     #[error("a cycle is looked for in {fewest} to {most} frames, and this has {count}")]
     CannotLoop { count: u64, fewest: u64, most: u64 },

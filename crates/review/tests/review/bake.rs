@@ -1,7 +1,13 @@
-use serde_json::json;
-use stillpoint_review::{BakeFormat, Review};
+use serde_json::{Value, json};
+use stillpoint_review::{BakeFormat, BakeOptions, Baked, Review};
 
-use crate::{open, open_bytes, playback};
+use crate::{host, open, open_bytes, playback};
+
+/// In the format that `name` ends in.
+pub(crate) fn baked(review: &Review, name: &str, options: Value) -> Baked {
+    let options: BakeOptions = serde_json::from_value(options).unwrap();
+    review.bake_with(options.writer_for(name, false).unwrap(), &options, &[], &host()).unwrap()
+}
 
 #[test]
 fn a_baked_file_plays_as_the_solved_layer_did() {
@@ -59,7 +65,10 @@ fn a_baked_file_reopens_with_its_size_floor_axis_and_rate() {
     ] {
         let thinned = review.bake_reduced(1e-5).unwrap().0;
         let [glb, bvh] = [BakeFormat::Glb, BakeFormat::Bvh].map(|to| review.bake(to).unwrap());
-        for (name, bytes) in [("baked.glb", glb), ("thinned.glb", thinned), ("baked.bvh", bvh)] {
+        let fbx = baked(&review, ".fbx", json!({})).bytes;
+        for (name, bytes) in
+            [("baked.glb", glb), ("thinned.glb", thinned), ("baked.bvh", bvh), ("baked.fbx", fbx)]
+        {
             let baked = open_bytes(name, &bytes, &[]).unwrap();
             let clock = |review: &Review| (review.inspect().fps, review.last_frame());
             assert_eq!(clock(&baked), clock(&review), "{case} as {name}");

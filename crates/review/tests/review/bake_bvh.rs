@@ -1,7 +1,7 @@
 //! A baked BVH, as other readers see its text.
 
 use serde_json::{Value, json};
-use stillpoint_review::{BakeFormat, Format, Review};
+use stillpoint_review::{BakeFormat, Review};
 
 use crate::{open, open_bytes, playback, rigid};
 
@@ -52,7 +52,12 @@ fn adding_an_offset_to_position_channels_changes_nothing() {
 
 #[test]
 fn names_are_single_words_and_unique_with_a_warning() {
-    let warning = |review: &Review| review.bake_warning(Format::writer_of(".bvh").unwrap());
+    let warning = |review: &Review| {
+        crate::bake::baked(review, ".bvh", json!({}))
+            .warnings
+            .into_iter()
+            .find(|own| own.contains("written as"))
+    };
     assert_eq!(warning(&open("walk.bvh", &[])), None);
 
     let clashing = String::from_utf8_lossy(BIPED).replace("Bip01 R Hand", "Bip01_L_Thigh");

@@ -4,6 +4,7 @@ mod bad_input;
 mod bake;
 mod bake_bvh;
 mod bake_glb;
+mod bake_options;
 mod captions;
 mod checkpoints;
 mod checks;

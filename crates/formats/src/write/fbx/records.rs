@@ -37,7 +37,11 @@ impl Records {
         let bytes = [&b"Kaydara FBX Binary  \0\x1a\0"[..], &VERSION.to_le_bytes()].concat();
         let mut file = Self { bytes, open: Vec::new() };
         file.open("FBXHeaderExtension", &[]);
-        file.ints(&[("FBXHeaderVersion", 1003), ("FBXVersion", VERSION as i32), ("EncryptionType", 0)]);
+        file.ints(&[
+            ("FBXHeaderVersion", 1003),
+            ("FBXVersion", VERSION as i32),
+            ("EncryptionType", 0),
+        ]);
         file.open("CreationTimeStamp", &[]);
         file.ints(&[("Version", 1000), ("Year", 1970), ("Month", 1), ("Day", 1), ("Hour", 10)]);
         file.ints(&[("Minute", 0), ("Second", 0), ("Millisecond", 0)]);

@@ -27,7 +27,8 @@ pub(super) struct Model {
 impl Model {
     /// Each after its parent.
     pub(super) fn all_of(baking: &Baking) -> Vec<Self> {
-        let (skeleton, world_from_model) = (baking.header.rest.skeleton(), baking.header.world_from_model);
+        let (skeleton, world_from_model) =
+            (baking.header.rest.skeleton(), baking.header.world_from_model);
         let leads_to = skeleton.counts_within(baking.bones);
         let mut models = Vec::<Self>::new();
         for &node in skeleton.order().iter().filter(|&&node| leads_to[node] > 0) {

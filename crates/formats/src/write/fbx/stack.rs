@@ -91,7 +91,8 @@ impl Stack {
             objects.close_under(layer, "");
             objects.connect(node, ids[*model], PROPERTIES[*property]);
             for axis in 0..3 {
-                let values = Vec::from_iter(frames.iter().map(|&at| keys.at(at)[axis].to_le_bytes()));
+                let values =
+                    Vec::from_iter(frames.iter().map(|&at| keys.at(at)[axis].to_le_bytes()));
                 objects.open(["AnimationCurve", "AnimCurve", ""], "");
                 let file = &mut objects.file;
                 file.leaf("Default", &firsts[axis]);

@@ -48,11 +48,13 @@ impl Armature {
         let shown = session.player().layers_at(session.first_true_frame()).solved;
         let size = rig.body.as_ref().map_or_else(|| size_of(&shown, &figure), |body| body.size());
         let is_on_floor = |node: usize| {
-            let is_at = |pose: &Pose, y_m: f64| (pose.position(node).y - y_m).abs() < ON_FLOOR_M * size;
+            let is_at =
+                |pose: &Pose, y_m: f64| (pose.position(node).y - y_m).abs() < ON_FLOOR_M * size;
             let levels_m = [0.0, world_from_model.translation.y];
             [&rest, &shown].iter().all(|pose| levels_m.iter().any(|&y_m| is_at(pose, y_m)))
         };
-        let hips = rig.roles.get(Role::Hips).unwrap_or_else(|| fork(skeleton, &figure, &is_on_floor));
+        let hips =
+            rig.roles.get(Role::Hips).unwrap_or_else(|| fork(skeleton, &figure, &is_on_floor));
 
         let skins = model.parts.iter().filter_map(|part| part.skin.as_deref());
         let skinned = Vec::from_iter(skins.flat_map(|skin| skin.joints.iter().map(|own| own.0)));
@@ -66,14 +68,16 @@ impl Armature {
         let is_named = |&node: &usize| {
             // What holds a skinned mesh too is a scene's root, and no bone.
             let holds = |part: &Part| part.skin.is_some() && skeleton.is_within(part.node, node);
-            has_root_name(&skeleton.nodes()[node]) && (is_joint(&node) || !model.parts.iter().any(holds))
+            has_root_name(&skeleton.nodes()[node])
+                && (is_joint(&node) || !model.parts.iter().any(holds))
         };
         let roots = stand.iter().copied().filter(|&node| is_on_floor(node));
         let root = roots
             .filter(|node| is_joint(node) || is_named(node))
             .max_by_key(|node| (is_joint(node), is_named(node)));
 
-        let upright = world_of(rig.body.as_ref().map_or(&rest, |body| body.t_pose()), hips).rotation;
+        let upright =
+            world_of(rig.body.as_ref().map_or(&rest, |body| body.t_pose()), hips).rotation;
         let bones = bones(rig, [&figure[..], &skinned, root.as_slice()].concat());
         let mut armature = Self {
             home: Stance {
@@ -81,10 +85,19 @@ impl Armature {
                 heading: 0.0,
             },
             added_root: None,
-            rest, world_from_model, size, hips, upright, stand, root, figure, bones,
+            rest,
+            world_from_model,
+            size,
+            hips,
+            upright,
+            stand,
+            root,
+            figure,
+            bones,
         };
         // A rest pose may be a frame from the middle of a turn, or lie on its back.
-        let (yaw, (at_rest, up)) = (placement.yaw_deg.to_radians(), armature.stance(&armature.rest));
+        let (yaw, (at_rest, up)) =
+            (placement.yaw_deg.to_radians(), armature.stance(&armature.rest));
         let quarters = if up > 0.7 { ((at_rest.heading - yaw) / FRAC_PI_2).round() } else { 0.0 };
         armature.home.heading = if rig.body.is_some() { yaw + quarters * FRAC_PI_2 } else { 0.0 };
         armature
@@ -98,8 +111,10 @@ impl Armature {
         let (skeleton, root) = (self.rest.skeleton().clone(), self.rest.locals().len());
         let bones_in = skeleton.counts_within(&self.bones);
         let parent = self.stand.last().copied();
-        let above = parent.map_or(self.world_from_model.to_affine(), |parent| self.rest.world_from_node(parent));
-        let offset = Some(above.inverse().transform_point3(self.home.place_m)).filter(|own| own.is_finite());
+        let above = parent
+            .map_or(self.world_from_model.to_affine(), |parent| self.rest.world_from_node(parent));
+        let offset =
+            Some(above.inverse().transform_point3(self.home.place_m)).filter(|own| own.is_finite());
         let (offset, mut nodes) = (offset.unwrap_or_default(), skeleton.nodes().to_vec());
         for (node, bones) in nodes.iter_mut().zip(bones_in) {
             if node.parent == parent && bones > 0 {
@@ -112,7 +127,8 @@ impl Armature {
             name += "_motion";
         }
         nodes.push(Node::new(Some(name), parent, Transform::from_translation(offset)));
-        let skeleton = Skeleton::new(nodes).map_err(|error| Failure::Reported(error.to_string()))?;
+        let skeleton =
+            Skeleton::new(nodes).map_err(|error| Failure::Reported(error.to_string()))?;
         self.rest = Pose::rest(&Arc::new(skeleton), self.world_from_model);
         self.stand.push(root);
         self.bones.push(root);
@@ -127,7 +143,10 @@ impl Armature {
             if let Some(root) = self.added_root {
                 let rest = self.rest.locals()[root];
                 locals[root] = rest;
-                skeleton.children(root).iter().for_each(|&node| locals[node].translation -= rest.translation);
+                skeleton
+                    .children(root)
+                    .iter()
+                    .for_each(|&node| locals[node].translation -= rest.translation);
             }
         });
         for node in 0..count {

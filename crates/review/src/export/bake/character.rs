@@ -24,7 +24,8 @@ pub(super) fn write(
     let (actor, rig) = (session.actor(), session.played());
     let model = &rig.source.model;
     let centimetres = Transform { scale: DVec3::splat(0.01), ..Transform::IDENTITY };
-    let (mut joints, world_from_file) = match actor.character.is_none() && model.declared.is_none() {
+    let (mut joints, world_from_file) = match actor.character.is_none() && model.declared.is_none()
+    {
         true => (armature.bones.clone(), rig.space.world_from_model()),
         false => (armature.figure.clone(), centimetres),
     };

@@ -12,8 +12,7 @@ use crate::{
     session::Session,
 };
 
-/// A seam shows if it is wider than this on an adult, or than this share of the cycle's own motion.
-const WIDE_SEAM_M: f64 = 0.05;
+/// A seam shows if it is wider than this share of the cycle's own motion.
 const WIDE_SEAM_SHARE: f64 = 0.5;
 /// A seam or a slide below this goes unseen, on an adult.
 const UNSEEN_M: f64 = 0.01;
@@ -34,7 +33,11 @@ pub(super) struct Clip<'a> {
 
 impl<'a> Clip<'a> {
     /// With its frames as they are asked for. None is played yet.
-    pub(super) fn of(session: &'a Session, armature: &'a Armature, options: &BakeOptions) -> Result<Self, Failure> {
+    pub(super) fn of(
+        session: &'a Session,
+        armature: &'a Armature,
+        options: &BakeOptions,
+    ) -> Result<Self, Failure> {
         let (end, moves_from) = (session.last_frame(), session.first_true_frame());
         let [mut first, last] =
             options.frames.unwrap_or([if options.skips_t_pose { moves_from } else { 0 }, end]);
@@ -50,7 +53,16 @@ impl<'a> Clip<'a> {
             false => {}
         }
         let (frames, unsound) = (first..last + 1, Cell::new(None));
-        Ok(Self { session, armature, frames, seam: None, travel: None, cycle: None, warnings, unsound })
+        Ok(Self {
+            session,
+            armature,
+            frames,
+            seam: None,
+            travel: None,
+            cycle: None,
+            warnings,
+            unsound,
+        })
     }
 
     pub(super) fn count(&self) -> u64 {
@@ -77,27 +89,39 @@ impl<'a> Clip<'a> {
         let (seam_cm, slide_cm) = (100.0 * seam_m, 100.0 * slide_m);
 
         let ([spread_m, whole_m], unseen_m) = (found.spreads_m, UNSEEN_M * armature.size);
-        let widest_m = (WIDE_SEAM_SHARE * spread_m).clamp(unseen_m, WIDE_SEAM_M * armature.size);
+        let widest_m =
+            (WIDE_SEAM_SHARE * spread_m).clamp(unseen_m, cycle::WIDE_SEAM_M * armature.size);
         let doubt = if seam_m > widest_m {
-            Some(format!("ends {seam_cm:.1} cm from how it starts, so closing it changes the motion"))
+            Some(format!(
+                "ends {seam_cm:.1} cm from how it starts, so closing it changes the motion"
+            ))
         } else if spread_m < PAUSE_SHARE * whole_m && whole_m > unseen_m {
             Some("is only a pause in the motion".into())
         } else {
-            (slide_m > unseen_m).then(|| format!("closes only if a planted hand or foot slides {slide_cm:.1} cm"))
+            (slide_m > unseen_m)
+                .then(|| format!("closes only if a planted hand or foot slides {slide_cm:.1} cm"))
         };
         self.warnings.extend(doubt.map(|doubt| {
             format!("it has no good cycle. The best, frames {first}..{last}, {doubt}. Try other --frames")
         }));
         let (travel_m, turn_deg) = (seam.travel_m, seam.lap.heading.to_degrees());
-        (self.seam, self.cycle) = (Some(seam), Some(Cycle { seam_cm, slide_cm, travel_m, turn_deg }));
+        (self.seam, self.cycle) =
+            (Some(seam), Some(Cycle { seam_cm, slide_cm, travel_m, turn_deg }));
         Ok(())
     }
 
     /// It must come after [`Self::make_loop`].
     pub(super) fn move_root(&mut self, way: RootMotion) {
-        let (lap, is_in_place) = (self.seam.as_ref().map(|seam| seam.lap), way == RootMotion::InPlace);
+        let (lap, is_in_place) =
+            (self.seam.as_ref().map(|seam| seam.lap), way == RootMotion::InPlace);
         if way != RootMotion::Keep {
-            let travel = Travel::of(&|visit| self.play(visit), self.armature, self.session.rate, lap, is_in_place);
+            let travel = Travel::of(
+                &|visit| self.play(visit),
+                self.armature,
+                self.session.rate,
+                lap,
+                is_in_place,
+            );
             self.travel = Some(travel);
         }
     }
@@ -105,23 +129,27 @@ impl<'a> Clip<'a> {
     /// Visits each pose, with all that has been done to it so far.
     pub(super) fn play(&self, visit: &mut dyn FnMut(&Pose)) {
         let mut pose = self.armature.rest.clone();
-        self.session.player().replay(self.frames.start..=self.frames.end - 1, |frame, layers, _| {
-            if let Some(node) = layers.solved.unsound_node() {
-                self.unsound.set(self.unsound.get().or(Some((frame, node))));
-                // The file is thrown away, but its writer must still be given sound numbers.
-                return visit(&self.armature.rest);
-            }
-            let at = (frame - self.frames.start) as usize;
-            self.armature.copy(&layers.solved, &mut pose);
-            self.seam.iter().for_each(|seam| seam.close(at, &mut pose));
-            self.travel.iter().for_each(|travel| travel.apply(at, &mut pose));
-            visit(&pose);
-        });
+        self.session.player().replay(
+            self.frames.start..=self.frames.end - 1,
+            |frame, layers, _| {
+                if let Some(node) = layers.solved.unsound_node() {
+                    self.unsound.set(self.unsound.get().or(Some((frame, node))));
+                    // The file is thrown away, but its writer must still be given sound numbers.
+                    return visit(&self.armature.rest);
+                }
+                let at = (frame - self.frames.start) as usize;
+                self.armature.copy(&layers.solved, &mut pose);
+                self.seam.iter().for_each(|seam| seam.close(at, &mut pose));
+                self.travel.iter().for_each(|travel| travel.apply(at, &mut pose));
+                visit(&pose);
+            },
+        );
     }
 
     /// Refuses where a frame that was played could not be evaluated.
     pub(super) fn check_was_sound(&self) -> Result<(), Failure> {
-        let refusal = |(frame, node)| self.session.actor().unsound(self.session.played(), frame, node);
+        let refusal =
+            |(frame, node)| self.session.actor().unsound(self.session.played(), frame, node);
         self.unsound.get().map(refusal).map_or(Ok(()), Err)
     }
 

@@ -6,7 +6,10 @@ use glam::DVec3;
 use stillpoint_formats::Play;
 use stillpoint_motion::Rate;
 
-use super::armature::Armature;
+use super::{
+    armature::Armature,
+    stance::{Stance, angle_near},
+};
 
 /// Closing a seam reads three frames at each end.
 pub(super) const FEWEST_FRAMES: u64 = 6;
@@ -22,6 +25,10 @@ const VELOCITY_S: f64 = 0.1;
 const UNSEEN_M: f64 = 0.005;
 /// How much worse a cycle counts for each second that it lasts, so that one stride wins over several.
 const COST_A_SECOND: f64 = 0.1;
+/// Likewise for each radian that it turns, so that a straight stretch wins over a corner.
+const COST_A_RADIAN: f64 = 0.5;
+/// A seam that is wider than this shows however large the motion is, on an adult.
+pub(super) const WIDE_SEAM_M: f64 = 0.05;
 
 /// Frames count from the first that was searched, and lengths are a root mean square over the joints.
 pub(super) struct Found {
@@ -35,6 +42,7 @@ pub(super) struct Found {
 /// Some joints on each frame, as the body itself sees them.
 struct Frames {
     joints: usize,
+    stances: Vec<Stance>,
     places: Vec<DVec3>,
     /// Times [`VELOCITY_S`].
     velocities: Vec<DVec3>,
@@ -52,8 +60,14 @@ impl Frames {
             stances.push(armature.stance(pose).0);
         });
         let (places, velocities) = (Vec::new(), Vec::new());
-        let mut frames =
-            Self { joints: width, places, velocities, sums: vec![DVec3::ZERO; width], squares: vec![0.0] };
+        let mut frames = Self {
+            joints: width,
+            stances: Vec::new(),
+            places,
+            velocities,
+            sums: vec![DVec3::ZERO; width],
+            squares: vec![0.0],
+        };
         let reach = rate.frames_in(1.0 / SEARCH_FPS).max(1) as usize;
         for (frame, stance) in stances.iter().enumerate() {
             let [from, to] = [frame.saturating_sub(reach), (frame + reach).min(stances.len() - 1)];
@@ -69,7 +83,7 @@ impl Frames {
             }
             frames.squares.push(squares);
         }
-        frames
+        Self { stances, ..frames }
     }
 
     fn gap(&self, values: &[DVec3], frames: [usize; 2]) -> f64 {
@@ -90,12 +104,17 @@ impl Frames {
 /// moves, or the best would always be one in which the body stands still.
 pub(super) fn find(play: &Play, armature: &Armature, joints: &[usize], rate: Rate) -> Found {
     let frames = Frames::of(play, armature, joints, rate);
-    let (end, unseen_m) = (frames.squares.len() - 2, UNSEEN_M * armature.size);
+    let (end, unseen_m) = (frames.stances.len() - 1, UNSEEN_M * armature.size);
     let mut best = (f64::INFINITY, [0, end]);
     let judge = |best: &mut (f64, [usize; 2]), ends: [usize; 2]| {
-        let seam_m = frames.gap(&frames.places, ends) + frames.gap(&frames.velocities, ends);
-        let length = 1.0 + COST_A_SECOND * rate.seconds_at((ends[1] - ends[0]) as u64);
-        let cost = length * (seam_m + unseen_m) / (frames.spread_m(ends) + 0.1 * unseen_m);
+        let gap_m = frames.gap(&frames.places, ends);
+        let seam_m = gap_m + frames.gap(&frames.velocities, ends) + unseen_m;
+        let (width, [first, last]) = (gap_m / (WIDE_SEAM_M * armature.size), ends);
+        let turn = angle_near(frames.stances[last].heading - frames.stances[first].heading, 0.0);
+        let burden =
+            COST_A_SECOND * (last - first) as f64 / rate.fps() + COST_A_RADIAN * turn.abs();
+        let cost =
+            (1.0 + burden + width * width) * seam_m / (frames.spread_m(ends) + 0.1 * unseen_m);
         if cost < best.0 {
             *best = (cost, ends);
         }

@@ -13,8 +13,32 @@ pub(super) type Place = (DVec3, DQuat);
 pub(super) struct Shares {
     /// The first frame's share of the start and the last frame's share of the end must add up to 1.
     pub(super) of_gap: [f64; 2],
-    /// Nothing on the first and the last frame, and a half on the frame next to each.
+    /// Nothing on the first and the last frame, and shares that add up to 1 on the frames next to those.
     pub(super) of_kink: [f64; 2],
+}
+
+/// Each frame's shares, from a cycle's first frame to its last.
+pub(super) struct Spread {
+    /// With none, the gap is spread evenly.
+    pub(super) gaps: Option<Vec<[f64; 2]>>,
+    pub(super) last: usize,
+    /// For the start and the end: its share of the kink, and how many frames that is eased over.
+    pub(super) kinks: [(f64, f64); 2],
+}
+
+impl Spread {
+    pub(super) fn at(&self, frame: usize) -> Shares {
+        let through = frame as f64 / self.last as f64;
+        let of_kink = |(share, frames): (f64, f64), away: usize| {
+            let left = (frames - away as f64).max(0.0) / (frames - 1.0).max(1.0);
+            share * away as f64 * left * left
+        };
+        let evenly = [0.5 * (1.0 - through), 0.5 * through];
+        Shares {
+            of_gap: self.gaps.as_ref().map_or(evenly, |gaps| gaps[frame]),
+            of_kink: [of_kink(self.kinks[0], frame), of_kink(self.kinks[1], self.last - frame)],
+        }
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -41,8 +65,12 @@ impl Mend {
         let leaving = [0, 1].map(|at| step(next(closed(at)), next(closed(at + 1))));
         let coming = [4, 3].map(|at| step(closed(at), closed(at + 1)));
         // Each side's steps are carried on to the seam, so that a true acceleration there is kept.
-        let at_seam = |[near, far]: [[DVec3; 2]; 2], kind: usize| 1.5 * near[kind] - 0.5 * far[kind];
-        mend.kink = [0, 1].map(|kind| at_seam(leaving, kind) - at_seam(coming, kind));
+        mend.kink = [0, 1].map(|kind| {
+            let [after, before] = [leaving, coming].map(|[near, far]| near[kind] - far[kind]);
+            let kink = leaving[0][kind] - coming[0][kind] + 0.5 * (after - before);
+            // As much as the two sides' accelerations differ is no kink.
+            kink - kink.clamp_length_max(0.5 * (after + before).length())
+        });
         mend
     }
 
@@ -55,7 +83,11 @@ impl Mend {
         self.gap[0].length() + radius_m * self.gap[1].length()
     }
 
-    pub(super) fn apply(&self, (position, rotation): Place, Shares { of_gap, of_kink }: Shares) -> Place {
+    pub(super) fn apply(
+        &self,
+        (position, rotation): Place,
+        Shares { of_gap, of_kink }: Shares,
+    ) -> Place {
         let [shift, turn] = [0, 1].map(|kind| {
             let (gap, kink) = (self.gap[kind], self.kink[kind]);
             let of_start = self.turn.conjugate() * (gap * of_gap[0] + kink * of_kink[0]);

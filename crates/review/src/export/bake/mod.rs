@@ -92,11 +92,15 @@ impl Bake<'_> {
                 for setup in more {
                     let session = Session::open(setup, host)?;
                     if !session.played().has_skeleton_of(rig) {
-                        let [first, other] = [first, &session].map(|own| own.played().source.name.clone());
+                        let [first, other] =
+                            [first, &session].map(|own| own.played().source.name.clone());
                         return Err(Failure::OtherSkeleton { first, other });
                     }
-                    let is_new = |own: &&String| !first.warnings().contains(own) && !progress.warnings.contains(own);
-                    let warnings = Vec::from_iter(session.warnings().iter().filter(is_new).cloned());
+                    let is_new = |own: &&String| {
+                        !first.warnings().contains(own) && !progress.warnings.contains(own)
+                    };
+                    let warnings =
+                        Vec::from_iter(session.warnings().iter().filter(is_new).cloned());
                     progress.warnings.extend(warnings);
                     self.add(&session, &armature, &mut progress, visit)?;
                 }
@@ -104,15 +108,17 @@ impl Bake<'_> {
             });
             *progress.borrow_mut() = added;
         };
-        let written = character::write(first, &armature, (writer, options), &self.name_of(first), &clips);
+        let written =
+            character::write(first, &armature, (writer, options), &self.name_of(first), &clips);
         let (Progress { clips, frames, warnings }, written) = (progress.into_inner()?, written?);
-        let reduction = |Saving { keys_before, keys_after, bytes_before, worst_error_m }| Reduction {
-            keys_before,
-            keys_after,
-            bytes_before,
-            bytes_after: written.bytes.len(),
-            worst_error_mm: 1000.0 * worst_error_m,
-        };
+        let reduction =
+            |Saving { keys_before, keys_after, bytes_before, worst_error_m }| Reduction {
+                keys_before,
+                keys_after,
+                bytes_before,
+                bytes_after: written.bytes.len(),
+                worst_error_mm: 1000.0 * worst_error_m,
+            };
         let root = armature.root.filter(|_| extracts);
         let name = |node: usize| armature.rest.skeleton().nodes()[node].name.clone();
         Ok(Baked {

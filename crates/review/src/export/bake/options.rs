@@ -51,7 +51,9 @@ impl BakeOptions {
             "--reduce: the error cannot be below 0 mm".into()
         } else if self.reduce_mm.is_some() && !writer.has_mesh {
             let others = Format::written_endings(|own| own.has_mesh);
-            format!("--reduce: a .{ending} gets every frame, so only a {others} can have fewer keys")
+            format!(
+                "--reduce: a .{ending} gets every frame, so only a {others} can have fewer keys"
+            )
         } else if has_many_clips && !writer.has_many_clips {
             let others = Format::written_endings(|own| own.has_many_clips);
             format!("{path}: a .{ending} holds one clip. Choose one, or write a {others}")
@@ -145,7 +147,14 @@ impl Baked {
         };
         let mut notes = Vec::from_iter(self.clips.iter().filter_map(of_loop));
         notes.extend(self.root_bone.iter().map(|name| format!("Travel and turn are on `{name}`")));
-        if let Some(Reduction { keys_before, keys_after, bytes_before, bytes_after, worst_error_mm }) = self.reduction {
+        if let Some(Reduction {
+            keys_before,
+            keys_after,
+            bytes_before,
+            bytes_after,
+            worst_error_mm,
+        }) = self.reduction
+        {
             let saved = 100.0 * (1.0 - keys_after as f64 / keys_before as f64);
             notes.push(format!("Kept {keys_after} of {keys_before} keys ({saved:.1}% fewer), within {worst_error_mm:.3} mm"));
             notes.push(format!("The file has {bytes_after} bytes instead of {bytes_before}"));

@@ -16,7 +16,12 @@ const STEADY_DEG: f64 = 30.0;
 const LEAST_UPRIGHT: f64 = -0.2;
 
 /// `hips` are where they stand on each frame, and how upright. A cycle has a `lap`.
-pub(super) fn smooth(hips: &[(Stance, f64)], lap: Option<Stance>, rate: Rate, size: f64) -> Vec<Stance> {
+pub(super) fn smooth(
+    hips: &[(Stance, f64)],
+    lap: Option<Stance>,
+    rate: Rate,
+    size: f64,
+) -> Vec<Stance> {
     let (raw, last) = (unwound(hips), hips.len() - 1);
     let turned = raw[last].heading - raw[0].heading;
     let lap = lap.map(|lap| Stance { heading: angle_near(lap.heading, turned), ..lap });
@@ -29,7 +34,8 @@ pub(super) fn smooth(hips: &[(Stance, f64)], lap: Option<Stance>, rate: Rate, si
             Some((0..laps.abs()).fold(raw[own as usize], |stance, _| lap.carry(stance)))
         }
     };
-    let [places, headings] = [PLACE_S, HEADING_S].map(|deviation_s| window(deviation_s * rate.fps()));
+    let [places, headings] =
+        [PLACE_S, HEADING_S].map(|deviation_s| window(deviation_s * rate.fps()));
     let smoothed = |frame: i64| Stance {
         place_m: fitted(&places, &|by| Some(at(frame + by)?.place_m)),
         heading: fitted(&headings, &|by| Some(DVec3::X * at(frame + by)?.heading)).x,
@@ -47,9 +53,11 @@ fn unwound(hips: &[(Stance, f64)]) -> Vec<Stance> {
     let mut known: Option<usize> = None;
     for frame in (0..hips.len()).filter(|&frame| hips[frame].1 > LEAST_UPRIGHT) {
         let before = known.map_or(hips[frame].0.heading, |known| stances[known].heading);
-        let (heading, start) = (angle_near(hips[frame].0.heading, before), known.map_or(0, |at| at + 1));
+        let (heading, start) =
+            (angle_near(hips[frame].0.heading, before), known.map_or(0, |at| at + 1));
         for (steps, stance) in stances[start..=frame].iter_mut().enumerate() {
-            stance.heading = before + (heading - before) * (steps + 1) as f64 / (frame + 1 - start) as f64;
+            stance.heading =
+                before + (heading - before) * (steps + 1) as f64 / (frame + 1 - start) as f64;
         }
         known = Some(frame);
     }
@@ -69,7 +77,9 @@ fn window(deviation: f64) -> Vec<(i64, f64)> {
 /// Where a straight line through the window passes its middle. A mere mean would lag at the ends of a take.
 fn fitted(window: &[(i64, f64)], at: &dyn Fn(i64) -> Option<DVec3>) -> DVec3 {
     let (mut moments, mut sums) = (DVec3::ZERO, [DVec3::ZERO; 2]);
-    for (by, weight, value) in window.iter().filter_map(|&(by, weight)| Some((by as f64, weight, at(by)?))) {
+    for (by, weight, value) in
+        window.iter().filter_map(|&(by, weight)| Some((by as f64, weight, at(by)?)))
+    {
         moments += weight * DVec3::new(1.0, by, by * by);
         sums = [sums[0] + weight * value, sums[1] + weight * by * value];
     }

@@ -6,7 +6,7 @@ use glam::DVec3;
 use stillpoint_motion::{Limb, Pose, Side, math::runs};
 use stillpoint_solver::ik::TwoBones;
 
-use super::mend::Place;
+use super::mend::{Place, Spread};
 use crate::session::Session;
 
 pub(super) struct Planted {
@@ -52,9 +52,30 @@ impl Planted {
         }
     }
 
+    /// How the offsets of its `track` are spread, where `even` is how the body's are.
+    pub(super) fn spread(&self, track: &[Place], even: &Spread) -> Spread {
+        let (last, is_down) = (even.last, &self.is_down);
+        let start = is_down.iter().take_while(|&&own| own == is_down[0]).count();
+        let end = is_down.iter().rev().take_while(|&&own| own == is_down[last]).count();
+        // A kink is eased in the air, if it can be. One right at a landing is that landing.
+        let weight = |frames, at: usize| match (frames, is_down[at]) {
+            (..3, _) => 0.0,
+            (_, true) => f64::from(is_down[0] && is_down[last] && start.min(end) >= 3),
+            (_, false) => 1.0,
+        };
+        let (weights, frames) = ([weight(start, 0), weight(end, last)], [start, end]);
+        let kinks = [0, 1].map(|at| {
+            (
+                weights[at] / f64::max(weights[0] + weights[1], 1.0),
+                even.kinks[at].1.min(frames[at] as f64),
+            )
+        });
+        Spread { gaps: self.shares_of_gap(track), last, kinks }
+    }
+
     /// Each frame's shares of the gap: the start's fades through the first swing, and the end's grows
     /// through the last, each as fast as the foot itself moves. None if it is never lifted.
-    pub(super) fn shares_of_gap(&self, track: &[Place]) -> Option<Vec<[f64; 2]>> {
+    fn shares_of_gap(&self, track: &[Place]) -> Option<Vec<[f64; 2]>> {
         let steps = 0..track.len() - 1;
         let is_free = |step: usize| !(self.is_down[step] && self.is_down[step + 1]);
         let swings = Vec::from_iter(runs(steps.clone(), is_free));
@@ -71,7 +92,8 @@ impl Planted {
         let [before_m, after_m] = [(last, last.end == steps.end), (first, first.start == 0)]
             .map(|(swing, is_cut)| 1e-9 + if is_cut { length_m(swing) } else { 0.0 });
         let of_start = after_m / (before_m + after_m);
-        let shares = |at| [of_start * (1.0 - through(first, at)), (1.0 - of_start) * through(last, at)];
+        let shares =
+            |at| [of_start * (1.0 - through(first, at)), (1.0 - of_start) * through(last, at)];
         Some((0..track.len()).map(shares).collect())
     }
 }

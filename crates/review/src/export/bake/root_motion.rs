@@ -38,10 +38,12 @@ impl<'a> Travel<'a> {
         let Armature { stand, home, size, hips: own_hips, .. } = armature;
         let skeleton = armature.rest.skeleton();
         let hangs = |node: &usize| {
-            !stand.contains(node) && skeleton.parent(*node).is_none_or(|parent| stand.contains(&parent))
+            !stand.contains(node)
+                && skeleton.parent(*node).is_none_or(|parent| stand.contains(&parent))
         };
         let hanging = Vec::from_iter((0..skeleton.nodes().len()).filter(hangs));
-        let (mut hips, mut firsts, mut has_moved) = (Vec::new(), Vec::new(), vec![false; hanging.len()]);
+        let (mut hips, mut firsts, mut has_moved) =
+            (Vec::new(), Vec::new(), vec![false; hanging.len()]);
         play(&mut |pose| {
             hips.push(armature.stance(pose));
             for (at, world) in hanging.iter().map(|&node| pose.world_from_node(node)).enumerate() {
@@ -65,7 +67,8 @@ impl<'a> Travel<'a> {
             let walks = path[path.len() - 1].place_m.distance(start.place_m) > WALKS_M * size;
             let turned = angle_near(start.heading - home.heading, 0.0);
             let is_square = turned.abs() < AT_HOME_DEG[usize::from(walks)].to_radians();
-            anchor = Stance { heading: if is_square { start.heading } else { home.heading }, ..start };
+            anchor =
+                Stance { heading: if is_square { start.heading } else { home.heading }, ..start };
         }
         let moves = path.into_iter().map(|stance| stance.carry(anchor.inverse())).collect();
         Self { armature, moves, borne, is_in_place }

@@ -8,7 +8,7 @@ use stillpoint_motion::{Pose, Transform};
 
 use super::{
     armature::Armature,
-    mend::{Mend, Place, Shares},
+    mend::{Mend, Place, Spread},
     planted::Planted,
     stance::{Stance, angle_near, put, world_of},
 };
@@ -17,7 +17,7 @@ use crate::session::Session;
 /// How long a difference in velocity is eased over, on each side of the seam.
 const KINK_S: f64 = 0.12;
 /// A cycle that turns or travels less than this only sways, and must not drift. The travel is an adult's.
-const SWAY_DEG: f64 = 5.0;
+const SWAY_DEG: f64 = 8.0;
 const SWAY_M: f64 = 0.03;
 
 /// What a mend is of.
@@ -33,7 +33,9 @@ impl Track {
         match self {
             Self::Local(node) => (pose.locals()[node].translation, pose.locals()[node].rotation),
             Self::Scale(node) => (pose.locals()[node].scale, DQuat::IDENTITY),
-            Self::Morph(node, target) => (DVec3::X * pose.morph_weights(node)[target], DQuat::IDENTITY),
+            Self::Morph(node, target) => {
+                (DVec3::X * pose.morph_weights(node)[target], DQuat::IDENTITY)
+            }
         }
     }
 }
@@ -42,19 +44,23 @@ pub(super) struct Seam {
     /// Takes a frame to the same one of the next cycle.
     pub(super) lap: Stance,
     pub(super) travel_m: f64,
-    last: usize,
-    kink_frames: f64,
+    even: Spread,
     locals: Vec<(Track, Mend)>,
     /// The nodes that may travel are closed in the world, each after its parent.
     worlds: Vec<(usize, Mend)>,
-    /// Each with its own shares of the gap, unless it is never lifted.
-    limbs: Vec<(Planted, Mend, Option<Vec<[f64; 2]>>)>,
+    limbs: Vec<(Planted, Mend, Spread)>,
 }
 
 impl Seam {
     /// `play` visits `frames` of `session`, of which there must be six.
-    pub(super) fn of(session: &Session, frames: Range<u64>, play: &Play, armature: &Armature) -> Self {
-        let (last, limbs) = ((frames.end - frames.start - 1) as usize, Planted::all_of(session, frames));
+    pub(super) fn of(
+        session: &Session,
+        frames: Range<u64>,
+        play: &Play,
+        armature: &Armature,
+    ) -> Self {
+        let (last, limbs) =
+            ((frames.end - frames.start - 1) as usize, Planted::all_of(session, frames));
         let at_ends = [0, 1, 2, last - 2, last - 1, last];
         let (mut ends, mut tracks, mut frame) = (Vec::new(), vec![Vec::new(); limbs.len()], 0);
         play(&mut |pose| {
@@ -62,74 +68,76 @@ impl Seam {
             limbs.iter().zip(&mut tracks).for_each(|(limb, track)| track.push(limb.place(pose)));
             frame += 1;
         });
-        let (lap, travel_m) = lap_between([0, 5].map(|at| armature.stance(&ends[at]).0), armature.size);
+        let (lap, travel_m) =
+            lap_between([0, 5].map(|at| armature.stance(&ends[at]).0), armature.size);
         let kink_frames = (KINK_S * session.rate.fps()).max(4.0).min(last as f64 / 2.0);
+        let even = Spread { gaps: None, last, kinks: [(0.5, kink_frames); 2] };
         let (locals, worlds) = (Vec::new(), Vec::new());
-        let mut seam = Self { lap, travel_m, last, kink_frames, locals, worlds, limbs: Vec::new() };
-        let shares = at_ends.map(|frame| seam.shares(frame, None));
+        let mut seam = Self { lap, travel_m, even, locals, worlds, limbs: Vec::new() };
+        let shares = at_ends.map(|frame| seam.even.at(frame));
         let mend = |read: &dyn Fn(&Pose) -> Place, lap| {
             Mend::new(std::array::from_fn(|at| read(&ends[at])), shares, lap)
         };
 
         let skeleton = armature.rest.skeleton();
         for &node in skeleton.order() {
-            let bears_hips = |above| above != armature.hips && skeleton.is_within(armature.hips, above);
+            let bears_hips =
+                |above| above != armature.hips && skeleton.is_within(armature.hips, above);
             let may_travel = skeleton.parent(node).is_none_or(bears_hips);
             if may_travel {
-                let [travels, stays] = [lap, Stance::default()].map(|lap| mend(&|pose| place_of(pose, node), lap));
-                let is_left = node != armature.hips && stays.gap_m(armature.size) <= travels.gap_m(armature.size);
+                let [travels, stays] =
+                    [lap, Stance::default()].map(|lap| mend(&|pose| place_of(pose, node), lap));
+                let is_left = node != armature.hips
+                    && stays.gap_m(armature.size) <= travels.gap_m(armature.size);
                 seam.worlds.push((node, if is_left { stays } else { travels }));
             }
-            let morphs = (0..armature.rest.morph_weights(node).len()).map(|at| Track::Morph(node, at));
-            for track in morphs.chain([Track::Scale(node)]).chain((!may_travel).then_some(Track::Local(node))) {
+            let morphs =
+                (0..armature.rest.morph_weights(node).len()).map(|at| Track::Morph(node, at));
+            for track in morphs
+                .chain([Track::Scale(node)])
+                .chain((!may_travel).then_some(Track::Local(node)))
+            {
                 let own = mend(&|pose| track.read(pose), Stance::default());
                 seam.locals.extend(own.is_needed().then_some((track, own)));
             }
         }
         for (limb, track) in limbs.into_iter().zip(tracks) {
-            let own = limb.shares_of_gap(&track);
-            let shares = at_ends.map(|frame| seam.shares(frame, own.as_deref()));
+            let own = limb.spread(&track, &seam.even);
+            let shares = at_ends.map(|frame| own.at(frame));
             seam.limbs.push((limb, Mend::new(at_ends.map(|at| track[at]), shares, lap), own));
         }
         seam
     }
 
-    /// The gap is spread evenly over the cycle, unless a limb has its `own` shares.
-    fn shares(&self, frame: usize, own: Option<&[[f64; 2]]>) -> Shares {
-        let through = frame as f64 / self.last as f64;
-        let bump = |frames: f64| {
-            let left = (1.0 - frames / self.kink_frames).max(0.0);
-            frames * left * left
-        };
-        Shares {
-            of_gap: own.map_or([0.5 * (1.0 - through), 0.5 * through], |own| own[frame]),
-            of_kink: [frame, self.last - frame].map(|away| 0.5 * bump(away as f64) / bump(1.0)),
-        }
-    }
-
     /// `frame` counts from the start of the cycle.
     pub(super) fn close(&self, frame: usize, pose: &mut Pose) {
-        let (open, shares) = (pose.clone(), self.shares(frame, None));
-        let closed = |(track, mend): &(Track, Mend)| (*track, mend.apply(track.read(&open), shares));
+        let (open, shares) = (pose.clone(), self.even.at(frame));
+        let closed =
+            |(track, mend): &(Track, Mend)| (*track, mend.apply(track.read(&open), shares));
         let mut morphs = Vec::new();
         pose.edit_locals(|locals| {
             for (track, (value, rotation)) in self.locals.iter().map(closed) {
                 match track {
-                    Track::Local(node) => (locals[node].translation, locals[node].rotation) = (value, rotation),
+                    Track::Local(node) => {
+                        (locals[node].translation, locals[node].rotation) = (value, rotation)
+                    }
                     Track::Scale(node) => locals[node].scale = value,
                     Track::Morph(node, target) => morphs.push((node, target, value.x)),
                 }
             }
         });
-        morphs.into_iter().for_each(|(node, target, weight)| pose.set_morph_weight(node, target, weight));
+        morphs
+            .into_iter()
+            .for_each(|(node, target, weight)| pose.set_morph_weight(node, target, weight));
         for &(node, mend) in &self.worlds {
             let (translation, rotation) = mend.apply(place_of(&open, node), shares);
             let now = place_of(pose, node);
-            let [to, from] = [(translation, rotation), now].map(|(at, turn)| DAffine3::from_rotation_translation(turn, at));
+            let [to, from] = [(translation, rotation), now]
+                .map(|(at, turn)| DAffine3::from_rotation_translation(turn, at));
             put(pose, node, to * from.inverse() * pose.world_from_node(node));
         }
         for (limb, mend, own) in &self.limbs {
-            limb.set_place(pose, mend.apply(limb.place(&open), self.shares(frame, own.as_deref())));
+            limb.set_place(pose, mend.apply(limb.place(&open), own.at(frame)));
         }
     }
 
