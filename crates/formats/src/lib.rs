@@ -23,4 +23,6 @@ pub use limits::check_size;
 pub use read::{Loaded, SideFiles, read};
 pub use research::{is_array_archive, read_on_body_model};
 pub use text::decode_text;
-pub use write::{Baking, BvhWriter, ClipHeader, Delta, GlbWriter, NewTarget, add_morphs};
+#[doc(hidden)]
+pub use write::{Baking, Clips, Play, Saving, Written};
+pub use write::{BvhWriter, ClipHeader, Delta, GlbWriter, NewTarget, add_morphs};

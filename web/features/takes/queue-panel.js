@@ -1,6 +1,7 @@
 import { html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
 import { repeat } from "lit/directives/repeat.js";
+import { approvedIn, askToBake, exportApproved } from "../../state/baking.js";
 import { openUrls } from "../../state/links.js";
 import { checkbox, searchField, textField, verdictMark } from "../../ui/controls.js";
 import { panelUsing } from "../../ui/panel.js";
@@ -56,6 +57,7 @@ class QueuePanel extends panelUsing(
           ${checked < all.length ? `Checked ${checked} so far…` : nothing}
           ${checked > 0 && checked === all.length ? html`<button class="quiet link" title="Each take with its own settings" @click=${() => status.attempt(() => queue.rankAgain())}>Check again</button>` : nothing}
         </p>
+        ${this.#approved()}
       </div>
       <ol>${repeat(
         items,
@@ -74,6 +76,14 @@ class QueuePanel extends panelUsing(
       <button ?disabled=${length < 2} @click=${() => status.attempt(() => queue.compare())}>Side by side</button>
       ${length > 0 ? html`<button class="quiet link" @click=${() => status.attempt(() => queue.ticked.clear())}>Untick ${length}</button>` : html`<span class="hint">Tick the takes to compare.</span>`}
     </div>`;
+  }
+
+  #approved() {
+    const { queue } = this.parts;
+    const { length } = approvedIn(queue);
+    return html`<p class="hint" ?hidden=${length === 0}>${length} approved.
+      <button class="quiet link" title="As CSV" @click=${() => exportApproved(queue)}>Save the list</button>
+      <button class="quiet link" title="One file, with a clip for each" @click=${() => askToBake(this.parts, "approved")}>Bake together…</button></p>`;
   }
 
   /**

@@ -46,7 +46,7 @@ pub(crate) const FORMAT: Format = Format {
         is_in,
         read: |bytes, side_files, warnings| read(bytes, None, side_files, warnings),
     },
-    writer: None,
+    writer: Some(crate::write::NPY),
 };
 
 fn is_in(bytes: &[u8]) -> bool {
