@@ -47,8 +47,8 @@ test("ticked takes stand in a row, each with its prompt, its pace and its edits"
     actors.map(({ id, take, correctors }) => [id, take.fps, correctors.plant.weight]),
     [
       ["amass.npz", undefined, 0.25],
-      ["a walk (samples.npy)", 20, 1],
-      ["a <b>stroll</b> (samples.npy)", 20, 1],
+      ["a walk (samples.npy)", "20", 1],
+      ["a <b>stroll</b> (samples.npy)", "20", 1],
     ],
   );
   // The second sample begins 24 cm along the walk.
