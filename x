@@ -3,9 +3,9 @@
 set -eu
 
 case "${1:-}" in
-  start | page | test | build | bench | package | install | screenshot) ;;
+  start | page | site | test | build | bench | package | install | screenshot) ;;
   *)
-    echo "usage: ./x start [INPUT] [options] | page | test [release] | build | bench [speed | quality] | package | install [FOLDER] | screenshot" >&2
+    echo "usage: ./x start [INPUT] [options] | page | site | test [release] | build | bench [speed | quality] | package | install [FOLDER] | screenshot" >&2
     exit 2
     ;;
 esac

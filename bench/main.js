@@ -4,10 +4,11 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { hands, library, scan } from "./commands.js";
 import { reading, seek, setting, step } from "./core.js";
+import { files, findings } from "./growth.js";
 import { download, hour } from "./page.js";
 import { reload } from "./reload.js";
 
-const PARTS = { step, setting, reload, reading, seek, hour, scan, library, hands, download };
+const PARTS = { step, setting, reload, reading, seek, hour, scan, library, findings, files, hands, download };
 const WITHOUT_CORPUS = ["setting", "reload", "download"];
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);

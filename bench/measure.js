@@ -1,4 +1,5 @@
 // Timing, and the rows that the benchmark prints.
+import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 
@@ -39,6 +40,19 @@ export async function race(rounds, ...works) {
   return times.map((own) => percentile(own.slice(Math.floor(rounds / 3)), 0.5));
 }
 
+/**
+ * Gives what a program says on stderr. It may exit with 1, which means that it found a fault.
+ * @param {string} program
+ * @param {string[]} args
+ */
+export function run(program, ...args) {
+  const { status, stderr, error } = spawnSync(program, args, {
+    stdio: ["ignore", "ignore", "pipe"],
+  });
+  if (status !== 0 && status !== 1) throw error ?? new Error(`${program}: ${stderr}`);
+  return String(stderr);
+}
+
 /** @param {number} ms */
 export function duration(ms) {
   const [value, unit] = ms < 1 ? [1000 * ms, "µs"] : ms < 1000 ? [ms, "ms"] : [ms / 1000, "s"];
@@ -73,6 +87,22 @@ export const within = (work, value, most, show = duration) => ({
   result: `${(value / most).toFixed(2)} of the limit`,
   target: show(most),
   isMet: value <= most,
+});
+
+/**
+ * @param {string} work
+ * @param {number[]} values For the large job, and for the small one.
+ * @param {number} most How many times as much the large one may take.
+ * @param {(value: number) => string} [show]
+ * @returns {Row}
+ */
+export const growth = (work, [large, small], most, show = duration) => ({
+  work,
+  ours: show(large),
+  peer: show(small),
+  result: `${(large / small).toFixed(2)}x as much`,
+  target: `${most}x`,
+  isMet: large / small <= most,
 });
 
 /** @param {number} bytes */

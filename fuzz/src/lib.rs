@@ -8,6 +8,7 @@ const NAME: &str = "damaged";
 const REED: &[u8] = include_bytes!("../../flags/inputs/reed.gltf");
 const REED_BUFFER: &[u8] = include_bytes!("../../flags/inputs/reed.bin");
 const SMPL_TAKE: &[u8] = include_bytes!("../../tests/cases/research/smplx.npz");
+const NORMALISED: &[u8] = include_bytes!("../../tests/cases/research/normalised/sample.npy");
 /// Longer takes are sound too, but would use up the time.
 const LONGEST_S: f64 = 20.0;
 
@@ -44,6 +45,11 @@ pub fn model(bytes: &[u8]) {
         // A side file may be missing, so this error need not name the model.
         _ = play(&Setup::default().with_take(Input::at(NAME)), bytes);
     }
+}
+
+/// A mean or a standard deviation, beside normalised features.
+pub fn statistics(bytes: &[u8]) {
+    named(stillpoint_formats::read(NAME, NORMALISED, &mut |_| Ok(bytes.into())));
 }
 
 pub fn body_model(bytes: &[u8]) {

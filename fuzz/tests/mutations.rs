@@ -28,6 +28,8 @@ const ARRAYS: [&[u8]; 9] = [
 /// A zip's checksums stop nearly every change, so these are plain files.
 const SMPL: &[u8] = include_bytes!("../../tests/cases/research/smpl.pkl");
 const FEATURES: &[u8] = include_bytes!("../../tests/cases/research/features_short.npy");
+const KIMODO: &[u8] = include_bytes!("../../tests/cases/research/kimodo.pkl");
+const MEAN: &[u8] = include_bytes!("../../tests/cases/research/normalised/Mean.npy");
 const BODY_MODEL: &[u8] = include_bytes!("../../tests/cases/research/body_model.pkl");
 const CHANNELS: [&[u8]; 2] = [
     b"Run 7\ntime;grip;\"a;b\"\n0;0,5;1\n0,25;2e1;true\n",
@@ -66,7 +68,8 @@ proptest! {
         };
         let rows = WALK[..6000].iter().rposition(|&byte| byte == b'\n').unwrap();
         MODELS.into_iter().chain([&WALK[..rows], &positions()]).for_each(|sound| stillpoint_fuzz::model(&damaged(sound)));
-        ARRAYS.into_iter().chain([SMPL, FEATURES]).for_each(|sound| stillpoint_fuzz::model(&damaged(sound)));
+        ARRAYS.into_iter().chain([SMPL, FEATURES, KIMODO]).for_each(|sound| stillpoint_fuzz::model(&damaged(sound)));
+        stillpoint_fuzz::statistics(&damaged(MEAN));
         stillpoint_fuzz::body_model(&damaged(BODY_MODEL));
         CHANNELS.into_iter().for_each(|sound| stillpoint_fuzz::channels(&damaged(sound)));
         stillpoint_fuzz::setup(&damaged(SETUP));

@@ -175,8 +175,9 @@ test("the npm package runs a solver module only when it is told to @release", ({
     expect(away.run(process.execPath, "own.js", file, "run")).toBe("solver:look true\n");
 });
 
-test("`cargo install --git` gives the same hashes, and `open` says how to get the page @release", ({
+test("`cargo install --git` serves the page and gives the same hashes, with or without it @release", async ({
   away,
+  reviewer,
 }) => {
   test.setTimeout(1_800_000);
   const hasOwnCargo = spawnSync("cargo", ["--version"], { env: PLAIN }).status === 0;
@@ -187,6 +188,9 @@ test("`cargo install --git` gives the same hashes, and `open` says how to get th
     "profile.dev.opt-level=0",
     "--config",
     "profile.dev.package.ufbx.opt-level=3",
+    // As in an optimised build, the page then goes into the binary.
+    "--config",
+    "profile.dev.debug-assertions=false",
   ];
   const install = [
     "install",
@@ -201,11 +205,16 @@ test("`cargo install --git` gives the same hashes, and `open` says how to get th
   const built = join(TARGET, "installed/debug/.fingerprint");
   for (const name of existsSync(built) ? readdirSync(built) : [])
     if (name.startsWith("stillpoint")) rmSync(join(built, name), { recursive: true });
-  execFileSync("cargo", [...install, ...quickly, "--target-dir", join(TARGET, "installed")], {
-    cwd: away.cwd,
-    env: hasOwnCargo ? PLAIN : process.env,
-    stdio: "pipe",
-  });
+  const installWith = (...options) =>
+    execFileSync(
+      "cargo",
+      [...install, ...quickly, ...options, "--target-dir", join(TARGET, "installed")],
+      { cwd: away.cwd, env: hasOwnCargo ? PLAIN : process.env, stdio: "pipe" },
+    );
+  installWith();
+  await reviewAndExplain(away.path("bin/stillpoint"), away, reviewer);
+
+  installWith("--no-default-features", "--force");
   const corpus = process.env.STILLPOINT_CORPUS;
   const real = corpus
     ? ["fbx/pab_run.fbx", "fbx/kenney_character.fbx"].map((name) => join(corpus, name))

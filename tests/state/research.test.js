@@ -55,6 +55,7 @@ test("ticked takes stand in a row, each with its prompt, its pace and its edits"
   assert.equal(actors[2].placement.z_m, -0.24);
 
   await tab.run("chooseActor", { id: actors[2].id });
+  await tab.edit({ set: { "correctors.plant.weight": 0.5 } });
   await tab.queue.decide("approved", "");
   assert.equal(tab.inspection.actors.length, 3);
   assert.deepEqual(
@@ -63,4 +64,7 @@ test("ticked takes stand in a row, each with its prompt, its pace and its edits"
   );
   await tab.show("amass");
   assert.equal(tab.inspection.actors.length, 1);
+  await tab.show("stroll");
+  assert.deepEqual([tab.value("correctors.plant.weight"), tab.inspection.fps], [0.5, 20]);
+  assert.equal(tab.store.session.setup.actors[0].placement.x_m, 0);
 });

@@ -147,6 +147,9 @@ pub fn run(registry: Registry) -> ExitCode {
     let Cli { mut command, json } =
         Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     command.registry_mut().into_iter().for_each(|own| own.clone_from(&registry));
+    if matches!(command, Command::Capture(_) | Command::Mcp(_) | Command::Flag(_)) {
+        pictures::start_again_if_headless();
+    }
     let out = &mut commands::Output::new(json);
     let result = match command {
         Command::Open(args) => open::run(&args, out),

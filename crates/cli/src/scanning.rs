@@ -2,18 +2,22 @@
 
 use std::{
     collections::BTreeMap,
+    fs,
+    num::NonZero,
     path::{Path, PathBuf},
     str::FromStr,
     sync::Mutex,
+    thread,
 };
 
 use anyhow::{Result, anyhow};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
+use stillpoint_formats::holds_no_motion;
 use stillpoint_review::{
-    File, FlagsFile, Format, Layer, Review, count_clips,
+    File, FlagsFile, Format, Layer, Review, check_size, count_clips,
     diagnosis::{Scan, ScannedTake},
-    is_module,
+    has_ending, is_module,
 };
 use walkdir::WalkDir;
 
@@ -45,6 +49,8 @@ pub(crate) struct Job<'a> {
     pub(crate) options: &'a ReviewOptions,
     pub(crate) layer: Option<Layer>,
     pub(crate) shard: Option<Shard>,
+    /// The most threads to use. By default, one a core.
+    pub(crate) jobs: Option<NonZero<usize>>,
     /// Whether each finding is to be made a flag too.
     pub(crate) makes_flags: bool,
     pub(crate) progress: &'a ProgressBar,
@@ -78,6 +84,13 @@ pub(crate) fn files_under(folder: &Path, is_meant: fn(&str) -> bool) -> Vec<(Pat
         .collect()
 }
 
+/// Researchers keep weights and settings in files of the same kinds as their takes.
+fn is_other_data(path: &Path) -> bool {
+    let is_too_large = fs::metadata(path).is_ok_and(|file| check_size(file.len()).is_err());
+    has_ending(&path.to_string_lossy(), &["npz", "pkl", "pt"])
+        && (is_too_large || fs::read(path).is_ok_and(|bytes| holds_no_motion(&bytes)))
+}
+
 /// Each of `inputs`, with a folder's motion files in its place.
 pub(crate) fn files_in(inputs: &[PathBuf]) -> Vec<(PathBuf, Result<()>)> {
     let endings = Format::model_endings();
@@ -100,13 +113,39 @@ impl Job<'_> {
         take: impl FnMut(Scanned) -> Result<()> + Send,
     ) -> Result<()> {
         let files = files_in(inputs);
+        // Every clip is a piece of work, but only reading a file tells how many it has.
+        let cores = thread::available_parallelism().map_or(1, NonZero::get);
+        let work = if self.options.clip.as_deref() == Some("all") {
+            files.len().max(cores)
+        } else {
+            files.len()
+        };
+        let threads = rayon::ThreadPoolBuilder::new()
+            .num_threads(self.jobs.map_or(cores, NonZero::get).min(work));
+        threads.build()?.install(|| self.scan(inputs, files, take))
+    }
+
+    fn scan(
+        &self,
+        inputs: &[PathBuf],
+        files: Vec<(PathBuf, Result<()>)>,
+        take: impl FnMut(Scanned) -> Result<()> + Send,
+    ) -> Result<()> {
         self.progress.set_length(files.len() as u64);
         // The place that is due, those that are done before their turn, and their taker.
         let line = Mutex::new((0, BTreeMap::new(), take));
         files.into_iter().enumerate().par_bridge().try_for_each(|(place, (path, listed))| {
-            let takes = listed.and_then(|()| self.of_file(place, &path)).unwrap_or_else(|error| {
-                Vec::from_iter(self.is_mine(place).then(|| failure(&path, &error)))
-            });
+            let mut takes =
+                listed.and_then(|()| self.of_file(place, &path)).unwrap_or_else(|error| {
+                    Vec::from_iter(self.is_mine(place).then(|| failure(&path, &error)))
+                });
+            let is_unread = matches!(&takes[..], [only] if only.take.error.is_some());
+            if is_unread && !inputs.contains(&path) && is_other_data(&path) {
+                takes.clear();
+                let cause =
+                    "it is left out, since no motion is found in it. `inspect` lists what it holds";
+                self.progress.suspend(|| say!("warning: {}: {cause}", path.display()));
+            }
             self.progress.inc(1);
             let (due, early, take) = &mut *line.lock().map_err(|error| anyhow!("{error}"))?;
             early.insert(place, takes);

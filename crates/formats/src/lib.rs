@@ -21,7 +21,7 @@ pub use error::{Place, Problem};
 pub use format::{FORMATS, Format, Writer, has_ending};
 pub use limits::check_size;
 pub use read::{Loaded, SideFiles, read};
-pub use research::{is_array_archive, read_on_body_model};
+pub use research::{holds_no_motion, is_array_archive, read_on_body_model};
 pub use text::decode_text;
 #[doc(hidden)]
 pub use write::{Baking, Clips, Play, Saving, Written};

@@ -117,5 +117,6 @@ np.savez_compressed(
     global_rot_mats=np.stack([turn.as_matrix() for turn in turns], 1).astype("f4"),
     foot_contacts=np.stack([is_left, is_left, ~is_left, ~is_left], 1),
 )
+dump("kimodo.pkl", {key: array[:2] for key, array in np.load("kimodo/motion.npz").items()})
 with open("kimodo/meta.json", "w") as file:
     file.write(json.dumps({"text": "A tall person walks."}, indent=2) + "\n")

@@ -36,7 +36,7 @@ pub(crate) struct Args {
     /// Scan only part I, from 1, of N even parts
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
-    /// How many threads to use [default: one a core]
+    /// The most threads to use [default: one a core]
     #[arg(short, long, alias = "threads", value_name = "N")]
     jobs: Option<NonZero<usize>>,
     /// What to print [default: table, or json with --json]
@@ -119,6 +119,7 @@ pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
         options: &options,
         layer: args.layer,
         shard: args.shard,
+        jobs: args.jobs,
         makes_flags: printed == Format::Flags || formats.contains(&Format::Flags),
         // Its line would be drawn among the JSON as that comes.
         progress: &if printed == Format::Json && stdout().is_terminal() {
@@ -127,7 +128,6 @@ pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
             ProgressBar::no_length()
         },
     };
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(args.jobs.map_or(0, NonZero::get));
     let (mut report, mut flags) = (ScanReport::default(), FlagsFile::default());
     let (mut said, mut table, mut count) = (BTreeSet::new(), ScanTable::default(), 0);
     // The two usual outputs need no take kept, so a scan of any size stays in flat memory.
@@ -162,8 +162,9 @@ pub(crate) fn run(args: &Args, out: &mut Output) -> Result<()> {
         count += 1;
         Ok(())
     };
-    threads.build()?.install(|| job.run(&args.input, receive))?;
+    job.run(&args.input, receive)?;
     job.progress.finish_and_clear();
+    ensure!(count > 0 || args.shard.is_some(), "no take was found");
 
     let inputs = Vec::from_iter(inputs.into_iter().chain(read.iter().map(PathBuf::as_path)));
     for (path, format) in args.output.iter().zip(formats) {

@@ -87,7 +87,7 @@ fn text(result: Result<impl ToString>) -> CallToolResult {
 #[tool_router]
 impl Args {
     #[tool(
-        description = "List the reviewer's flags, with their notes and replies.",
+        description = "List the reviewer's flags, with their notes and replies, a page at a time.",
         annotations(read_only_hint = true)
     )]
     fn list_flags(&self, Parameters(request): Parameters<ListFlags>) -> CallToolResult {

@@ -13,6 +13,10 @@ use crate::pictures::View;
 pub(super) struct ListFlags {
     /// Only flags of this status.
     pub(super) status: Option<Status>,
+    /// How many to pass over. An answer that is not the last gives the next one as `next_offset`.
+    pub(super) offset: Option<usize>,
+    /// The most to list. By default 200.
+    pub(super) limit: Option<std::num::NonZero<usize>>,
 }
 
 #[derive(Deserialize, JsonSchema)]

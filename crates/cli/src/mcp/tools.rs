@@ -121,26 +121,28 @@ pub(super) fn lines(items: &[impl ToString]) -> Vec<String> {
 }
 
 pub(super) fn list_flags(args: &Args, request: &ListFlags) -> Result<Value> {
-    let mut listed = Vec::new();
-    for OpenedFlags { flags, .. } in args.flags_files(None)? {
-        for flag in flags
-            .flags()
-            .iter()
-            .filter(|flag| request.status.is_none_or(|status| status == flag.status))
-        {
-            listed.push(compact(json!({
-                "id": flag.id,
-                "take": flags.setup_of(flag).ok().map(|setup| setup.take_name().to_owned()),
-                "clip": flag.clip_name,
-                "frames": flag.frames(),
-                "joint": flag.joint,
-                "status": flag.status,
-                "note": flag.note,
-                "replies": flag.reply_lines(),
-            })));
-        }
-    }
-    Ok(json!({ "flags": listed }))
+    const USUAL_LIMIT: usize = 200;
+    let files = args.flags_files(None)?;
+    let all = files.iter().flat_map(|own| own.flags.flags().iter().map(|flag| (&own.flags, flag)));
+    let all = all.filter(|(_, flag)| request.status.is_none_or(|status| status == flag.status));
+    let (offset, total) = (request.offset.unwrap_or(0), all.clone().count());
+    let page = all.skip(offset).take(request.limit.map_or(USUAL_LIMIT, usize::from));
+    let listed = Vec::from_iter(page.map(|(flags, flag)| {
+        compact(json!({
+            "id": flag.id,
+            "take": flags.setup_of(flag).ok().map(|setup| setup.take_name().to_owned()),
+            "clip": flag.clip_name,
+            "frames": flag.frames(),
+            "joint": flag.joint,
+            "status": flag.status,
+            "note": flag.note,
+            "replies": flag.reply_lines(),
+        }))
+    }));
+    Ok(match offset.saturating_add(listed.len()) {
+        next if next < total => json!({ "flags": listed, "total": total, "next_offset": next }),
+        _ => json!({ "flags": listed }),
+    })
 }
 
 fn brief(flag: &Explanation, in_full: bool) -> Value {

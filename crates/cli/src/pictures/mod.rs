@@ -62,6 +62,20 @@ pub(crate) fn spread(first: u64, last: u64, count: u64) -> Vec<u64> {
     (0..=gaps).map(|index| first + (last - first) * index / gaps.max(1)).collect()
 }
 
+/// Mesa's layer for choosing a device looks for a desktop, and prints an error where there is none.
+///
+/// Only the environment switches it off, and a running program cannot safely change its own.
+pub(crate) fn start_again_if_headless() {
+    #[cfg(target_os = "linux")]
+    if ["XDG_RUNTIME_DIR", "NODEVICE_SELECT"].iter().all(|name| std::env::var_os(name).is_none())
+        && let Ok(program) = std::env::current_exe()
+    {
+        use std::os::unix::process::CommandExt;
+        let mut again = std::process::Command::new(program);
+        _ = again.args(std::env::args_os().skip(1)).env("NODEVICE_SELECT", "1").exec();
+    }
+}
+
 pub(crate) struct Photographer {
     studio: Studio,
     /// The review of the last flag, and its setup's key.

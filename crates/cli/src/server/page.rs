@@ -5,10 +5,8 @@ use std::{borrow::Cow, env, fs, path::PathBuf};
 use anyhow::{Result, bail};
 use stillpoint_review::{Registry, Setup};
 
-#[derive(rust_embed::Embed)]
-#[folder = "../../dist"]
-#[allow_missing = true]
-struct BuiltIn;
+// `BuiltIn`, for the folder that the build script has chosen.
+include!(concat!(env!("OUT_DIR"), "/built_in.rs"));
 
 fn own_folder() -> Option<PathBuf> {
     env::var_os("STILLPOINT_PAGE").filter(|folder| !folder.is_empty()).map(PathBuf::from)
@@ -29,8 +27,8 @@ fn check_is_there() -> Result<()> {
         (Some(_), _) => Ok(()),
         (None, Some(folder)) => bail!("STILLPOINT_PAGE: {} has no index.html", folder.display()),
         (None, None) => bail!(
-            "this stillpoint was built without its page, which needs a WebAssembly toolchain. Every other command works. \
-             To get the page, run `./x install` in a clone of the project, or use the binary of a release archive"
+            "this stillpoint was built without its page. Every other command works. To get the page, run `./x install` \
+             in a clone of the project, or `cargo install --git` with its default features and a network"
         ),
     }
 }

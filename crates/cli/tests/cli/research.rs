@@ -126,6 +126,23 @@ fn a_batch_loses_its_padding_and_a_gap_is_named() {
 }
 
 #[test]
+fn people_within_each_frame_are_clips() {
+    let (folder, walk) = (TempDir::new().unwrap(), numbers_of("joints24.npy"));
+    let pair = |frame: &[f64]| {
+        let mut other = frame.to_vec();
+        other.iter_mut().step_by(3).for_each(|x| *x += 1.0);
+        [frame, &other].concat()
+    };
+    fs::write(folder.path().join("a.npy"), npy("30, 2, 24, 3", walk.chunks(72).flat_map(pair)))
+        .unwrap();
+    let inspected = json(&folder, "inspect a.npy --clip 1");
+    assert_eq!(
+        (&inspected["frames"], inspected["clips"].as_array().unwrap().len()),
+        (&json!(30), 2)
+    );
+}
+
+#[test]
 fn features_turn_by_twice_their_first_column() {
     let (folder, mut features) = (TempDir::new().unwrap(), numbers_of("features263.npy"));
     features[0] = std::f64::consts::FRAC_PI_4;
@@ -142,6 +159,17 @@ fn normalised_features_ask_for_their_statistics_which_are_no_takes() {
 }
 
 #[test]
+fn a_folder_may_hold_other_data_beside_its_takes() {
+    let folder = folder_of(&["results.npy", "body_model.npz"]);
+    let scanned = run(&folder, "scan .");
+    assert!(scanned.status.success());
+    assert!(String::from_utf8_lossy(&scanned.stderr).contains("body_model.npz: it is left out"));
+    let take = fs::read(Path::new(CASES).join("amass.npz")).unwrap();
+    fs::write(folder.path().join("cut.npz"), &take[..900]).unwrap();
+    assert_eq!(run(&folder, "scan .").status.code(), Some(2));
+}
+
+#[test]
 fn an_unknown_layout_lists_its_shapes_and_a_way_to_convert_it() {
     let (folder, walk) = (TempDir::new().unwrap(), numbers_of("joints24.npy"));
     let reversed = walk.chunks(72).flat_map(|frame| frame.rchunks(3).flatten().copied());
@@ -149,10 +177,7 @@ fn an_unknown_layout_lists_its_shapes_and_a_way_to_convert_it() {
     fs::write(folder.path().join("count.npy"), npy("36, 20, 3", walk)).unwrap();
     for (file, shape) in [("order.npy", "[30, 24, 3]"), ("count.npy", "[36, 20, 3]")] {
         let message = refusal(&folder, &format!("inspect {file}"));
-        assert!(
-            message.contains(shape) && message.contains("np.load(FILE))[:, ORDER])"),
-            "{message}"
-        );
+        assert!(message.contains(shape) && message.contains("x[:, ORDER])"), "{message}");
     }
     assert!(refusal(CASES, "inspect body_model.npz").contains("--body-model"));
 }
@@ -241,6 +266,9 @@ fn a_take_with_no_rate_keeps_its_pace_beside_a_faster_one() {
     fs::write(folder.path().join("a.setup.json"), setup).unwrap();
     let hash = |arguments| json(&folder, &format!("pose {arguments} --frame 20"))["hash"].clone();
     assert_eq!(hash("a.setup.json --save-setup b.setup.json"), hash("b.setup.json"));
+    // Frame 30 of the clock is a second in, which is the walk's frame 20.
+    let second = json(&folder, "pose b.setup.json --frame 30");
+    assert!(gap(&[second], [&frames("results.npy")[20]]) < 1e-6);
 }
 
 #[test]

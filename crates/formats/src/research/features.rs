@@ -118,9 +118,13 @@ impl Decoder {
         features
     }
 
-    /// Of one sample, `[frames, features]`.
+    /// Of one sample, `[frames, features]`, without the frames of zeros that pad it.
     pub(super) fn positions(&self, sample: &Array) -> Vec<DVec3> {
-        recover(self.layout, &self.restored(sample.numbers()))
+        let (mut features, width) = (sample.numbers(), width_of(self.layout));
+        let padding =
+            features.rchunks(width).take_while(|frame| frame.iter().all(|&own| own == 0.0));
+        features.truncate((features.len() - padding.count() * width).max(width));
+        recover(self.layout, &self.restored(features))
     }
 
     /// A warning, where the root's travel disagrees with its velocity, which is stored again among those of the joints.

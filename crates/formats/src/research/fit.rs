@@ -6,8 +6,8 @@ use stillpoint_motion::{
     Role::{self, *},
     Side,
     math::{
-        Turn, angle_about, arc, frame_from_up_and_left, horizontal, nearest_axis, percentile,
-        slerp, smoothstep,
+        Angle, Turn, angle_about, arc, frame_from_up_and_left, horizontal, nearest_axis,
+        percentile, slerp, smoothstep,
     },
 };
 
@@ -19,6 +19,8 @@ use super::{
 
 /// A trunk whose bones differ from a build's by more than this share of their length is of another.
 const OTHER_BUILD: f64 = 0.12;
+/// The most that a rig's neck leans at rest.
+const MOST_LEAN_DEG: f64 = 20.0;
 
 /// Joints that a rigid part carries: a line along it, from between two of them, and a line across it.
 #[derive(Clone, Copy)]
@@ -160,10 +162,21 @@ impl Fit {
             let is_held =
                 [index, parent(index)].map(|own| layout.joints[own].role).contains(&Some(Head))
                     || Side::BOTH.iter().any(|side| index == find(side.of(LeftUpperArm)));
+            let joint_role = layout.joints[index].role;
             let carrier = if is_held { chest } else { parent(index) };
             if let (Aim::Rigid(markers), true) = (aims[carrier], carrier == 0 || carrier == chest) {
                 let seen = |at: &&[DVec3]| Some(markers.frame(at)?.conjugate() * bone(at, index));
-                directions[index] = frames.iter().filter_map(seen).sum();
+                let (straight, usual) =
+                    (directions[index], frames.iter().filter_map(seen).sum::<DVec3>());
+                // Past what a rig's own build explains, the head is really bowed or raised.
+                let is_head_of_rig = joint_role == Some(Head) && layout.find(Neck).is_some();
+                let share = if is_head_of_rig {
+                    MOST_LEAN_DEG.to_radians() / straight.angle_from(usual)
+                } else {
+                    1.0
+                };
+                directions[index] =
+                    slerp(DQuat::IDENTITY, arc(straight, usual), share.min(1.0)) * straight;
             }
         }
         let ankles = Side::BOTH.map(|side| find(side.of(LeftFoot)));

@@ -10,6 +10,7 @@ mod hinge;
 mod layouts;
 mod legs;
 mod npy;
+mod numbers;
 mod objects;
 mod opcodes;
 mod pickle;
@@ -20,6 +21,7 @@ mod search;
 mod smpl;
 mod takes;
 mod tensors;
+mod unknown;
 mod value;
 
 use stillpoint_motion::{ArraySource, Model, Rate};
@@ -83,6 +85,20 @@ pub fn read_on_body_model(
     })
 }
 
+/// Whether a file is sound, but holds something else than motion, such as a network's weights.
+#[doc(hidden)]
+pub fn holds_no_motion(bytes: &[u8]) -> bool {
+    let is_other = |file: Value| {
+        let found = Search::run(&file, &mut |_| Err(String::new()), &mut Vec::new());
+        is_body_model(&file) || found.is_ok_and(|samples| samples.is_empty())
+    };
+    !is_in(bytes) || contents(bytes).is_ok_and(is_other)
+}
+
+fn is_body_model(file: &Value) -> bool {
+    file.get("v_template").is_some()
+}
+
 const NEEDS_NO_BODY: &str =
     "a body model is only for a take of SMPL's parameters, and this is none";
 
@@ -93,23 +109,17 @@ fn read(
     warnings: &mut Vec<Problem>,
 ) -> Result<Model, Problem> {
     let file = contents(bytes)?;
-    if file.get("v_template").is_some() {
+    if is_body_model(&file) {
         return Err(about_contents(
             "this is a body model, and no take. Give it to a take with --body-model",
         ));
     }
-    let mut search = Search {
-        side_files: &mut |uri| side_files(uri),
-        warnings,
-        found: Vec::new(),
-        joint_frames: 0,
-    };
-    search.run(&file)?;
-    let mut samples = search.found;
+    let mut samples = Search::run(&file, side_files, warnings)?;
     let Some(first @ &Sample { kind, layout, .. }) = samples.first() else {
-        return Err(about_contents(projects::unknown(bytes, &file)));
+        return Err(about_contents(unknown::message(bytes, &file)));
     };
-    let (customs, has_rate) = (Customs::of(&file, first), first.fps.is_some());
+    let (customs, has_rate) =
+        (Customs::of(&file, first), samples.iter().any(|own| own.fps.is_some()));
     let mut warn = |cause| warnings.push(about_contents(cause));
     let (count, skipped) = (samples.len(), file.skipped());
     if !skipped.is_empty() {

@@ -32,10 +32,15 @@ pub(super) fn read_with_storages(bytes: &[u8], storages: Storages) -> Result<Val
 }
 
 fn plain(pickle: &Pickle, id: Id, storages: Storages, length: usize) -> Result<Value, Problem> {
-    let room = length.saturating_mul(VALUE_BYTES).saturating_add(1 << 24).min(MOST_BYTES);
+    let stored: usize = storages.values().map(|own| own.len()).sum();
+    let room = length.saturating_mul(VALUE_BYTES).saturating_add(stored.saturating_mul(8));
+    let room = room.saturating_add(1 << 24).min(MOST_BYTES);
     let cause = "the pickle repeats its objects so often that they would not fit in memory";
-    let value = Unpickler { pickle, storages, within: Vec::new(), room }.value(id);
-    value.ok_or_else(|| Problem::at(Place::Byte(length), cause))
+    let mut unpickler = Unpickler { pickle, storages, within: Vec::new(), room };
+    unpickler
+        .value(id)
+        .filter(|_| unpickler.room > 0)
+        .ok_or_else(|| Problem::at(Place::Byte(length), cause))
 }
 
 impl<'a> Pickle<'a> {
@@ -201,7 +206,8 @@ impl Unpickler<'_, '_> {
             (("torch", "_rebuild_parameter"), &[tensor, ..]) => self.value(tensor),
             (("torch", "_rebuild_tensor_v2"), arguments) => {
                 let (tensor, copied) = tensors::tensor(pickle, arguments, &self.storages)?;
-                self.spend(copied).map(|()| Value::Array(tensor))
+                // A view can have far more numbers than its storage.
+                self.spend(tensor.count().saturating_add(copied)).map(|()| Value::Array(tensor))
             }
             // SMPL's own model files hold their arrays in these two.
             (("chumpy", "Ch"), _) => self.value(pickle.field(call.state?, "x")?),

@@ -1,10 +1,9 @@
 //! Makes takes of joint positions, with their rotations where the file has those too.
 
-use glam::{DMat3, DQuat, DVec3};
-use stillpoint_motion::{Transform, math::unit_rotation};
+use glam::{DQuat, DVec3};
+use stillpoint_motion::Transform;
 
 use super::{
-    array::Array,
     fit::Fit,
     layouts::{Family, Layout},
     recognise,
@@ -20,12 +19,6 @@ pub(super) struct Positions {
     pub(super) points: Vec<DVec3>,
     /// How each of those joints is turned in the world.
     pub(super) turns: Option<Vec<DQuat>>,
-}
-
-/// Of an array whose last two axes are the rows and the columns of rotation matrices.
-pub(super) fn matrix_turns(array: &Array) -> Vec<DQuat> {
-    let turn = |rows| DQuat::from_mat3(&DMat3::from_cols_array(rows).transpose());
-    array.numbers().as_chunks().0.iter().map(|rows| unit_rotation(turn(rows).into())).collect()
 }
 
 fn spread<T>(samples: &[Positions], of: impl Fn(&Positions) -> &[T], joints: usize) -> Vec<&[T]> {

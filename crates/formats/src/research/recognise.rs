@@ -12,6 +12,8 @@ use super::{
 pub(super) const DOUBTFUL: f64 = 0.12;
 /// And above this they are.
 pub(super) const UNFIT: f64 = 0.25;
+/// Of the sum of two sines. Straight knees may be a little past straight.
+const CLEARLY_BACK: f64 = 0.15;
 /// How many frames are looked at.
 pub(super) const SAMPLE: usize = 64;
 
@@ -50,10 +52,10 @@ pub(super) fn is_mirrored(layout: &Layout, frames: &[&[DVec3]]) -> bool {
     let faces_back = |at: &&&[DVec3]| {
         let ahead = |([hip, knee, ankle], toes): ([usize; 3], Option<usize>)| {
             let forward = (at[legs[0][0]] - at[legs[1][0]]).cross(at[knee] - at[ankle]);
-            let bend = at[knee] - at[hip];
-            forward.dot(toes.map_or(bend, |toes| at[toes] - at[ankle]))
+            let way = toes.map_or(at[knee] - at[hip], |toes| at[toes] - at[ankle]);
+            forward.normalize_or_zero().dot(way.normalize_or_zero())
         };
-        legs.into_iter().zip(toes).map(ahead).sum::<f64>() < 0.0
+        legs.into_iter().zip(toes).map(ahead).sum::<f64>() < -CLEARLY_BACK
     };
     4 * frames.iter().filter(faces_back).count() > 3 * frames.len()
 }
@@ -92,12 +94,24 @@ pub(super) fn as_positions(array: &Array) -> Option<Reading> {
     for form in arrangements(array) {
         for layout in LAYOUTS.iter().filter(|own| own.counts.contains(&form.shape()[2])) {
             let positions = form.cut(2, layout.joints.len());
-            let misfit = misfit(layout, &positions.row(0).thinned(0, SAMPLE).points());
+            let misfit = misfit(layout, &positions.thinned(0, 4).thinned(1, SAMPLE).points());
             // Only a clear lead outranks the usual reading.
             if best.as_ref().is_none_or(|best| misfit + 0.02 < best.misfit) {
                 best = Some(Reading { layout, positions, misfit });
             }
         }
     }
-    best
+    best.map(|own| Reading { positions: with_frames_second(own.positions), ..own })
+}
+
+/// Several people may be stored within each frame. The frames then run along the axis on which the joints move less.
+fn with_frames_second(positions: Array) -> Array {
+    let step = |array: &Array| {
+        let points = array.row(0).cut(0, 2).points();
+        let (first, second) = points.split_at(points.len() / 2);
+        first.iter().zip(second).map(|(a, b)| a.distance(*b)).sum::<f64>()
+    };
+    let other = positions.arranged(&[1, 0, 2, 3].map(Some));
+    let are_few = (2..positions.rows()).contains(&other.rows());
+    if are_few && step(&other) < 0.5 * step(&positions) { other } else { positions }
 }

@@ -1,12 +1,11 @@
 //! Looks through what a file holds for its samples of motion.
 
-use glam::DVec3;
-
 use super::{
     array::Array,
     features::{self, Decoder},
-    layouts::Layout,
-    positions::{Positions, matrix_turns},
+    layouts::{Family, Layout},
+    numbers::{Flaw, checked_turns, feet_down, unpadded},
+    positions::Positions,
     recognise::{self, DOUBTFUL, Reading, UNFIT},
     smpl::{self, Parameters},
     value::{Value, joined},
@@ -65,23 +64,42 @@ impl Scope<'_> {
         let path = if key.is_empty() { self.path.clone() } else { joined(&self.path, key) };
         Problem::at(Place::Path(if path.is_empty() { "contents".into() } else { path }), cause)
     }
+
+    /// In the one at `index` of so many `samples`.
+    fn flaw(
+        &self,
+        key: &str,
+        samples: usize,
+        index: usize,
+        Flaw { place, cause }: Flaw,
+    ) -> Problem {
+        let array = if key.is_empty() { String::new() } else { joined(&self.path, key) + ": " };
+        let sample = if samples > 1 { format!("sample {index}, ") } else { String::new() };
+        Problem::at(Place::Path(array + &sample + &place), cause)
+    }
 }
 
 pub(super) struct Search<'a, 'b> {
-    pub(super) side_files: &'b mut SideFiles<'b>,
-    pub(super) warnings: &'b mut Vec<Problem>,
-    pub(super) found: Vec<Sample<'a>>,
+    side_files: &'b mut SideFiles<'b>,
+    warnings: &'b mut Vec<Problem>,
+    found: Vec<Sample<'a>>,
     /// Of all that has been found.
-    pub(super) joint_frames: usize,
+    joint_frames: usize,
 }
 
 impl<'a> Search<'a, '_> {
-    pub(super) fn run(&mut self, file: &'a Value) -> Result<(), Problem> {
+    pub(super) fn run(
+        file: &'a Value,
+        side_files: &mut SideFiles,
+        warnings: &mut Vec<Problem>,
+    ) -> Result<Vec<Sample<'a>>, Problem> {
+        let side_files = &mut |uri: &str| side_files(uri);
+        let mut search = Search { side_files, warnings, found: Vec::new(), joint_frames: 0 };
         let scope = Scope { dict: file, path: String::new(), name: None, fps: None, first: 0 };
-        if !self.in_value(&scope, "", file)? {
-            self.in_dict(scope)?;
+        if !search.in_value(&scope, "", file)? {
+            search.in_dict(scope)?;
         }
-        Ok(())
+        Ok(search.found)
     }
 
     fn in_dict(&mut self, mut scope: Scope<'a>) -> Result<(), Problem> {
@@ -137,8 +155,9 @@ impl<'a> Search<'a, '_> {
         }
         let Value::List(items) = value else { return Ok(false) };
         let before = self.found.len();
-        for (first, item) in items.iter().enumerate() {
-            let (scope, key) = (Scope { first, ..scope.clone() }, joined(key, &first.to_string()));
+        for (index, item) in items.iter().enumerate() {
+            let scope = Scope { first: self.found.len() - before, ..scope.clone() };
+            let key = joined(key, &index.to_string());
             item.to_array().map_or(Ok(false), |array| self.in_array(&scope, &key, &array))?;
         }
         Ok(self.found.len() > before)
@@ -162,7 +181,7 @@ impl<'a> Search<'a, '_> {
         for (index, length) in lengths.into_iter().enumerate() {
             let points = decoder.positions(&all.row(index).cut(0, length));
             let points =
-                sound(layout, points, all.rows() > 1, index).map_err(|own| own.at(scope, key))?;
+                unpadded(layout, points).map_err(|own| scope.flaw(key, all.rows(), index, own))?;
             self.add(
                 scope,
                 index,
@@ -183,7 +202,8 @@ impl<'a> Search<'a, '_> {
         let Reading { layout, positions: all, misfit } = reading;
         let (count, [samples, frames]) = (layout.joints.len(), [all.shape()[0], all.shape()[1]]);
         let lengths = self.lengths(scope, key, [samples, frames], layout)?;
-        if *misfit > DOUBTFUL {
+        // Joints that are estimated from a video keep their distances less well.
+        if *misfit > DOUBTFUL * if layout.family == Family::Human36m { 1.7 } else { 1.0 } {
             let cause = format!(
                 "it is read as {}, but its bones then change their length or differ between the sides. Are its joints in another order?",
                 layout.in_words()
@@ -202,12 +222,13 @@ impl<'a> Search<'a, '_> {
         let contacts = beside("foot_contacts", &|rest| matches!(rest, [2 | 4 | 6]));
         for (index, length) in lengths.into_iter().enumerate() {
             let own = |array: &Array| array.row(index).cut(0, length);
-            let points = sound(layout, own(all).points(), samples > 1, index)
-                .map_err(|own| own.at(scope, key))?;
+            let points = unpadded(layout, own(all).points())
+                .map_err(|own| scope.flaw(key, samples, index, own))?;
             let own = |array: &Array| own(array).cut(0, points.len() / count);
             let (turns, contacts) = (turns.as_ref().map(own), contacts.as_ref().map(own));
             let kind = if turns.is_some() { "positions and rotations" } else { "positions" };
-            let turns = turns.as_ref().map(matrix_turns);
+            let turns = turns.as_ref().map(|own| checked_turns(layout, own)).transpose();
+            let turns = turns.map_err(|own| scope.flaw("global_rot_mats", samples, index, own))?;
             self.add(scope, index, kind, layout, Frames::Positions(Positions { points, turns }))
                 .contacts = contacts.as_ref().map(feet_down);
         }
@@ -219,7 +240,8 @@ impl<'a> Search<'a, '_> {
         let lengths =
             self.lengths(scope, "", parameters.size().map_err(problem)?, parameters.layout)?;
         if !parameters.has_travel() {
-            self.warnings.push(problem("it has no `trans`, so the hips stay in one place".into()));
+            let cause = "it has no `trans`, so the hips stay in one place. If one of these is its travel, rename that";
+            self.warnings.push(problem(format!("{cause}: {}", scope.dict.contents())));
         }
         for (index, length) in lengths.into_iter().enumerate() {
             let sample = parameters.sample(index, length).map_err(problem)?;
@@ -255,13 +277,19 @@ impl<'a> Search<'a, '_> {
             return Ok(vec![frames; samples]);
         };
         let stated = if stated.count() <= MOST_SAMPLES { stated.numbers() } else { Vec::new() };
-        let length = |index: usize| match stated.get(scope.first + index) {
-            // MDM's own player stops at the last frame too.
-            Some(&length) if length >= 1.0 => Ok(frames.min(length as usize)),
-            Some(length) => Err(scope.problem(key, format!("sample {index} has {length} frames"))),
-            None => Err(scope.problem(key, format!("it gives no length for sample {index}"))),
+        let own = match stated[..] {
+            [length] => vec![length; samples],
+            _ => Vec::from_iter(stated.iter().skip(scope.first).take(samples).copied()),
         };
-        (0..samples).map(length).collect()
+        let are_counts = stated.iter().all(|&length| length >= 1.0 && length.fract() == 0.0);
+        if !are_counts || own.len() < samples {
+            let cause =
+                "it is no count of frames for each sample, so the samples are not cut to it";
+            self.warnings.push(scope.problem(key, cause));
+            return Ok(vec![frames; samples]);
+        }
+        // MDM's own player stops at the last frame too.
+        Ok(own.into_iter().map(|length| frames.min(length as usize)).collect())
     }
 
     fn add(
@@ -290,50 +318,4 @@ impl<'a> Search<'a, '_> {
             dict: scope.dict,
         })
     }
-}
-
-/// A number that is no position, and where it is within its array.
-struct Unsound(String, f64);
-
-impl Unsound {
-    fn at(self, scope: &Scope, key: &str) -> Problem {
-        let place = if key.is_empty() {
-            self.0
-        } else {
-            format!("{}: {}", joined(&scope.path, key), self.0)
-        };
-        Problem::at(Place::Path(place), format!("{} is no position", self.1))
-    }
-}
-
-/// Without the frames of zeros that pad a sample of a batch.
-fn sound(
-    layout: &Layout,
-    mut points: Vec<DVec3>,
-    is_of_batch: bool,
-    index: usize,
-) -> Result<Vec<DVec3>, Unsound> {
-    let count = layout.joints.len();
-    let is_padding = |frame: &&[DVec3]| frame.iter().all(|point| point.distance(frame[0]) == 0.0);
-    let padding = points.rchunks(count).take_while(is_padding).count();
-    points.truncate((points.len() - padding * count).max(count));
-    let mut numbers = points.iter().flat_map(DVec3::to_array).enumerate();
-    let Some((at, number)) = numbers.find(|(_, own)| own.is_nan() || own.abs() > 1e12) else {
-        return Ok(points);
-    };
-    let sample = if is_of_batch { format!("sample {index}, ") } else { String::new() };
-    Err(Unsound(
-        format!("{sample}frame {}, {}", at / 3 / count, layout.joints[at / 3 % count].name),
-        number,
-    ))
-}
-
-/// From labels of the left foot's parts and then the right's.
-fn feet_down(labels: &Array) -> Vec<[bool; 2]> {
-    let (numbers, width) = (labels.numbers(), labels.shape()[1]);
-    let is_down = |parts: &[f64]| parts.iter().any(|&label| label > 0.5);
-    numbers
-        .chunks(width)
-        .map(|frame| <[_; 2]>::from(frame.split_at(width / 2)).map(is_down))
-        .collect()
 }

@@ -9,7 +9,7 @@ use super::{
     builds::Build,
     layouts::Layout,
     legs,
-    positions::matrix_turns,
+    numbers::matrix_turns,
     takes::{Keys, Rig},
     value::Value,
 };
@@ -19,16 +19,22 @@ pub(super) const POSES: [&str; 6] =
     ["pose_world", "poses", "smpl_poses", "pose", "pose_aa", "fullpose"];
 const ROOT: [&str; 2] = ["root_orient", "global_orient"];
 const BODY: [&str; 2] = ["pose_body", "body_pose"];
-const TRAVEL: [&str; 4] = ["trans_world", "trans", "transl", "smpl_trans"];
+const TRAVEL: [&str; 7] = [
+    "trans_world",
+    "trans",
+    "transl",
+    "smpl_trans",
+    "root_trans",
+    "translation",
+    "root_translation",
+];
 const BODY_JOINTS: usize = 22;
 
 /// The turns of some joints, `[samples, frames, joints, 3 or 9]`: an axis as long as the angle, or a matrix.
 fn turns_in(array: &Array, counts: &[usize]) -> Option<Array> {
     let shape = array.shape();
-    let tails = counts.iter().flat_map(|&count| {
-        let lone = if count == 1 { vec![vec![3, 3]] } else { Vec::new() };
-        [vec![count, 3, 3], vec![count, 3], vec![3 * count]].into_iter().chain(lone)
-    });
+    let tails =
+        counts.iter().flat_map(|&count| [vec![count, 3, 3], vec![count, 3], vec![3 * count]]);
     let tail =
         tails.into_iter().find(|tail| shape.ends_with(tail) && shape.len() <= tail.len() + 2)?;
     let mut leading = (0..shape.len() - tail.len()).rev();
@@ -73,7 +79,18 @@ impl Parameters {
         };
         let cut =
             |(key, own): (_, Array)| (key, own.cut(2, if own.shape()[2] == 23 { 21 } else { 22 }));
-        let parts = match (part(&ROOT, &[1]), part(&BODY, &[21, 23])) {
+        let body = part(&BODY, &[21, 23]);
+        let root = part(&ROOT, &[1]).map(|(key, own)| {
+            // `[frames, 3, 3]` is a matrix a frame where the body has matrices, and no batch.
+            let are_matrices = body.as_ref().is_some_and(|own| own.1.shape().len() == 5);
+            match (are_matrices, own.shape()) {
+                (true, [_, 3, 1, 3]) => {
+                    (key, own.arranged(&[None, Some(0), Some(2), Some(1), Some(3)]))
+                }
+                _ => (key, own),
+            }
+        });
+        let parts = match (root, body) {
             (Some(root), Some(body)) => {
                 let each = || {
                     Some(vec![

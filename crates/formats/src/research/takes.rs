@@ -38,26 +38,17 @@ impl Keys {
         self.0[0][1].as_chunks().0.iter().map(|&turn| DQuat::from_array(turn) * DVec3::Y).sum()
     }
 
-    /// Without the tracks that only repeat the rest pose.
-    fn into_clip(self, name: Option<String>, rate: Rate, nodes: &[Node]) -> Result<Clip, String> {
+    /// Every joint has a key on every frame, so that an edit of one key changes one frame.
+    fn into_clip(self, name: Option<String>, rate: Rate) -> Result<Clip, String> {
         let keys = self.0[0][0].len() / 3;
         let grid = KeyGrid { rate, start_s: 0.0, step_s: rate.seconds_at(1), keys };
         let (times_s, mut tracks) = (grid.times_s(), Vec::new());
         for (node, [places, turns]) in self.0.into_iter().enumerate() {
-            let Transform { translation, rotation, .. } = nodes[node].rest;
-            for (property, values, rest) in [
-                (Property::Translation, places, &translation.to_array()[..]),
-                (Property::Rotation, turns, &rotation.to_array()),
-            ] {
-                if values.chunks(rest.len()).any(|key| key != rest) {
-                    let curve =
-                        Curve::new(times_s.clone(), values, rest.len(), Interpolation::Linear);
-                    tracks.push(Track {
-                        node,
-                        property,
-                        curve: curve.map_err(|own| own.to_string())?,
-                    });
-                }
+            for (property, values, width) in
+                [(Property::Translation, places, 3), (Property::Rotation, turns, 4)]
+            {
+                let curve = Curve::new(times_s.clone(), values, width, Interpolation::Linear);
+                tracks.push(Track { node, property, curve: curve.map_err(|own| own.to_string())? });
             }
         }
         Ok(Clip { name, tracks, grid: Some(grid) })
@@ -97,7 +88,7 @@ impl Rig {
             nodes.push(Node::new(Some(joint.name.clone()), joint.parent, rest));
             joint.role.into_iter().for_each(|role| roles.set(role, Some(index)));
         }
-        let clip = |Take { name, rate, keys }| keys.into_clip(name, rate, &nodes).map(Arc::new);
+        let clip = |Take { name, rate, keys }| keys.into_clip(name, rate).map(Arc::new);
         let clips = takes.into_iter().map(clip).collect::<Result<_, _>>()?;
         let skeleton = Skeleton::new(nodes).map_err(|error| error.to_string())?;
         Ok(Model {

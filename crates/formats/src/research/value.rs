@@ -98,7 +98,11 @@ impl Value {
 
     /// Its only number.
     pub(super) fn to_number(&self) -> Option<f64> {
-        self.to_array().filter(|array| array.count() == 1)?.numbers().pop()
+        self.shape()
+            .filter(|shape| count_of(shape) == 1)
+            .and_then(|_| self.to_array())?
+            .numbers()
+            .pop()
     }
 
     /// The text for the sample at `index`. A lone one is for them all.

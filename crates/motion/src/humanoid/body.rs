@@ -96,11 +96,12 @@ impl Body {
             return None;
         }
         let is_point = |foot| {
-            // A file of arrays gives each joint its place, which is no turn.
-            let drives = |track: &Track| {
-                track.node == foot
-                    && (track.property == Property::Rotation || !model.is_of_arrays())
+            // A file of arrays has keys for every joint, whether it turns or not.
+            let turns = |track: &Track| {
+                track.property == Property::Rotation && track.curve.constant_span().is_none()
             };
+            let drives =
+                |track: &Track| track.node == foot && (!model.is_of_arrays() || turns(track));
             let is_driven = |clip: &Arc<Clip>| clip.tracks.iter().any(drives);
             model.skeleton.children(foot).is_empty()
                 && !model.has_mesh()

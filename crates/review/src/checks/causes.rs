@@ -1,9 +1,7 @@
 //! One fault upsets several checks. Only the one that names its cause reports it.
 
-use stillpoint_motion::Sorting;
-
 use super::{
-    Measurements, Reading, Subject,
+    Measurements, Reading, Spans, Subject,
     reading::{Detail, Jump},
 };
 use crate::document::CheckId;
@@ -105,7 +103,7 @@ impl Measurements {
                     .collect(),
                 _ => self.windows(named(cause), 1.0, subject),
             });
-            for check in effects.split(' ').filter(|_| !causes.0.is_empty()).map(named) {
+            for check in effects.split(' ').filter(|_| !causes.is_empty()).map(named) {
                 let is_caused = |effect: &Reading| {
                     causes.near(effect, slack).any(|cause| {
                         let limbs = cause.joint.limb().zip(effect.joint.limb());
@@ -136,27 +134,5 @@ impl Measurements {
                 }
             }
         }
-    }
-}
-
-/// Readings in the order that they start, each with the latest end so far.
-pub(crate) struct Spans(Vec<(Reading, u64)>);
-
-impl Spans {
-    pub(crate) fn new(mut readings: Vec<Reading>) -> Self {
-        readings.order_by_key(|reading| reading.start);
-        let with_end = |end: &mut u64, reading: Reading| {
-            *end = reading.end.max(*end);
-            Some((reading, *end))
-        };
-        Self(readings.into_iter().scan(0, with_end).collect())
-    }
-
-    /// Those that come within `slack` frames of `other`.
-    pub(crate) fn near(&self, other: &Reading, slack: u64) -> impl Iterator<Item = &Reading> {
-        let (start, end) = (other.start, other.end);
-        let begun = &self.0[..self.0.partition_point(|(own, _)| own.start <= end + slack)];
-        let open = begun.iter().rev().take_while(move |(_, latest)| latest + slack >= start);
-        open.map(|(own, _)| own).filter(move |own| own.frames_from(start, end) <= slack)
     }
 }

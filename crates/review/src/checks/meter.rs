@@ -1,12 +1,12 @@
 //! Runs the checks over a stream of frames.
 
-use std::ops::RangeInclusive;
+use std::{ops::RangeInclusive, sync::OnceLock};
 
 use stillpoint_mesh::StretchReport;
 use stillpoint_solver::Layers;
 
 use super::{
-    Reading, Subject,
+    Reading, Spans, Subject,
     film::Film,
     gauge::{self, Gauge, Moment},
     passage::Passage,
@@ -30,6 +30,8 @@ pub(crate) struct Measured {
     faint: Vec<f64>,
     /// Only of a check of the skin.
     pub(crate) stretch: Option<StretchReport>,
+    /// `readings` and `excused` by time, made when they are first looked up that way.
+    by_time: OnceLock<[Spans; 2]>,
 }
 
 impl Measured {
@@ -74,9 +76,32 @@ impl Measurements {
         self.of(check).map_or(&[], |measured| &measured.excused)
     }
 
+    fn by_time(&self, check: CheckId) -> Option<&[Spans; 2]> {
+        let Measured { readings, excused, by_time, .. } = self.of(check).ok()?;
+        Some(by_time.get_or_init(|| [readings, excused].map(|own| Spans::new(own.clone()))))
+    }
+
+    /// The readings of `check` that touch these first and last `frames`.
+    pub(crate) fn within(
+        &self,
+        check: CheckId,
+        frames: [u64; 2],
+    ) -> impl Iterator<Item = &Reading> {
+        self.by_time(check).into_iter().flat_map(move |[readings, _]| readings.within(frames))
+    }
+
+    pub(crate) fn excused_within(
+        &self,
+        check: CheckId,
+        frames: [u64; 2],
+    ) -> impl Iterator<Item = &Reading> {
+        self.by_time(check).into_iter().flat_map(move |[_, excused]| excused.within(frames))
+    }
+
     /// Sets aside the readings of `check` for which `is_excused`.
     pub(crate) fn excuse(&mut self, check: CheckId, is_excused: impl Fn(&Reading) -> bool) {
-        if let Ok(Measured { readings, excused, .. }) = &mut self.0[check.index()] {
+        if let Ok(Measured { readings, excused, by_time, .. }) = &mut self.0[check.index()] {
+            by_time.take();
             excused.extend(readings.extract_if(.., |reading| is_excused(reading)));
         }
     }
@@ -196,7 +221,14 @@ impl<'a> Meter<'a> {
                 limits.of(check).filter(|_| only.is_none_or(|only| only == check)).ok_or(is_off)?;
             gauges.push((check, gauge::for_check(check, subject)?));
             let (limit, faint) = (limit * check.scale(subject.size), vec![0.0; spans]);
-            Ok(Measured { limit, faint, readings: Vec::new(), excused: Vec::new(), stretch: None })
+            Ok(Measured {
+                limit,
+                faint,
+                readings: Vec::new(),
+                excused: Vec::new(),
+                stretch: None,
+                by_time: OnceLock::new(),
+            })
         });
         let (measurements, first) = (Measurements(measurements.collect()), *frames.start());
         Self { gauges, film: Film::new(subject, first), frames, unjudged: first, measurements }

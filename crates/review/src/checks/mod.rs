@@ -12,15 +12,16 @@ mod meter;
 mod metrics;
 mod passage;
 mod reading;
+mod spans;
 mod subject;
 mod windows;
 
 pub use self::metrics::Metrics;
 pub(crate) use self::{
-    causes::Spans,
     kinds::GAP_LIMIT_M,
     meter::{Measurements, Meter},
     metrics::MetricsMeter,
     reading::{Detail, Jump, Reading},
+    spans::Spans,
     subject::Subject,
 };

@@ -16,7 +16,7 @@ const MERGE_GAP_S: f64 = 0.25;
 impl Measurements {
     /// The windows in which `check` passes `share` of its limit, the worst first.
     pub(crate) fn windows(&self, check: CheckId, share: f64, subject: &Subject) -> Vec<Reading> {
-        self.windows_within(check, share, [0, u64::MAX], subject)
+        windows_of(self.readings(check).iter(), check, share, subject)
     }
 
     /// The same, of the readings that touch frames `first` to `last`.
@@ -24,41 +24,45 @@ impl Measurements {
         &self,
         check: CheckId,
         share: f64,
-        [first, last]: [u64; 2],
+        frames: [u64; 2],
         subject: &Subject,
     ) -> Vec<Reading> {
-        let counts =
-            |reading: &&Reading| reading.ratio() > share && reading.frames_from(first, last) == 0;
-        let mut over: Vec<Reading> = self.readings(check).iter().filter(counts).copied().collect();
-        let place = |reading: &Reading| {
-            (
-                (check.traits().extent != Extent::Body).then_some(reading.joint),
-                reading.is_sideways(),
-            )
-        };
-        over.order_by_key(|reading| (place(reading), reading.start));
-        let (mut windows, gap) = (Vec::<Reading>::new(), subject.rate.frames_in(MERGE_GAP_S));
-        for reading in over {
-            match windows.last_mut() {
-                Some(last) if place(last) == place(&reading) && reading.start <= last.end + gap => {
-                    last.absorb(&reading);
-                }
-                _ => windows.push(reading),
-            }
-        }
-        if check.traits().carrier_share.is_some() {
-            windows = under_their_carriers(
-                windows,
-                subject.instant() as u64,
-                &subject.rig.source.model.skeleton,
-            );
-        }
-        if check.traits().is_sudden || check.traits().is_at_seam {
-            windows = as_one_where_all_over(windows, subject.instant() as u64);
-        }
-        windows.order_by(|a, b| b.severity.total_cmp(&a.severity));
-        windows
+        windows_of(self.within(check, frames), check, share, subject)
     }
+}
+
+fn windows_of<'a>(
+    readings: impl Iterator<Item = &'a Reading>,
+    check: CheckId,
+    share: f64,
+    subject: &Subject,
+) -> Vec<Reading> {
+    let mut over: Vec<Reading> = readings.filter(|own| own.ratio() > share).copied().collect();
+    let place = |reading: &Reading| {
+        ((check.traits().extent != Extent::Body).then_some(reading.joint), reading.is_sideways())
+    };
+    over.order_by_key(|reading| (place(reading), reading.start));
+    let (mut windows, gap) = (Vec::<Reading>::new(), subject.rate.frames_in(MERGE_GAP_S));
+    for reading in over {
+        match windows.last_mut() {
+            Some(last) if place(last) == place(&reading) && reading.start <= last.end + gap => {
+                last.absorb(&reading);
+            }
+            _ => windows.push(reading),
+        }
+    }
+    if check.traits().carrier_share.is_some() {
+        windows = under_their_carriers(
+            windows,
+            subject.instant() as u64,
+            &subject.rig.source.model.skeleton,
+        );
+    }
+    if check.traits().is_sudden || check.traits().is_at_seam {
+        windows = as_one_where_all_over(windows, subject.instant() as u64);
+    }
+    windows.order_by(|a, b| b.severity.total_cmp(&a.severity));
+    windows
 }
 
 impl Reading {

@@ -188,8 +188,8 @@ impl Comparison {
         let is_same = |old: &Finding, now: &Finding| {
             // What the solver now puts right is fixed, though the ghost still has it.
             old.is_put_right() == now.is_put_right()
-                && old.is_like(now, new.skeleton())
                 && is_same_moment(old, now)
+                && old.is_like(now, new.skeleton())
         };
         let successor = |old: &Finding| {
             after
@@ -225,7 +225,7 @@ impl Comparison {
                     outcome.status = Fate::Remaining;
                     outcome.regression = flag.is_some() && !old.waived;
                 } else if after.iter().any(|now| {
-                    now.repaired && old.is_like(now, new.skeleton()) && is_same_moment(old, now)
+                    now.repaired && is_same_moment(old, now) && old.is_like(now, new.skeleton())
                 }) {
                     outcome.summary = format!("{old}; a repair takes it out");
                 } else if motions.as_ref().is_some_and(|motions| motions.are_alike_at(old)) {
@@ -261,12 +261,10 @@ impl Inquiry<'_> {
     /// Whether the check of `old`, which was found at `old_rate`, is still over its limit there, but leaves it to another.
     fn has_under_another_name(&self, old: &Finding, old_rate: Rate) -> bool {
         let [start, end] = old.seconds(old_rate).map(|time_s| self.session.rate.frames_in(time_s));
-        self.measured.of(old.layer).excused(old.check).iter().any(|reading| {
+        self.measured.of(old.layer).excused_within(old.check, [start, end]).any(|reading| {
             let is_there =
                 |joint| old.check.is_same_place(joint, reading.joint, self.session.skeleton());
-            reading.ratio() > 1.0
-                && reading.frames_from(start, end) == 0
-                && old.joint().is_some_and(is_there)
+            reading.ratio() > 1.0 && old.joint().is_some_and(is_there)
         })
     }
 

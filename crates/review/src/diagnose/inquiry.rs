@@ -1,6 +1,6 @@
 //! A whole take measured on all three layers, and the experiments that trace a fault to its origin.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::OnceCell;
 
 use stillpoint_solver::Conduct;
 
@@ -20,7 +20,7 @@ pub(crate) struct Inquiry<'a> {
     pub(crate) measured: ByLayer<Measurements>,
     pub(crate) metrics: ByLayer<Metrics>,
     pub(super) conduct: Conduct,
-    pub(super) trials: RefCell<Trials>,
+    pub(super) trials: Trials,
     /// The solved layer without each stage that a module runs without.
     pub(super) stages_tried: OnceCell<Vec<(&'static str, Measurements)>>,
     pub(super) unedited: OnceCell<Option<Unedited>>,
@@ -81,7 +81,7 @@ impl<'a> Inquiry<'a> {
             measured,
             metrics: ByLayer { source: source.1, ghost: ghost.1, solved: solved.1 },
             conduct,
-            trials: RefCell::default(),
+            trials: Trials::default(),
             stages_tried: OnceCell::new(),
             unedited: OnceCell::new(),
             repaired: OnceCell::new(),
@@ -107,16 +107,13 @@ impl<'a> Inquiry<'a> {
         fault: &Reading,
     ) -> impl Iterator<Item = &'m Reading> {
         let slack = self.session.rate.frames_in(SAME_MOMENT_S);
-        measurements.readings(fault.check).iter().chain(measurements.excused(fault.check)).filter(
-            move |reading| {
-                reading.frames_from(fault.start, fault.end) <= slack
-                    && fault.check.is_same_place(
-                        reading.joint,
-                        fault.joint,
-                        self.session.skeleton(),
-                    )
-            },
-        )
+        let frames = [fault.start.saturating_sub(slack), fault.end + slack];
+        let near = measurements
+            .within(fault.check, frames)
+            .chain(measurements.excused_within(fault.check, frames));
+        near.filter(move |reading| {
+            fault.check.is_same_place(reading.joint, fault.joint, self.session.skeleton())
+        })
     }
 
     /// The worst of them.

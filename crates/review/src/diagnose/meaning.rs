@@ -50,7 +50,8 @@ impl<'a> Meaning<'a> {
     /// The indices of the `findings` that may be meant, each with a score, the likeliest first.
     pub(crate) fn rank(&self, findings: &[Finding]) -> Vec<(usize, f64)> {
         let score = |(index, finding): (usize, &Finding)| {
-            let fit = self.by_time(finding)
+            // The others read the note, which is too slow for every finding of a long take.
+            let fit = Some(self.by_time(finding)).filter(|&own| own > 0.0)?
                 * self.by_joint(finding)
                 * self.by_parts(finding)
                 * self.by_words(finding);
@@ -124,7 +125,7 @@ impl<'a> Meaning<'a> {
     /// The worst of `findings` that is there at the time, but is not what the note complains of.
     pub(crate) fn ruled_out<'f>(&self, findings: &'f [Finding]) -> Option<&'f Finding> {
         let is_there = |finding: &&Finding| {
-            self.by_time(finding) * self.by_joint(finding) * self.by_parts(finding) > 0.0
+            self.by_time(finding) > 0.0 && self.by_joint(finding) * self.by_parts(finding) > 0.0
         };
         let there = findings.iter().filter(|finding| !finding.is_put_right()).filter(is_there);
         there.max_by(|a, b| a.severity.total_cmp(&b.severity))

@@ -1,6 +1,6 @@
 //! Finds where a fault comes from: by comparing layers, and by replaying with one thing changed.
 
-use std::{collections::BTreeMap, fmt};
+use std::{cell::RefCell, collections::BTreeMap, fmt};
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -32,11 +32,20 @@ pub(crate) enum Change {
     Defaults(&'static str),
 }
 
-/// The solved layer under each change that has been tried, and what it read round each fault.
+/// What a player of an experiment differs in from the session's own.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Trial {
+    Unchanged,
+    Of(Change),
+    /// One setting, as `--set` takes it.
+    Setting(String),
+}
+
+/// The player of each trial so far, and what each change read round each fault.
 #[derive(Default)]
 pub(super) struct Trials {
-    players: BTreeMap<Change, Player>,
-    measured: BTreeMap<(Change, CheckId, [u64; 2]), Measurements>,
+    players: RefCell<BTreeMap<Trial, Player>>,
+    measured: RefCell<BTreeMap<(Change, CheckId, [u64; 2]), Measurements>>,
 }
 
 /// A replay with one corrector changed.
@@ -187,11 +196,28 @@ impl Inquiry<'_> {
     }
 
     pub(super) fn shows_after(&self, pass: usize, fault: &Reading) -> bool {
+        let own = self.session.player();
+        // The session's player has no checkpoints unless it was sought, and cannot be given any here.
+        let twin = || own.with_stack(own.stack().without(""));
+        !self.is_gone(&self.measured_under(Trial::Unchanged, Some(pass), fault, twin), fault)
+    }
+
+    /// What the check of `fault` reads round it in a `trial`, after one `pass` or after all.
+    ///
+    /// `play` is called once for all faults, and its checkpoints are kept, so each replays only its own window.
+    pub(super) fn measured_under(
+        &self,
+        trial: Trial,
+        pass: Option<usize>,
+        fault: &Reading,
+        play: impl FnOnce() -> Player,
+    ) -> Measurements {
+        let mut players = self.trials.players.borrow_mut();
+        let player = players.entry(trial).or_insert_with(play);
         let mut meter = Meter::around(&self.subjects.solved, fault);
-        self.session.player().replay_after(Some(pass), meter.frames(), &mut |frame, layers| {
-            meter.read(frame, layers)
-        });
-        !self.is_gone(&meter.finish(), fault)
+        player.seek(*meter.frames().start());
+        player.replay_after(pass, meter.frames(), &mut |frame, layers| meter.read(frame, layers));
+        meter.finish()
     }
 
     /// Whether most of `fault` is gone from `measurements`.
@@ -206,16 +232,10 @@ impl Inquiry<'_> {
     }
 
     fn experiment(&self, change: Change, fault: &Reading, play: impl Fn() -> Player) -> Experiment {
-        let Trials { players, measured } = &mut *self.trials.borrow_mut();
-        let key = (change, fault.check, [fault.start, fault.end]);
-        let measurements = measured.entry(key).or_insert_with(|| {
-            let player = players.entry(change).or_insert_with(play);
-            let mut meter = Meter::around(&self.subjects.solved, fault);
-            // It leaves checkpoints for the next fault.
-            player.seek(*meter.frames().start());
-            player.replay(meter.frames(), |frame, layers, _| meter.read(frame, layers));
-            meter.finish()
-        });
+        let mut measured = self.trials.measured.borrow_mut();
+        let measurements = measured
+            .entry((change, fault.check, [fault.start, fault.end]))
+            .or_insert_with(|| self.measured_under(Trial::Of(change), None, fault, play));
         self.judged(change, measurements, fault)
     }
 

@@ -55,8 +55,8 @@ impl Motions {
         let reach = self.rate.frames_in(SAME_FAULT_S);
         let frames = old.start.0.saturating_sub(reach)..=old.end.0.saturating_add(reach);
         let within = |all: &[ByLayer<u64>]| -> Vec<u64> {
-            let own = (0..).zip(all).filter(|(frame, _)| frames.contains(frame));
-            own.map(|(_, digests)| *digests.of(old.layer)).collect()
+            let own = frames.clone().map_while(|frame| all.get(usize::try_from(frame).ok()?));
+            own.map(|digests| *digests.of(old.layer)).collect()
         };
         within(&self.old) == within(&self.new)
     }

@@ -32,15 +32,23 @@ pub fn file_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
+/// A file as a model, with the other files that went into that.
+#[derive(Debug)]
+pub(crate) struct Reading {
+    pub(crate) loaded: Loaded,
+    /// Each side file that was asked for, and what was then given.
+    pub(crate) sides: Vec<(String, Result<Arc<[u8]>, String>)>,
+}
+
 /// An input's bytes, and where they were found.
 #[derive(Clone, Debug)]
 pub struct File {
     pub path: String,
     pub bytes: Arc<[u8]>,
     sha256: String,
-    /// What the bytes were read as, where that took no side file.
-    pub(crate) loaded: Arc<OnceLock<Loaded>>,
-    /// What they were read as on a body model, with that model's hash.
+    /// What the bytes were first read as.
+    pub(crate) reading: Arc<OnceLock<Reading>>,
+    /// And on a body model, with that model's hash.
     pub(crate) on_body: Arc<OnceLock<(String, Loaded)>>,
 }
 
@@ -52,17 +60,17 @@ impl File {
 
     /// For bytes that have been hashed before. The hash is taken on trust.
     pub fn with_sha256(path: String, sha256: String, bytes: Arc<[u8]>) -> Self {
-        Self { path, sha256, bytes, loaded: Arc::default(), on_body: Arc::default() }
+        Self { path, sha256, bytes, reading: Arc::default(), on_body: Arc::default() }
     }
 
     /// A take that has been read to its end, unless it must be read whole. It plays, but has no `bytes`.
     pub fn of_stream(path: String, sha256: String, stream: BvhStream) -> Option<Self> {
-        let loaded = Arc::new(stream.finish(&path)?.into());
-        Some(Self { path, sha256, bytes: Arc::default(), loaded, on_body: Arc::default() })
+        let reading = Arc::new(Reading { loaded: stream.finish(&path)?, sides: Vec::new() }.into());
+        Some(Self { path, sha256, bytes: Arc::default(), reading, on_body: Arc::default() })
     }
 
     pub fn is_streamed(&self) -> bool {
-        self.bytes.is_empty() && self.loaded.get().is_some()
+        self.bytes.is_empty() && self.reading.get().is_some()
     }
 
     pub fn sha256(&self) -> &str {

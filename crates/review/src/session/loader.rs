@@ -7,7 +7,7 @@ use stillpoint_formats::Loaded;
 use stillpoint_motion::{Clip, ClipId, Model, Rate, Role, Roles};
 
 use crate::document::{
-    BadValue, Failure, File, Host, Input, Job, Runner, file_name, is_module,
+    BadValue, Failure, File, Host, Input, Job, Reading, Runner, file_name, is_module,
     setup::{ActorSetup, IndexOrName, ModelRef, RoleMap, SideFile},
 };
 
@@ -197,22 +197,21 @@ pub(crate) fn folder_of(path: &str) -> &str {
     &path[..path.len() - file_name(path).len()]
 }
 
-/// A file that needs no other is read only once.
+/// A file is read only once, for as long as its side files stay the same.
 fn read(
     file: &File,
     mut side_files: impl FnMut(&str) -> Result<Arc<[u8]>, String>,
 ) -> Result<Loaded, Failure> {
-    if let Some(loaded) = file.loaded.get() {
+    if let Some(Reading { loaded, sides }) = file.reading.get()
+        && sides.iter().all(|(uri, given)| side_files(uri) == *given)
+    {
         return Ok(loaded.clone());
     }
-    let mut stands_alone = true;
+    let mut sides = Vec::new();
     let loaded = stillpoint_formats::read(&file.path, &file.bytes, &mut |uri| {
-        stands_alone = false;
-        side_files(uri)
+        sides.push_mut((uri.into(), side_files(uri))).1.clone()
     })?;
-    if stands_alone {
-        file.loaded.get_or_init(|| loaded.clone());
-    }
+    file.reading.get_or_init(|| Reading { loaded: loaded.clone(), sides });
     Ok(loaded)
 }
 

@@ -345,6 +345,9 @@ impl Workspace {
         use Scope::{Character, Clip, File, Solver, Take};
         let [was, is] = [before, &after].map(|setup| setup.actor());
         let has_new_character = self.character_of(before) != self.character_of(&after);
+        if before.side_by_side {
+            return self.record_in_comparison(take, before, after);
+        }
         if before.actors.len() > 1 || after.actors.len() > 1 {
             return self.record_in_scene(take, before, after);
         }

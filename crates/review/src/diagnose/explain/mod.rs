@@ -8,6 +8,8 @@ mod settings;
 mod stored;
 mod summary;
 
+use std::{cell::LazyCell, collections::BTreeMap};
+
 use schemars::JsonSchema;
 use serde::Serialize;
 use stillpoint_motion::Sorting;
@@ -131,8 +133,8 @@ impl Answers {
                 }
             }
         }
-        let place = |id: &str| file.flags().iter().position(|flag| flag.id == id);
-        explanations.order_by_key(|explanation| place(&explanation.id));
+        let places = BTreeMap::from_iter(file.flags().iter().map(|flag| &flag.id).zip(0..));
+        explanations.order_by_key(|explanation| places.get(&explanation.id).copied());
         Ok(Answers { flags: explanations, new_findings: None, warnings })
     }
 
@@ -186,6 +188,7 @@ impl Answers {
         }
         let inquiry = Inquiry::new(&session);
         let (faults, lanes) = (inquiry.faults(), channels::lanes_of(&session));
+        let recorded = LazyCell::new(|| file.recorded_findings(&flags[0].setup));
         let explain = |(flag, replay): (&&Flag, Result<changes::Replay, Failure>)| {
             let replay = match replay {
                 Ok(replay) => replay,
@@ -200,12 +203,10 @@ impl Answers {
             summary
                 .extend(replay.tree.iter().map(|tree| format!("; on frame {} {tree}", flag.frame)));
             evidence.tree = replay.tree;
-            let recorded = file
-                .recorded_findings(&flag.setup)
-                .filter(|_| !changes.is_empty() || !replay.is_reproduced);
-            let was = recorded.and_then(|recorded| {
+            let is_changed = !changes.is_empty() || !replay.is_reproduced;
+            let was = is_changed.then(|| recorded.as_ref()).flatten().and_then(|recorded| {
                 let meant =
-                    Meaning::of(flag, session.rate, session.skeleton()).rank(&recorded).first()?.0;
+                    Meaning::of(flag, session.rate, session.skeleton()).rank(recorded).first()?.0;
                 (Some(&recorded[meant]) != evidence.finding.as_ref())
                     .then(|| format!("it was flagged for {}", recorded[meant]))
             });

@@ -6,11 +6,13 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 use stillpoint_motion::Sorting;
+use stillpoint_solver::Stack;
 
 use crate::{
     checks::{Meter, Reading},
     diagnose::{
         Inquiry,
+        origin::Trial,
         param_values::{COARSE, distance},
     },
     session::{Module, Variant},
@@ -55,17 +57,18 @@ impl Inquiry<'_> {
         };
         let all = || settings.as_object().into_iter().flatten();
         let key_of = |name: &str| format!("correctors.{corrector}.{name}");
-        let remedy = |name: &String, value: Value| {
-            let (mut changed, mut meter) =
-                (settings.clone(), Meter::around(&self.subjects.solved, fault));
-            changed[name] = value.clone();
-            let player = self.session.player_with_settings(own, &changed);
-            player.replay(meter.frames(), |frame, layers, _| meter.read(frame, layers));
-            // A value that it cannot be bound with leaves it out, which is no remedy.
-            (player.correctors().any(|name| name == corrector)
-                && self.is_gone(&meter.finish(), fault))
-            .then(|| Remedy { key: key_of(name), value, was: settings[name].clone() })
-        };
+        let remedy =
+            |name: &String, value: Value| {
+                let mut changed = settings.clone();
+                changed[name] = value.clone();
+                // A value that it cannot be bound with is no remedy.
+                own.bind(&changed, &self.session.actor().solver_rig, None, &mut Stack::default())
+                    .ok()?;
+                let trial = Trial::Setting(format!("{}={value}", key_of(name)));
+                let play = || self.session.player_with_settings(own, &changed);
+                self.is_gone(&self.measured_under(trial, None, fault, play), fault)
+                    .then(|| Remedy { key: key_of(name), value, was: settings[name].clone() })
+            };
         let changed = all().filter(|(name, value)| own.defaults[name] != **value);
         let undone = Vec::from_iter(
             changed.filter_map(|(name, _)| remedy(name, own.defaults[name].clone())),

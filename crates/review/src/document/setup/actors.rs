@@ -130,7 +130,7 @@ impl Setup {
         self.props.extend(other.props);
         self.checks.waivers.extend(other.checks.waivers);
         self.actors.push(actor);
-        self
+        Self { side_by_side: true, ..self }
     }
 
     /// Leaves the chosen actor with no waiver, and the others with theirs.
@@ -148,7 +148,7 @@ impl Setup {
         let actor = self.actor().clone();
         self.props.retain(|prop| prop.is_of(&actor.id));
         self.checks.waivers.retain(|waiver| waiver.is_of(&actor.id));
-        (self.actors, self.actor) = (vec![actor], None);
+        (self.actors, self.actor, self.side_by_side) = (vec![actor], None, false);
         self
     }
 

@@ -53,6 +53,9 @@ pub struct Setup {
     /// The id of the one that settings, checks and flags are about. By default the first.
     #[serde(skip_serializing_if = "Option::is_none")]
     actor: Option<String>,
+    /// Whether its actors are takes that stand in a row to be compared. The page then files an edit under the actor's own take.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) side_by_side: bool,
     /// The correctors that it can name.
     #[serde(skip)]
     pub(crate) registry: Registry,
@@ -154,6 +157,7 @@ impl Setup {
                 ..ActorSetup::default()
             }],
             actor: None,
+            side_by_side: false,
             registry: registry.clone(),
         }
     }
