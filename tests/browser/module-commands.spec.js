@@ -28,7 +28,7 @@ test("the snap is blamed on the look-at, and a parameter fixes it", () => {
   expect(answer).toMatchObject({ origin: "solver:look", reproduced: true });
   expect(answer.summary).toMatch(/^head.*gone with `look` off.*params\.release_s=/);
   expect(answer.summary).toContain("`phase` goes from `looking` to `releasing` to `idle`");
-  expect(readFileSync("docs/live-solver.md", "utf8")).toContain(answer.summary);
+  expect(readFileSync("docs/walkthrough-solver.md", "utf8")).toContain(answer.summary);
 
   const gently = ["--set", "params.release_s=0.5"];
   const after = (...args) =>
@@ -58,7 +58,7 @@ test("the audit names the stage that drifts, and no sound one", () => {
   expect(audit).toMatchObject({ passed: false, seeks: { mismatches: 0 } });
   expect(audit.rewind_needed_s).toBeGreaterThan(0.5);
   expect(audit.rewind_needed_s).toBeLessThan(2);
-  const manual = readFileSync("docs/live-solver.md", "utf8");
+  const manual = readFileSync("docs/walkthrough-solver.md", "utf8");
   for (const line of audit.summary) expect(manual).toContain(line);
 });
 

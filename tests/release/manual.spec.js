@@ -23,6 +23,7 @@ function makeSamples() {
   symlinkSync(resolve("examples"), inFolder("examples"));
   const research = {
     "results.npy": "samples.npy",
+    "outputs/results.npy": "samples.npy",
     "amass.npz": "amass.npz",
     "SMPLH_MALE.npz": "body_model.npz",
   };
