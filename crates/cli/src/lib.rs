@@ -39,12 +39,12 @@ use crate::commands::{
     sample, scan, schema, telemetry,
 };
 
-/// Review motion through a live solver, with exact pause, step and seek.
+/// Find what is wrong with a character's motion, and where the fault comes from.
 #[derive(Parser)]
 #[command(
     name = "stillpoint",
     version,
-    after_help = "Examples:\n  stillpoint open\n  stillpoint scan takes/ -o report.html\n  stillpoint explain review.flags.json\n\nExit status: 0 fine, 1 a check or an audit failed, 2 an input or the call was unusable."
+    after_help = "Examples:\n  stillpoint open\n  stillpoint scan takes/ -o report.html\n  stillpoint explain review.flags.json\n\nExit status: 0 if all is well, 1 if a fault is found or left, 2 if an input or an option cannot be used."
 )]
 struct Cli {
     #[command(subcommand)]
@@ -66,29 +66,29 @@ enum Command {
     Pose(pose::Args),
     /// Write the correctors' channels, frame by frame, as CSV or JSON Lines
     Telemetry(telemetry::Args),
-    /// Check that pausing, restoring and seeking are exact, corrector by corrector
+    /// Find the correctors or solver stages that go wrong on a pause or a seek
     Audit(audit::Args),
-    /// Write the solved motion to a GLB or a BVH
+    /// Export the solved motion as GLB, FBX, BVH, VRMA or NumPy
     Bake(bake::Args),
-    /// Run the checks on takes, files or whole folders
+    /// Find faults, such as sliding feet and pops, in takes or whole folders
     Scan(scan::Args),
-    /// Replay flags, and say what is wrong there and where it comes from
+    /// Say what is wrong at each flag, and where it comes from
     Explain(explain::Args),
-    /// Find the smallest changes that remove findings, and write them to a setup
+    /// Remove the faults that `scan` finds, and save the changes as a setup
     Fix(fix::Args),
-    /// Judge flags again on a new export or setup: fixed, remaining and new
+    /// Say which flags a new export or setup fixes, and which faults are new
     Compare(compare::Args),
     /// Draw a frame or a filmstrip to a PNG
     Capture(capture::Args),
-    /// Serve flags and the tools to answer them to an agent, over MCP on stdio
+    /// Let an agent read and answer flags, over MCP on stdio
     Mcp(mcp::Args),
     /// Save the complete state at a frame, to continue from it elsewhere
     #[command(subcommand)]
     Checkpoint(checkpoint::Command),
-    /// Solve hand shapes that cannot tear the skin, or measure them
+    /// Give a character hand shapes that do not tear its skin, or measure them
     #[command(subcommand)]
     Morph(morph::Command),
-    /// Add, list, answer and export flags
+    /// Add, list, answer and export flags, which are notes on frames
     #[command(subcommand)]
     Flag(flag::Command),
     /// Print the JSON Schema of a setup, flags or checkpoint file

@@ -47,22 +47,22 @@ pub(crate) struct ReviewOptions {
     /// Retarget the take onto this character, or onto `mannequin`
     #[arg(long, value_name = "FILE")]
     pub(crate) character: Option<PathBuf>,
-    /// Your SMPL, SMPL-H or SMPL-X model, which gives a take of its parameters its true joints
+    /// Your SMPL, SMPL-H or SMPL-X model file, for exact joints in a take of SMPL parameters
     #[arg(long, value_name = "FILE")]
     pub(crate) body_model: Option<PathBuf>,
     /// Review this recording of your own engine's output as the solved layer
     #[arg(long, value_name = "FILE")]
     pub(crate) against: Option<PathBuf>,
-    /// That engine's recording with its correctors off, as the ghost
+    /// Your engine's recording with its correctors off, shown as the ghost
     #[arg(long, value_name = "FILE")]
     pub(crate) ghost: Option<PathBuf>,
-    /// That engine's recording after one of its passes; repeat it in their order
+    /// Your engine's recording after one of its passes. Repeat it for each pass, in order
     #[arg(long, value_name = "NAME=FILE", value_parser = named_file)]
     pub(crate) pass: Vec<(String, PathBuf)>,
-    /// That engine's telemetry, as CSV or JSON Lines
+    /// Your engine's telemetry, as CSV or JSON Lines
     #[arg(long, value_name = "FILE")]
     pub(crate) channels: Option<PathBuf>,
-    /// How far into the recording the take starts
+    /// How far into your engine's recording the take starts
     #[arg(long, value_name = "SECONDS", allow_negative_numbers = true, value_parser = finite)]
     pub(crate) offset: Option<f64>,
     /// The clip's index from 0, `clip:N`, or its name. `scan` and `bake` also take `all`
@@ -83,16 +83,16 @@ pub(crate) struct ReviewOptions {
     /// Switch off a corrector, a module's stage, `repair`, or `all`
     #[arg(long, value_name = "CORRECTOR")]
     pub(crate) off: Vec<String>,
-    /// Write the setup, with every value spelled out
+    /// Also save the inputs and all settings to this *.setup.json
     #[arg(long, value_name = "FILE")]
     pub(crate) save_setup: Option<PathBuf>,
-    /// The actor that is meant [default: the flag's or the setup's own, else the first]
+    /// Which actor to use, if there are several [default: the flag's or the setup's own, else the first]
     #[arg(long, value_name = "ID")]
     pub(crate) actor: Option<String>,
-    /// Where to find inputs that have moved, by their SHA-256
+    /// A folder to search for input files that have moved
     #[arg(long, value_name = "DIR")]
     pub(crate) inputs: Vec<PathBuf>,
-    /// The flag whose setup is meant, where INPUT is a flags file
+    /// Which flag of a flags file to use; `flag list` shows the ids
     #[arg(long, value_name = "ID")]
     pub(crate) flag: Option<String>,
     #[arg(long, help = RUN_HELP)]

@@ -29,7 +29,7 @@ pub(crate) struct Args {
     /// Whether source and ghost are drawn too [default: as the flag has it, else all, but solved in a filmstrip or close-up]
     #[arg(long, value_parser = ["all", "solved"])]
     figures: Option<String>,
-    /// Of each picture, in pixels, such as 1280x720
+    /// The size of each picture, in pixels, such as 1280x720
     #[arg(long, value_name = "WxH", value_parser = size)]
     size: Option<[u32; 2]>,
     #[command(flatten)]

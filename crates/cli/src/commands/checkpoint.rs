@@ -25,7 +25,7 @@ pub(crate) struct Save {
     /// The frame whose state is saved
     #[arg(long, value_name = "N")]
     frame: u64,
-    /// Give that frame this number instead, past the end of a loop or a tree, as on a game's clock
+    /// Save the frame under this number, past the end of a loop or a tree, to test a long-running clock
     #[arg(long, value_name = "N")]
     renumber: Option<u64>,
     #[command(flatten)]

@@ -13,7 +13,7 @@ use crate::options::{ReviewOptions, SeveralSetups};
 pub(crate) struct Args {
     /// A *.flags.json, or a zip of flags
     flags: PathBuf,
-    /// A new export of the take, which gets the flags' own settings; or a *.setup.json or `demo`
+    /// A new export or solver module, played with the flags' settings. Or a *.setup.json, or `demo`
     input: PathBuf,
     #[command(flatten)]
     pub(crate) options: ReviewOptions,

@@ -11,7 +11,7 @@ use crate::options::ReviewOptions;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A *.flags.json, or a zip of flags. --set and --off show each flag before and after
+    /// A *.flags.json, or a zip of flags. Add --set or --off to see whether that change fixes them
     flags: PathBuf,
     #[command(flatten)]
     pub(crate) options: ReviewOptions,

@@ -21,7 +21,7 @@ pub(crate) struct Args {
     /// The *.setup.json to write
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
-    /// Leave the correctors on for a bare motion file, though they move its sound frames too
+    /// Leave the correctors on for a plain motion file. They also move frames that have no fault
     #[arg(long)]
     keep_correctors: bool,
     #[command(flatten)]

@@ -29,7 +29,7 @@ pub(crate) struct Solve {
     /// JSON with angles to use in place of the usual ones
     #[arg(long, value_name = "FILE")]
     shapes: Option<PathBuf>,
-    /// Write one 3 cm bump on the left palm, without solving, to prove the path on a new body
+    /// Only add a 3 cm bump on the left palm, to test that morphs reach your engine
     #[arg(long)]
     selftest_bump: bool,
     /// Leave coincident vertices apart, to see the tearing that welding prevents

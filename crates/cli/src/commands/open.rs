@@ -25,7 +25,7 @@ pub(crate) struct Args {
     /// Where flags are saved [default: INPUT if it is a flags file, else flags/NAME.flags.json]
     #[arg(long, value_name = "FILE")]
     flags: Option<PathBuf>,
-    /// Only print the address
+    /// Print the page's address, and do not start a browser
     #[arg(long)]
     no_browser: bool,
     #[command(flatten)]

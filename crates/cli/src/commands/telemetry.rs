@@ -18,13 +18,13 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Channels, or their starts, as in plant.leftFoot,root.error; `inspect` lists them [default: all]
+    /// Channel names or prefixes, as in plant.leftFoot,root.error; `inspect` lists them [default: all]
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     channel: Vec<String>,
     /// Frames A..B (B included), or `all`
     #[arg(long, value_name = "A..B|all", default_value = "all")]
     frames: Frames,
-    /// [default: jsonl with --json or for a *.jsonl, else csv]
+    /// What to write [default: jsonl with --json or for a *.jsonl, else csv]
     #[arg(long)]
     format: Option<Format>,
     /// Write to this file instead of stdout
