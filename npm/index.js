@@ -131,7 +131,10 @@ export function bake(path, { character, ...options } = {}) {
       library.add(name, bytes);
       for (const side of /\.gltf$/i.test(name) ? sideFilesOf(bytes) : [])
         if (isFile(join(dirname(input), side)))
-          library.add(name.replace(/[^/]*$/, () => side), readFileSync(join(dirname(input), side)));
+          library.add(
+            name.replace(/[^/]*$/, () => side),
+            readFileSync(join(dirname(input), side)),
+          );
     }
     return bakeSetup(text, library, options);
   } finally {
@@ -164,12 +167,19 @@ function bakeSetup(text, library, options = {}) {
   const { format = "glb", clip, frames, loop, rootMotion, noMesh, reduceMm, ...others } = options;
   for (const name of Object.keys(others)) throw new Error(`There is no option \`${name}\`.`);
   const [first, ...more] =
-    clip === "all" ? core.eachClip(text, library) : [clip === undefined ? text : core.withClip(text, clip)];
+    clip === "all"
+      ? core.eachClip(text, library)
+      : [clip === undefined ? text : core.withClip(text, clip)];
   const review = new core.Review(first, library);
   try {
     const asked = { frames, loop, root_motion: rootMotion, no_mesh: noMesh, reduce_mm: reduceMm };
     // That leaves out what is undefined.
-    const [bytes, json] = review.bake(`baked.${format}`, JSON.parse(JSON.stringify(asked)), more, library);
+    const [bytes, json] = review.bake(
+      `baked.${format}`,
+      JSON.parse(JSON.stringify(asked)),
+      more,
+      library,
+    );
     const report = JSON.parse(json);
     return { ...report, bytes, warnings: [...review.inspect().warnings, ...report.warnings] };
   } finally {

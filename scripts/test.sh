@@ -31,7 +31,7 @@ case "${1:-}" in
     part sh scripts/build.sh
     part sh scripts/package.sh
     part sh scripts/replay.sh corpus
-    part npx playwright test --project release --project release-WebGPU
+    part sh scripts/with-blender.sh npx playwright test --project release --project release-WebGPU
     part sh scripts/with-firefox.sh npx playwright test --project Firefox
     ;;
   *)

@@ -2,17 +2,23 @@
 import { AnimationMixer, LoopOnce, Vector3 } from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 
+/** A mixer that plays `clip`, if there is one, and then holds its end. */
+export function playOnce(root, clip) {
+  const mixer = new AnimationMixer(root);
+  const action = clip && mixer.clipAction(clip).setLoop(LoopOnce).play();
+  if (action) action.clampWhenFinished = true;
+  return mixer;
+}
+
 /** Node cannot decode images, and the poses do not need them. */
-export async function loadInThree(bytes) {
+export async function loadInThree(bytes, plugin) {
   const loader = new GLTFLoader();
   // The first plug-in to answer has its way, and one of the same name takes a built-in one's place.
   for (const name of ["no-textures", "EXT_texture_webp"])
     loader.register(() => ({ name, loadTexture: async () => null }));
-  const { scene, animations, parser } = await loader.parseAsync(new Uint8Array(bytes).buffer, "");
-  const mixer = new AnimationMixer(scene);
-  for (const clip of animations.slice(0, 1))
-    Object.assign(mixer.clipAction(clip).setLoop(LoopOnce).play(), { clampWhenFinished: true });
-  return { scene, mixer, parser, animations };
+  if (plugin) loader.register(plugin);
+  const loaded = await loader.parseAsync(new Uint8Array(bytes).buffer, "");
+  return { ...loaded, mixer: playOnce(loaded.scene, loaded.animations[0]) };
 }
 
 /** The world position and normal of each vertex, after morphs and skin. */

@@ -45,7 +45,11 @@ export async function bake({ store, status, queue }, source, ending, options) {
       return files.inWorker({ ...job, ...own }, filesIn(session.setup), signal);
     }
     const needs = takes.flatMap(({ file }) => store.filesFor(file));
-    const [setup, ...more] = await files.inWorker({ kind: "setups", surroundings, takes }, needs, signal);
+    const [setup, ...more] = await files.inWorker(
+      { kind: "setups", surroundings, takes },
+      needs,
+      signal,
+    );
     return files.inWorker({ ...job, setup, more }, needs, signal);
   });
   if (source === "approved") download(name, bytes);

@@ -27,7 +27,7 @@ fn every_clip_is_baked_by_name_and_plays_as_it_did() {
     let tip = |input: &str, clip: usize| -> glam::DVec3 {
         let mut pose =
             json(&folder, &format!("pose {input} --clip {clip} --frame 20 --all-joints"));
-        serde_json::from_value(pose["solved"]["node:2"].take()).unwrap()
+        serde_json::from_value(pose["solved"]["node:1"].take()).unwrap()
     };
     for (output, options) in [("o.glb", " --no-mesh --reduce 0.1"), ("o.fbx", "")] {
         text(&folder, &format!("bake takes/reed.gltf --clip all -o {output}{options}"));
@@ -59,7 +59,9 @@ fn a_leading_t_pose_gets_a_warning_with_the_frames_that_drop_it() {
 #[test]
 fn what_cannot_be_baked_is_refused_and_nothing_is_written() {
     let folder = workspace();
-    let endless = "--set playback.loop=true --set take.duration_s=3000 --fps 1000";
+    fs::write(folder.path().join("dog.gltf"), include_bytes!("../../../../tests/cases/dog.gltf"))
+        .unwrap();
+    let endless = "--set playback.loop=true --set take.duration_s=3900 --fps 1000";
     for (arguments, words) in [
         ("takes/reed.gltf --clip all -o o.bvh", "holds one clip"),
         ("takes/reed.gltf -o o.vrma", "no humanoid"),
@@ -67,12 +69,12 @@ fn what_cannot_be_baked_is_refused_and_nothing_is_written() {
         (&format!("{WALK} --frames 100..120 -o o.glb"), "frames 0 to 119"),
         (&format!("{WALK} --frames 3..5 --loop -o o.glb"), "this has 3"),
         (&format!("{WALK} --root-motion off -o o.glb"), "keep, extract or in-place"),
-        (&format!("takes/reed.gltf {endless} --reduce 1 -o o.glb"), "may take 3 GiB"),
+        (&format!("dog.gltf {endless} -o o.fbx"), "may take 3 GiB"),
     ] {
         let said = refusal(&folder, &format!("bake {arguments}"));
         assert!(said.contains(words), "{arguments}: {said}");
     }
-    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
 }
 
 #[test]

@@ -5,7 +5,8 @@ mod records;
 mod skeleton;
 mod stack;
 
-use stillpoint_motion::Rate;
+use glam::{DVec3, Vec3};
+use stillpoint_motion::{Pose, Rate};
 
 use self::{
     objects::{Objects, SCENE},
@@ -42,7 +43,7 @@ fn write(baking: &Baking) -> Result<Written, Problem> {
     write_settings(&mut file, &stacks);
     write_definitions(&mut file, models.len(), &stacks);
     let mut objects = Objects::new(file);
-    let ids = skeleton::write(&mut objects, &models, rest);
+    let ids = skeleton::write(&mut objects, &models, &unjoined(rest, &models, &stacks));
     stacks.iter().for_each(|stack| stack.write(&mut objects, &ids));
     let mut file = objects.finish();
     write_takes(&mut file, &stacks);
@@ -50,6 +51,32 @@ fn write(baking: &Baking) -> Result<Written, Problem> {
     let names = models.iter().map(|model| (model.node, model.name.as_str()));
     let renamed = renaming(rest.skeleton(), names, "each name in an FBX to be like no other");
     Ok(Written { bytes: file.finish(), warnings: Vec::from_iter(renamed), saving: None })
+}
+
+/// Blender joins a bone that rests right on its parent's Y axis to that parent, and then ignores its
+/// translation. So such a bone, if it moves, rests a ten-thousandth of its length to the side.
+fn unjoined(rest: &Pose, models: &[Model], stacks: &[Stack]) -> Pose {
+    let mut unjoined = rest.clone();
+    unjoined.edit_locals(|locals| {
+        for stack in stacks {
+            for (model, _, keys) in stack.tracks.iter().filter(|track| track.1 == 0) {
+                let (model, own) =
+                    (&models[*model], rest.locals()[models[*model].node].translation);
+                let at_rest = model.values(rest, DVec3::ZERO)[0].as_vec3();
+                let has_moved =
+                    |at| Vec3::from_slice(keys.at(at)).distance(at_rest) > 1e-3 * at_rest.y;
+                let is_on_axis = own.x.abs() + own.z.abs() < 1e-5 * own.y;
+                if model.is_bone
+                    && model.parent.is_some()
+                    && is_on_axis
+                    && (0..stack.frames).any(has_moved)
+                {
+                    locals[model.node].translation.x = 1e-4 * own.y;
+                }
+            }
+        }
+    });
+    unjoined
 }
 
 fn write_settings(file: &mut Records, stacks: &[Stack]) {

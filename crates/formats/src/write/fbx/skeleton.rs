@@ -19,7 +19,7 @@ pub(super) struct Model {
     pub(super) node: usize,
     pub(super) name: String,
     /// Its place in the same list.
-    parent: Option<usize>,
+    pub(super) parent: Option<usize>,
     pub(super) is_bone: bool,
     world_from_model: Transform,
 }

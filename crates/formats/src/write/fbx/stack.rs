@@ -23,7 +23,7 @@ const KEY_DATA: [u32; 4] = [0, 0, 0x0d05_0d05, 0];
 pub(super) struct Stack {
     pub(super) name: String,
     pub(super) rate: Rate,
-    frames: usize,
+    pub(super) frames: usize,
     /// Each is of a model and one of [`PROPERTIES`], by their places.
     pub(super) tracks: Vec<(usize, usize, Keys)>,
 }

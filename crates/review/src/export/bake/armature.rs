@@ -78,7 +78,10 @@ impl Armature {
 
         let upright =
             world_of(rig.body.as_ref().map_or(&rest, |body| body.t_pose()), hips).rotation;
-        let bones = bones(rig, [&figure[..], &skinned, root.as_slice()].concat());
+        let mut bones = bones(rig, [&figure[..], &skinned, root.as_slice()].concat());
+        // One that carries the unit is a skeleton's holder, and Blender has no scaled bones.
+        let is_scaled = |node: usize| !rest.locals()[node].scale.abs_diff_eq(DVec3::ONE, 1e-3);
+        bones.retain(|&node| Some(node) != root || is_joint(&node) || !is_scaled(node));
         let mut armature = Self {
             home: Stance {
                 place_m: root.map_or(placement.origin(), |root| horizontal(rest.position(root))),
