@@ -91,6 +91,11 @@ for (const [name, args] of Object.entries(BVH_CASES)) {
   });
 }
 
+async function openDialog(reviewer) {
+  await reviewer.button("More").click();
+  await reviewer.button("Export the solved motion…").click();
+}
+
 const choose = (page, label, value) =>
   page.getByRole("dialog").getByLabel(label, { exact: true }).selectOption(value);
 
@@ -106,7 +111,7 @@ test("the dialog starts from the range, and bakes the same bytes as the command 
   serve,
 }) => {
   await reviewer.visit(await serve(WALK));
-  await reviewer.button("Export…").click();
+  await openDialog(reviewer);
   await choose(page, "Format", "bvh");
   expectSameBake(await reviewer.download("Export BVH"), WALK);
 
@@ -117,11 +122,11 @@ test("the dialog starts from the range, and bakes the same bytes as the command 
     await reviewer.seek(frame);
     await reviewer.button(mark).click();
   }
-  await reviewer.button("Export…").click();
+  await openDialog(reviewer);
   await choose(page, "Format", "glb");
   await choose(page, "Root motion", "extract");
   // The page's shortcuts would take this key.
-  await page.getByLabel("Trim to the best cycle").press("Space");
+  await page.getByLabel("Loop the best cycle").press("Space");
   await page.getByLabel("With the mesh").uncheck();
   await page.getByLabel("Fewer keys").fill("0.5");
   const options = "--frames 10..90 --loop --root-motion extract --no-mesh --reduce 0.5".split(" ");
@@ -142,7 +147,7 @@ test("the dialog leaves out a leading T-pose", async ({ page, reviewer, serve })
   );
   writeFileSync(inFolder("posed.bvh"), posed);
   await reviewer.visit(await serve(inFolder("posed.bvh")));
-  await reviewer.button("Export…").click();
+  await openDialog(reviewer);
   await choose(page, "Format", "npy");
   expectSameBake(
     await reviewer.download("Export NPY"),
@@ -158,11 +163,11 @@ test("the dialog bakes every clip, and says why a format cannot hold a rig", asy
   serve,
 }) => {
   await reviewer.visit(await serve(REED[0]));
-  await reviewer.button("Export…").click();
+  await openDialog(reviewer);
   await choose(page, "Format", "vrma");
   await reviewer.button("Export VRMA").click();
   await expect(page.getByRole("alert")).toContainText("no humanoid");
-  await reviewer.button("Export…").click();
+  await openDialog(reviewer);
   await choose(page, "Takes", "clips");
   await choose(page, "Format", "fbx");
   expectSameBake(await reviewer.download("Export FBX"), REED[0], "--clip", "all");
@@ -180,7 +185,7 @@ test("the approved takes are listed, and baked together with their own correctio
   await reviewer.tab("Solver");
   await page.getByRole("checkbox", { name: "plant", exact: true }).uncheck();
   await reviewer.shows(paths[0], "--off", "plant", "--frame", 0);
-  await reviewer.tab("Queue");
+  await reviewer.tab("Takes");
   await page.getByLabel("Worst first").uncheck();
   for (const [at, verdict] of ["Approve", "Retake", "Approve"].entries()) {
     await expect(page.locator("li [aria-current=true]")).toContainText(`${"abc"[at]}.bvh`);

@@ -95,7 +95,7 @@ class ExportDialog extends panelUsing("store", "queue") {
       ${source === "take" ? this.#frames() : html`<p class="hint">Each take is a clip, with its own corrections and without a leading T-pose.</p>`}
       <span>Root motion</span>
       ${chooser("Root motion", ROOT_MOTIONS, rootMotion, (rootMotion) => this.#choose({ rootMotion }))}
-      ${checkbox("Trim to the best cycle, and close its seam", loop, (loop) => this.#choose({ loop }))}
+      ${checkbox("Loop the best cycle", loop, (loop) => this.#choose({ loop }))}
       ${
         chosen.has_mesh
           ? html`${checkbox("With the mesh", hasMesh, (hasMesh) => this.#choose({ hasMesh }))}

@@ -40,7 +40,7 @@ class AppBar extends panelUsing(
       <span class="hint"><span>Drop a ${knownFormats().names} file anywhere.</span> <span>Files stay on this machine.</span></span>
       ${this.#way("undo", "Undo", "Ctrl+Z")} ${this.#way("redo", "Redo", "Ctrl+Shift+Z")}
       ${hasLatest ? html`<button class="quiet" title="What the command line opened, as its files now are" @click=${() => status.attempt(openLatest)}>Latest</button>` : nothing}
-      <button class="quiet" title="The solved motion, as a file" ?disabled=${Boolean(store.place.problem)} @click=${() => askToBake(parts, "take")}>Export…</button>
+      <button class="quiet export" title="The solved motion, as a file" ?disabled=${Boolean(store.place.problem)} @click=${() => askToBake(parts, "take")}>Export…</button>
       <button class="quiet" title="To this frame, camera and setup" @click=${() => status.attempt(() => copyLink(parts))}>Copy link</button>
       <button class="quiet" @click=${() => status.attempt(() => showDemo(parts, "opening of the demo"))}>Demo</button>
       <button class="quiet" popovertarget="help">Help</button>
