@@ -156,21 +156,31 @@ test("the npm package's example replays and explains a flag, and passes its type
 
 test("the npm package bakes what the command does @release", ({ away }) => {
   writeFileSync(away.path("package.json"), '{ "type": "module" }');
-  execFileSync("npm", ["install", "--offline", "--no-audit", artefact(/\.tgz$/)], { cwd: away.cwd });
+  execFileSync("npm", ["install", "--offline", "--no-audit", artefact(/\.tgz$/)], {
+    cwd: away.cwd,
+  });
   writeFileSync(
     away.path("bake.js"),
     `import { writeFileSync } from "node:fs";
     import { bake } from "stillpoint";
     writeFileSync("node.fbx", bake(process.argv[2], JSON.parse(process.argv[3])).bytes);`,
   );
-  const [hero, reed] = ["tests/cases/root_motion_character.gltf", "flags/inputs/reed.gltf"].map((path) => resolve(path));
+  const [hero, reed] = ["tests/cases/root_motion_character.gltf", "flags/inputs/reed.gltf"].map(
+    (path) => resolve(path),
+  );
   for (const [input, options, words] of [
-    [WALK, { character: hero, frames: [5, 99], loop: true, rootMotion: "extract" }, ["--character", hero, ..."--frames 5..99 --loop --root-motion extract".split(" ")]],
+    [
+      WALK,
+      { character: hero, frames: [5, 99], loop: true, rootMotion: "extract" },
+      ["--character", hero, ..."--frames 5..99 --loop --root-motion extract".split(" ")],
+    ],
     [reed, { clip: "all" }, ["--clip", "all"]],
   ]) {
     away.run(process.execPath, "bake.js", input, JSON.stringify({ ...options, format: "fbx" }));
     cli("bake", input, ...words, "-o", away.path("cli.fbx"));
-    expect(readFileSync(away.path("node.fbx")).equals(readFileSync(away.path("cli.fbx")))).toBe(true);
+    expect(readFileSync(away.path("node.fbx")).equals(readFileSync(away.path("cli.fbx")))).toBe(
+      true,
+    );
   }
 });
 

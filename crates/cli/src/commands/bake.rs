@@ -51,6 +51,7 @@ pub(crate) fn bake(args: &Args) -> Result<(Baked, Vec<String>)> {
         request.setup = more.remove(0);
     }
     let writer = options.writer_for(&name, !more.is_empty())?;
+    options.check_fits(writer, &request.setup, &request.disk)?;
     let review = asked.open(&request)?;
     let inputs = paths_of(review.files());
     writing::check(output, Kind::Model, &inputs)?;

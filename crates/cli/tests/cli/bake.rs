@@ -70,6 +70,7 @@ fn what_cannot_be_baked_is_refused_and_nothing_is_written() {
         (&format!("{WALK} --frames 3..5 --loop -o o.glb"), "this has 3"),
         (&format!("{WALK} --root-motion off -o o.glb"), "keep, extract or in-place"),
         (&format!("dog.gltf {endless} -o o.fbx"), "may take 3 GiB"),
+        (&format!("dog.gltf {endless} --frames 0..3800000 -o o.fbx"), "3800001 frames would not"),
     ] {
         let said = refusal(&folder, &format!("bake {arguments}"));
         assert!(said.contains(words), "{arguments}: {said}");

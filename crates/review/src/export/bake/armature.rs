@@ -15,6 +15,7 @@ const ROOT_WORDS: [&str; 5] = ["root", "reference", "motion", "trajectory", "mas
 const ADULT_HEIGHT_M: f64 = 1.7;
 /// A node this near to the floor lies on it, for an adult.
 const ON_FLOOR_M: f64 = 0.04;
+const HIGHEST_ZERO_M: f64 = 0.3;
 
 pub(super) struct Armature {
     pub(super) rest: Pose,
@@ -45,13 +46,15 @@ impl Armature {
         let (model, rest) = (&rig.source.model, placement.rest_pose(rig));
         let (skeleton, world_from_model) = (&model.skeleton, placement.world_from_model(rig));
         let figure = rig.figure_joints();
-        let shown = session.player().layers_at(session.first_true_frame()).solved;
+        // A file's first frame is often its rest pose too, and shows nothing of what moves.
+        let soon = session.first_true_frame() + session.rate.frames_in(0.3);
+        let shown = session.player().layers_at(soon.min(session.last_frame())).solved;
         let size = rig.body.as_ref().map_or_else(|| size_of(&shown, &figure), |body| body.size());
         let is_on_floor = |node: usize| {
-            let is_at =
-                |pose: &Pose, y_m: f64| (pose.position(node).y - y_m).abs() < ON_FLOOR_M * size;
-            let levels_m = [0.0, world_from_model.translation.y];
-            [&rest, &shown].iter().all(|pose| levels_m.iter().any(|&y_m| is_at(pose, y_m)))
+            // The file's own zero will do, unless that is up at the hips.
+            let zero_m = world_from_model.translation.y.min(HIGHEST_ZERO_M * size);
+            let is_at = |y_m: f64| y_m.abs().min((y_m - zero_m).abs()) < ON_FLOOR_M * size;
+            [&rest, &shown].iter().all(|pose| is_at(pose.position(node).y))
         };
         let hips =
             rig.roles.get(Role::Hips).unwrap_or_else(|| fork(skeleton, &figure, &is_on_floor));
@@ -62,7 +65,8 @@ impl Armature {
         let mut stand = Vec::from_iter(skeleton.lineage(hips).skip(1));
         stand.reverse();
         let is_of_stand = |&&node: &&usize| {
-            is_on_floor(node) || !is_joint(&node) && shown.locals()[node] == rest.locals()[node]
+            let is_holder = !skinned.is_empty() && !is_joint(&node);
+            is_on_floor(node) || is_holder && shown.locals()[node] == rest.locals()[node]
         };
         stand.truncate(stand.iter().take_while(is_of_stand).count());
         let is_named = |&node: &usize| {

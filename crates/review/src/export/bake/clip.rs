@@ -162,6 +162,7 @@ impl<'a> Clip<'a> {
             matches!(own.origin, Origin::Solver(_) | Origin::Unclear)
                 && own.start.0 < self.frames.end
                 && own.end.0 >= self.frames.start
+                && !(self.seam.is_some() && own.check.id() == "loop-seam")
         };
         let caused = Vec::from_iter(scan.failures().into_iter().filter(is_caused));
         let named = caused

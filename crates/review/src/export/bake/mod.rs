@@ -4,6 +4,7 @@ mod armature;
 mod character;
 mod clip;
 mod cycle;
+mod memory;
 mod mend;
 mod options;
 mod path;
@@ -23,11 +24,6 @@ use crate::{
     document::{Failure, Host, Setup, file_name, setup::TakeKind},
     session::Session,
 };
-
-/// What a bake may take. A browser gives WebAssembly 4 GiB, and the take is in there too.
-const MOST_GIB: u64 = if cfg!(target_family = "wasm") { 1 } else { 3 };
-/// What fitting fewer keys takes besides, for each joint on each frame.
-const THINNING_BYTES: u64 = 120;
 
 /// A bake that is asked for.
 #[derive(Clone, Copy)]
@@ -188,7 +184,8 @@ impl Bake<'_> {
             }
         }
         progress.frames += clip.count();
-        self.check_fits(progress.frames, armature).map_err(of_take)?;
+        memory::check(progress.frames, armature.rest.skeleton(), self.writer, self.options)
+            .map_err(of_take)?;
         clip.move_root(self.root_motion());
         visit(&name, session.rate, &|visit| clip.play(visit));
         clip.check_was_sound()?;
@@ -199,17 +196,5 @@ impl Bake<'_> {
         let (first_frame, last_frame) = (clip.frames.start, clip.frames.end - 1);
         progress.clips.push(BakedClip { name, first_frame, last_frame, cycle: clip.cycle });
         Ok(())
-    }
-
-    /// Refuses more `frames` than there is memory for, before they are played.
-    fn check_fits(self, frames: u64, armature: &Armature) -> Result<(), Failure> {
-        let (rest, thins) = (&armature.rest, self.options.reduce_mm.is_some());
-        // Four morph weights take as much room as a joint's rotation.
-        let joints = (rest.locals().len() + rest.all_morph_weights().len() / 4) as u64;
-        let a_key = self.writer.bytes_a_key + if thins { THINNING_BYTES } else { 0 };
-        match (MOST_GIB << 30) / (joints * a_key).max(1) {
-            most if frames > most => Err(Failure::BakeTooLarge { frames, most, gib: MOST_GIB }),
-            _ => Ok(()),
-        }
     }
 }
