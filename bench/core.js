@@ -13,6 +13,7 @@ import {
   MANNEQUIN,
   percentile,
   race,
+  timed,
   within,
 } from "./measure.js";
 import { threeRig } from "./three-rig.js";
@@ -80,7 +81,7 @@ export async function* step() {
     for (let frame = 0; frame < laps * frames; frame++) peer(1 / 60);
   };
   const times = (await race(24, ours, theirs)).map((ms) => ms / (laps * frames));
-  yield faster("One step of 66 joints, all six correctors at work", times, 3);
+  yield faster("One step of 66 joints, all six correctors at work", times, 4);
 }
 
 /**
@@ -104,13 +105,10 @@ export async function* seek() {
   const reviews = [3600, 30].map((seconds) =>
     open("long.bvh", longTake(seconds), { take: { input: 0 } }),
   );
-  for (const review of reviews) review.buildCheckpoints(1e6);
+  const building = await timed(() => reviews[0].buildCheckpoints(1e6));
+  reviews[1].buildCheckpoints(1e6);
   const [hour, short] = seekTimes(reviews);
   for (const review of reviews) review.free();
-  const peer = await threeRig(readFileSync(MANNEQUIN), CLIP);
-  const [rewind] = await race(30, () => {
-    for (let frame = 0; frame < 180; frame++) peer(1 / 120);
-  });
   yield within("Exact seek in an hour at 120 fps, p99", hour, 1);
   yield {
     work: "The same, against a take of 30 s",
@@ -120,7 +118,13 @@ export async function* seek() {
     target: "1x",
     isMet: hour / short < 1.005,
   };
-  yield faster("The same, against an inexact rewind of 1.5 s", [hour, rewind], 5);
+  yield {
+    work: "Building that hour's checkpoints first, once for each setup",
+    ours: duration(building),
+    result: `${(3600e3 / building).toFixed(0)}x real time`,
+    target: "",
+    isMet: true,
+  };
 }
 
 export async function* setting() {

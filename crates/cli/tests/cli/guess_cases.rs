@@ -34,7 +34,7 @@ fn check(take: &str, id: &str) -> Value {
 /// A folder of all the cases, in which `change` has been made to the nodes of the one that is `name`.
 fn with_nodes(name: &str, change: impl FnOnce(&mut Vec<Value>)) -> TempDir {
     let folder = TempDir::new().unwrap();
-    for entry in fs::read_dir(CASES).unwrap().flatten() {
+    for entry in fs::read_dir(CASES).unwrap().flatten().filter(|own| own.path().is_file()) {
         fs::copy(entry.path(), folder.path().join(entry.file_name())).unwrap();
     }
     let path = folder.path().join(name);

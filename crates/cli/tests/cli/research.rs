@@ -202,11 +202,9 @@ fn smpl_takes_get_legs_that_keep_their_feet_still() {
         let off = place(&own[60], "hips") - place(&truth[60], "hips");
         assert!(off.with_y(0.0).length() < 0.03, "{file}");
     }
-    let finger = &frames("smplx.npz")[0]["rotations"]["source"]["leftIndexProximal"];
-    assert!(
-        (from_value::<DQuat>(finger.clone()).unwrap().angle_from(DQuat::IDENTITY) - 1.0).abs()
-            < 1e-6
-    );
+    let turns = &frames("smplx.npz")[0]["rotations"]["source"];
+    let [hand, finger] = ["leftHand", "leftIndexProximal"].map(|own| from_value::<DQuat>(turns[own].clone()).unwrap());
+    assert!((finger.angle_from(hand) - 1.0).abs() < 1e-6);
 }
 
 #[test]
