@@ -1,7 +1,8 @@
 // The binary, as whole processes.
-import { linkSync, mkdirSync, writeFileSync } from "node:fs";
+import { linkSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { BINARY } from "../tests/browser/reviewer.js";
+import { finer } from "./finer.js";
 import {
   faster,
   growth,
@@ -53,4 +54,11 @@ export async function* hands(folder) {
     run(BINARY, "morph", "solve", body, "-o", join(folder, "hands.glb")),
   );
   yield within("`morph solve` on m2m-female", ms, 5000);
+  const solves = [];
+  for (const times of [2, 0]) {
+    const path = join(folder, `quartered-${times}.gltf`);
+    writeFileSync(path, await finer(readFileSync(body), times));
+    solves.push(() => run(BINARY, "morph", "solve", path, "-o", join(folder, "hands.glb")));
+  }
+  yield growth("The same with 16 times the triangles", await race(3, ...solves), 20);
 }

@@ -8,7 +8,20 @@ import { files, findings } from "./growth.js";
 import { download, hour } from "./page.js";
 import { reload } from "./reload.js";
 
-const PARTS = { step, setting, reload, reading, seek, hour, scan, library, findings, files, hands, download };
+const PARTS = {
+  step,
+  setting,
+  reload,
+  reading,
+  seek,
+  hour,
+  scan,
+  library,
+  findings,
+  files,
+  hands,
+  download,
+};
 const WITHOUT_CORPUS = ["setting", "reload", "download"];
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);

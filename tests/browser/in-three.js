@@ -45,7 +45,7 @@ export function posedVertices(mesh) {
 
 /** Adds a typed array to a glTF in a buffer of its own, and returns its accessor. */
 export function appendAccessor(gltf, values, type) {
-  const width = { SCALAR: 1, VEC3: 3, VEC4: 4 }[type];
+  const width = { SCALAR: 1, VEC3: 3, VEC4: 4, MAT4: 16 }[type];
   const componentType = { Uint16Array: 5123, Uint32Array: 5125, Float32Array: 5126 }[
     values.constructor.name
   ];

@@ -19,7 +19,8 @@ export const isSideFile = (name) =>
   knownFormats().side_names.includes(name.replace(/.*\//, "").toLowerCase());
 
 /** @param {string} name */
-export const isModel = (name) => knownFormats().models.includes(endingOf(name)) && !isSideFile(name);
+export const isModel = (name) =>
+  knownFormats().models.includes(endingOf(name)) && !isSideFile(name);
 
 /** @param {string} name */
 export const mayHaveMesh = (name) => knownFormats().with_meshes.includes(endingOf(name));

@@ -12,7 +12,8 @@ import { database, keepStorage } from "./storage.js";
  * @typedef {object} FlagStore
  * @property {string | null} fileName None where the flags are in the browser alone.
  * @property {boolean} isLasting Whether it is sure not to be cleared.
- * @property {(writes: Write[]) => Promise<{flags: string, conflicts: string[]}>} exchange Makes the writes, and gives the flags file as it then is.
+ * @property {(writes: Write[]) => Promise<{flags?: string | null, conflicts: string[]}>} exchange
+ *   Makes the writes. It gives the flags file as it then is, unless those are all that has changed since it last did.
  * @property {(writes: Write[]) => void} hold Told at once of all the writes that wait for an exchange.
  * @property {() => void} onChange Called when someone else has written.
  */
@@ -84,6 +85,8 @@ export class FileStore {
   /** @type {Write[]} */
   #waiting = [];
   #hasRecovered = false;
+  /** Of the file as this tab has it. No file has this one. */
+  #stamp = "none";
 
   /**
    * @param {Server} server
@@ -109,7 +112,8 @@ export class FileStore {
   /** @param {Write[]} writes */
   async exchange(writes) {
     const earlier = this.#hasRecovered ? [] : await this.#recover();
-    const { flags, conflicts } = await this.#send(writes);
+    const { flags, conflicts, stamp } = await this.#send(writes);
+    this.#stamp = stamp;
     if (writes.length > 0) this.hold(this.#waiting.filter((write) => !writes.includes(write)));
     return { flags, conflicts: [...earlier, ...conflicts] };
   }
@@ -126,14 +130,14 @@ export class FileStore {
     return conflicts;
   }
 
-  /** @param {Write[]} writes */
+  /**
+   * @param {Write[]} writes
+   * @returns {Promise<import("#types").Saved>}
+   */
   async #send(writes) {
-    const held = await (await this.#server.ask("flags.json")).text();
-    if (writes.length === 0) return { flags: held, conflicts: [] };
     await this.#server.handOver(inputsOf(writes));
-    const [headers, body] = [{ "content-type": "application/json" }, JSON.stringify(writes)];
-    const answer = await this.#server.ask("edits", { method: "POST", headers, body });
-    // The server answers with the file alone, so the same writes are tried here to learn what gave way.
-    return { flags: await answer.text(), conflicts: written(held, writes).conflicts };
+    const headers = { "content-type": "application/json", "x-flags-stamp": this.#stamp };
+    const body = JSON.stringify(writes);
+    return (await this.#server.ask("edits", { method: "POST", headers, body })).json();
   }
 }

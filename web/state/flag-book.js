@@ -1,5 +1,4 @@
-import { written } from "../core/flags.js";
-import { differenceOfFlags, flaggedTakes, noFlags } from "../core/index.js";
+import { HeldFlags, noFlags } from "../core/index.js";
 
 /** @import { Flag, FlaggedTake, FlagsFile } from "#types" */
 /** @import { Write } from "../core/flags.js" */
@@ -10,10 +9,11 @@ const keyOf = ({ setup, actor }) => `${setup} ${actor}`;
 
 /** The reviewer's flags. Each change shows at once, and is made again on what the store holds. */
 export class FlagBook {
-  /** The flags file, exactly as it is exported. */
-  text = noFlags();
-  /** @type {FlagsFile} */
-  file = JSON.parse(this.text);
+  #held = new HeldFlags(noFlags());
+  /** @type {string | null} That as text, until it changes. */
+  #text = null;
+  /** @type {FlagsFile} For showing. It is a new object after each change, but for the flags that stay as they are. */
+  file = JSON.parse(noFlags());
   /** @type {FlagStore | null} */
   store = null;
   /** @type {Write[]} Those that the store does not have yet. */
@@ -29,6 +29,12 @@ export class FlagBook {
    */
   constructor(tell) {
     this.#tell = tell;
+  }
+
+  /** The flags file, exactly as it is exported. */
+  get text() {
+    this.#text ??= this.#held.text();
+    return this.#text;
   }
 
   get isSaved() {
@@ -49,10 +55,7 @@ export class FlagBook {
       const unknown = [...new Map(this.file.flags.map((own) => [keyOf(own), own.id]))].filter(
         ([key]) => !this.#takes.has(key),
       );
-      const takes = flaggedTakes(
-        this.text,
-        unknown.map(([, id]) => id),
-      );
+      const takes = this.#held.takes(unknown.map(([, id]) => id));
       for (const [at, [key]] of unknown.entries()) this.#takes.set(key, takes[at]);
     }
     return this.#takes.get(keyOf(flag));
@@ -75,9 +78,8 @@ export class FlagBook {
       const stored = await this.store?.exchange(writes);
       if (!stored) return;
       this.#unsaved.splice(0, writes.length);
-      const isAsHeld = stored.flags === this.text && this.#unsaved.length === 0;
-      const { flags } = isAsHeld ? stored : written(stored.flags, this.#unsaved);
-      this.#adopt(flags, stored.conflicts);
+      if (stored.flags && stored.flags !== this.text) this.#adopt(stored.flags);
+      this.#report(stored.conflicts);
       this.#tell.saved(null);
     });
     this.#saving = done.catch(this.#tell.saved);
@@ -92,14 +94,20 @@ export class FlagBook {
    * @param {string} [id]
    */
   part(id) {
-    const flag = this.find(id);
-    const [flags, setups] = flag ? [[flag], { [flag.setup]: {} }] : [[], {}];
-    return JSON.stringify({
-      ...JSON.parse(noFlags()),
-      setups,
-      flags,
-      verdicts: this.file.verdicts,
-    });
+    return this.#held.part(id ?? "");
+  }
+
+  /**
+   * What turns `before`, which is all of the file or a part of it, into `after`. Null where nothing changes.
+   * @param {string} before
+   * @param {string} after
+   */
+  difference(before, after) {
+    const difference = this.#held.difference(before, after);
+    if (!difference) return null;
+    const { forward, back, words } = difference;
+    difference.free();
+    return { forward, back, words };
   }
 
   /**
@@ -109,10 +117,9 @@ export class FlagBook {
    * @param {string} after
    */
   change(before, after) {
-    const difference = differenceOfFlags(before, after);
+    const difference = this.difference(before, after);
     if (!difference) return null;
     const { forward, back } = difference;
-    difference.free();
     this.write([{ kind: "patch", patch: forward }]);
     return { forward, back };
   }
@@ -120,20 +127,42 @@ export class FlagBook {
   /** @param {Write[]} writes */
   write(writes) {
     if (writes.length === 0) return;
-    const { flags, conflicts } = written(this.text, writes);
+    const conflicts = this.#make(writes);
     this.#unsaved.push(...writes);
     this.store?.hold(this.#unsaved);
-    this.#adopt(flags, conflicts);
+    this.#report(conflicts);
     this.sync();
   }
 
   /**
-   * @param {string} text
-   * @param {string[]} conflicts
+   * Returns the conflicts.
+   * @param {Write[]} writes
    */
-  #adopt(text, conflicts) {
-    if (text !== this.text) this.file = JSON.parse(text);
-    this.text = text;
+  #make(writes) {
+    const old = this.file;
+    const update = this.#held.write(JSON.stringify(writes), Object.keys(old.findings ?? {}));
+    const [file, { conflicts }] = [JSON.parse(update.abridged), update];
+    update.free();
+    const byId = new Map(old.flags.map((flag) => [flag.id, flag]));
+    file.flags = file.flags.map((/** @type {Flag | string} */ own) =>
+      typeof own === "string" ? byId.get(own) : own,
+    );
+    for (const key of Object.keys(file.setups)) file.setups[key] ??= old.setups[key];
+    for (const key of Object.keys(file.findings ?? {})) file.findings[key] ??= old.findings?.[key];
+    [this.file, this.#text] = [file, null];
+    return conflicts;
+  }
+
+  /** @param {string} text The store's, which lacks the writes that are still unsaved. */
+  #adopt(text) {
+    const held = new HeldFlags(text);
+    this.#held.free();
+    [this.#held, this.#text, this.file] = [held, text, JSON.parse(text)];
+    if (this.#unsaved.length > 0) this.#make(this.#unsaved);
+  }
+
+  /** @param {string[]} conflicts */
+  #report(conflicts) {
     for (const words of conflicts) this.#tell.gaveWay(words);
     this.#tell.changed();
   }

@@ -103,7 +103,9 @@ export class Queue {
       const namesakes = Map.groupBy(rows, ({ name }) => name);
       return rows.map((row) => {
         const isRepeated = Number(namesakes.get(row.name)?.length) > 1;
-        const clip = row.name ? `${isRepeated ? `${row.clip}: ` : ""}${row.name}` : `clip ${row.clip}`;
+        const clip = row.name
+          ? `${isRepeated ? `${row.clip}: ` : ""}${row.name}`
+          : `clip ${row.clip}`;
         return {
           ...row,
           file,
@@ -217,7 +219,8 @@ export class Queue {
     const open = this.#after(this.items).filter(({ decision }) => !decision);
     // Those that cannot be opened come last, so that they too get a verdict.
     // In a comparison, the others are still to be judged.
-    const stays = isRetracted || (this.ticked.has(item.key) && this.#store.session.setup.actors.length > 1);
+    const stays =
+      isRetracted || (this.ticked.has(item.key) && this.#store.session.setup.actors.length > 1);
     const next = !stays && (open.find(({ error }) => !error) ?? open[0]);
     await Promise.all([
       this.#store.run({

@@ -88,7 +88,7 @@ export async function showFlag(parts, flag, gesture) {
  */
 async function openSetupOf(parts, flag, gesture) {
   const { store, status } = parts;
-  const setup = setupOfFlag(store.flags.text, flag.id);
+  const setup = setupOfFlag(store.flags.part(flag.id), flag.id);
   if (!flagsOnTake(store).some(({ id }) => id === flag.id)) {
     const isHere = await hasFilesOf(parts, setup, "the flag", () => showFlag(parts, flag));
     if (isHere) await store.run({ type: "visit", setup, gesture, label: gesture && VISIT });

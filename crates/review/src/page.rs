@@ -69,6 +69,17 @@ impl Default for Formats {
     }
 }
 
+/// The answer to writes that came with the stamp of the flags file as the page has it.
+#[derive(Serialize, JsonSchema)]
+pub struct Saved {
+    /// The file's stamp now.
+    pub stamp: String,
+    /// A sentence for each change that gave way to someone else's.
+    pub conflicts: Vec<String>,
+    /// The whole file, only where it has more changes than those writes.
+    pub flags: Option<String>,
+}
+
 /// What `stillpoint open` was asked to open. It names files, and tells nothing of their folders.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Launch {
@@ -162,7 +173,7 @@ pub fn page_schema() -> String {
     type Handed = (
         (Overview, Scan, Explanation, FlagsFile, FlaggedTake, PlaybackState, TreeStatus),
         (Captions, Slider, Plot, Picked, Formats, ServerState, Arrival, Filing, Edited, Fix),
-        ModuleAudit,
+        (ModuleAudit, Saved),
     );
     type Given = (SetupEdit, Surroundings, KeyEdit, CurveChoice, BakeOptions);
     let handed = SchemaSettings::draft07().for_serialize().into_generator();

@@ -9,13 +9,12 @@ use stillpoint_review::{
     FlagsFile, Rematch,
     diagnosis::{Answers, Comparison},
     file_name,
-    page::{FlaggedTake, Patch},
 };
 use wasm_bindgen::prelude::*;
 
-use crate::{from_js, from_json, library::Library, registry, review::Review, setup, to_js};
+use crate::{from_js, from_json, library::Library, registry, review::Review, setup};
 
-fn parse(flags: &str) -> Result<FlagsFile, JsError> {
+pub(crate) fn parse(flags: &str) -> Result<FlagsFile, JsError> {
     Ok(FlagsFile::read("the flags", flags.as_bytes())?.with_registry(&registry()))
 }
 
@@ -79,31 +78,6 @@ pub fn revise_flag(flags: &str, id: &str, fields: &str, time: &str) -> Result<St
     let mut flags = parse(flags)?;
     flags.revise(id, from_json(fields)?, time)?;
     Ok(flags.to_json())
-}
-
-/// The difference between two flags files, both ways, each as the text of a patch.
-#[wasm_bindgen(getter_with_clone)]
-pub struct Difference {
-    pub forward: String,
-    pub back: String,
-    pub words: String,
-}
-
-/// None where they hold the same flags and verdicts.
-#[wasm_bindgen(js_name = differenceOfFlags)]
-pub fn difference_of_flags(before: &str, after: &str) -> Result<Option<Difference>, JsError> {
-    let patch = Patch::between(&parse(before)?, &parse(after)?);
-    let (words, is_empty) = (patch.in_words(), patch.is_empty());
-    let forward = serde_json::to_string(&patch)?;
-    let back = serde_json::to_string(&patch.reversed())?;
-    Ok((!is_empty).then_some(Difference { forward, back, words }))
-}
-
-/// What each of the flags `ids` was made on. Null where its setup cannot be read.
-#[wasm_bindgen(js_name = flaggedTakes, unchecked_return_type = "(FlaggedTake | null)[]")]
-pub fn flagged_takes(flags: &str, ids: Vec<String>) -> Result<JsValue, JsError> {
-    let flags = parse(flags)?;
-    to_js(&Vec::from_iter(ids.iter().map(|id| FlaggedTake::of(&flags, flags.flag(id).ok()?).ok())))
 }
 
 /// As `stillpoint explain --json` prints it.

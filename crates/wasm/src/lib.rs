@@ -6,6 +6,7 @@
 mod bake;
 mod checkpoint;
 mod curves;
+mod flag_book;
 mod flags;
 mod formats;
 mod library;

@@ -62,7 +62,7 @@ export class Explanations {
     // The present files stand in where an export has replaced the flag's own.
     const inputs = filesIn([flags.file.setups[flag.setup], session.setup]);
     const explanation = await files
-      .inWorker({ kind: "explain", flags: flags.text, id: flag.id }, inputs, stop.signal)
+      .inWorker({ kind: "explain", flags: flags.part(flag.id), id: flag.id }, inputs, stop.signal)
       .then(
         (answers) => answers.flags[0],
         (error) => ({ origin: "unclear", summary: messageOf(error), changes: [] }),

@@ -12,6 +12,8 @@ import { Thumbnails } from "./thumbnails.js";
 
 /** @import { Flag } from "#types" */
 
+/** Of each list. Thousands would make every edit slow. */
+const CARDS_AT_ONCE = 100;
 const STATUSES = [
   ["", "All"],
   ["open", "Open"],
@@ -27,6 +29,7 @@ class FlagsPanel extends panelUsing(
   "checks",
   "queue",
 ) {
+  #most = CARDS_AT_ONCE;
   #filter = { words: "", status: "" };
   /** @type {string | null} */
   #revealed = null;
@@ -49,7 +52,8 @@ class FlagsPanel extends panelUsing(
     const { store, status, flags, preferences } = this.parts;
     const { flags: all, verdicts } = flags.file;
     const own = flagsOnTake(store);
-    const [here, elsewhere] = [own, all.filter((flag) => !own.includes(flag))].map((some) =>
+    const isOwn = new Set(own);
+    const [here, elsewhere] = [own, all.filter((flag) => !isOwn.has(flag))].map((some) =>
       some.filter((flag) => this.#matches(flag)),
     );
     const none = all.length === 0 && !verdicts;
@@ -107,18 +111,23 @@ class FlagsPanel extends panelUsing(
    * @param {boolean} isElsewhere
    */
   #list(flags, isElsewhere) {
-    return flags.length > 0
-      ? html`<ol>${repeat(
-          flags,
-          ({ id }) => id,
-          (flag) =>
-            flagCard(this.parts, flag, {
-              isElsewhere,
-              explanations: this.#explanations,
-              thumbnails: this.#thumbnails,
-            }),
-        )}</ol>`
-      : nothing;
+    const { status, selection } = this.parts;
+    const isShown = (/** @type {Flag} */ { id }, /** @type {number} */ at) =>
+      at < this.#most || id === selection.flag || id === selection.editing?.id;
+    const shown = flags.filter(isShown);
+    const card = (/** @type {Flag} */ flag) =>
+      flagCard(this.parts, flag, {
+        isElsewhere,
+        explanations: this.#explanations,
+        thumbnails: this.#thumbnails,
+      });
+    const more = () =>
+      status.attempt(() => {
+        this.#most += CARDS_AT_ONCE;
+      });
+    if (flags.length === 0) return nothing;
+    return html`<ol>${repeat(shown, ({ id }) => id, card)}</ol>
+      ${shown.length < flags.length ? html`<button @click=${more}>Show more of the other ${flags.length - shown.length}</button>` : nothing}`;
   }
 }
 

@@ -92,7 +92,8 @@ class QueuePanel extends panelUsing(
    */
   #item(item, isPresent) {
     const { status, queue } = this.parts;
-    const { key, name, title, duration, findings, worst, severity, error, decision, isStale } = item;
+    const { key, name, title, duration, findings, worst, severity, error, decision, isStale } =
+      item;
     const checks = findings
       ? `${findings} found, ${worst} ${severity?.toFixed(1)}× its limit`
       : findings === 0 && (item.isPartial ? "only partly checked" : "clean");

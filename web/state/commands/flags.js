@@ -1,6 +1,6 @@
 // Commands that change flags and verdicts.
 import { written } from "../../core/flags.js";
-import { differenceOfFlags, flagLiveFrame, reviseFlag } from "../../core/index.js";
+import { flagLiveFrame, reviseFlag } from "../../core/index.js";
 import { bareName } from "../../core/setups.js";
 import { buffersOnScreen, verdictFinder } from "../verdicts.js";
 
@@ -43,11 +43,12 @@ export const FLAG_COMMANDS = {
    * @returns {Plan}
    */
   addFlag(store, { flag: { drawing, ...flag }, gesture }) {
-    const { flags } = written(store.flags.text, [{ kind: "add", flags: liveFlag(store, flag) }]);
+    const before = store.flags.part(flag.id);
+    const { flags } = written(before, [{ kind: "add", flags: liveFlag(store, flag) }]);
     return {
       label: "new flag",
       gesture,
-      flags: [store.flags.text, drawing ? revised(flags, flag.id, { drawing }) : flags],
+      flags: [before, drawing ? revised(flags, flag.id, { drawing }) : flags],
     };
   },
 
@@ -97,7 +98,7 @@ export const FLAG_COMMANDS = {
   deleteFlag: ({ flags }, { id, gesture }) => ({
     label: "deletion",
     gesture,
-    flags: changing(flags.text, (text) => written(text, [{ kind: "remove", id }]).flags),
+    flags: changing(flags.part(id), (text) => written(text, [{ kind: "remove", id }]).flags),
   }),
 
   /**
@@ -132,9 +133,7 @@ export const FLAG_COMMANDS = {
       before,
       texts.map((flags) => ({ kind: "add", flags })),
     );
-    const difference = differenceOfFlags(before, flags);
-    const words = difference?.words;
-    difference?.free();
+    const words = store.flags.difference(before, flags)?.words;
     const ids = texts.flatMap((text) =>
       JSON.parse(text).flags.map((/** @type {Flag} */ { id }) => id),
     );

@@ -131,8 +131,20 @@ async fn flags(State(served): State<Shared>) -> Served<String> {
     at(served, ServedReview::flags).await
 }
 
-async fn edit(State(served): State<Shared>, Json(edits): Json<Vec<Value>>) -> Served<String> {
-    at(served, move |served| served.edit(&edits)).await
+/// With no stamp, the answer is the whole flags file.
+async fn edit(
+    State(served): State<Shared>,
+    headers: HeaderMap,
+    Json(edits): Json<Vec<Value>>,
+) -> Served<Response> {
+    let known = headers.get("x-flags-stamp").and_then(|own| own.to_str().ok()).map(String::from);
+    let has_stamp = known.is_some();
+    let saved = at(served, move |served| served.edit(&edits, known.as_deref())).await?;
+    Ok(if has_stamp {
+        Json(saved).into_response()
+    } else {
+        saved.flags.unwrap_or_default().into_response()
+    })
 }
 
 async fn permit(State(served): State<Shared>) -> Served<()> {

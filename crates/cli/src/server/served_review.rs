@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 use stillpoint_review::{
     Error, File, FlagsFile, Host, Input, MemoryHost, Review, file_name, is_module,
-    page::{Launch, NamedFile, ServedFlags, ServerState},
+    page::{Launch, NamedFile, Saved, ServedFlags, ServerState},
 };
 
 use super::{
@@ -23,6 +23,7 @@ use crate::{
     options::{InputArgs, Request, SeveralSetups},
     paths,
     scanning::files_in,
+    writing::{self, Kind},
 };
 
 pub(crate) struct ServedReview {
@@ -46,6 +47,8 @@ pub(crate) struct ServedReview {
     flagged: Vec<Input>,
     /// Of the flags file, when its inputs were last looked for.
     flags_stamp: String,
+    /// The flags as they were last written here, with the file's stamp then, so that the next edit need not read them.
+    written: Option<(String, FlagsFile)>,
     /// The stamp of each flagged file when it was last checked, by its hash and its path.
     checked: BTreeMap<(String, PathBuf), String>,
     /// The inputs of each flag that the page has deleted, so that Undo finds the same files.
@@ -93,6 +96,7 @@ impl ServedReview {
             sought: BTreeSet::new(),
             flagged: Vec::new(),
             flags_stamp: String::new(),
+            written: None,
             checked: BTreeMap::new(),
             deleted: BTreeMap::new(),
             args,
@@ -102,12 +106,13 @@ impl ServedReview {
             request.flags.clone().filter(|_| served.flags_path != served.args.input)
         {
             served.gather(flags.inputs(), &request.disk);
-            served.change(|served, held| {
+            flag_store::edit(&served.flags_path, |held| {
                 held.merge_new(served.located(flags, held)?);
                 Ok(())
             })?;
         }
-        served.flags()?;
+        served.flags_stamp = stamp(&served.flags_path);
+        served.look_for_inputs(&flag_store::read_own(&served.flags_path)?)?;
         served.adopt(request, &review.as_ref().map(inputs_of).unwrap_or_default());
         Ok(served)
     }
@@ -213,7 +218,7 @@ impl ServedReview {
         let flags_stamp = stamp(&self.flags_path);
         if self.flags_stamp != flags_stamp {
             self.flags_stamp = flags_stamp;
-            self.flags()?;
+            self.look_for_inputs(&flag_store::read_own(&self.flags_path)?)?;
         }
         for input in &self.flagged {
             let Some(file) = self
@@ -275,14 +280,21 @@ impl ServedReview {
 
     /// The flags file, for the page.
     pub(super) fn flags(&mut self) -> Result<String> {
-        let (mut flags, mut disk) =
-            (flag_store::read_own(&self.flags_path)?, self.args.options.disk()?);
-        disk.search.push(flag_store::inputs_folder(&self.flags_path));
-        flags.map_paths(|path| paths::from_flags_file(&self.flags_path, path));
-        self.flagged = flags.inputs();
-        self.gather(flags.inputs(), &disk);
-        flags.map_paths(|path| file_name(path).into());
+        let mut flags = flag_store::read_own(&self.flags_path)?;
+        self.look_for_inputs(&flags)?;
+        flags.map_paths(|path| file_name(&paths::from_flags_file(&self.flags_path, path)).into());
         Ok(flags.to_json())
+    }
+
+    fn look_for_inputs(&mut self, flags: &FlagsFile) -> Result<()> {
+        let mut disk = self.args.options.disk()?;
+        disk.search.push(flag_store::inputs_folder(&self.flags_path));
+        self.flagged = flags.inputs();
+        for input in &mut self.flagged {
+            input.path = paths::from_flags_file(&self.flags_path, &input.path);
+        }
+        self.gather(self.flagged.clone(), &disk);
+        Ok(())
     }
 
     fn gather(&mut self, inputs: Vec<Input>, host: &dyn Host) {
@@ -299,25 +311,41 @@ impl ServedReview {
         }
     }
 
-    /// Returns the flags file as it then is.
-    pub(super) fn edit(&mut self, writes: &[Value]) -> Result<String> {
-        let mut deleted = Vec::new();
-        self.change(|served, held| {
-            let before = held.clone();
-            held.write_all(writes, &mut |added, held| {
-                served.located(added, held).map_err(|error| Error::Unusable(format!("{error:#}")))
+    /// Makes `writes`, for a page that has the flags file as it was at the stamp `known`.
+    pub(super) fn edit(&mut self, writes: &[Value], known: Option<&str>) -> Result<Saved> {
+        let lock = (!writes.is_empty()).then(|| writing::lock(&self.flags_path)).transpose()?;
+        let (mut now, mut conflicts) = (stamp(&self.flags_path), Vec::new());
+        let mut is_known = known == Some(&now);
+        if lock.is_some() {
+            let written = self.written.take().filter(|(then, _)| *then == now);
+            let mut held =
+                written.map_or_else(|| flag_store::read_own(&self.flags_path), |own| Ok(own.1))?;
+            let touched = FlagsFile::touched_by(writes).into_iter();
+            let inputs = Vec::from_iter(touched.map(|id| (held.only(&id), id)));
+            conflicts = held.write_all(writes, &mut |added, held| {
+                let keys = |own: &FlagsFile| {
+                    Vec::from_iter(own.flags().iter().map(|flag| flag.setup.clone()))
+                };
+                let sent = keys(&added);
+                let placed = self
+                    .located(added, held)
+                    .map_err(|error| Error::Unusable(format!("{error:#}")))?;
+                // A flag on an identical copy of a take is given a setup of its own.
+                is_known &= keys(&placed) == sent;
+                Ok(placed)
             })?;
-            let kept = BTreeSet::from_iter(held.flags().iter().map(|flag| &flag.id));
-            let gone = before.flags().iter().filter(|flag| !kept.contains(&flag.id));
-            deleted.extend(gone.map(|flag| (flag.id.clone(), before.only(&flag.id).inputs())));
-            Ok(())
-        })?;
-        self.deleted.extend(deleted);
-        self.flags()
-    }
-
-    fn change(&self, change: impl FnOnce(&Self, &mut FlagsFile) -> Result<()>) -> Result<()> {
-        flag_store::edit(&self.flags_path, |held| change(self, held)).map(drop)
+            writing::write(&self.flags_path, held.to_json().as_bytes(), Kind::Flags, &[])?;
+            let is_gone = |(was, id): &(FlagsFile, String)| {
+                !was.flags().is_empty() && held.flags().iter().all(|own| own.id != *id)
+            };
+            self.deleted
+                .extend(inputs.into_iter().filter(is_gone).map(|(was, id)| (id, was.inputs())));
+            now = stamp(&self.flags_path);
+            self.look_for_inputs(&held)?;
+            (self.flags_stamp, self.written) = (now.clone(), Some((now.clone(), held)));
+        }
+        let flags = (!is_known).then(|| self.flags()).transpose()?;
+        Ok(Saved { stamp: now, conflicts, flags })
     }
 
     /// `flags` with paths from the flags file. An input that is only in memory is written beside it.

@@ -203,7 +203,8 @@ fn smpl_takes_get_legs_that_keep_their_feet_still() {
         assert!(off.with_y(0.0).length() < 0.03, "{file}");
     }
     let turns = &frames("smplx.npz")[0]["rotations"]["source"];
-    let [hand, finger] = ["leftHand", "leftIndexProximal"].map(|own| from_value::<DQuat>(turns[own].clone()).unwrap());
+    let [hand, finger] = ["leftHand", "leftIndexProximal"]
+        .map(|own| from_value::<DQuat>(turns[own].clone()).unwrap());
     assert!((finger.angle_from(hand) - 1.0).abs() < 1e-6);
 }
 

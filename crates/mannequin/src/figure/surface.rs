@@ -4,7 +4,7 @@ use fast_surface_nets::{
     surface_nets,
 };
 use glam::{DVec3, UVec3, Vec3};
-use stillpoint_motion::{Influence, Material, Primitive, Role};
+use stillpoint_motion::{Influence, Limb, Material, Primitive, Role, Side, math::smoothstep};
 
 use super::{
     armature::{Armature, Weights},
@@ -13,6 +13,7 @@ use super::{
 
 /// Keeps a skeleton of odd proportions from costing unbounded memory.
 const MOST_CELLS_ACROSS: f64 = 160.0;
+const HIP_BLEND: f64 = 1.8;
 
 /// The skinned surface of `clay`, with vertices about `cell_m` apart.
 pub(super) fn mesh(clay: &Clay, armature: &Armature, cell_m: f64, color: [f32; 4]) -> Primitive {
@@ -56,8 +57,15 @@ fn influences(clay: &Clay, armature: &Armature, point: DVec3) -> [Influence; 4] 
     }
     let nearest = distances.into_iter().fold(f64::MAX, f64::min);
     let mut weights: Weights = [0.0; _];
+    let [hip, knee, _] = armature.limb(Limb::Leg, Side::Left);
+    let is_trunk = clay.lumps.iter().any(|lump| lump.owner == Role::Hips);
+    // A hip turns the farthest of all joints, so the skin round it needs the widest blend.
+    let at_hip =
+        smoothstep(3.0 - 4.0 * point.with_x(point.x.abs()).distance(hip) / hip.distance(knee));
+    let blend_m =
+        clay.weight_blend_m * if is_trunk { 1.0 + at_hip * (HIP_BLEND - 1.0) } else { 1.0 };
     for (role, distance) in Role::ALL.into_iter().zip(distances) {
-        let closeness = 1.0 - (distance - nearest) / clay.weight_blend_m;
+        let closeness = 1.0 - (distance - nearest) / blend_m;
         if closeness > 0.0 {
             armature.add_weight(role, point, closeness * closeness * closeness, &mut weights);
         }

@@ -162,6 +162,36 @@ impl FlagsFile {
         only
     }
 
+    /// As [`Self::only`], with the verdicts.
+    #[doc(hidden)]
+    pub fn part(&self, id: &str) -> Self {
+        Self { verdicts: self.verdicts.clone(), ..self.only(id) }
+    }
+
+    /// As JSON, for one who has it but for the flags `changed`, and has findings under the keys `found`.
+    ///
+    /// Any other flag is only its id, and a setup or findings that they have is null.
+    #[doc(hidden)]
+    pub fn abridged(&self, changed: &BTreeSet<String>, found: &BTreeSet<String>) -> Value {
+        let is_changed = |flag: &&Flag| changed.contains(&flag.id);
+        let setups =
+            BTreeSet::from_iter(self.flags.iter().filter(is_changed).map(|flag| &flag.setup));
+        let entry = |(key, value): (&String, &Value), is_new: bool| {
+            (key.clone(), if is_new { value.clone() } else { Value::Null })
+        };
+        let mut abridged = json::to_value(&Self {
+            setups: self.setups.iter().map(|own| entry(own, setups.contains(own.0))).collect(),
+            findings: self.findings.iter().map(|own| entry(own, !found.contains(own.0))).collect(),
+            unknown: self.unknown.clone(),
+            ..self.part("")
+        });
+        let flag = |flag: &Flag| {
+            if is_changed(&flag) { json::to_value(flag) } else { flag.id.as_str().into() }
+        };
+        abridged["flags"] = self.flags.iter().map(flag).collect();
+        abridged
+    }
+
     /// Gives fields of a flag new values, at `time`. One that is not there is left so.
     #[doc(hidden)]
     pub fn revise(

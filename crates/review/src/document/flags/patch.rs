@@ -3,7 +3,10 @@
 //! Each change holds the value that it replaces. So it can be reversed, and it does not overwrite
 //! what someone else has written since.
 
-use std::{collections::BTreeMap, mem};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    mem,
+};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -102,6 +105,20 @@ impl Patch {
         Self(changes)
     }
 
+    /// For all of `whole`, where it was made from a `part` that has only some of its flags.
+    #[must_use]
+    pub fn within(mut self, whole: &FlagsFile, part: &FlagsFile) -> Self {
+        let others = whole.flags.len().saturating_sub(part.flags.len());
+        for change in self.0.iter_mut().filter(|own| own.field == WHOLE && others > 0) {
+            change.at = whole
+                .flags
+                .iter()
+                .position(|own| own.id == change.flag)
+                .unwrap_or(change.at + others);
+        }
+        self
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -189,6 +206,26 @@ impl FlagsFile {
             }
         }
         Ok(refused.into_values().filter_map(|change| self.give_way(change)).collect())
+    }
+
+    /// The ids of the flags that `writes` may change, which are as [`Self::write_all`] takes them.
+    #[doc(hidden)]
+    pub fn touched_by(writes: &[Value]) -> BTreeSet<String> {
+        let within = |text: &Value| {
+            serde_json::from_str(text.as_str().unwrap_or_default()).unwrap_or(Value::Null)
+        };
+        let ids = |list: &Value, key: &str| {
+            Vec::from_iter(list.as_array().into_iter().flatten().map(|own| own[key].clone()))
+        };
+        let of_write = |write: &Value| {
+            [
+                ids(&within(&write["patch"]), "flag"),
+                ids(&within(&write["flags"])["flags"], "id"),
+                vec![write["id"].clone()],
+            ]
+            .concat()
+        };
+        writes.iter().flat_map(of_write).filter_map(|id| id.as_str().map(String::from)).collect()
     }
 
     /// Returns false where someone else has changed the same thing.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::{DQuat, DVec3};
 use stillpoint_motion::{
-    Limb, Pose, Side, Tint,
+    Capsule, Limb, Pose, Side, Tint,
     math::{Turn, horizontal},
 };
 
@@ -15,6 +15,8 @@ use crate::session::Session;
 const LINGERS_S: f64 = 1.0;
 /// A longer contact is measured in pieces, since each is replayed whole.
 const LONGEST_S: f64 = 10.0;
+/// For an adult.
+const IN_HAND_M: f64 = 0.1;
 const HOLDING: Tint = [70, 235, 140, 255];
 const LEFT_BEHIND: Tint = [70, 110, 95, 255];
 const SLIDE: Tint = [255, 40, 60, 255];
@@ -28,11 +30,28 @@ pub struct SlideCache {
     paths: BTreeMap<(usize, u64), Vec<[DVec3; 2]>>,
 }
 
+/// The prop that a hand has in its palm in `pose`.
+fn held(session: &Session, (limb, side): (Limb, Side), pose: &Pose) -> Option<Capsule> {
+    let body = session.body().filter(|_| limb == Limb::Arm)?;
+    let palm = Capsule::ball(body.palm(side)?.position(pose), 0.0);
+    let gap_m = |prop: &Capsule| palm.distance_to(prop);
+    let nearest = session.props().iter().min_by(|a, b| gap_m(a).total_cmp(&gap_m(b)));
+    nearest.filter(|prop| gap_m(prop) < IN_HAND_M * body.size()).copied()
+}
+
 /// The heel and the ball of a foot, or the palm twice.
-fn touching(session: &Session, (limb, side): (Limb, Side), pose: &Pose) -> [DVec3; 2] {
+///
+/// A hand that swivels round what it has `held` does not slide, so it counts by its place along that.
+fn touching(
+    session: &Session,
+    (limb, side): (Limb, Side),
+    held: Option<Capsule>,
+    pose: &Pose,
+) -> [DVec3; 2] {
+    let along = |palm| held.map_or(palm, |prop| prop.point_at(prop.nearest_along(palm)));
     let points = session.body().and_then(|body| match limb {
         Limb::Leg => body.sole(side).map(|sole| sole.points(pose).map(horizontal)),
-        Limb::Arm => body.palm(side).map(|palm| [palm.position(pose); 2]),
+        Limb::Arm => body.palm(side).map(|palm| [along(palm.position(pose)); 2]),
     });
     points.unwrap_or_default()
 }
@@ -46,10 +65,11 @@ fn path(
     end: u64,
 ) -> Vec<[DVec3; 2]> {
     let (mut path, mut before) = (Vec::<[DVec3; 2]>::new(), None);
+    let prop = held(session, limb, &session.player().layers_at(start.midpoint(end)).solved);
     session.player().replay_after(pass, start..=end, &mut |frame, layers| {
         let floor_mps =
             session.player().contacts().floor_velocity_mps(frame) * f64::from(limb.0 == Limb::Leg);
-        let now = [&layers.solved, &layers.ghost].map(|pose| touching(session, limb, pose));
+        let now = [&layers.solved, &layers.ghost].map(|pose| touching(session, limb, prop, pose));
         let slid = |layer: usize, before: [[DVec3; 2]; 2]| {
             // A foot that rolls about its heel or its ball does not slide.
             let [heel, ball] = [0, 1]
