@@ -1,6 +1,8 @@
 use glam::{DQuat, DVec3};
 
-use crate::{Body, Pose, Role, Transform, humanoid::names::Name, math::snap_to_axes};
+use crate::{
+    Body, Node, Pose, Role, Skeleton, Transform, humanoid::names::Name, math::snap_to_axes,
+};
 
 /// The bone on the floor under a character, whose travel an engine reads as root motion.
 #[derive(Clone, Debug)]
@@ -9,6 +11,30 @@ pub(super) struct Root {
     pub(super) twin: usize,
     /// The twin's rotation at rest, in its file's axes.
     twin_rest: DQuat,
+}
+
+impl Node {
+    #[doc(hidden)]
+    pub fn is_named_as_root(&self) -> bool {
+        Name::of(self).is(&["root", "reference", "motion", "trajectory", "master"])
+    }
+}
+
+impl Skeleton {
+    /// For a root bone that is to be added. No node has it yet.
+    #[doc(hidden)]
+    pub fn name_for_root(&self) -> String {
+        let mut name = String::from("root");
+        while self
+            .nodes()
+            .iter()
+            .flat_map(|node| &node.name)
+            .any(|own| own.eq_ignore_ascii_case(&name))
+        {
+            name += "_motion";
+        }
+        name
+    }
 }
 
 /// The nodes above the hips that rest on the file's zero, the nearest first.
@@ -29,10 +55,7 @@ impl Root {
         let (rest, twins) = under_hips(source);
         let twin = *twins.first()?;
         let nodes = target.t_pose().skeleton().nodes();
-        let is_root = |&node: &usize| {
-            Name::of(&nodes[node]).is(&["root", "reference", "motion", "trajectory", "master"])
-        };
-        let node = under_hips(target).1.into_iter().find(is_root)?;
+        let node = under_hips(target).1.into_iter().find(|&node| nodes[node].is_named_as_root())?;
         // Its rest may be a frame from the middle of a turn.
         Some(Self { node, twin, twin_rest: snap_to_axes(rest.rotation(twin), 45.0) })
     }

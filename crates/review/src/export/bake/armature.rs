@@ -11,7 +11,6 @@ use crate::{
     session::{LoadedRig, Session},
 };
 
-const ROOT_WORDS: [&str; 5] = ["root", "reference", "motion", "trajectory", "master"];
 const ADULT_HEIGHT_M: f64 = 1.7;
 /// A node this near to the floor lies on it, for an adult.
 const ON_FLOOR_M: f64 = 0.04;
@@ -72,7 +71,7 @@ impl Armature {
         let is_named = |&node: &usize| {
             // What holds a skinned mesh too is a scene's root, and no bone.
             let holds = |part: &Part| part.skin.is_some() && skeleton.is_within(part.node, node);
-            has_root_name(&skeleton.nodes()[node])
+            skeleton.nodes()[node].is_named_as_root()
                 && (is_joint(&node) || !model.parts.iter().any(holds))
         };
         let roots = stand.iter().copied().filter(|&node| is_on_floor(node));
@@ -129,11 +128,11 @@ impl Armature {
                 node.rest.translation -= offset;
             }
         }
-        let mut name = String::from("root");
-        while nodes.iter().flat_map(|node| &node.name).any(|own| own.eq_ignore_ascii_case(&name)) {
-            name += "_motion";
-        }
-        nodes.push(Node::new(Some(name), parent, Transform::from_translation(offset)));
+        nodes.push(Node::new(
+            Some(skeleton.name_for_root()),
+            parent,
+            Transform::from_translation(offset),
+        ));
         let skeleton =
             Skeleton::new(nodes).map_err(|error| Failure::Reported(error.to_string()))?;
         self.rest = Pose::rest(&Arc::new(skeleton), self.world_from_model);
@@ -174,11 +173,6 @@ impl Armature {
         let heading = 2.0 * libm::atan2(turn.y, turn.w);
         (Stance { place_m: horizontal(hips.translation), heading }, (turn * DVec3::Y).y)
     }
-}
-
-fn has_root_name(node: &Node) -> bool {
-    let name = node.name.as_deref().unwrap_or_default().to_lowercase();
-    name.split(|letter: char| !letter.is_alphabetic()).any(|word| ROOT_WORDS.contains(&word))
 }
 
 fn size_of(pose: &Pose, figure: &[usize]) -> f64 {
