@@ -101,6 +101,10 @@ test("an agent goes from a flag to a saved, verified and baked fix", async ({ ag
   expect(Number(cli("inspect", inFolder("fixed.bvh")).frames)).toBe(baked.frames);
 
   await expect(agent.text("save_setup", { input, output: input })).rejects.toThrow("an input");
+  const asked = { output: "cycle.fbx", frames: "10..90", loop: true, root_motion: "extract" };
+  const cycle = await agent.json("bake", { input: "mine.setup.json", ...asked });
+  expect(cycle).toMatchObject({ root_bone: "root", clips: [{ loop: { turn_deg: 0 } }] });
+  expect(cycle.clips[0].last_frame).toBeLessThanOrEqual(90);
   await expect(agent.text("bake", { input: "fixed.bvh", output: "fixed.bvh" })).rejects.toThrow(
     "an input",
   );

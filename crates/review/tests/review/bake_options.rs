@@ -137,6 +137,32 @@ fn extracting_moves_no_joint_and_gives_the_root_a_smooth_path_on_the_floor() {
     }
 }
 
+#[test]
+fn extracting_moves_no_joint_under_an_uneven_or_a_mirrored_scale() {
+    for scale in [[1.0, 1.1, 1.4], [-1.0, 1.0, 1.0]] {
+        let glb = baked(&uneven_walk(1.0), ".glb", json!({ "no_mesh": true })).bytes;
+        let length = u32::from_le_bytes(glb[12..16].try_into().unwrap()) as usize;
+        let mut gltf: Value = serde_json::from_slice(&glb[20..20 + length]).unwrap();
+        let top = gltf["nodes"].as_array_mut().unwrap().last_mut().unwrap();
+        top["scale"] = json!(scale.map(|own| 0.01 * own));
+        gltf["buffers"][0]["uri"] = json!("a.bin");
+        let mut host = host();
+        host.add(File::new("a.bin", &glb[28 + length..]));
+        host.add(File::new("a.gltf", gltf.to_string().as_bytes()));
+        let review = Review::open(&setup_of("a.gltf", &[]), &host).unwrap();
+        for name in ["a.glb", "a.fbx"] {
+            let [kept, extracted] = ["keep", "extract"].map(|way| {
+                Played::of(
+                    name,
+                    &baked(&review, name, json!({ "root_motion": way, "no_mesh": true })),
+                )
+            });
+            assert!(extracted.gap_m(&kept, 0) < 1e-4, "{scale:?}, {name}");
+            assert!(extracted.0[119].position(extracted.node("root")).length() > 2.0);
+        }
+    }
+}
+
 /// The largest second difference.
 fn hardest_turn(track: &[DVec3]) -> f64 {
     track.windows(3).map(|own| (own[0] + own[2] - 2.0 * own[1]).length()).fold(0.0, f64::max)

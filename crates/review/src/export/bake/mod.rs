@@ -47,6 +47,7 @@ struct Progress {
 impl Bake<'_> {
     /// The solved motion of straight playback, one key a frame. The live frame is left alone.
     pub(crate) fn run(self, first: &Session) -> Result<Baked, Failure> {
+        first.check_is_replayable("baked")?;
         match (self.on_body_of(first), self.more) {
             (Err(Failure::OtherSkeleton { .. }), Some((more, host)))
                 if first.character().is_none() && first.body().is_some() =>
@@ -173,7 +174,6 @@ impl Bake<'_> {
         let of_take = |failure: Failure| {
             Failure::Reported(format!("{of_clip}{failure}")).of(&session.actor().take.source.name)
         };
-        session.check_is_replayable("baked")?;
         session.check_runs_are_whole()?;
         let mut clip = Clip::of(session, armature, self.options).map_err(of_take)?;
         if self.options.loops {
