@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { hands, library, scan } from "./commands.js";
 import { reading, seek, setting, step } from "./core.js";
+import { edit } from "./flags.js";
 import { files, findings } from "./growth.js";
 import { download, hour } from "./page.js";
 import { reload } from "./reload.js";
@@ -19,6 +20,7 @@ const PARTS = {
   library,
   findings,
   files,
+  edit,
   hands,
   download,
 };

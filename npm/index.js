@@ -129,7 +129,7 @@ export function bake(path, { character, ...options } = {}) {
       const input = isSetup ? resolve(dirname(path), name) : name;
       const bytes = readFileSync(input);
       library.add(name, bytes);
-      for (const side of /\.gltf$/i.test(name) ? sideFilesOf(bytes) : [])
+      for (const side of /\.gltf$/i.test(name) ? sideFilesOf(bytes) : besideArrays(name))
         if (isFile(join(dirname(input), side)))
           library.add(
             name.replace(/[^/]*$/, () => side),
@@ -141,6 +141,15 @@ export function bake(path, { character, ...options } = {}) {
     library.free();
   }
 }
+
+/**
+ * What a motion model may have left beside its output: the statistics of its features, and its prompt.
+ * @param {string} name
+ */
+const besideArrays = (name) =>
+  /\.(np[yz]|pkl|pt)$/i.test(name)
+    ? ["Mean.npy", "Std.npy", "mean.npy", "std.npy", "meta.json"]
+    : [];
 
 /**
  * The paths of a glTF's buffers and images. Of a damaged one, the core says what is wrong.

@@ -100,6 +100,23 @@ test("an agent goes from a flag to a saved, verified and baked fix", async ({ ag
   const baked = await agent.json("bake", { input: "mine.setup.json", output: "fixed.bvh" });
   expect(Number(cli("inspect", inFolder("fixed.bvh")).frames)).toBe(baked.frames);
 
+  for (const frame of [1, 2])
+    cli(
+      "flag",
+      "add",
+      inFolder("flags", "more.flags.json"),
+      "--input",
+      "demo",
+      "--frame",
+      frame,
+      "--note",
+      `At ${frame}`,
+    );
+  const first = await agent.json("list_flags", { limit: 2 });
+  expect([first.flags.length, first.total, first.next_offset]).toEqual([2, 3, 2]);
+  const rest = await agent.json("list_flags", { offset: first.next_offset });
+  expect([rest.flags.map(({ note }) => note), rest.next_offset]).toEqual([["At 2"], undefined]);
+
   await expect(agent.text("save_setup", { input, output: input })).rejects.toThrow("an input");
   const asked = { output: "cycle.fbx", frames: "10..90", loop: true, root_motion: "extract" };
   const cycle = await agent.json("bake", { input: "mine.setup.json", ...asked });

@@ -24,6 +24,7 @@ const CASES = {
   "a glTF character": danceOn("gltf/characters/m2m-female.glb"),
   "a character with IK controls": danceOn("gltf/characters/kaykit-knight.glb"),
   "a character under turned nodes": danceOn("gltf/khronos/CesiumMan.glb"),
+  "a character whose hips carry its unit": danceOn("gltf/characters/valid-avatar.glb"),
   "an FBX character": danceOn("fbx/kenney_character.fbx"),
   "a VRM 0.x": danceOn("vrm/cool_loops.vrm"),
   "an FBX take": () => [corpus("fbx/cmu_09_11_run.fbx")],

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { Library } from "../../web/core/index.js";
 import { Tab } from "./page.js";
 
 const cases = (...names) =>
@@ -56,6 +57,12 @@ test("ticked takes stand in a row, each with its prompt, its pace and its edits"
 
   await tab.run("chooseActor", { id: actors[2].id });
   await tab.edit({ set: { "correctors.plant.weight": 0.5 } });
+  const inTheRow = tab.store.session.review.bake(
+    "a.bvh",
+    { frames: [0, 1e6] },
+    [],
+    new Library(),
+  )[0];
   await tab.queue.decide("approved", "");
   assert.equal(tab.inspection.actors.length, 3);
   assert.deepEqual(
@@ -67,4 +74,5 @@ test("ticked takes stand in a row, each with its prompt, its pace and its edits"
   await tab.show("stroll");
   assert.deepEqual([tab.value("correctors.plant.weight"), tab.inspection.fps], [0.5, 20]);
   assert.equal(tab.store.session.setup.actors[0].placement.x_m, 0);
+  assert.deepEqual(inTheRow, tab.store.session.review.bake("a.bvh", {}, [], new Library())[0]);
 });

@@ -103,8 +103,9 @@ fn for_people(report: &HandsReport, out: &mut dyn Write) -> io::Result<()> {
                 [solving.bytes.dense, solving.bytes.sparse, solving.bytes.quantised];
             writeln!(
                 out,
-                "  {} iterations; {sparse} bytes sparse ({dense} dense, {quantised} quantised)",
-                solving.iterations
+                "  {} iteration{}; {sparse} bytes sparse ({dense} dense, {quantised} quantised)",
+                solving.iterations,
+                if solving.iterations == 1 { "" } else { "s" }
             )?;
         }
         shape

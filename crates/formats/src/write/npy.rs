@@ -46,7 +46,7 @@ fn write(baking: &Baking) -> Result<Written, Problem> {
 
     let rate = baking.header.rate;
     let other_rate = (rate.fps() != ASSUMED_FPS).then(|| format!(
-        "it has {rate} frames a second, but cannot say so, and readers assume {ASSUMED_FPS}. Open it with --fps {rate}, or bake it with --fps {ASSUMED_FPS}"
+        "it has {rate} frames a second, but cannot say so, and readers assume {ASSUMED_FPS}. Open it with --fps {rate}, or bake it with --set take.fps={rate} --fps {ASSUMED_FPS}"
     ));
     let warnings = other_rate.into_iter().chain(stand_ins::warning(body, &JOINTS)).collect();
     Ok(Written { bytes, warnings, saving: None })

@@ -119,7 +119,7 @@ impl Workspace {
             return Ok((own.clone(), self.setup_for(&own)?));
         }
         if before.chosen() == after.chosen() && self.take_of(before)? == own {
-            let [mut was, is] = [before, &after].map(out_of_the_row);
+            let [mut was, is] = [before, &after].map(Setup::out_of_the_row);
             // Frames that were set on this clock keep their moments only while the take's own pace is known.
             let frames = |setup: &Setup| {
                 let actor = setup.actor();
@@ -139,15 +139,4 @@ impl Workspace {
         }
         Ok((take, after))
     }
-}
-
-/// The chosen actor of `setup`, without what the row has given it.
-fn out_of_the_row(setup: &Setup) -> Setup {
-    let mut alone = setup.clone().with_chosen_actor_alone();
-    let actor = alone.actor_mut();
-    (actor.id, actor.placement) = Default::default();
-    alone.props.iter_mut().for_each(|prop| prop.actor = None);
-    alone.checks.waivers.iter_mut().for_each(|waiver| waiver.actor = None);
-    alone.fps = None;
-    alone
 }

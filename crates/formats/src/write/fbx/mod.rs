@@ -66,11 +66,11 @@ fn unjoined(rest: &Pose, models: &[Model], stacks: &[Stack]) -> Pose {
                 let has_moved =
                     |at| Vec3::from_slice(keys.at(at)).distance(at_rest) > 1e-3 * at_rest.y;
                 let is_on_axis = own.x.abs() + own.z.abs() < 1e-5 * own.y;
-                if model.is_bone
-                    && model.parent.is_some()
-                    && is_on_axis
-                    && (0..stack.frames).any(has_moved)
-                {
+                let Some(parent) = model.parent.filter(|_| model.is_bone && is_on_axis) else {
+                    continue;
+                };
+                // Under a scaled bone, its place in the bind pose is not its translation.
+                if models[parent].bone_scale != 1.0 || (0..stack.frames).any(has_moved) {
                     locals[model.node].translation.x = 1e-4 * own.y;
                 }
             }

@@ -21,6 +21,8 @@ pub(super) struct Model {
     /// Its place in the same list.
     pub(super) parent: Option<usize>,
     pub(super) is_bone: bool,
+    /// The scale that it rests at, times that of the bones above it.
+    pub(super) bone_scale: f64,
     world_from_model: Transform,
 }
 
@@ -41,7 +43,11 @@ impl Model {
                 (None, _) => format!("node{node}"),
             };
             let is_bone = baking.bones.binary_search(&node).is_ok();
-            models.push(Self { node, name, parent, is_bone, world_from_model });
+            let scale = libm::cbrt(baking.header.rest.locals()[node].scale.element_product().abs());
+            let is_scaled = is_bone && scale.is_normal() && (scale - 1.0).abs() > 1e-5;
+            let bone_scale = parent.map_or(1.0, |parent| models[parent].bone_scale)
+                * if is_scaled { scale } else { 1.0 };
+            models.push(Self { node, name, parent, is_bone, bone_scale, world_from_model });
         }
         tell_apart(skeleton, &mut models.iter_mut().map(|own| (Some(own.node), &mut own.name)));
         models
@@ -99,8 +105,10 @@ pub(super) fn write(objects: &mut Objects, models: &[Model], rest: &Pose) -> Vec
     let file = &mut objects.file;
     file.leaf("Type", &[Text("BindPose")]);
     file.ints(&[("Version", 100), ("NbPoseNodes", ids.len() as i32)]);
-    for (&id, world) in ids.iter().zip(worlds) {
-        let matrix = DMat4::from(world).to_cols_array().map(f64::to_le_bytes);
+    for ((&id, world), model) in ids.iter().zip(worlds).zip(models) {
+        // Blender drops a bone's scale from the bind pose, and would build all below it in the wrong unit.
+        let unscaled = world * DAffine3::from_scale(DVec3::splat(model.bone_scale.recip()));
+        let matrix = DMat4::from(unscaled).to_cols_array().map(f64::to_le_bytes);
         file.open("PoseNode", &[]);
         file.leaf("Node", &[Long(id)]);
         file.leaf("Matrix", &[Array(b'd', matrix.as_flattened())]);

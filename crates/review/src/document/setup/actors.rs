@@ -152,6 +152,17 @@ impl Setup {
         self
     }
 
+    /// The chosen actor alone, without what standing side by side has given it.
+    pub(crate) fn out_of_the_row(&self) -> Self {
+        let mut alone = self.clone().with_chosen_actor_alone();
+        let actor = alone.actor_mut();
+        (actor.id, actor.placement) = Default::default();
+        alone.props.iter_mut().for_each(|prop| prop.actor = None);
+        alone.checks.waivers.iter_mut().for_each(|waiver| waiver.actor = None);
+        alone.fps = None;
+        alone
+    }
+
     /// Without the chosen actor and the props that are its alone.
     pub fn without_actor(mut self) -> Result<Self, Error> {
         if self.actors.len() == 1 {

@@ -5,7 +5,7 @@ use std::{f64::consts::FRAC_PI_2, sync::Arc};
 use glam::{DQuat, DVec3};
 use stillpoint_motion::{Node, Part, Pose, Role, Skeleton, Transform, math::horizontal};
 
-use super::stance::{Stance, put, world_of};
+use super::stance::{Stance, angle_near, put, world_of};
 use crate::{
     document::Failure,
     session::{LoadedRig, Session},
@@ -170,7 +170,11 @@ impl Armature {
     pub(super) fn stance(&self, pose: &Pose) -> (Stance, f64) {
         let hips = world_of(pose, self.hips);
         let turn = hips.rotation * self.upright.conjugate();
-        let heading = 2.0 * libm::atan2(turn.y, turn.w);
+        let twist = 2.0 * libm::atan2(turn.y, turn.w);
+        // Face down or up, a roll about the spine reads as a twist. The line across the hips still holds.
+        let (across, pitch) = (turn * DVec3::X, (turn * DVec3::Z).y);
+        let square = angle_near(libm::atan2(-across.z, across.x), twist);
+        let heading = twist + (2.0 * pitch * pitch).min(1.0) * (square - twist);
         (Stance { place_m: horizontal(hips.translation), heading }, (turn * DVec3::Y).y)
     }
 }

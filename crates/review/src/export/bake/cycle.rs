@@ -21,8 +21,8 @@ const SEARCH_FPS: f64 = 30.0;
 const MOST_JOINTS: usize = 24;
 /// A difference in velocity counts for as much as the gap that it opens in this time.
 const VELOCITY_S: f64 = 0.1;
-/// A seam below this goes unseen, on an adult.
-const UNSEEN_M: f64 = 0.005;
+/// Seams below this count as equally good, on an adult.
+const CLOSED_M: f64 = 0.005;
 /// How much worse a cycle counts for each second that it lasts, so that one stride wins over several.
 const COST_A_SECOND: f64 = 0.1;
 /// Likewise for each radian that it turns, so that a straight stretch wins over a corner.
@@ -104,24 +104,24 @@ impl Frames {
 /// moves, or the best would always be one in which the body stands still.
 pub(super) fn find(play: &Play, armature: &Armature, joints: &[usize], rate: Rate) -> Found {
     let frames = Frames::of(play, armature, joints, rate);
-    let (end, unseen_m) = (frames.stances.len() - 1, UNSEEN_M * armature.size);
+    let (end, closed_m) = (frames.stances.len() - 1, CLOSED_M * armature.size);
     let mut best = (f64::INFINITY, [0, end]);
     let judge = |best: &mut (f64, [usize; 2]), ends: [usize; 2]| {
         let gap_m = frames.gap(&frames.places, ends);
-        let seam_m = gap_m + frames.gap(&frames.velocities, ends) + unseen_m;
+        let seam_m = gap_m + frames.gap(&frames.velocities, ends) + closed_m;
         let (width, [first, last]) = (gap_m / (WIDE_SEAM_M * armature.size), ends);
         let turn = angle_near(frames.stances[last].heading - frames.stances[first].heading, 0.0);
         let burden =
             COST_A_SECOND * (last - first) as f64 / rate.fps() + COST_A_RADIAN * turn.abs();
         let cost =
-            (1.0 + burden + width * width) * seam_m / (frames.spread_m(ends) + 0.1 * unseen_m);
+            (1.0 + burden + width * width) * seam_m / (frames.spread_m(ends) + 0.1 * closed_m);
         if cost < best.0 {
             *best = (cost, ends);
         }
     };
     // A clip that was made to loop is left whole.
     let whole = [0, end];
-    if frames.gap(&frames.places, whole) > (0.05 * frames.spread_m(whole)).min(0.2 * unseen_m) {
+    if frames.gap(&frames.places, whole) > (0.05 * frames.spread_m(whole)).min(0.2 * closed_m) {
         let stride = rate.frames_in(1.0 / SEARCH_FPS).max(1) as usize;
         let shortest = rate.frames_in(*CYCLE_S.start()).max(FEWEST_FRAMES - 1) as usize;
         let longest = rate.frames_in(*CYCLE_S.end()) as usize;

@@ -13,7 +13,7 @@ mod root_motion;
 mod seam;
 mod stance;
 
-use std::cell::RefCell;
+use std::{cell::RefCell, collections::BTreeSet};
 
 use stillpoint_formats::{Play, Saving, Writer};
 use stillpoint_motion::Rate;
@@ -40,6 +40,7 @@ pub(crate) struct Bake<'a> {
 #[derive(Default)]
 struct Progress {
     clips: Vec<BakedClip>,
+    names: BTreeSet<String>,
     frames: u64,
     warnings: Vec<String>,
 }
@@ -48,6 +49,14 @@ impl Bake<'_> {
     /// The solved motion of straight playback, one key a frame. The live frame is left alone.
     pub(crate) fn run(self, first: &Session) -> Result<Baked, Failure> {
         first.check_is_replayable("baked")?;
+        if first.setup().side_by_side {
+            // Its place in the row and the row's clock are no part of the take.
+            let alone = first.reopened(&first.setup().out_of_the_row())?;
+            let own = |frame| alone.rate.frames_in(first.rate.seconds_at(frame));
+            let frames =
+                self.options.frames.map(|ends| ends.map(|end| own(end).min(alone.last_frame())));
+            return Bake { options: &BakeOptions { frames, ..*self.options }, ..self }.run(&alone);
+        }
         match (self.on_body_of(first), self.more) {
             (Err(Failure::OtherSkeleton { .. }), Some((more, host)))
                 if first.character().is_none() && first.body().is_some() =>
@@ -107,7 +116,8 @@ impl Bake<'_> {
         };
         let written =
             character::write(first, &armature, (writer, options), &self.name_of(first), &clips);
-        let (Progress { clips, frames, warnings }, written) = (progress.into_inner()?, written?);
+        let (Progress { clips, frames, warnings, .. }, written) =
+            (progress.into_inner()?, written?);
         let reduction =
             |Saving { keys_before, keys_after, bytes_before, worst_error_m }| Reduction {
                 keys_before,
@@ -147,12 +157,12 @@ impl Bake<'_> {
         if !self.has_many_clips() {
             return own.unwrap_or_else(|| source.name.clone());
         }
-        // The only clip of a file is mostly named for the program that wrote it.
         let file = file_name(&source.name);
         let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
         match session.clip_index().filter(|_| source.model.clips.len() > 1) {
             Some(index) => own.filter(|own| !own.is_empty()).unwrap_or(format!("{stem} {index}")),
-            None => stem.into(),
+            // The only clip of a file is named for the program that wrote it, or a model's for its prompt.
+            None => own.filter(|_| source.model.lacks_rate()).unwrap_or(stem.into()),
         }
     }
 
@@ -164,12 +174,10 @@ impl Bake<'_> {
         progress: &mut Progress,
         visit: &mut dyn FnMut(&str, Rate, &Play),
     ) -> Result<(), Failure> {
-        let (stem, mut number) = (self.name_of(session), 1);
-        let mut name = stem.clone();
-        while progress.clips.iter().any(|clip| clip.name == name) {
-            number += 1;
-            name = format!("{stem}_{number}");
-        }
+        let stem = self.name_of(session);
+        let numbered = (2..).map(|number| format!("{stem}_{number}"));
+        let mut names = std::iter::once(stem.clone()).chain(numbered);
+        let name = names.find(|name| progress.names.insert(name.clone())).unwrap_or_default();
         let of_clip = if self.has_many_clips() { format!("`{name}`: ") } else { String::new() };
         let of_take = |failure: Failure| {
             Failure::Reported(format!("{of_clip}{failure}")).of(&session.actor().take.source.name)
