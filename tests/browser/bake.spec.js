@@ -147,7 +147,8 @@ test("the dialog leaves out a leading T-pose", async ({ page, reviewer, serve })
   );
   writeFileSync(inFolder("posed.bvh"), posed);
   await reviewer.visit(await serve(inFolder("posed.bvh")));
-  await openDialog(reviewer);
+  await reviewer.tab("Solver");
+  await reviewer.button("Export…").click();
   await choose(page, "Format", "npy");
   expectSameBake(
     await reviewer.download("Export NPY"),

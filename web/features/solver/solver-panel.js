@@ -1,4 +1,5 @@
 import { html, nothing } from "lit";
+import { askToBake } from "../../state/baking.js";
 import { checkbox, settingField } from "../../ui/controls.js";
 import { panelUsing } from "../../ui/panel.js";
 import { moduleSections } from "./module.js";
@@ -49,7 +50,8 @@ class SolverPanel extends panelUsing("store", "checks") {
       correctors,
       passes = [],
     } = store.session.inspection;
-    if (module) return moduleSections(this.parts, module);
+    const bake = html`<div class="row"><button title="The solved motion, as a file" @click=${() => askToBake(this.parts, "take")}>Export…</button></div>`;
+    if (module) return html`${moduleSections(this.parts, module)}<h2>Bake</h2>${bake}`;
     /** @param {string} prefix */
     const fields = (prefix) =>
       settings
@@ -75,6 +77,7 @@ class SolverPanel extends panelUsing("store", "checks") {
       ${channels ? html`<section class="corrector"><sp-telemetry corrector="recorded"></sp-telemetry></section>` : nothing}
       <details><summary>Contact labelling</summary>${fields("contacts.")}</details>
       ${this.#sharing()}
+      ${bake}
     `;
   }
 

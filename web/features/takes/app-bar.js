@@ -1,7 +1,6 @@
 import { html, nothing } from "lit";
 import { knownFormats } from "../../core/formats.js";
 import { treeOf } from "../../core/setups.js";
-import { askToBake } from "../../state/baking.js";
 import { showDemo } from "../../state/launch.js";
 import { copyLink } from "../../state/links.js";
 import { openFiles } from "../../state/opening.js";
@@ -40,7 +39,6 @@ class AppBar extends panelUsing(
       <span class="hint"><span>Drop a ${knownFormats().names} file anywhere.</span> <span>Files stay on this machine.</span></span>
       ${this.#way("undo", "Undo", "Ctrl+Z")} ${this.#way("redo", "Redo", "Ctrl+Shift+Z")}
       ${hasLatest ? html`<button class="quiet" title="What the command line opened, as its files now are" @click=${() => status.attempt(openLatest)}>Latest</button>` : nothing}
-      <button class="quiet export" title="The solved motion, as a file" ?disabled=${Boolean(store.place.problem)} @click=${() => askToBake(parts, "take")}>Export…</button>
       <button class="quiet" title="To this frame, camera and setup" @click=${() => status.attempt(() => copyLink(parts))}>Copy link</button>
       <button class="quiet" @click=${() => status.attempt(() => showDemo(parts, "opening of the demo"))}>Demo</button>
       <button class="quiet" popovertarget="help">Help</button>
