@@ -63,6 +63,7 @@ test("ticked takes stand in a row, each with its prompt, its pace and its edits"
     [],
     new Library(),
   )[0];
+  const stroll = tab.queue.all[2];
   await tab.queue.decide("approved", "");
   assert.equal(tab.inspection.actors.length, 3);
   assert.deepEqual(
@@ -71,7 +72,7 @@ test("ticked takes stand in a row, each with its prompt, its pace and its edits"
   );
   await tab.show("amass");
   assert.equal(tab.inspection.actors.length, 1);
-  await tab.show("stroll");
+  await tab.queue.show(stroll);
   assert.deepEqual([tab.value("correctors.plant.weight"), tab.inspection.fps], [0.5, 20]);
   assert.equal(tab.store.session.setup.actors[0].placement.x_m, 0);
   assert.deepEqual(inTheRow, tab.store.session.review.bake("a.bvh", {}, [], new Library())[0]);

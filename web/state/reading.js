@@ -1,7 +1,7 @@
 // Reads dropped files, and tells what each is. One that cannot be used costs only itself.
 import { bytesOf, isLongCapture, sha256Of } from "../core/contents.js";
 import { isCancellation, isPanic, messageOf } from "../core/errors.js";
-import { isModel, isSideFile, mayHaveMesh } from "../core/formats.js";
+import { isModel, isSideFile, mayHaveMesh, mayHaveSideFiles } from "../core/formats.js";
 import {
   checkSize,
   holdsCheckpoint,
@@ -68,6 +68,7 @@ export class Drop {
     const drop = new Drop();
     const models = dropped.filter(({ name }) => isModel(name));
     const hasModule = dropped.some(({ name }) => isModule(name));
+    const mayHavePrompt = models.some(({ name }) => mayHaveSideFiles(name));
     const waiting = new Set(readFirst(models)[1]);
     for (const [index, file] of dropped.entries()) {
       const { name } = file;
@@ -88,8 +89,9 @@ export class Drop {
             .catch((refusal) => Object.assign(drop, { refusal }));
       };
       const isLog = !hasModule && (areChannels ? !isModel(name) : isChannels(name));
-      const isKnown =
-        hasModule || isLog || isModel(name) || isSideFile(name) || /\.(json|zip)$/i.test(name);
+      // Any program may write a `meta.json`.
+      const isSide = isSideFile(name) && (mayHavePrompt || !/\.json$/i.test(name));
+      const isKnown = hasModule || isLog || isModel(name) || isSide || /\.(json|zip)$/i.test(name);
       // A model may have any ending, but among others that is too unlikely to read it for.
       if (!isKnown && (models.length > 0 || name.includes("/"))) {
         drop.strays.push(name);
@@ -99,7 +101,7 @@ export class Drop {
         within(0);
         checkSize(name, file.size);
         let kind = waiting.has(file) ? drop.unread : drop.models;
-        if (hasModule || isSideFile(name)) kind = isModule(name) ? drop.modules : drop.sides;
+        if (hasModule || isSide) kind = isModule(name) ? drop.modules : drop.sides;
         if (isLog) kind = drop.channels;
         if (isLongCapture(name, file)) {
           await keep(kind, file);
@@ -109,7 +111,7 @@ export class Drop {
         if (isLog) await keep(kind, bytes);
         else if (holdsFlags(name, bytes)) drop.flags.push(readFlags(name, bytes, files.library));
         else if (holdsCheckpoint(name, bytes)) drop.checkpoints.push({ name, bytes });
-        else if (!/\.json$/i.test(name) || isSideFile(name)) await keep(kind, bytes);
+        else if (!/\.json$/i.test(name) || isSide) await keep(kind, bytes);
         else if (holdsSetup(name, bytes) || dropped.length === 1) drop.setups.push({ name, bytes });
         else if (hasModule) await keep(kind, bytes);
         else drop.strays.push(name);

@@ -66,7 +66,7 @@ pub(super) fn fit(offsets: &mut [DVec3], turns: &[DQuat], travel: &[DVec3], fps:
         let least = moments.iter().map(|steps| steps.iter().map(moved).fold(f64::MAX, f64::min));
         let sliding: f64 = least.map(|square| square / (square + STILL_M * STILL_M)).sum();
         sliding / moments.len().max(1) as f64
-            + RELUCTANCE * (change[0].powi(2) + 9.0 * change[1].powi(2))
+            + RELUCTANCE * (change[0] * change[0] + 9.0 * change[1] * change[1])
     };
     let mut change = [0.0; 2];
     for (which, most) in [(0, MOST_CHANGE), (1, MOST_CHANGE / 4.0), (0, MOST_CHANGE)] {

@@ -41,11 +41,14 @@ pub(super) enum Trial {
     Setting(String),
 }
 
+/// A change, and the check and the frames that it is read on.
+type Experiment = (Change, CheckId, [u64; 2]);
+
 /// The player of each trial so far, and what each change read round each fault.
 #[derive(Default)]
 pub(super) struct Trials {
     players: RefCell<BTreeMap<Trial, Player>>,
-    measured: RefCell<BTreeMap<(Change, CheckId, [u64; 2]), Measurements>>,
+    measured: RefCell<BTreeMap<Experiment, Measurements>>,
 }
 
 /// A replay with one corrector changed.

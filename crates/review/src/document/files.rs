@@ -32,12 +32,15 @@ pub fn file_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
+/// The bytes of a side file, or why there are none.
+type SideAnswer = Result<Arc<[u8]>, String>;
+
 /// A file as a model, with the other files that went into that.
 #[derive(Debug)]
 pub(crate) struct Reading {
     pub(crate) loaded: Loaded,
     /// Each side file that was asked for, and what was then given.
-    pub(crate) sides: Vec<(String, Result<Arc<[u8]>, String>)>,
+    pub(crate) sides: Vec<(String, SideAnswer)>,
 }
 
 /// An input's bytes, and where they were found.

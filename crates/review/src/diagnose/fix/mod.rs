@@ -154,7 +154,8 @@ fn starting_setup(session: &Session, layer: Layer) -> (Setup, Vec<FixChange>) {
             changes.push(FixChange {
                 key: format!("correctors.{name}.enabled"),
                 value: false.into(),
-                why: "the frames without a fault, which should stay exactly as the take has them".into(),
+                why: "the frames without a fault, which should stay exactly as the take has them"
+                    .into(),
             });
         }
     }
