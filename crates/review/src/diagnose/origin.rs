@@ -42,13 +42,13 @@ pub(super) enum Trial {
 }
 
 /// A change, and the check and the frames that it is read on.
-type Experiment = (Change, CheckId, [u64; 2]);
+type Question = (Change, CheckId, [u64; 2]);
 
 /// The player of each trial so far, and what each change read round each fault.
 #[derive(Default)]
 pub(super) struct Trials {
     players: RefCell<BTreeMap<Trial, Player>>,
-    measured: RefCell<BTreeMap<Experiment, Measurements>>,
+    measured: RefCell<BTreeMap<Question, Measurements>>,
 }
 
 /// A replay with one corrector changed.
