@@ -18,13 +18,15 @@ const danceOn = (character) => () => [
   corpus("bvh/cmu_05_20_dance.bvh"),
   ...["--fps", 30, "--character", corpus(character)],
 ];
+/** Blender 3.4 cannot read its textures, so it is baked without its mesh. */
+const WITH_WEBP = "a character whose hips carry its unit";
 const CASES = {
   "the demo": () => ["demo", "--fps", 30],
   "a BVH on its own skeleton": () => [WALK, "--set", "placement.yaw_deg=90"],
   "a glTF character": danceOn("gltf/characters/m2m-female.glb"),
   "a character with IK controls": danceOn("gltf/characters/kaykit-knight.glb"),
   "a character under turned nodes": danceOn("gltf/khronos/CesiumMan.glb"),
-  "a character whose hips carry its unit": danceOn("gltf/characters/valid-avatar.glb"),
+  [WITH_WEBP]: danceOn("gltf/characters/valid-avatar.glb"),
   "an FBX character": danceOn("fbx/kenney_character.fbx"),
   "a VRM 0.x": danceOn("vrm/cool_loops.vrm"),
   "an FBX take": () => [corpus("fbx/cmu_09_11_run.fbx")],
@@ -96,12 +98,14 @@ for (const [name, args] of Object.entries(CASES)) {
         [`root.${ending}`, ...extract],
       ]),
       ["bare.glb", "--no-mesh", ...extract],
-    ].map(([file, ...options]) => {
-      const path = inFolder(file);
-      const { root_bone } = cli("bake", ...args(), ...options, "-o", path);
-      const { metres_per_unit, floor_m } = cli("inspect", path);
-      return { file, path, root_bone, metres_per_unit, floor_m, fps, frames };
-    });
+    ]
+      .filter(([file]) => name !== WITH_WEBP || !/^(kept|root).glb$/.test(file))
+      .map(([file, ...options]) => {
+        const path = inFolder(file);
+        const { root_bone } = cli("bake", ...args(), ...options, "-o", path);
+        const { metres_per_unit, floor_m } = cli("inspect", path);
+        return { file, path, root_bone, metres_per_unit, floor_m, fps, frames };
+      });
     const blender = inBlender(bakes);
     for (const [index, { file, path, root_bone, metres_per_unit, floor_m }] of bakes.entries()) {
       const floor = new Vector3(0, floor_m, 0);

@@ -44,7 +44,9 @@ impl Stack {
         for (model, keys) in keys.into_iter().enumerate() {
             for (property, keys) in keys.into_iter().enumerate() {
                 // A bone with no curves would stay as the clip before this one left it.
-                let is_needed = models[model].is_bone && property < 2;
+                // And three.js would take a scale from the bind pose, which has none.
+                let own = &models[model];
+                let is_needed = own.is_bone && (property < 2 || own.bone_scale != 1.0);
                 if is_needed || !keys.is_always(&at_rest[model][property].as_vec3().to_array()) {
                     tracks.push((model, property, keys));
                 }
