@@ -1,5 +1,6 @@
 // A review outlives whatever fails under it.
 import { readFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { expect } from "@playwright/test";
 import { difference, patch } from "./pixels.js";
 import { installProbes } from "./probes.js";
@@ -131,7 +132,10 @@ test("a panic is announced, and the flags are exported without the core", async 
   await page.evaluate(() => probes.breakCore());
   await reviewer.press("ArrowRight");
   await expect(page.getByRole("alertdialog")).toContainText("Stillpoint has stopped");
-  expect(notesIn(await reviewer.download("Export flags"))).toEqual(["before the end"]);
+  const rescued = await reviewer.download("Export flags");
+  expect(cli("explain", rescued, "--inputs", dirname(WALK)).flags).toMatchObject([
+    { note: "before the end", reproduced: true },
+  ]);
   await reviewer.visit();
   expect(await reviewer.flags()).toHaveLength(1);
   expect(reviewer.problems.splice(0).filter((problem) => !problem.includes("unreachable"))).toEqual(

@@ -23,11 +23,15 @@ import { download } from "../platform/download.js";
 export const save = ({ session }, ending, content) =>
   download(`${session.inspection.name.replace(/(\.solver)?\.[^.]*$/, "")}.${ending}`, content);
 
+/** @param {Store} store */
+export const exportJson = (store) => save(store, "flags.json", store.flags.text);
+
 /**
- * It does not call the core, and so works after a panic.
+ * From the page's own copy, for when the core has stopped.
  * @param {Store} store
  */
-export const exportJson = (store) => save(store, "flags.json", store.flags.text);
+export const rescueFlags = (store) =>
+  save(store, "flags.json", `${JSON.stringify(store.flags.file, null, 2)}\n`);
 
 /** @param {Parts<"store" | "status">} parts */
 export async function exportZip({ store, status }) {

@@ -1,7 +1,7 @@
 // The way out when the core has failed. Nothing here calls it.
 import { html, render } from "lit";
 import { isPanic } from "../../core/errors.js";
-import { exportJson } from "../../state/exports.js";
+import { rescueFlags } from "../../state/exports.js";
 
 /** @typedef {import("../../state/parts.js").Parts<"store" | "status">} Parts */
 
@@ -19,7 +19,7 @@ export function guardAgainstPanics({ store, status }) {
       <h2>Stillpoint has stopped</h2>
       <p>This is a fault in Stillpoint, and the browser's console has the details. Your flags are safe: export them, or reload to go on.</p>
       <div class="row">
-        <button @click=${() => exportJson(store)}>Export flags</button>
+        <button @click=${() => rescueFlags(store)}>Export flags</button>
         <button @click=${() => location.reload()}>Reload</button>
       </div>`;
     render(message, dialog);
