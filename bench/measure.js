@@ -69,7 +69,8 @@ export const faster = (work, [ours, peer], least) => ({
   work,
   ours: duration(ours),
   peer: duration(peer),
-  result: `${(peer / ours).toFixed(1)}x faster`,
+  result:
+    ours > peer ? `${(ours / peer).toFixed(1)}x slower` : `${(peer / ours).toFixed(1)}x faster`,
   target: `${least}x`,
   isMet: peer / ours >= least,
 });
@@ -103,6 +104,20 @@ export const growth = (work, [large, small], most, show = duration) => ({
   result: `${(large / small).toFixed(2)}x as much`,
   target: `${most}x`,
   isMet: large / small <= most,
+});
+
+/**
+ * A figure that has no target.
+ * @param {string} work
+ * @param {string} ours
+ * @returns {Row}
+ */
+export const stated = (work, ours, result = "") => ({
+  work,
+  ours,
+  result,
+  target: "",
+  isMet: true,
 });
 
 /** @param {number} bytes */

@@ -20,6 +20,7 @@ import "./features/takes/queue-panel.js";
 import "./features/timeline/timeline.js";
 import "./features/timeline/transport-bar.js";
 import "./features/tree/tree-panel.js";
+import "./features/viewport/early-source.js";
 import "./features/viewport/stage.js";
 
 /** Where each feature stands. Features place one another by their tags, and import none. */
@@ -33,6 +34,7 @@ export const page = html`
     <sp-timeline></sp-timeline>
   </footer>
   <sp-export-dialog></sp-export-dialog>
+  <sp-early-source></sp-early-source>
   <div class="zones" aria-hidden="true">
     <div data-purpose="any">Takes, a folder, a solver module, a setup, flags or a checkpoint</div>
     <div data-purpose="character">A character</div>

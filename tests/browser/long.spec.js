@@ -38,3 +38,43 @@ test("a long capture plays, is checked, kept and exported like any other file", 
     /faulty.bvh:\d+: value 2 of frame 1200 is `x`/,
   );
 });
+
+test("a long capture shows its source until it can be solved, and can be given up @pixels", async ({
+  context,
+  page,
+  reviewer,
+}) => {
+  await reviewer.visit(await asStaticSite(context));
+  await page.evaluate(() => stillpoint.scan());
+  const demo = await page.evaluate(() => stillpoint.hash);
+  // The first worker hashes the file. A later one that is slow to start stands for the work of an hour.
+  const { promise: released, resolve: release } = Promise.withResolvers();
+  let workers = 0;
+  await page.route("**/worker.js", async (route) => {
+    if (workers++ > 0) await released;
+    await route.fallback().catch(() => {});
+  });
+  const long = longCapture("long.bvh");
+  await page.getByLabel("Open…").setInputFiles(long);
+  const early = page.getByRole("dialog", { name: "long.bvh" });
+  await expect(early.getByRole("progressbar", { name: "Finding contacts" })).toBeVisible();
+  const orange = () =>
+    early.getByRole("img").evaluate((canvas) => {
+      const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+      return [...data.keys()].filter((at) => at % 4 === 0 && data[at] > data[at + 2] + 80);
+    });
+  const first = await orange();
+  expect(first.length).toBeGreaterThan(500);
+  await early.getByRole("slider").fill("1110");
+  await expect(early).toContainText("1110 / 1199");
+  expect(await orange()).not.toEqual(first);
+
+  await page.keyboard.press("Escape");
+  await expect(early).toHaveCount(0);
+  expect(await page.evaluate(() => stillpoint.hash)).toBe(demo);
+  release();
+  await page.getByLabel("Open…").setInputFiles(long);
+  await expect(page).toHaveTitle(/^long.bvh/);
+  await expect(early).toHaveCount(0);
+  await reviewer.shows(long, "--frame", 0);
+});

@@ -6,6 +6,7 @@ export {
   default as init,
   demoSetup,
   dragged,
+  EarlySource,
   flagLiveFrame,
   flagsAsCsv,
   flagsAsHtml,

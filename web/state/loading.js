@@ -1,5 +1,5 @@
 // Opens a review without holding up the page for long.
-import { countFrames, isModule, Review } from "../core/index.js";
+import { countFrames, EarlySource, isModule, Review } from "../core/index.js";
 import { bareName, filesIn } from "../core/setups.js";
 
 /** @import { NamedFile } from "#types" */
@@ -14,13 +14,14 @@ const BYTES_PER_FRAME = 500;
 
 /**
  * A large file is tried, a long take's contacts are labelled, and a solver module is run, in a worker.
+ * Meanwhile, a long capture that is new on screen shows its source.
  * @param {string} asked A setup.
  * @param {NamedFile[]} needs Side files and the like, which it may not name.
  * @param {Files} files
- * @param {string | undefined} known The labels of the review before, which may still hold.
+ * @param {{known?: string, isNewTake: boolean}} before `known` is the labels of the review before, which may still hold.
  * @param {Pick<Status, "busyWith">} status
  */
-export async function loadReview(asked, needs, files, known, status) {
+export async function loadReview(asked, needs, files, { known, isNewTake }, status) {
   const [{ library }, inputs] = [files, filesIn(JSON.parse(asked))];
   await files.recall([...needs, ...inputs]);
   const names =
@@ -34,11 +35,18 @@ export async function loadReview(asked, needs, files, known, status) {
   }
   const isLarge = inputs.some(({ sha256 }) => library.size(sha256) > LARGE_BYTES);
   const captureBytes = inputs.reduce((sum, { sha256 }) => sum + files.captureSize(sha256), 0);
-  if (!isLarge && countFrames(asked, library) < LONG_FRAMES + captureBytes / BYTES_PER_FRAME)
-    return new Review(asked, library, known);
-  // A setup that was just made names no side files yet.
-  const labels = await status.busyWith("Finding contacts", (signal) =>
-    files.inWorker({ kind: "labels", setup: asked, known }, files.inMemory, signal),
-  );
-  return new Review(asked, library, labels);
+  const source = isNewTake && captureBytes > 0 && !isLarge && EarlySource.open(asked, library);
+  const isQuick = () => countFrames(asked, library) < LONG_FRAMES + captureBytes / BYTES_PER_FRAME;
+  if (!source && !isLarge && isQuick()) return new Review(asked, library, known);
+  try {
+    // A setup that was just made names no side files yet.
+    const labels = await status.busyWith(
+      "Finding contacts",
+      (signal) => files.inWorker({ kind: "labels", setup: asked, known }, files.inMemory, signal),
+      source ? { name: bareName(names[0]), source } : undefined,
+    );
+    return new Review(asked, library, labels);
+  } finally {
+    if (source) source.free();
+  }
 }

@@ -55,7 +55,7 @@ export function makeParts(gpu) {
   gpu.onChange = () => status.changed();
   status.addEventListener("frame", () => {
     try {
-      view.draw();
+      if (!status.busy?.early) view.draw();
     } catch (error) {
       status.fail(error);
     }

@@ -1,6 +1,7 @@
 import { isCancellation, isPanic, messageOf, Unasked } from "../core/errors.js";
 
 /** @import { NamedFile } from "#types" */
+/** @typedef {{name: string, source: import("../core/index.js").EarlySource}} Early A take that can be seen while it is opened. */
 
 /**
  * @typedef {object} Notice
@@ -32,7 +33,7 @@ export class Status extends EventTarget {
   notice = null;
   /** @type {Map<string, Notice & {isDismissed?: boolean}>} By source. Each stands until that says it is over. */
   troubles = new Map();
-  /** @type {{doing: string, share?: number, stop: AbortController} | null} */
+  /** @type {{doing: string, share?: number, stop: AbortController, early?: Early} | null} */
   busy = null;
   hasPanicked = false;
   /** @type {Notice | null} The notice, where it says why an attempt failed. */
@@ -75,10 +76,11 @@ export class Status extends EventTarget {
    * @template T
    * @param {string} doing
    * @param {(signal: AbortSignal, progress: (share: number) => void) => Promise<T>} work
+   * @param {Early} [early]
    */
-  async busyWith(doing, work) {
+  async busyWith(doing, work, early) {
     /** @type {NonNullable<Status["busy"]>} */
-    const busy = { doing, stop: new AbortController() };
+    const busy = { doing, stop: new AbortController(), early };
     this.#jobs.add(busy);
     this.busy = busy;
     this.changed();

@@ -255,8 +255,10 @@ export class Store {
    * @param {string} setup
    * @param {Plan} plan
    */
-  async #load(setup, { needs = [], checkpoint, check }) {
-    const review = await loadReview(setup, needs, this.files, this.#session?.labels, this.#status);
+  async #load(setup, { needs = [], checkpoint, check, place }) {
+    const isNewTake = !this.#session || !isOneTake(place?.take ?? this.place.take, this.place.take);
+    const before = { known: this.#session?.labels, isNewTake };
+    const review = await loadReview(setup, needs, this.files, before, this.#status);
     try {
       check?.(review);
       if (checkpoint) review.restore(checkpoint.name, checkpoint.bytes);

@@ -4,7 +4,7 @@ import { copyPicture } from "../platform/picture-copy.js";
 import { picturedFrame } from "./flags-on-take.js";
 
 /** @import { Camera, Captions, Flag, Overlays, Setup } from "#types" */
-/** @import { Review, Screen } from "../core/index.js" */
+/** @import { EarlySource, Review, Screen } from "../core/index.js" */
 /** @import { Gpu } from "../platform/gpu.js" */
 /** @import { Session } from "./session.js" */
 
@@ -165,6 +165,19 @@ export class View {
     if (!screen || state.size[1] === 0 || (picture === this.#drawn && !always)) return;
     this.captions = viewport.draw(screen, review, review.frame, state);
     this.#drawn = this.captions ? picture : "";
+  }
+
+  /**
+   * Draws a frame of a take that is still being opened, into `copy`.
+   * @param {EarlySource} source
+   * @param {number} frame
+   * @param {HTMLCanvasElement} copy
+   */
+  drawEarly(source, frame, copy) {
+    const { screen, canvas } = this.gpu;
+    this.#dressed = null;
+    if (screen && source.draw(screen, frame, copy.width, copy.height))
+      copyPicture(canvas, copy, {});
   }
 
   /**

@@ -19,6 +19,7 @@ use crate::{
 };
 pub use crate::{
     document::{Corrections, NamedFile, Patch, TakeId},
+    scene::EarlySource,
     session::{Arrival, Filing, SetupEdit, Slider, Workspace, is_channels},
 };
 

@@ -6,6 +6,8 @@
 mod bake;
 mod checkpoint;
 mod curves;
+#[cfg(feature = "render")]
+mod early_source;
 mod flag_book;
 mod flags;
 mod formats;

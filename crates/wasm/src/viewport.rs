@@ -28,9 +28,13 @@ struct View {
 impl View {
     fn parse(view: JsValue) -> Result<(Self, Orbit), JsError> {
         let view: Self = from_js(view)?;
-        let Camera { target_m, yaw_deg, pitch_deg, distance_m, .. } = view.camera;
-        Ok((view, Orbit { target_m: target_m.into(), yaw_deg, pitch_deg, distance_m }))
+        let orbit = orbit_of(&view.camera);
+        Ok((view, orbit))
     }
+}
+
+pub(crate) fn orbit_of(&Camera { target_m, yaw_deg, pitch_deg, distance_m, .. }: &Camera) -> Orbit {
+    Orbit { target_m: target_m.into(), yaw_deg, pitch_deg, distance_m }
 }
 
 fn point(values: &[f64]) -> Result<DVec3, JsError> {
@@ -39,7 +43,13 @@ fn point(values: &[f64]) -> Result<DVec3, JsError> {
 
 /// A canvas on a GPU. When that is lost, the page makes another.
 #[wasm_bindgen]
-pub struct Screen(Display);
+pub struct Screen(pub(crate) Display);
+
+impl Screen {
+    pub(crate) fn undress(&mut self) {
+        self.0.set_cast(vec![Vec::new()], |_| Err(String::new()));
+    }
+}
 
 #[wasm_bindgen]
 impl Screen {

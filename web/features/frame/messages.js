@@ -32,7 +32,7 @@ class Messages extends panelUsing(
   #doing() {
     const { store, status, view } = this.parts;
     const { transport } = store;
-    if (status.busy) return progressOf(status.busy);
+    if (status.busy) return status.busy.early ? nothing : progressOf(status.busy);
     if (transport.waiting)
       return progressOf({
         doing: `Solving up to frame ${transport.target}`,

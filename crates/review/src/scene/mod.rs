@@ -3,6 +3,7 @@
 mod captions;
 mod close_up;
 mod curve_editor;
+mod early_source;
 mod framing;
 mod overlays;
 mod sides;
@@ -12,6 +13,7 @@ pub(crate) use self::trace::trace;
 pub use self::{
     captions::{Captions, Label, LabelKind, Legend},
     curve_editor::{CurveChoice, CurveEditor, Picked, Plot},
+    early_source::EarlySource,
     framing::{Framing, Viewpoint},
     overlays::{Scenery, SlideCache},
 };

@@ -103,7 +103,7 @@ impl Actor {
     }
 
     /// On its own skeleton: a plain clip, a clip under playback settings, or a tree.
-    fn own_take(&self, actor: &ActorSetup, rate: Rate) -> Result<Take, Failure> {
+    pub(super) fn own_take(&self, actor: &ActorSetup, rate: Rate) -> Result<Take, Failure> {
         let (source, rest) = (&self.take.source, actor.placement.rest_pose(&self.take));
         let hips = self.take.body.as_ref().and_then(|body| body.roles().get(Role::Hips));
         let asked_frames = actor.take.duration_s.map(|duration_s| rate.frames_in(duration_s));

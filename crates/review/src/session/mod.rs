@@ -21,6 +21,7 @@ mod rig;
 mod setup_edit;
 mod side_by_side;
 mod snapshot;
+mod source_alone;
 mod source_clock;
 mod stored_scene;
 mod take_shape;
@@ -42,6 +43,7 @@ pub(crate) use self::{
     props::Carried,
     recordings::Recordings,
     rig::LoadedRig,
+    source_alone::source_alone,
 };
 pub use self::{
     arrivals::Arrival,

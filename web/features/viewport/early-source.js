@@ -1,0 +1,50 @@
+import { html, nothing } from "lit";
+import { fieldOf, panelUsing } from "../../ui/panel.js";
+import { progressOf } from "../../ui/progress.js";
+
+/** @import { Early } from "../../state/status.js" */
+
+const [WIDTH, HEIGHT] = [880, 520];
+
+/** A long capture's source, until it can be solved. It is a dialog, since all behind it is of the take before. */
+class EarlySource extends panelUsing("view") {
+  /** @type {Early | undefined} */
+  #shown;
+  #frame = 0;
+
+  willUpdate() {
+    const early = this.parts.status.busy?.early;
+    if (early !== this.#shown) [this.#shown, this.#frame] = [early, 0];
+  }
+
+  updated() {
+    const [dialog, canvas] = [this.querySelector("dialog"), this.querySelector("canvas")];
+    if (!dialog || !canvas || !this.#shown) return;
+    if (!dialog.open) dialog.showModal();
+    this.parts.view.drawEarly(this.#shown.source, this.#frame, canvas);
+  }
+
+  /** @param {Event} event */
+  #scrub(event) {
+    this.#frame = Number(fieldOf(event).value);
+    this.requestUpdate();
+  }
+
+  render() {
+    const { busy } = this.parts.status;
+    if (!busy?.early) return nothing;
+    const { name, source } = busy.early;
+    return html`<dialog aria-labelledby="early-title" @cancel=${() => busy.stop.abort()}>
+      <h2 id="early-title">${name}</h2>
+      <p class="hint">This is the <b class="source">source</b>. The solved figure follows once its contacts are found.</p>
+      <canvas width=${WIDTH} height=${HEIGHT} role="img" aria-label="The source skeleton"></canvas>
+      <label>
+        <input type="range" aria-label="Frame of the source" max=${source.lastFrame} .value=${String(this.#frame)} @input=${this.#scrub} />
+        <output>${this.#frame} / ${source.lastFrame}</output>
+      </label>
+      ${progressOf(busy)}
+    </dialog>`;
+  }
+}
+
+customElements.define("sp-early-source", EarlySource);
