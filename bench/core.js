@@ -1,5 +1,5 @@
 // The page's own WebAssembly module against three.js, in Node.
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { BVHLoader } from "three/addons/loaders/BVHLoader.js";
@@ -13,6 +13,7 @@ import {
   MANNEQUIN,
   percentile,
   race,
+  stated,
   timed,
   within,
 } from "./measure.js";
@@ -20,6 +21,8 @@ import { threeRig } from "./three-rig.js";
 
 const core = await import(pathToFileURL(join(PAGE, "stillpoint-wasm.js")).href);
 core.initSync({ module: readFileSync(join(PAGE, "stillpoint-wasm_bg.wasm")) });
+for (const rest of readdirSync(PAGE).filter((name) => name.startsWith("rest-")))
+  await WebAssembly.instantiate(readFileSync(join(PAGE, rest)), { primary: await core.default() });
 
 const CLIP = "Dance Charleston";
 const HANDS = ["leftHand", "rightHand"];
@@ -118,13 +121,11 @@ export async function* seek() {
     target: "1x",
     isMet: hour / short < 1.005,
   };
-  yield {
-    work: "Building that hour's checkpoints first, once for each setup",
-    ours: duration(building),
-    result: `${(3600e3 / building).toFixed(0)}x real time`,
-    target: "",
-    isMet: true,
-  };
+  yield stated(
+    "Building that hour's checkpoints first, once for each setup",
+    duration(building),
+    `${(3600e3 / building).toFixed(0)}x real time`,
+  );
 }
 
 export async function* setting() {

@@ -1,31 +1,37 @@
 // The page, in Chromium.
-import { readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { chromium } from "@playwright/test";
 import { launchOptions } from "../playwright.config.js";
 import { asStaticSite, PAGE, Reviewer } from "../tests/browser/reviewer.js";
-import { longTake, megabytes, percentile, timed, within } from "./measure.js";
+import { duration, longTake, megabytes, percentile, stated, timed, within } from "./measure.js";
 
-/** Visits the static site, and lists what it asks for until its first frame. */
-async function visit() {
+/** @param {(page: import("@playwright/test").Page) => unknown} [prepare] */
+async function visit(prepare) {
   const browser = await chromium.launch(launchOptions("WebGL2"));
   const context = await browser.newContext({ viewport: { width: 1024, height: 640 } });
-  const [address, asked] = [await asStaticSite(context), new Set()];
-  context.on("request", (request) =>
-    asked.add(request.url().slice(address.length) || "index.html"),
-  );
-  const page = await context.newPage();
+  const [address, page] = [await asStaticSite(context), await context.newPage()];
+  await prepare?.(page);
   await new Reviewer(page).visit(address);
-  return { browser, page, asked: [...asked] };
+  return { browser, page };
 }
 
+/** The core's second part is held back, which shows that the first frame comes without it. */
 export async function* download() {
-  const { browser, asked } = await visit();
+  const asked = new Set();
+  const { browser } = await visit((page) => {
+    page.on("request", (request) => asked.add(request.url().split("/").at(-1) || "index.html"));
+    return page.route("**/rest-*.wasm", () => {});
+  });
   await browser.close();
-  const sizes = asked.map((name) => gzipSync(readFileSync(join(PAGE, name))).length);
-  const total = sizes.reduce((sum, size) => sum + size);
-  yield within("Download before the demo's first frame, gzipped", total, 2e6, megabytes);
+  /** @param {string[]} names */
+  const sizeOf = (names) =>
+    names.reduce((sum, name) => sum + gzipSync(readFileSync(join(PAGE, name))).length, 0);
+  const rest = readdirSync(PAGE).filter((name) => name.startsWith("rest-"));
+  const first = sizeOf([...asked].filter((name) => !rest.includes(name)));
+  yield within("Download before the demo's first frame, gzipped", first, 2e6, megabytes);
+  yield stated("After it, for the checks, readers and writers", megabytes(sizeOf(rest)));
 }
 
 /**
@@ -46,10 +52,14 @@ export async function* hour(folder) {
   writeFileSync(path, bytes);
   const { browser, page } = await visit();
   try {
-    const opening = await timed(async () => {
+    await page.evaluate(() => stillpoint.scan().then(() => {}));
+    /** @param {() => unknown} isThere */
+    const until = (isThere) => page.waitForFunction(isThere, null, { timeout: 0 });
+    const source = await timed(async () => {
       await page.getByLabel("Open…").setInputFiles(path);
-      await page.waitForFunction(() => document.title.startsWith("hour"), null, { timeout: 0 });
+      await until(() => document.querySelector("sp-early-source dialog[open]"));
     });
+    const solved = source + (await timed(() => until(() => document.title.startsWith("hour"))));
     const waits = await page.evaluate(async () => {
       const waits = [];
       let isThere = false;
@@ -64,10 +74,11 @@ export async function* hour(folder) {
       return waits;
     });
     yield within(
-      `That hour in the page, as a BVH of ${megabytes(bytes.length)}: first frame`,
-      opening,
+      `That hour in the page, as a BVH of ${megabytes(bytes.length)}: the source's first picture`,
+      source,
       3000,
     );
+    yield stated("The same: the first solved frame", duration(solved));
     yield within(
       "The same: input's wait while checkpoints build, p99",
       percentile(waits, 0.99),

@@ -2,6 +2,7 @@
 import { readdirSync, rmSync } from "node:fs";
 import { OLDEST_BROWSERS } from "./browsers.js";
 import "./install-packages.js";
+import { splitCore } from "./split-core.js";
 
 const { build } = await import("esbuild");
 
@@ -12,6 +13,8 @@ const MODULES = { "#core": "./stillpoint-wasm.js", "#decoder": "./stillpoint-dec
 const target = Object.entries({ ...OLDEST_BROWSERS, iOS: OLDEST_BROWSERS.Safari }).map(
   ([name, version]) => name.toLowerCase() + version,
 );
+
+if (minify && !readdirSync(outdir).some((name) => name.startsWith("rest-"))) splitCore(outdir);
 
 // Shared chunks are named by their content, so an earlier bundle's would pile up.
 for (const name of readdirSync(outdir).filter((name) => name.startsWith("chunk-")))

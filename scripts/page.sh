@@ -19,7 +19,7 @@ was_replaced() { [ ! -f "$folder/index.html" ] || is_stale done "$folder" -type 
 
 node scripts/install-packages.js
 touch "$stamp.begun"
-if was_replaced || is_stale wasm Cargo.lock Cargo.toml Trunk.toml .cargo index.html pixi.toml web/icon.svg crates \
+if was_replaced || is_stale wasm Cargo.lock Cargo.toml Trunk.toml .cargo index.html pixi.toml scripts/split-core.js web/icon.svg crates \
   \( -path crates/cli -o -name tests -o -name benches -o -name examples \) -prune -o; then
   rm -f "$stamp.done"
   # Trunk's hook bundles the JavaScript.

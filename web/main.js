@@ -24,13 +24,18 @@ async function start() {
   const parts = makeParts(gpu);
   const { served: _, ...opener } = parts;
   const { store, status, view, selection, preferences, checks, queue } = parts;
+  const { promise: firstFrame, resolve: hasDrawn } = Promise.withResolvers();
+  checks.firstFrame = firstFrame;
   const starting = /** @type {HTMLElement} */ (document.getElementById("starting"));
-  const showProgress = () => render(html`${status.busy && progressOf(status.busy)}`, starting);
+  const showProgress = () => {
+    const progress = status.busy && !status.busy.early ? progressOf(status.busy) : null;
+    render(html`${progress}<sp-early-source></sp-early-source>`, starting);
+  };
+  provide(parts);
   status.addEventListener("change", showProgress);
   await launch(parts);
   status.removeEventListener("change", showProgress);
   starting.remove();
-  provide(parts);
   render(page, document.body);
   guardAgainstPanics({ store, status });
   listenForKeys({ store, status, view, selection, preferences, checks, queue });
@@ -40,6 +45,7 @@ async function start() {
   // The components draw themselves in microtasks, and only then has the canvas a size.
   await new Promise((resolve) => setTimeout(resolve));
   status.changed();
+  hasDrawn(undefined);
   await followAddress(opener);
   started = parts;
 }

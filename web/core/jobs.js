@@ -1,4 +1,5 @@
 import { compiledModule } from "#core";
+import { loadRest } from "./rest.js";
 
 /** @import { Workspace } from "#core" */
 /** @import { BakeOptions, Layer, NamedFile, Surroundings } from "#types" */
@@ -51,6 +52,7 @@ import { compiledModule } from "#core";
  * @returns {Promise<any>}
  */
 export async function runInWorker(job, copies, signal, onPartial, modules) {
+  const rest = await loadRest();
   signal?.throwIfAborted();
   const worker = new Worker("worker.js", { type: "module" });
   try {
@@ -70,7 +72,7 @@ export async function runInWorker(job, copies, signal, onPartial, modules) {
         content instanceof Blob ? [] : content.buffer,
       );
       worker.postMessage(
-        { module: compiledModule(), files: copies, job, allowed: modules?.allowed ?? [] },
+        { module: compiledModule(), rest, files: copies, job, allowed: modules?.allowed ?? [] },
         buffers,
       );
     });

@@ -9,6 +9,7 @@ import {
   sha256Of,
 } from "./contents.js";
 import { messageOf } from "./errors.js";
+import { joinRest } from "./rest.js";
 import { withRuns } from "./runs.js";
 import { inWorkspace } from "./setups.js";
 
@@ -106,9 +107,10 @@ async function addAll(library, files) {
   }
 }
 
-nextMessage().then(async ({ module, files, job, allowed }) => {
+nextMessage().then(async ({ module, rest, files, job, allowed }) => {
   try {
     await init({ module_or_path: module });
+    await joinRest(rest);
     const library = new Library();
     await addAll(library, files);
     for (const sha256 of allowed) library.allow(sha256);

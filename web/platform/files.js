@@ -3,6 +3,7 @@ import { addLongCapture, asBlob, bytesOf, isLongCapture } from "../core/contents
 import { mayHaveSideFiles } from "../core/formats.js";
 import { Library } from "../core/index.js";
 import { runInWorker } from "../core/jobs.js";
+import { loadRest } from "../core/rest.js";
 import { withRuns } from "../core/runs.js";
 import { filesIn } from "../core/setups.js";
 import { loadDecoder } from "../core/textures.js";
@@ -95,6 +96,7 @@ export class Files {
    * @returns {Promise<string>}
    */
   async add(name, content, progress) {
+    await loadRest();
     if (!isLongCapture(name, content)) return this.library.add(name, await bytesOf(name, content));
     const [blob, stop] = [asBlob(content), new AbortController()];
     // Hashing takes as long as reading, so the two run side by side.
@@ -115,7 +117,7 @@ export class Files {
    * @param {NamedFile[]} files
    */
   async recall(files) {
-    if (files.length > 0) await loadDecoder();
+    if (files.length > 0) await Promise.all([loadRest(), loadDecoder()]);
     const missing = [];
     for (const { name, sha256 } of await this.#withSides(files)) {
       if (!sha256 || this.library.paths(sha256).includes(name)) continue;

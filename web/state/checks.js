@@ -23,6 +23,8 @@ export class Checks {
   lastAudit = null;
   /** @type {string | null} */
   error = null;
+  /** No scan starts before this, so that none takes the connection from the page's first frame. */
+  firstFrame = Promise.resolve();
   /** @type {{layer: Layer, stop: AbortController, done: Promise<void>} | null} */
   #run = null;
   /** @type {Set<string>} The setups whose findings are on their way to the flags file. */
@@ -66,8 +68,8 @@ export class Checks {
     if (keepsOld && this.scan?.layer === layer && this.scan.frames === frames) this.isStale = true;
     else this.#show(null, null);
     const job = { setup: session.review.setup(), known: session.labels, layer };
-    const done = files
-      .inWorker({ kind: "scan", ...job }, filesIn(session.setup), stop.signal)
+    const done = this.firstFrame
+      .then(() => files.inWorker({ kind: "scan", ...job }, filesIn(session.setup), stop.signal))
       .then((scan) => stop.signal.aborted || this.#show(scan, null))
       .catch((error) => stop.signal.aborted || this.#show(null, messageOf(error)))
       .then(() => this.#status.changed());

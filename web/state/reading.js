@@ -11,6 +11,7 @@ import {
   isModule,
   readFlags,
 } from "../core/index.js";
+import { loadRest } from "../core/rest.js";
 
 /** @import { NamedFile } from "#types" */
 /** @import { Content } from "../core/contents.js" */
@@ -65,6 +66,7 @@ export class Drop {
    * @param {(share: number) => void} progress It may throw, to cancel.
    */
   static async read(dropped, files, areChannels, progress) {
+    await loadRest();
     const drop = new Drop();
     const models = dropped.filter(({ name }) => isModel(name));
     const hasModule = dropped.some(({ name }) => isModule(name));

@@ -1,0 +1,27 @@
+// The packaged core comes in two parts, and the demo needs only the first.
+import { expect } from "@playwright/test";
+import { asStaticSite, test, WALK } from "../browser/reviewer.js";
+
+test("the demo is reviewed without the core's second part, which a file then fetches @release", async ({
+  context,
+  page,
+  reviewer,
+}) => {
+  await page.route("**/rest-*.wasm", (route) => route.fulfill({ status: 404 }));
+  await reviewer.visit(await asStaticSite(context));
+  await reviewer.seek(700);
+  await reviewer.shows("demo", "--frame", 700);
+  await reviewer.flag("before the rest");
+  await reviewer.tab("Flags");
+  for (const button of ["Export zip", "Export JSON"]) await reviewer.download(button);
+  for (const tab of await page.getByRole("navigation").getByRole("button").all()) await tab.click();
+  await reviewer.visit();
+  await reviewer.shows("demo", "--frame", 700);
+  await reviewer.choose("Open…", WALK);
+  await expect(page.getByText("A part of Stillpoint could not be fetched").last()).toBeVisible();
+  expect(reviewer.problems.splice(0).filter((words) => !words.includes("404"))).toEqual([]);
+
+  await page.unrouteAll();
+  await reviewer.choose("Open…", WALK);
+  await reviewer.shows(WALK, "--frame", 0);
+});
