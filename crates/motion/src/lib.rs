@@ -30,7 +30,7 @@ mod wrap;
 
 #[doc(hidden)]
 pub use self::{
-    humanoid::{Flesh, Helpers, Region},
+    humanoid::{Flesh, Helpers, Physique, Region},
     model::ArraySource,
     retarget::Rigged,
     sorting::Sorting,

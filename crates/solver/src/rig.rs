@@ -1,12 +1,12 @@
 use std::sync::Arc;
 
-use stillpoint_motion::{Body, Capsule, Hull, Part, Role, Skeleton};
+use stillpoint_motion::{Body, Capsule, Flesh, Hull, Part, Physique, Role, Skeleton};
 
 use crate::CannotBind;
 
 /// What a corrector binds to: the character, and the props round it.
 pub struct Rig {
-    humanoid: Option<(Body, Hull)>,
+    humanoid: Option<Arc<Physique>>,
     skeleton: Option<Arc<Skeleton>>,
     pub(crate) parts: Vec<Part>,
     pub props: Vec<Capsule>,
@@ -17,9 +17,15 @@ pub struct Rig {
 impl Rig {
     /// `body` is none for a character that is no humanoid. `parts` is its mesh, if it has one.
     pub fn new(body: Option<&Body>, parts: &[Part], props: Vec<Capsule>) -> Self {
+        Self::of(body.map(|body| Arc::new(Physique::new(body.clone(), parts))), parts, props)
+    }
+
+    /// As [`Self::new`], for a body that may have been fitted before.
+    #[doc(hidden)]
+    pub fn of(humanoid: Option<Arc<Physique>>, parts: &[Part], props: Vec<Capsule>) -> Self {
         Self {
-            humanoid: body.map(|body| (body.clone(), Hull::fit(body, parts))),
-            skeleton: body.map(|body| body.t_pose().skeleton().clone()),
+            skeleton: humanoid.as_ref().map(|own| own.body().t_pose().skeleton().clone()),
+            humanoid,
             parts: parts.to_vec(),
             props,
             carried: Vec::new(),
@@ -50,16 +56,20 @@ impl Rig {
         found.ok_or_else(|| CannotBind(format!("the rig has no joint `{name}`")))
     }
 
-    fn humanoid(&self) -> Result<&(Body, Hull), CannotBind> {
-        self.humanoid.as_ref().ok_or_else(|| CannotBind("the rig is no humanoid".into()))
+    fn humanoid(&self) -> Result<&Physique, CannotBind> {
+        self.humanoid.as_deref().ok_or_else(|| CannotBind("the rig is no humanoid".into()))
     }
 
     pub fn body(&self) -> Result<&Body, CannotBind> {
-        self.humanoid().map(|(body, _)| body)
+        self.humanoid().map(Physique::body)
     }
 
     pub fn hull(&self) -> Result<&Hull, CannotBind> {
-        self.humanoid().map(|(_, hull)| hull)
+        self.humanoid().map(Physique::hull)
+    }
+
+    pub(crate) fn flesh(&self) -> Result<&Flesh, CannotBind> {
+        self.humanoid().map(Physique::flesh)
     }
 
     pub fn node(&self, role: Role) -> Result<usize, CannotBind> {

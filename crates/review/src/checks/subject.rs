@@ -37,7 +37,6 @@ pub(crate) struct Subject<'a> {
     /// After a reference pose, where the take starts with one.
     pub(crate) first_frame: u64,
     pub(super) figure: Figure,
-    pub(super) hull: Option<Hull>,
     /// The rig that it copies, where the take is retargeted to it.
     pub(super) original: Option<&'a LoadedRig>,
     pub(crate) making: Making,
@@ -81,7 +80,6 @@ impl<'a> Subject<'a> {
             ends: prop.ends.map(|end| origin + (end - origin) / scale),
             ..*prop
         };
-        let own_hull = |body| Hull::fit(body, &rig.source.model.parts);
         let size = size_of(rig);
         let module = session.actor().module.as_ref().filter(|_| session.character().is_none());
         Self {
@@ -98,7 +96,6 @@ impl<'a> Subject<'a> {
                 .fold(Figure::of(rig, size), |own, module| own.with_extras(rig, module, size)),
             original: session.character().filter(|_| !is_source).map(|_| &session.actor().take),
             making: session.making(),
-            hull: if is_source { rig.body.as_ref().map(own_hull) } else { session.hull().cloned() },
             props: session.props().iter().map(unscaled).collect(),
             carried: if is_source { &[] } else { &session.actor().carried },
             contacts: session.player().contacts(),
@@ -152,7 +149,7 @@ impl<'a> Subject<'a> {
     }
 
     pub(super) fn body(&self) -> Result<(&Body, &Hull), &'static str> {
-        self.rig.body.as_ref().zip(self.hull.as_ref()).ok_or(Self::NO_HUMANOID)
+        self.rig.physique.as_deref().map(|own| (own.body(), own.hull())).ok_or(Self::NO_HUMANOID)
     }
 
     pub(super) fn flesh(&self) -> Result<&'a Flesh, &'static str> {

@@ -1,7 +1,8 @@
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use sha2::{Digest, Sha256};
 use stillpoint_formats::{BvhStream, Loaded};
+use stillpoint_motion::{Physique, Roles, Space};
 
 use super::{Input, Runner};
 
@@ -35,12 +36,19 @@ pub fn file_name(path: &str) -> &str {
 /// The bytes of a side file, or why there are none.
 type SideAnswer = Result<Arc<[u8]>, String>;
 
+/// What a mesh's body was measured from: its roles, its space, and whether the clip was a rest pose.
+pub(crate) type BodyKey = (Roles, Space, bool);
+
+/// The body that was last measured on a model's mesh. Its other clips, and later edits, need not measure it again.
+pub(crate) type LastBody = Arc<Mutex<Option<(BodyKey, Arc<Physique>)>>>;
+
 /// A file as a model, with the other files that went into that.
 #[derive(Debug)]
 pub(crate) struct Reading {
     pub(crate) loaded: Loaded,
     /// Each side file that was asked for, and what was then given.
     pub(crate) sides: Vec<(String, SideAnswer)>,
+    pub(crate) last_body: LastBody,
 }
 
 /// An input's bytes, and where they were found.
@@ -68,7 +76,8 @@ impl File {
 
     /// A take that has been read to its end, unless it must be read whole. It plays, but has no `bytes`.
     pub fn of_stream(path: String, sha256: String, stream: BvhStream) -> Option<Self> {
-        let reading = Arc::new(Reading { loaded: stream.finish(&path)?, sides: Vec::new() }.into());
+        let (loaded, last_body) = (stream.finish(&path)?, LastBody::default());
+        let reading = Arc::new(Reading { loaded, sides: Vec::new(), last_body }.into());
         Some(Self { path, sha256, bytes: Arc::default(), reading, on_body: Arc::default() })
     }
 

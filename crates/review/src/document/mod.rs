@@ -25,7 +25,7 @@ pub(crate) use self::{
     checkpoint::SavedActor,
     corrections::{Scope, WAIVERS, is_within, joined, key_in_file, key_of_character},
     error::{BadValue, Failure, suggest},
-    files::{Reading, sha256},
+    files::{LastBody, Reading, sha256},
     flags::Snapshot,
     joint::Joint,
     limits::Limits,

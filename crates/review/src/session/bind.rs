@@ -75,7 +75,7 @@ impl Actor {
         check_overrides(actor).map_err(|bad| source.error_at(actor, bad))?;
         let carried = Vec::from_iter(self.carried.iter().map(|prop| (prop.node, prop.shape)));
         let key = labels::key_of(actor, setup.inputs(), (&props, &carried), rate);
-        let rig = Rig::new(played.body.as_ref(), &played.source.model.parts, props)
+        let rig = Rig::of(played.physique.clone(), &played.source.model.parts, props)
             .with_skeleton(&played.source.model.skeleton)
             .carrying(carried);
         let repaired = self.bind_repairs(&take, actor, warnings)?;

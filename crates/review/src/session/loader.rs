@@ -7,7 +7,7 @@ use stillpoint_formats::Loaded;
 use stillpoint_motion::{Clip, ClipId, Model, Rate, Role, Roles};
 
 use crate::document::{
-    BadValue, Failure, File, Host, Input, Job, Reading, Runner, file_name, is_module,
+    BadValue, Failure, File, Host, Input, Job, LastBody, Reading, Runner, file_name, is_module,
     setup::{ActorSetup, IndexOrName, ModelRef, RoleMap, SideFile},
 };
 
@@ -28,6 +28,7 @@ pub(crate) struct LoadedModel {
     /// Among the inputs that were used.
     pub(crate) origin: ModelRef,
     pub(crate) model: Model,
+    pub(super) last_body: LastBody,
 }
 
 impl<'a> Loader<'a> {
@@ -62,15 +63,21 @@ impl<'a> Loader<'a> {
             )?,
         };
         file.on_body.get_or_init(|| (model_file.sha256().into(), loaded.clone()));
-        Ok(self.received(index, &file, loaded))
+        Ok(self.received(index, &file, (loaded, LastBody::default())))
     }
 
-    fn received(&mut self, index: usize, file: &File, loaded: Loaded) -> LoadedModel {
+    fn received(
+        &mut self,
+        index: usize,
+        file: &File,
+        (loaded, last_body): (Loaded, LastBody),
+    ) -> LoadedModel {
         self.warnings.extend(loaded.warnings.iter().map(ToString::to_string));
         LoadedModel {
             name: file.name().into(),
             origin: ModelRef::Input(index),
             model: loaded.model,
+            last_body,
         }
     }
 
@@ -99,7 +106,7 @@ impl<'a> Loader<'a> {
             ModelRef::Mannequin => ("mannequin", stillpoint_mannequin::mannequin()),
             ModelRef::Input(index) => return self.load_input(index),
         };
-        Ok(LoadedModel { name: name.into(), origin, model })
+        Ok(LoadedModel { name: name.into(), origin, model, last_body: LastBody::default() })
     }
 
     /// A file, with its index among the inputs that were used.
@@ -175,7 +182,7 @@ impl<'a> Loader<'a> {
             self.pin(job, index, &path, &side);
             Ok(side.bytes)
         };
-        let loaded = read(&file, side_files)?;
+        let (loaded, _) = read(&file, side_files)?;
         self.warnings.extend(loaded.warnings.iter().map(ToString::to_string));
         Ok(loaded.model)
     }
@@ -201,18 +208,23 @@ pub(crate) fn folder_of(path: &str) -> &str {
 fn read(
     file: &File,
     mut side_files: impl FnMut(&str) -> Result<Arc<[u8]>, String>,
-) -> Result<Loaded, Failure> {
-    if let Some(Reading { loaded, sides }) = file.reading.get()
+) -> Result<(Loaded, LastBody), Failure> {
+    if let Some(Reading { loaded, sides, last_body }) = file.reading.get()
         && sides.iter().all(|(uri, given)| side_files(uri) == *given)
     {
-        return Ok(loaded.clone());
+        return Ok((loaded.clone(), last_body.clone()));
     }
     let mut sides = Vec::new();
     let loaded = stillpoint_formats::read(&file.path, &file.bytes, &mut |uri| {
         sides.push_mut((uri.into(), side_files(uri))).1.clone()
     })?;
-    file.reading.get_or_init(|| Reading { loaded: loaded.clone(), sides });
-    Ok(loaded)
+    let last_body = LastBody::default();
+    file.reading.get_or_init(|| Reading {
+        loaded: loaded.clone(),
+        sides,
+        last_body: last_body.clone(),
+    });
+    Ok((loaded, last_body))
 }
 
 impl LoadedModel {

@@ -84,9 +84,7 @@ impl LoadedRecording {
         let mut rig = LoadedRig::settle(source, &clip, &mut roles, &mut space)?;
         let is_free = asked.roles.is_empty() && asked.space == SpaceSetup::default();
         match kin.iter().find(|kin| is_free && kin.has_skeleton_of(&rig)) {
-            Some(&kin) => {
-                rig = LoadedRig { source: rig.source, flesh: Default::default(), ..kin.clone() }
-            }
+            Some(&kin) => rig = kin.moved_to(rig.source),
             None => (asked.roles, asked.space) = (roles, space),
         }
         Ok(Self { rig, clip, offset_s: asked.offset_s })

@@ -1,6 +1,8 @@
-use std::sync::OnceLock;
+use std::sync::Arc;
 
-use stillpoint_motion::{Body, Clip, Flesh, Guess, Node, Retarget, Rigged, Role, Roles, Space};
+use stillpoint_motion::{
+    Body, Clip, Flesh, Guess, Node, Physique, Retarget, Rigged, Role, Roles, Space,
+};
 
 use super::LoadedModel;
 use crate::document::{
@@ -22,8 +24,8 @@ pub(crate) struct LoadedRig {
     pub(crate) body: Option<Body>,
     /// The other likely reading of each part of its space that was guessed.
     pub(crate) rivals: SpaceSetup,
-    /// Made when it is first needed.
-    pub(super) flesh: OnceLock<Flesh>,
+    /// Of `body`, on the mesh of `source`.
+    pub(crate) physique: Option<Arc<Physique>>,
 }
 
 /// The given value, or else a guess, whose rival is noted.
@@ -37,6 +39,24 @@ fn given_or<T: Copy>(
         *rival = guess.rival;
         guess.value
     })
+}
+
+impl LoadedModel {
+    fn physique(&self, clip: &Clip, roles: &Roles, space: Space) -> Option<Arc<Physique>> {
+        let key = (roles.clone(), space, clip.tracks.is_empty());
+        let last = self.last_body.lock().ok().and_then(|last| last.clone());
+        if let Some((_, known)) = last.filter(|(own, _)| *own == key) {
+            return Some(known);
+        }
+        let body = Body::measure(&self.model, clip, roles, space)?;
+        // Any other body is measured in part from its clip.
+        let is_of_mesh = self.model.has_mesh() && !body.is_from_take();
+        let physique = Arc::new(Physique::new(body, &self.model.parts));
+        if let (true, Ok(mut last)) = (is_of_mesh, self.last_body.lock()) {
+            *last = Some((key, physique.clone()));
+        }
+        Some(physique)
+    }
 }
 
 impl LoadedRig {
@@ -63,17 +83,24 @@ impl LoadedRig {
             up: given_or(&mut given.up, &mut rivals.up, || Guess::of_up(model, clip, &roles)),
             floor_m: 0.0,
         };
-        let body = Body::measure(model, clip, &roles, space);
+        let physique = source.physique(clip, &roles, space);
+        let body = physique.as_ref().map(|own| own.body().clone());
         space.floor_m = given_or(&mut given.floor_m, &mut rivals.floor_m, || {
             Guess::of_floor(space, model, clip, body.as_ref())
         });
-        Ok(Self { source, roles, space, body, rivals, flesh: OnceLock::new() })
+        Ok(Self { source, roles, space, body, rivals, physique })
+    }
+
+    /// The same body and space, on another file of this skeleton.
+    pub(super) fn moved_to(&self, source: LoadedModel) -> Self {
+        let physique =
+            self.body.clone().map(|body| Physique::new(body, &source.model.parts).into());
+        Self { source, physique, ..self.clone() }
     }
 
     /// Only for a humanoid.
     pub(crate) fn flesh(&self) -> Option<&Flesh> {
-        let body = self.body.as_ref()?;
-        Some(self.flesh.get_or_init(|| Flesh::fit(body, &self.source.model.parts)))
+        self.physique.as_deref().map(Physique::flesh)
     }
 
     /// From this rig to `target`. Where `method` is left open, the one that is used is written into it.

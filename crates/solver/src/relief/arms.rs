@@ -45,13 +45,14 @@ pub(super) fn plan(
     floor: Option<&ContactSettings>,
     reliefs: &mut [Relief],
 ) -> [Vec<Range<u64>>; 2] {
-    let (Ok(arms), Ok(hull)) = (Arm::bind_both(rig), rig.hull()) else { return Default::default() };
-    let (own, flesh, samples) =
-        (Flesh::fit(bodies[0], &[]), Flesh::fit(bodies[1], &rig.parts), stage.samples);
+    let (Ok(arms), Ok(hull), Ok(flesh)) = (Arm::bind_both(rig), rig.hull(), rig.flesh()) else {
+        return Default::default();
+    };
+    let (own, samples) = (Flesh::fit(bodies[0], &[]), stage.samples);
     // Where there are props, an override of a hand means one of them.
     let overrides =
         floor.map(|settings| if rig.props.is_empty() { &settings.overrides[..] } else { &[] });
-    let (touches, rests) = touches::label(stage, bodies[0], [&own, &flesh], overrides);
+    let (touches, rests) = touches::label(stage, bodies[0], [&own, flesh], overrides);
     let length_m = |flesh: &Flesh, body: &Body| {
         flesh.palm(Side::Left, body.t_pose()).ends[0].distance(body.limb_end(
             Limb::Arm,
@@ -59,10 +60,10 @@ pub(super) fn plan(
             body.t_pose(),
         ))
     };
-    let hand_scale = length_m(&flesh, bodies[1]) / length_m(&own, bodies[0]);
+    let hand_scale = length_m(flesh, bodies[1]) / length_m(&own, bodies[0]);
     let planner = Planner {
         arms,
-        flesh: &flesh,
+        flesh,
         hull,
         rig,
         size: bodies[1].bulk(),

@@ -182,7 +182,15 @@ impl Module {
             passes,
             stop,
         };
-        Ok((module, LoadedModel { name, origin: ModelRef::Input(index), model }))
+        Ok((
+            module,
+            LoadedModel {
+                name,
+                origin: ModelRef::Input(index),
+                model,
+                last_body: Default::default(),
+            },
+        ))
     }
 
     /// As [`LoadedRig::settle`], but in the module's own world, whose floor is at 0.
