@@ -62,3 +62,39 @@ export async function* hands(folder) {
   }
   yield growth("The same with 16 times the triangles", await race(3, ...solves), 20);
 }
+
+/**
+ * A BVH of one chain that sways for ten seconds.
+ * @param {number} joints
+ */
+function chain(joints) {
+  const joint = (_, at) =>
+    `${at ? "JOINT" : "ROOT"} j${at}\n{\nOFFSET 0 ${200 / joints} 0\nCHANNELS 3 Zrotation Xrotation Yrotation`;
+  const row = (_, frame) =>
+    Array.from({ length: 3 * joints }, (_, at) =>
+      ((60 / joints) * Math.sin(frame / 20 + at)).toFixed(4),
+    ).join(" ");
+  return [
+    "HIERARCHY",
+    ...Array.from({ length: joints }, joint),
+    `End Site\n{\nOFFSET 0 1 0\n${"}\n".repeat(joints + 1)}MOTION\nFrames: 600\nFrame Time: 0.0166667`,
+    ...Array.from({ length: 600 }, row),
+  ].join("\n");
+}
+
+/** @param {string} folder */
+export async function* reduce(folder) {
+  /**
+   * @param {string} name
+   * @param {string | Buffer} take
+   */
+  const baking = (name, take) => {
+    writeFileSync(join(folder, name), take);
+    return () =>
+      run(BINARY, "bake", join(folder, name), "--reduce", "1", "-o", join(folder, "few.glb"));
+  };
+  const [ms] = await race(1, baking("long.bvh", longTake(250)));
+  yield within("`bake --reduce 1` of 30,000 frames", ms, 5200);
+  const chains = [200, 20].map((joints) => baking(`chain-${joints}.bvh`, chain(joints)));
+  yield growth("The same of a chain ten times as long", await race(3, ...chains), 12);
+}

@@ -2,7 +2,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { hands, library, scan } from "./commands.js";
+import { hands, library, reduce, scan } from "./commands.js";
 import { reading, seek, setting, step } from "./core.js";
 import { edit } from "./flags.js";
 import { files, findings } from "./growth.js";
@@ -21,6 +21,7 @@ const PARTS = {
   findings,
   files,
   edit,
+  reduce,
   hands,
   download,
 };

@@ -6,7 +6,7 @@ import { readFileSync, rmSync, writeFileSync } from "node:fs";
 
 /**
  * Functions that run only in a worker's job, or on a file's bytes. They go in the second part, with all that only they call.
- * One that is missing here makes the first part larger, and does no other harm.
+ * One that is missing here only makes the first part larger. One that the page calls by itself would trap, in the packaged build alone.
  */
 const DOORS = [
   /^(review_(scan|findings|audit|fix|bake)|explainFlag|fixedFlags) /,
@@ -27,11 +27,22 @@ const FEATURES = [
 ].map((name) => `--enable-${name}`);
 
 /** @param {string} name As Binaryen escapes it, and with Rust's hash. */
-function isDoor(name) {
-  const plain = name
+const plain = (name) =>
+  name
     .replace(/\\(\w\w)/g, (_, code) => String.fromCharCode(Number.parseInt(code, 16)))
     .replace(/::h\w{16}$/, "");
-  return DOORS.some((door) => door.test(plain));
+
+/** @param {Map<string, string[]>} calls */
+function doorsIn(calls) {
+  // Functions that are alike are merged under one name, so a trivial closure may serve the page too.
+  const isOwn = (/** @type {string} */ name) =>
+    !name.includes("closure") || calls.get(name)?.some((called) => called.includes("stillpoint_"));
+  const doors = DOORS.flatMap((door) => {
+    const named = [...calls.keys()].filter((name) => door.test(plain(name)));
+    if (named.length === 0) console.warn(`split-core.js: no function is named as ${door}`);
+    return named.filter(isOwn);
+  });
+  return new Set(doors);
 }
 
 /**
@@ -60,12 +71,14 @@ function callGraph(path) {
 export function splitCore(folder) {
   const [path, list] = [`${folder}/stillpoint-wasm_bg.wasm`, `${folder}/rest.txt`];
   const { calls, entries } = callGraph(path);
-  const first = new Set(entries.filter((name) => !isDoor(name)));
+  const doors = doorsIn(calls);
+  const first = new Set(entries.filter((name) => !doors.has(name)));
   for (const name of first)
-    for (const called of calls.get(name) ?? []) if (!isDoor(called)) first.add(called);
+    for (const called of calls.get(name) ?? []) if (!doors.has(called)) first.add(called);
   writeFileSync(list, [...calls.keys()].filter((name) => !first.has(name)).join("\n"));
   // The first part's exports name the second, so no cache can pair it with that of another build.
-  const rest = `rest-${createHash("sha256").update(readFileSync(path)).digest("hex").slice(0, 8)}`;
+  const hash = createHash("sha256").update(readFileSync(path)).update(readFileSync(list));
+  const rest = `rest-${hash.digest("hex").slice(0, 8)}`;
   execFileSync("wasm-split", [
     path,
     ...["--split-funcs", `@${list}`, "--no-placeholders", "--export-prefix", `${rest}:`],

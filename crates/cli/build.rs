@@ -19,6 +19,9 @@ const OUTER_BUILD: [&str; 9] = [
     "LD_LIBRARY_PATH",
 ];
 
+/// Of what a failed build of the page has said.
+const LINES_SHOWN: usize = 15;
+
 fn copy(from: &Path, to: &Path) -> io::Result<()> {
     fs::create_dir_all(to)?;
     for entry in fs::read_dir(from)? {
@@ -35,6 +38,7 @@ fn copy(from: &Path, to: &Path) -> io::Result<()> {
 /// In a copy of the project at `work`, since Cargo's checkout is not ours to write in. Gives the page's folder.
 fn build_page(project: &Path, work: &Path) -> io::Result<PathBuf> {
     copy(project, work)?;
+    // The test of installing builds without optimisation, which saves it ten minutes.
     let is_quick = env::var("PROFILE").is_ok_and(|profile| profile == "debug");
     let (task, folder) = if is_quick { ("page", "target/site") } else { ("site", "dist") };
     let is_kept = |name: &std::ffi::OsStr| {
@@ -49,9 +53,10 @@ fn build_page(project: &Path, work: &Path) -> io::Result<PathBuf> {
     let said = String::from_utf8_lossy(&built.stderr);
     match built.status.success() {
         true => Ok(work.join(folder)),
-        false => Err(io::Error::other(
-            said.lines().rfind(|line| !line.is_empty()).unwrap_or_default().to_owned(),
-        )),
+        false => {
+            let lines = Vec::from_iter(said.lines().filter(|line| !line.is_empty()));
+            Err(io::Error::other(lines[lines.len().saturating_sub(LINES_SHOWN)..].join("\n")))
+        }
     }
 }
 
@@ -64,14 +69,20 @@ fn main() -> io::Result<()> {
         project.join(".cargo-ok").exists() && option_env!("CARGO_PRIMARY_PACKAGE").is_some();
     // An optimised binary has the page inside it. Any other reads it when it is asked for.
     match (env::var_os("CARGO_CFG_DEBUG_ASSERTIONS"), is_installed && cfg!(feature = "page")) {
-        (Some(_), _) => {}
+        (Some(_), false) => {}
+        (Some(_), true) => {
+            println!("cargo::warning=a debug build has no page, so `open` will not work")
+        }
         (None, false) => println!("cargo::rerun-if-changed=../../dist"),
         (None, true) => match build_page(&project, &out.join("project")) {
             Ok(built) => page = built,
             // The other commands need only Rust and a C compiler, so they are still installed.
-            Err(cause) => println!(
-                "cargo::warning=the page could not be built, so `open` will not work: {cause}"
-            ),
+            Err(cause) => {
+                println!("cargo::warning=the page could not be built, so `open` will not work:");
+                cause.to_string().lines().for_each(|line| println!("cargo::warning=  {line}"));
+                // A file that is missing makes the next install try again.
+                println!("cargo::rerun-if-changed=no-page");
+            }
         },
     }
     let embedding = format!(

@@ -2,6 +2,7 @@
 import { isCancellation, messageOf, Unasked } from "../core/errors.js";
 import { isModel } from "../core/formats.js";
 import { demoSetup, ownerOf } from "../core/index.js";
+import { loadRest } from "../core/rest.js";
 import { filesIn } from "../core/setups.js";
 import { BrowserStore, inputsOfStoredFlags } from "../platform/flag-stores.js";
 import { recall, recallLatest, remember } from "../platform/storage.js";
@@ -26,6 +27,8 @@ export async function launch(parts) {
   const saved = { place: recall("stillpoint.place"), queue: recall("stillpoint.queue") };
   // Each run of `stillpoint open` has a new token, so the same one means a reload.
   const isReload = saved.place.setup && (!token || token === saved.place.token);
+  // Without its readers the page would fall back on the demo, and store that as the reviewer's place.
+  if (token || isReload) await loadRest();
   const known =
     isReload && saved.queue.version
       ? { launch: saved.place.launch, reviewer: saved.queue.source }

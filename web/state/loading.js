@@ -38,11 +38,14 @@ export async function loadReview(asked, needs, files, { known, isNewTake }, stat
   const source = isNewTake && captureBytes > 0 && !isLarge && EarlySource.open(asked, library);
   const isQuick = () => countFrames(asked, library) < LONG_FRAMES + captureBytes / BYTES_PER_FRAME;
   if (!source && !isLarge && isQuick()) return new Review(asked, library, known);
+  // A setup that was just made names no side files yet. But the last take's capture need not be read again.
+  const given = files.inMemory.filter(
+    ({ sha256 }) => !files.captureSize(sha256) || inputs.some((own) => own.sha256 === sha256),
+  );
   try {
-    // A setup that was just made names no side files yet.
     const labels = await status.busyWith(
       "Finding contacts",
-      (signal) => files.inWorker({ kind: "labels", setup: asked, known }, files.inMemory, signal),
+      (signal) => files.inWorker({ kind: "labels", setup: asked, known }, given, signal),
       source ? { name: bareName(names[0]), source } : undefined,
     );
     return new Review(asked, library, labels);

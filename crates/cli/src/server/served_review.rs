@@ -47,7 +47,7 @@ pub(crate) struct ServedReview {
     flagged: Vec<Input>,
     /// Of the flags file, when its inputs were last looked for.
     flags_stamp: String,
-    /// The flags as they were last written here, with the file's stamp then, so that the next edit need not read them.
+    /// The flags as they were last written here, as text too, so that the next edit need not parse them.
     written: Option<(String, FlagsFile)>,
     /// The stamp of each flagged file when it was last checked, by its hash and its path.
     checked: BTreeMap<(String, PathBuf), String>,
@@ -317,7 +317,11 @@ impl ServedReview {
         let (mut now, mut conflicts) = (stamp(&self.flags_path), Vec::new());
         let mut is_known = known == Some(&now);
         if lock.is_some() {
-            let written = self.written.take().filter(|(then, _)| *then == now);
+            // A stamp can miss an edit that keeps the length, so the text is compared.
+            let is_there = |text: &String| {
+                std::fs::read(&self.flags_path).is_ok_and(|own| own == text.as_bytes())
+            };
+            let written = self.written.take().filter(|(text, _)| is_there(text));
             let mut held =
                 written.map_or_else(|| flag_store::read_own(&self.flags_path), |own| Ok(own.1))?;
             let touched = FlagsFile::touched_by(writes).into_iter();
@@ -334,7 +338,10 @@ impl ServedReview {
                 is_known &= keys(&placed) == sent;
                 Ok(placed)
             })?;
-            writing::write(&self.flags_path, held.to_json().as_bytes(), Kind::Flags, &[])?;
+            // The page has made them one by one, and may have given way differently.
+            is_known &= conflicts.is_empty();
+            let text = held.to_json();
+            writing::write(&self.flags_path, text.as_bytes(), Kind::Flags, &[])?;
             let is_gone = |(was, id): &(FlagsFile, String)| {
                 !was.flags().is_empty() && held.flags().iter().all(|own| own.id != *id)
             };
@@ -342,7 +349,7 @@ impl ServedReview {
                 .extend(inputs.into_iter().filter(is_gone).map(|(was, id)| (id, was.inputs())));
             now = stamp(&self.flags_path);
             self.look_for_inputs(&held)?;
-            (self.flags_stamp, self.written) = (now.clone(), Some((now.clone(), held)));
+            (self.flags_stamp, self.written) = (now.clone(), Some((text, held)));
         }
         let flags = (!is_known).then(|| self.flags()).transpose()?;
         Ok(Saved { stamp: now, conflicts, flags })

@@ -36,7 +36,7 @@ pub fn file_name(path: &str) -> &str {
 /// The bytes of a side file, or why there are none.
 type SideAnswer = Result<Arc<[u8]>, String>;
 
-/// What a mesh's body was measured from: its roles, its space, and whether the clip was a rest pose.
+/// What a mesh's body was measured from: its roles, its unit and up axis, and whether the clip was a rest pose.
 pub(crate) type BodyKey = (Roles, Space, bool);
 
 /// The body that was last measured on a model's mesh. Its other clips, and later edits, need not measure it again.

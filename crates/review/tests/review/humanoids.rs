@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use stillpoint_motion::math::{Angle, Turn};
 use stillpoint_review::{File, Input, Review, Role, Setup};
 
-use crate::{WALK, host, open, open_bytes, playback};
+use crate::{WALK, host, open, open_bytes, playback, setup_of};
 
 /// With `@` for the side.
 const OWN_NAMES: &str =
@@ -102,6 +102,24 @@ fn control_twist_and_ik_bones_are_passed_over() {
         open_bytes("helped.bvh", text.as_bytes(), &[]).unwrap().inspect().take.roles,
         open("walk.bvh", &[]).inspect().take.roles
     );
+}
+
+#[test]
+fn a_body_is_measured_the_same_whatever_its_file_was_opened_as_before() {
+    let glb = open("walk.bvh", &[]).bake(stillpoint_review::BakeFormat::Glb).unwrap();
+    let mut used = host();
+    used.add(File::new("body.glb", &glb[..]));
+    let hashes = |review| playback(review, |review| review.hash().unwrap());
+    for changes in [
+        vec![],
+        vec![("take.space.metres_per_unit", json!(0.5))],
+        vec![("roles.leftToes", Value::Null)],
+        vec![],
+    ] {
+        let again = Review::open(&setup_of("body.glb", &changes), &used).unwrap();
+        let fresh = open_bytes("body.glb", &glb, &changes).unwrap();
+        assert_eq!(hashes(again), hashes(fresh), "{changes:?}");
+    }
 }
 
 #[test]
