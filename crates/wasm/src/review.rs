@@ -15,7 +15,8 @@ impl Review {
     #[wasm_bindgen(constructor)]
     pub fn open(setup: &str, library: &Library, labels: Option<String>) -> Result<Self, JsError> {
         // Labels that hold no number where a pose was unsound are only made again.
-        let labels = labels.and_then(|text| from_json(&text).ok()).unwrap_or_default();
+        // An hour's are 20 MB, which is too much to go by way of a `Value`.
+        let labels = labels.and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default();
         Ok(Self(core::Review::open_labelled(&setup::parse(setup)?, &library.host, &labels)?))
     }
 
