@@ -131,11 +131,11 @@ export async function* seek() {
 export async function* setting() {
   const [library, asked] = [new core.Library(), core.demoSetup()];
   let [review, weight] = [new core.Review(asked, library), 1];
-  const last = BigInt(review.inspect().frames - 1);
+  const [setup, last] = [JSON.parse(asked), BigInt(review.inspect().frames - 1)];
   const [ms] = await race(15, () => {
     weight -= 0.01;
-    const setup = core.withSetting(asked, "correctors.plant.weight", weight);
-    const changed = new core.Review(setup, library, review.labels());
+    setup.actors[0].correctors.plant.weight = weight;
+    const changed = new core.Review(JSON.stringify(setup), library, review.labels());
     changed.seek(last);
     review.free();
     review = changed;

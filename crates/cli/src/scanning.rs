@@ -187,8 +187,13 @@ impl Job<'_> {
         clip.into_iter().try_for_each(|clip| setup.set("take.clip", clip.into()))?;
         let mut review = Review::open(&setup, &request.disk)?;
         self.options.save_setup_of(&review)?;
-        let scan = Scan::of_whole(&review, self.layer.unwrap_or(request.layer))?;
-        let flags = self.makes_flags.then(|| scan.to_flags(&mut review)).transpose()?;
+        let layer = self.layer.unwrap_or(request.layer);
+        let (scan, flags) = match self.makes_flags {
+            true => {
+                Scan::with_flags(&mut review, layer).map(|(scan, flags)| (scan, Some(flags)))?
+            }
+            false => (Scan::of_whole(&review, layer)?, None),
+        };
         let inputs = review.files().iter().map(|file| file.path.as_str().into()).collect();
         let is_kept = |file: &&File| {
             is_module(&file.path) && flags.as_ref().is_some_and(|own| !own.flags().is_empty())

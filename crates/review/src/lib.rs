@@ -382,9 +382,15 @@ impl diagnosis::Scan {
     /// As [`Self::of`], but refuses where the end of a recording or of a module would go unjudged.
     #[doc(hidden)]
     pub fn of_whole(review: &Review, layer: Layer) -> Result<Self, Error> {
-        review.0.actor().recordings.check_is_whole(layer)?;
-        review.0.check_runs_are_whole()?;
+        review.0.check_is_whole(layer)?;
         Ok(Self::of(review, layer))
+    }
+
+    /// As [`Self::of_whole`] and then [`Self::to_flags`], in half the time.
+    #[doc(hidden)]
+    pub fn with_flags(review: &mut Review, layer: Layer) -> Result<(Self, FlagsFile), Error> {
+        review.0.check_is_whole(layer)?;
+        Ok(diagnose::scan_with_flags(&mut review.0, layer)?)
     }
 
     /// A flag for each finding. `review` must be the one that was scanned, and its live frame moves.

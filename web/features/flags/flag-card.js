@@ -1,6 +1,7 @@
 // One flag in the list, with its note, explanation and replies.
 import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
+import { ref } from "lit/directives/ref.js";
 import { fix } from "../../state/fixing.js";
 import { closeNote, editNote, endHere, saveNote } from "../../state/flagging.js";
 import { isOfSetupOnScreen } from "../../state/flags-on-take.js";
@@ -50,7 +51,7 @@ export function flagCard(parts, flag, { isElsewhere, explanations, thumbnails })
   };
   return html`<li class="${flag.status} ${chosen ? "chosen" : ""}">
     <button class="show" title="Go to this flag's setup, frame and camera" @click=${on(() => showFlag(parts, flag))}>
-      <span class="thumbnail">${thumbnail ? html`<img src=${thumbnail} alt="" />` : nothing}${strokes(flag.drawing ?? [])}</span>
+      <span class="thumbnail" data-flag=${id} ${ref(thumbnails.watch)}>${thumbnail ? html`<img src=${thumbnail} alt="" />` : nothing}${strokes(flag.drawing ?? [])}</span>
       <span>
         <span class="where"><b>Frame ${frames}</b> ${facts.filter(Boolean).join(" · ")}</span>
         ${editing ? nothing : html`<span class="note">${flag.note}</span>`}

@@ -10,12 +10,22 @@ const SIZE_PX = [248, 160];
 /** @param {Flag} flag */
 const lookOf = (flag) => JSON.stringify([flag.id, picturedFrame(flag), flag.camera, flag.overlays]);
 
-/** A small picture of each flag. It is drawn when the flag's setup is on screen, and then kept. */
+/** A small picture of each flag. It is drawn when its card and the flag's setup are on screen, and then kept. */
 export class Thumbnails {
   /** @type {Map<string, string | null>} Data URLs by what they show. Null where the storage has none. */
   #known = new Map();
   #isBusy = false;
   #parts;
+  /** @type {Set<Element>} The frames that can be seen. Drawing all would hold up the page. */
+  #inView = new Set();
+  #observer = new IntersectionObserver((entries) => {
+    for (const { target, isIntersecting } of entries)
+      if (isIntersecting) this.#inView.add(target);
+      else this.#inView.delete(target);
+    this.#parts.status.changed();
+  });
+  /** @param {Element | undefined} frame Where a thumbnail goes, with its flag's id as `data-flag`. */
+  watch = (frame) => frame && this.#observer.observe(frame);
 
   /** @param {Parts<"store" | "status" | "view">} parts */
   constructor(parts) {
@@ -29,7 +39,8 @@ export class Thumbnails {
   of(flag) {
     const { status } = this.#parts;
     const known = this.#known.get(lookOf(flag));
-    if (!this.#isBusy && (known === undefined || (!known && this.#canDraw(flag))))
+    const isWanted = known === undefined ? this.#isInView(flag) : !known && this.#canDraw(flag);
+    if (isWanted && !this.#isBusy)
       this.#find(flag)
         .catch((error) => status.fail(error))
         .then(() => status.changed());
@@ -37,9 +48,15 @@ export class Thumbnails {
   }
 
   /** @param {Flag} flag */
+  #isInView({ id }) {
+    return [...this.#inView].some((frame) => frame.getAttribute("data-flag") === id);
+  }
+
+  /** @param {Flag} flag */
   #canDraw(flag) {
     const { store, view } = this.#parts;
     return (
+      this.#isInView(flag) &&
       isOfSetupOnScreen(store, flag) &&
       picturedFrame(flag) <= store.transport.readyUntil &&
       view.gpu.state === "ready" &&

@@ -22,7 +22,11 @@ mod unmoved;
 mod waivers;
 
 pub(crate) use self::{
-    audit::audit, findings::findings, fix::fix, scan::scan, scan_flags::flags_of_scan,
+    audit::audit,
+    findings::findings,
+    fix::fix,
+    scan::scan,
+    scan_flags::{flags_of_scan, scan_with_flags},
 };
 pub use self::{
     audit::{ModuleAudit, StageCheck},

@@ -101,7 +101,7 @@ pub(crate) fn scan(session: &Session, layer: Layer) -> Scan {
 }
 
 impl Inquiry<'_> {
-    fn scan(&self, layer: Layer) -> Scan {
+    pub(super) fn scan(&self, layer: Layer) -> Scan {
         let session = self.session;
         let is_clip = session.setup().actor().take.kind == TakeKind::Clip;
         let misplaced = self.conduct.misplaced.map(|(pass, node, frame)| {

@@ -1,8 +1,8 @@
 //! Findings as flags of their own.
 
-use super::{Scan, findings};
+use super::{Inquiry, Scan, findings};
 use crate::{
-    document::{Failure, Finding, FlagsFile, NewFlag, sha256},
+    document::{Failure, Finding, FlagsFile, Layer, NewFlag, sha256},
     session::Session,
 };
 
@@ -10,6 +10,28 @@ use crate::{
 ///
 /// Their ids come from what they say, so that scanning again makes no duplicates.
 pub(crate) fn flags_of_scan(session: &mut Session, scan: &Scan) -> Result<FlagsFile, Failure> {
+    flags_beside(session, scan, findings)
+}
+
+/// A scan and its flags, from one measuring of the take.
+pub(crate) fn scan_with_flags(
+    session: &mut Session,
+    layer: Layer,
+) -> Result<(Scan, FlagsFile), Failure> {
+    let inquiry = Inquiry::new(session);
+    let scan = inquiry.scan(layer);
+    let all = if scan.failures().is_empty() { Vec::new() } else { inquiry.faults().0 };
+    drop(inquiry);
+    let flags = flags_beside(session, &scan, |_| all)?;
+    Ok((scan, flags))
+}
+
+/// `all` gives the findings of every layer, which are stored where there is a flag.
+fn flags_beside(
+    session: &mut Session,
+    scan: &Scan,
+    all: impl FnOnce(&Session) -> Vec<Finding>,
+) -> Result<FlagsFile, Failure> {
     let (mut file, setup) = (FlagsFile::default(), session.setup().id());
     for finding in scan.failures() {
         let Finding { start, end, joint, .. } = finding;
@@ -27,7 +49,7 @@ pub(crate) fn flags_of_scan(session: &mut Session, scan: &Scan) -> Result<FlagsF
         file.merge(session.flag(new)?);
     }
     if !file.flags().is_empty() {
-        file.keep_findings(session.setup(), &findings(session));
+        file.keep_findings(session.setup(), &all(session));
     }
     Ok(file)
 }

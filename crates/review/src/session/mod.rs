@@ -56,7 +56,7 @@ pub use self::{
     workspace::{Filing, Workspace},
 };
 use crate::document::{
-    Failure, File, Host, MemoryHost, Setup,
+    Failure, File, Host, Layer, MemoryHost, Setup,
     setup::{ActorSetup, SideFile},
 };
 
@@ -267,6 +267,12 @@ impl Session {
     /// Refuses where a module has stopped before its end.
     pub(crate) fn check_runs_are_whole(&self) -> Result<(), Failure> {
         self.actors.iter().flat_map(|actor| &actor.module).try_for_each(Module::check_is_whole)
+    }
+
+    /// Refuses where the end of a recording or of a module would go unjudged on `layer`.
+    pub(crate) fn check_is_whole(&self, layer: Layer) -> Result<(), Failure> {
+        self.actor().recordings.check_is_whole(layer)?;
+        self.check_runs_are_whole()
     }
 
     /// The ids of those whose solved layer is a recording or a module's.
