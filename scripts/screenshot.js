@@ -1,6 +1,6 @@
 // Makes the manual's pictures from the built binary: ./x screenshot [NAME...]
-import { execFileSync, spawnSync } from "node:child_process";
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -19,52 +19,8 @@ import { BINARY, Reviewer, start, WALK } from "../tests/browser/reviewer.js";
 
 const DANCER = resolve("examples/live-solver/dancer.solver.js");
 
-/** Stretches of our own takes that stand in for a model's samples, as frames at 20 fps. */
-const SAMPLES = {
-  "a person leans over": ["demo", "215..275"],
-  "a person walks": [WALK, "0..60"],
-  "a person kicks": ["demo", "290..350"],
-};
-
-/**
- * Opcodes of pickle's protocol 2 for a number, a string or nested lists of them.
- * @param {unknown} value
- * @returns {Buffer}
- */
-function pickled(value) {
-  if (Array.isArray(value))
-    return Buffer.concat([Buffer.from("]("), ...value.map(pickled), Buffer.from("e")]);
-  if (typeof value === "number") {
-    const float = Buffer.alloc(9, "G");
-    float.writeDoubleBE(value, 1);
-    return float;
-  }
-  const [head, text] = [Buffer.alloc(5, "X"), Buffer.from(String(value))];
-  head.writeUInt32LE(text.length, 1);
-  return Buffer.concat([head, text]);
-}
-
-/**
- * Writes `results.pkl`, a dict of `motion` and `text`.
- * @param {string} cwd
- */
-function writeSamples(cwd) {
-  const motion = Object.values(SAMPLES).map(([take, frames]) => {
-    const args = ["bake", take, "--fps", "20", "--frames", frames, "-o", "sample.npy"];
-    // The walk is to keep its sliding feet.
-    execFileSync(BINARY, take === WALK ? [...args, "--off", "all"] : args, { cwd });
-    const file = readFileSync(join(cwd, "sample.npy"));
-    const data = file.subarray(10 + file.readUInt16LE(8));
-    return Array.from({ length: data.length / (22 * 12) }, (_, frame) =>
-      Array.from({ length: 22 }, (_, joint) =>
-        [0, 4, 8].map((axis) => data.readFloatLE((frame * 22 + joint) * 12 + axis)),
-      ),
-    );
-  });
-  const items = ["motion", motion, "text", Object.keys(SAMPLES)].map(pickled);
-  const dict = [Buffer.from("\x80\x02}(", "latin1"), ...items, Buffer.from("u.")];
-  writeFileSync(join(cwd, "results.pkl"), Buffer.concat(dict));
-}
+const SAMPLES = resolve("examples/samples/results.npy");
+const PROMPTS = ["a person leans over", "a person walks", "a person kicks"];
 
 /** @param {Page} page */
 async function flagIsExplained(page) {
@@ -121,22 +77,23 @@ const PICTURES = {
 
   async "walk-flag"(studio) {
     const reviewer = await openSkatingWalk(studio);
+    await studio.page.getByLabel("Joint").selectOption("leftFoot");
     await reviewer.flag("The left foot slides");
     await flagIsExplained(studio.page);
   },
 
   async report({ page, cwd }) {
-    writeSamples(cwd);
-    spawnSync(BINARY, ["scan", "results.pkl", "--clip", "all", "-o", "report.html"], { cwd });
+    cpSync(SAMPLES, join(cwd, "results.npy"));
+    spawnSync(BINARY, ["scan", "results.npy", "--clip", "all", "-o", "report.html"], { cwd });
     await page.setViewportSize({ width: 1100, height: 640 });
     await page.goto(pathToFileURL(join(cwd, "report.html")).href);
   },
 
   async "side-by-side"({ page, cwd, open }) {
-    writeSamples(cwd);
-    const reviewer = await open("results.pkl");
+    cpSync(SAMPLES, join(cwd, "results.npy"));
+    const reviewer = await open("results.npy");
     await reviewer.tab("Takes");
-    for (const prompt of Object.keys(SAMPLES)) await page.getByLabel(`Compare ${prompt}`).check();
+    for (const prompt of PROMPTS) await page.getByLabel(`Compare ${prompt}`).check();
     await reviewer.button("Side by side").click();
     await page.locator(".label.actor").nth(1).waitFor();
     await reviewer.seek(35);

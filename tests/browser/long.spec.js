@@ -72,9 +72,11 @@ test("a long capture shows its source until it can be solved, and can be given u
   await page.keyboard.press("Escape");
   await expect(early).toHaveCount(0);
   expect(await page.evaluate(() => stillpoint.hash)).toBe(demo);
-  release();
+  workers = 0;
   await page.getByLabel("Open…").setInputFiles(long);
+  await early.getByRole("slider").fill("600");
+  release();
   await expect(page).toHaveTitle(/^long.bvh/);
   await expect(early).toHaveCount(0);
-  await reviewer.shows(long, "--frame", 0);
+  await reviewer.shows(long, "--frame", 600);
 });

@@ -21,9 +21,9 @@ function makeSamples() {
     cpSync(WALK, inFolder(name));
   cpSync("flags", inFolder("flags"), { recursive: true });
   symlinkSync(resolve("examples"), inFolder("examples"));
+  for (const name of ["results.npy", "outputs/results.npy"])
+    cpSync("examples/samples/results.npy", inFolder(name));
   const research = {
-    "results.npy": "samples.npy",
-    "outputs/results.npy": "samples.npy",
     "amass.npz": "amass.npz",
     "SMPLH_MALE.npz": "body_model.npz",
   };

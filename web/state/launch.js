@@ -55,11 +55,16 @@ export async function launch(parts) {
     await store.run({ type: "resume", place: { dropped } });
     const text = `The review could not be opened, so this is the demo. ${messageOf(error)}`;
     // What a reload would go back to is then only this demo.
-    if (error instanceof Unasked)
-      status.notice = status.question(error, () =>
-        served.state ? openServed(parts, served.state, saved.queue) : open(),
-      );
-    else if (!isCancellation(error)) status.notice = { kind: "error", text };
+    const run = () => (served.state ? openServed(parts, served.state, saved.queue) : open());
+    const action = { label: "Open it after all", run };
+    if (error instanceof Unasked) status.notice = status.question(error, run);
+    else if (isCancellation(error))
+      status.notice = {
+        kind: "info",
+        text: "The review was not opened, so this is the demo.",
+        action,
+      };
+    else status.notice = { kind: "error", text };
   }
   keepSaving(parts, token, unread);
   if (flagsLoaded) await tidyStorage(store, unread);

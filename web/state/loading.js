@@ -20,6 +20,7 @@ const BYTES_PER_FRAME = 500;
  * @param {Files} files
  * @param {{known?: string, isNewTake: boolean}} before `known` is the labels of the review before, which may still hold.
  * @param {Pick<Status, "busyWith">} status
+ * @returns {Promise<{review: Review, frame?: number}>} With the frame that its source was left on.
  */
 export async function loadReview(asked, needs, files, { known, isNewTake }, status) {
   const [{ library }, inputs] = [files, filesIn(JSON.parse(asked))];
@@ -29,15 +30,17 @@ export async function loadReview(asked, needs, files, { known, isNewTake }, stat
   const module = names.find(isModule);
   if (module) {
     files.modules.checkAreAllowed(inputs.filter(({ name }) => isModule(name)));
-    return status.busyWith(`Running ${bareName(module)}`, (signal, progress) =>
+    const review = await status.busyWith(`Running ${bareName(module)}`, (signal, progress) =>
       files.withRuns(() => new Review(asked, library, known), signal, progress),
     );
+    return { review };
   }
   const isLarge = inputs.some(({ sha256 }) => library.size(sha256) > LARGE_BYTES);
   const captureBytes = inputs.reduce((sum, { sha256 }) => sum + files.captureSize(sha256), 0);
   const source = isNewTake && captureBytes > 0 && !isLarge && EarlySource.open(asked, library);
   const isQuick = () => countFrames(asked, library) < LONG_FRAMES + captureBytes / BYTES_PER_FRAME;
-  if (!source && !isLarge && isQuick()) return new Review(asked, library, known);
+  if (!source && !isLarge && isQuick()) return { review: new Review(asked, library, known) };
+  const early = source ? { name: bareName(names[0]), source, frame: 0 } : undefined;
   // A setup that was just made names no side files yet. But the last take's capture need not be read again.
   const given = files.inMemory.filter(
     ({ sha256 }) => !files.captureSize(sha256) || inputs.some((own) => own.sha256 === sha256),
@@ -46,10 +49,10 @@ export async function loadReview(asked, needs, files, { known, isNewTake }, stat
     const labels = await status.busyWith(
       "Finding contacts",
       (signal) => files.inWorker({ kind: "labels", setup: asked, known }, given, signal),
-      source ? { name: bareName(names[0]), source } : undefined,
+      early,
     );
-    return new Review(asked, library, labels);
+    return { review: new Review(asked, library, labels), frame: early?.frame };
   } finally {
-    if (source) source.free();
+    early?.source.free();
   }
 }

@@ -1,7 +1,7 @@
 import { isCancellation, isPanic, messageOf, Unasked } from "../core/errors.js";
 
 /** @import { NamedFile } from "#types" */
-/** @typedef {{name: string, source: import("../core/index.js").EarlySource}} Early A take that can be seen while it is opened. */
+/** @typedef {{name: string, source: import("../core/index.js").EarlySource, frame: number}} Early A take that can be seen while it is opened, and the frame that is. */
 
 /**
  * @typedef {object} Notice

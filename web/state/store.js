@@ -180,9 +180,9 @@ export class Store {
     if (!plan) return;
     const { setup = this.place.setup, take = this.place.take } = plan.place ?? {};
     const isNew = setup !== this.place.setup || plan.reopens || plan.checkpoint || !this.#session;
-    let review;
+    let [review, frame] = [/** @type {Review | null} */ (null), 0];
     try {
-      review = isNew ? await this.#load(setup, plan) : null;
+      if (isNew) ({ review, frame = 0 } = await this.#load(setup, plan));
     } catch (error) {
       if (!plan.otherwise || isFinal(error)) throw error;
       return this.#carryOut({ ...plan, otherwise: undefined, ...plan.otherwise(error) });
@@ -193,7 +193,9 @@ export class Store {
     if (!plan.keepsNotice) this.#status.notice = null;
     const before = this.place;
     this.place = { ...before, ...plan.place };
-    const pinned = review ? this.#swap(review, staysPut, Boolean(plan.checkpoint)) : undefined;
+    const pinned = review
+      ? this.#swap(review, staysPut, Boolean(plan.checkpoint), frame)
+      : undefined;
     if (this.place.problem) this.transport.pause();
     this.#apply(plan, before);
     return pinned;
@@ -258,7 +260,7 @@ export class Store {
   async #load(setup, { needs = [], checkpoint, check, place }) {
     const isNewTake = !this.#session || !isOneTake(place?.take ?? this.place.take, this.place.take);
     const before = { known: this.#session?.labels, isNewTake };
-    const review = await loadReview(setup, needs, this.files, before, this.#status);
+    const { review, frame } = await loadReview(setup, needs, this.files, before, this.#status);
     try {
       check?.(review);
       if (checkpoint) review.restore(checkpoint.name, checkpoint.bytes);
@@ -266,20 +268,21 @@ export class Store {
       review.free();
       throw error;
     }
-    return review;
+    return { review, frame: checkpoint ? 0 : frame };
   }
 
   /**
    * @param {Review} review
    * @param {boolean} staysPut Whether to stay at this moment, with this camera.
    * @param {boolean} isRestored Whether it stands on a checkpoint's frame.
+   * @param {number} start The frame to go to otherwise.
    */
-  #swap(review, staysPut, isRestored) {
+  #swap(review, staysPut, isRestored, start) {
     const [old, status] = [this.#session, this.#status];
     const kept = staysPut && old ? old : undefined;
     const session = new Session(review, () => status.moved(), kept);
     const { transport } = session;
-    const frame = kept && !isRestored ? session.frameAt(kept.transport.target, kept) : 0;
+    const frame = kept && !isRestored ? session.frameAt(kept.transport.target, kept) : start;
     const playsOn = !isRestored && old?.transport.playing;
     transport.speed = old?.transport.speed ?? 1;
     old?.stop();

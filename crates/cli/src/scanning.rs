@@ -170,6 +170,14 @@ impl Job<'_> {
         let request = options.resolve(path, SeveralSetups::Refuse)?;
         request.warn_of_unused_checkpoint(path);
         let count = if is_all { count_clips(&request.setup, &request.disk)? } else { 0 };
+        if self.options.clip.is_none()
+            && Format::is_model(&path.to_string_lossy())
+            && let Ok(count @ 2..) = count_clips(&request.setup, &request.disk)
+        {
+            let cause =
+                format!("only one of its {count} clips is scanned. Add --clip all for the rest");
+            self.progress.suspend(|| say!("warning: {}: {cause}", path.display()));
+        }
         let clips: Vec<_> = (0..count.max(1)).filter(|clip| self.is_mine(place + clip)).collect();
         self.progress.inc_length(clips.len() as u64);
         let of_clip = |clip: usize| {

@@ -25,7 +25,9 @@ const figure = (value, unit) =>
     ? "–"
     : unit === "m" || unit === "m/s"
       ? (100 * value).toFixed(1)
-      : value.toFixed(unit === "s" ? 3 : unit === "x" ? 1 : 0);
+      : value.toFixed(
+          unit === "s" ? 3 : unit === "x" || (unit === "deg" && Math.abs(value) < 10) ? 1 : 0,
+        );
 
 /** The scan: its findings, and each check's worst values. */
 class ChecksPanel extends panelUsing("store", "view", "selection", "preferences", "checks") {

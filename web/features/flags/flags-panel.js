@@ -84,7 +84,7 @@ class FlagsPanel extends panelUsing(
   #where(isEmpty) {
     const { store, isSaved } = this.parts.flags;
     if (store?.fileName)
-      return html`<p class="hint">${isSaved ? "Saved" : "Saving"} to ${store.fileName}</p>`;
+      return html`<p class="hint">${!isSaved ? "Saving" : isEmpty ? "Flags will be saved" : "Saved"} to ${store.fileName}</p>`;
     if (isEmpty) return nothing;
     return html`<p class="hint">These flags are only in this browser${store?.isLasting ? "" : ", which may clear them"}. Export them to keep or share them.</p>`;
   }

@@ -23,7 +23,10 @@ pub(crate) enum Command {
     /// Flag a frame, in a new or an existing flags file
     Add(Box<AddArgs>),
     /// List the flags of a flags file or a zip
-    List { flags: PathBuf },
+    List {
+        /// A *.flags.json, or a zip of one
+        flags: PathBuf,
+    },
     /// Answer a flag. An open page shows the reply at once
     Reply {
         #[command(flatten)]
@@ -40,6 +43,7 @@ pub(crate) enum Command {
 
 #[derive(clap::Args)]
 pub(crate) struct Which {
+    /// The *.flags.json to change
     flags: PathBuf,
     /// The flag's id, as `flag list` shows it
     #[arg(long, alias = "id", value_name = "ID")]
@@ -85,6 +89,7 @@ pub(crate) struct ResolveArgs {
 
 #[derive(clap::Args)]
 pub(crate) struct ExportArgs {
+    /// A *.flags.json, or a zip of one
     flags: PathBuf,
     /// The .md, .csv, .html or .zip to write. The HTML page has a picture of each flag, and the zip has their inputs
     #[arg(short, long, value_name = "OUT")]

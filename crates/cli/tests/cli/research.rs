@@ -305,3 +305,12 @@ fn a_real_sample_is_fixed_and_baked_with_its_feet_on_the_floor() {
     let solved = json!({ "source": solved["solved"] });
     assert!(gap(&[solved], [&baked]) < 1e-3);
 }
+
+#[test]
+fn a_scan_says_where_it_leaves_samples_out() {
+    let warns = |options: &str| {
+        let said = run(CASES, &format!("scan samples.npy{options}")).stderr;
+        String::from_utf8_lossy(&said).contains("only one of its 2 clips is scanned")
+    };
+    assert_eq!(["", " --clip 1", " --clip all"].map(warns), [true, false, false]);
+}
