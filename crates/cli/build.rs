@@ -88,7 +88,11 @@ fn main() -> io::Result<()> {
     let embedding = format!(
         "#[derive(rust_embed::Embed)] #[folder = {page:?}] #[allow_missing = true] struct BuiltIn;"
     );
-    fs::write(out.join("built_in.rs"), embedding)?;
+    // As a macro, or its panics would put this folder's path into the binary.
+    fs::write(
+        out.join("built_in.rs"),
+        format!("macro_rules! embed {{ () => {{ {embedding} }} }}"),
+    )?;
 
     // Lets the tests that need real files report as ignored where there are none.
     println!("cargo::rustc-check-cfg=cfg(corpus)");

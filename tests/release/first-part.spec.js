@@ -18,7 +18,7 @@ test("the demo is reviewed without the core's second part, which a file then fet
   for (const button of ["Export zip", "Export JSON"]) await reviewer.download(button);
   for (const tab of await page.getByRole("navigation").getByRole("button").all()) await tab.click();
   await reviewer.choose("Open…", WALK);
-  await expect(page.getByText("A part of Stillpoint could not be fetched").last()).toBeVisible();
+  await expect(page.getByRole("alert")).toContainText("A part of Stillpoint could not be fetched");
   expect(otherProblems()).toEqual([]);
 
   await page.unrouteAll();

@@ -107,6 +107,8 @@ for (const page of PAGES) {
   const commands = commandsOf(page).filter(({ line }) => !ELSEWHERE.test(line));
   if (commands.length > 0)
     test(`the commands in ${page} work @release`, async () => {
+      // It may have everything to build.
+      if (commands.some(({ line }) => line.startsWith("./x start"))) test.setTimeout(1_200_000);
       const id = makeSamples();
       for (const command of commands) await run(command, id);
     });

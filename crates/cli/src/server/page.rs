@@ -7,6 +7,7 @@ use stillpoint_review::{Registry, Setup};
 
 // `BuiltIn`, for the folder that the build script has chosen.
 include!(concat!(env!("OUT_DIR"), "/built_in.rs"));
+embed!();
 
 fn own_folder() -> Option<PathBuf> {
     env::var_os("STILLPOINT_PAGE").filter(|folder| !folder.is_empty()).map(PathBuf::from)
