@@ -39,12 +39,20 @@ export const isInView = (zoom, from, to) => Number(to) >= zoom.first && Number(f
 export function flagMarkers(parts) {
   const { store, status } = parts;
   const { zoom, transport } = store.session;
-  return flagsOnTake(store).map((flag) => {
+  const placed = flagsOnTake(store).map((flag) => {
     const [frame, end] = [flag.frame, flag.end ?? flag.frame].map((frame) =>
       Math.min(Math.round(Number(frame) * rateOver(store, flag)), transport.lastFrame),
     );
+    return { flag, frame, end };
+  });
+  const inView = placed.filter(({ frame, end }) => isInView(zoom, frame, end));
+  // Where they are too many to tell apart, one stands for those at its place.
+  const byPlace = () =>
+    new Map(inView.map((own) => [Math.round(MOST_SPANS * zoom.shareOf(own.frame)), own]));
+  const shown = inView.length > MOST_SPANS ? [...byPlace().values()] : inView;
+  return shown.map(({ flag, frame, end }) => {
     const label = `Flag on frame ${flag.frame}: ${flag.note}`;
-    return html`${end > frame && isInView(zoom, frame, end) ? html`<div class="flagged" style=${over(zoom, frame, end)}></div>` : nothing}
+    return html`${end > frame ? html`<div class="flagged" style=${over(zoom, frame, end)}></div>` : nothing}
       ${isInView(zoom, frame, frame) ? html`<button class="marker ${flag.status}" tabindex="-1" style="left: ${100 * zoom.shareOf(frame)}%" title=${label} aria-label=${label} @click=${() => status.attempt(() => showFlag(parts, flag))}>${icon("flag")}</button>` : nothing}`;
   });
 }
