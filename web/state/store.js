@@ -182,7 +182,7 @@ export class Store {
     const isNew = setup !== this.place.setup || plan.reopens || plan.checkpoint || !this.#session;
     let [review, frame] = [/** @type {Review | null} */ (null), 0];
     try {
-      if (isNew) ({ review, frame = 0 } = await this.#load(setup, plan));
+      if (isNew) ({ review, frame = 0 } = await this.#load(setup, take, plan));
     } catch (error) {
       if (!plan.otherwise || isFinal(error)) throw error;
       return this.#carryOut({ ...plan, otherwise: undefined, ...plan.otherwise(error) });
@@ -255,10 +255,11 @@ export class Store {
 
   /**
    * @param {string} setup
+   * @param {TakeId} take
    * @param {Plan} plan
    */
-  async #load(setup, { needs = [], checkpoint, check, place }) {
-    const isNewTake = !this.#session || !isOneTake(place?.take ?? this.place.take, this.place.take);
+  async #load(setup, take, { needs = [], checkpoint, check }) {
+    const isNewTake = !this.#session || !isOneTake(take, this.place.take);
     const before = { known: this.#session?.labels, isNewTake };
     const { review, frame } = await loadReview(setup, needs, this.files, before, this.#status);
     try {

@@ -20,14 +20,13 @@ const MOST_FINDINGS = 200;
  * @param {number | null} value
  * @param {string} unit
  */
-const figure = (value, unit) =>
-  value === null
-    ? "–"
-    : unit === "m" || unit === "m/s"
-      ? (100 * value).toFixed(1)
-      : value.toFixed(
-          unit === "s" ? 3 : unit === "x" || (unit === "deg" && Math.abs(value) < 10) ? 1 : 0,
-        );
+function figure(value, unit) {
+  if (value === null) return "–";
+  if (unit === "m" || unit === "m/s") return (100 * value).toFixed(1);
+  if (unit === "s") return value.toFixed(3);
+  const isFine = unit === "x" || (unit === "deg" && Math.abs(value) < 10);
+  return value.toFixed(isFine ? 1 : 0);
+}
 
 /** The scan: its findings, and each check's worst values. */
 class ChecksPanel extends panelUsing("store", "view", "selection", "preferences", "checks") {
