@@ -6,7 +6,7 @@
 use glam::{DQuat, DVec3};
 use stillpoint_motion::{
     Limb, Pose, Side, Skeleton,
-    math::{Turn, arc, smoothstep},
+    math::{Turn, arc, slerp, smoothstep},
 };
 
 use crate::{CannotBind, Rig};
@@ -321,6 +321,18 @@ impl Shape {
             joints: [root, root + turn * (middle - root), end],
             swivel: turn * self.swivel,
             ..self
+        }
+    }
+
+    /// Only `share` of the way from `chain` to this. Its bones keep their lengths.
+    pub(crate) fn eased_from(self, chain: &Chain, share: f64) -> Self {
+        let [root, middle, end] = [0, 1, 2].map(|at| chain.joints[at].lerp(self.joints[at], share));
+        let middle = root + (middle - root).normalize_or(chain.line) * chain.bones_m[0];
+        let end = middle + (end - middle).normalize_or(chain.line) * chain.bones_m[1];
+        Self {
+            joints: [root, middle, end],
+            line: (end - root).normalize_or(self.line),
+            swivel: slerp(DQuat::IDENTITY, self.swivel, share),
         }
     }
 

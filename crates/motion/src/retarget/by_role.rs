@@ -1,6 +1,7 @@
 use glam::{DQuat, DVec3};
 
 use super::{
+    handstand::Handstand,
     root::Root,
     spacing::Spacing,
     twins::{Copied, Twins},
@@ -45,6 +46,7 @@ pub(super) struct ByRole {
     source_size: f64,
     /// From the source's right hip socket to its left in the T-pose, as its hips joint sees it.
     across_hips: DVec3,
+    handstand: Handstand,
     pub(super) spacing: Spacing,
 }
 
@@ -96,6 +98,7 @@ impl ByRole {
                 * source.roles().leftward(Role::LeftUpperLeg, source.t_pose()),
             loose: Loose::all(target.roles(), target.t_pose()),
             level_feet: Side::BOTH.into_iter().filter_map(foot).collect(),
+            handstand: Handstand::new(source, target),
             spacing: Spacing::default(),
         }
     }
@@ -131,7 +134,8 @@ impl ByRole {
         let to_hips =
             target.position(hips) - self.target_roles.midpoint(Role::LeftUpperLeg, target);
         self.place_hips(target, wanted + to_hips);
-        self.place_hips(target, wanted + to_hips + DVec3::Y * self.missing_height(source, target));
+        let rise_m = self.missing_height(source, target) + self.handstand.lift_m(source, target);
+        self.place_hips(target, wanted + to_hips + DVec3::Y * rise_m);
         self.helpers.place(target);
     }
 

@@ -2,6 +2,7 @@
 
 mod by_name;
 mod by_role;
+mod handstand;
 mod root;
 mod spacing;
 mod twins;

@@ -51,7 +51,7 @@ fn foot_clean_up(corpus: &Corpus) {
         let (stance, deviation, jerk) =
             (paths.stance_speed(), paths.deviation(&raw), paths.jerk(&LEGS));
         println!(
-            "| {name} | {stance:.1} | {:.1}, {:.1} | {:.0}, {:.0} |",
+            "| {name} | {stance:.1} | {:.2}, {:.1} | {:.0}, {:.0} |",
             deviation.0, deviation.1, jerk.0, jerk.1
         );
     }

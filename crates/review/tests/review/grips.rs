@@ -74,6 +74,13 @@ fn the_azimuth_motor_relieves_the_wrist_within_its_cap() {
 }
 
 #[test]
+fn a_hand_turns_round_the_pole_before_it_slips_along_it() {
+    let slip_mm = |review: &Review| channel(review, "grip.leftHand.slip").abs();
+    assert!(worst(&[], slip_mm) < 5.0, "{}", worst(&[], slip_mm));
+    assert!(worst(&[("correctors.grip.wrist_limit_deg", json!(10))], slip_mm) > 30.0);
+}
+
+#[test]
 fn root_pulls_the_body_to_a_grip_and_leaves_planted_feet_alone() {
     let pole = json!([{ "from": [0.06, 0, -0.07], "to": [0.06, 2.5, -0.07] }]);
     let held = json!([{ "joint": "leftHand", "start": 260, "end": 1110, "contact": true }]);

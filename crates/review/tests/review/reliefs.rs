@@ -165,3 +165,54 @@ fn the_retarget_spaces_the_arms_only_of_a_much_bulkier_body() {
         "{slim_m} {sturdy_m} {barrel_m}"
     );
 }
+
+#[test]
+fn the_correction_of_a_knee_does_not_flip_with_the_takes_own() {
+    let sunk = [("take.space.floor_m", json!(0.06)), ("correctors.root.enabled", json!(false))];
+    let corrections = |text: &str| {
+        playback(open_bytes("flip.bvh", text.as_bytes(), &sunk).unwrap(), |review| {
+            let [ghost, solved] = places(review, "leftLowerLeg");
+            solved - ghost
+        })
+    };
+    let standing = |flips: bool| {
+        let frame = std::cell::Cell::new(0);
+        let stand = |row: &mut Vec<f64>| {
+            row.fill(0.0);
+            (row[1], row[7], row[10], row[13]) = (89.0, -12.0, 24.0, -12.0);
+            if flips && (60..62).contains(&frame.replace(frame.get() + 1)) {
+                row[6] = 180.0;
+            }
+        };
+        rewritten(|offset| offset, stand)
+    };
+    let (steady, flipped) = (corrections(&standing(false)), corrections(&standing(true)));
+    let largest_step_m = flipped.windows(2).map(|own| own[0].distance(own[1])).fold(0.0, f64::max);
+    assert!(steady[60].length() > 0.06, "{}", steady[60]);
+    assert!(largest_step_m < 0.05, "{largest_step_m}");
+    assert!(flipped[30].abs_diff_eq(steady[30], 1e-9));
+}
+
+#[test]
+fn a_character_with_short_legs_stands_on_its_hands_and_not_in_the_floor() {
+    let pose = |hips_cm: f64, turn_deg: f64| {
+        move |row: &mut Vec<f64>| {
+            row.fill(0.0);
+            (row[1], row[4], row[47], row[59]) = (hips_cm, turn_deg, 135.0, -135.0);
+        }
+    };
+    let short_legs = |offset: DVec3| if offset.y < -20.0 { 0.4 * offset } else { offset };
+    let mut files = host();
+    for (name, text) in [
+        ("handstand.bvh", rewritten(|offset| offset, pose(110.0, 180.0))),
+        ("stocky.bvh", rewritten(short_legs, pose(45.0, 0.0))),
+    ] {
+        files.add(stillpoint_review::File::new(name, text.as_bytes()));
+    }
+    let space = json!({ "metres_per_unit": 0.01, "up": "y", "floor_m": 0 });
+    let setup = setup_of("handstand.bvh", &[("take.space", space)]);
+    let review =
+        Review::open(&setup.with_character(Some(Input::at("stocky.bvh"))), &files).unwrap();
+    let [hand, hips] = ["leftHand", "hips"].map(|joint| places(&review, joint)[0].y);
+    assert!((-0.05..0.2).contains(&hand) && hips > hand + 0.8, "{hand} {hips}");
+}

@@ -9,6 +9,8 @@ use super::{Contact, Surface, feet::Trail, runs};
 
 /// A glide of least jerk peaks at this many times its length over its duration cubed.
 const QUINTIC_JERK: f64 = 60.0;
+/// Between two contacts a foot can be moved unseen by these shares of its own travel and of its lift.
+const COVER: [f64; 2] = [0.5, 2.0];
 
 struct Footfall {
     frames: Range<usize>,
@@ -17,6 +19,8 @@ struct Footfall {
     /// The longest offset that pinning needs.
     reach_m: f64,
     share: f64,
+    /// How far the foot can be moved unseen on its way here.
+    cover_m: f64,
 }
 
 pub(super) struct Plan {
@@ -27,6 +31,10 @@ pub(super) struct Plan {
     jerk_mps3: f64,
 }
 
+fn bounds(points: &[DVec3]) -> [DVec3; 2] {
+    points.iter().fold([points[0]; 2], |[low, high], &point| [low.min(point), high.max(point)])
+}
+
 impl Plan {
     /// Every contact of `runs` pinned fast. `jerk_mps3` is what a glide between two may have.
     pub(super) fn new(
@@ -35,16 +43,24 @@ impl Plan {
         rate: Rate,
         jerk_mps3: f64,
     ) -> Self {
-        trails.iter_mut().flatten().for_each(|point| *point = horizontal(*point));
-        let footfall = |foot: usize, frames: &Range<usize>| {
-            let held = &trails[foot][frames.clone()];
-            let (low, high) =
-                held.iter().fold((held[0], held[0]), |(low, high), &p| (low.min(p), high.max(p)));
-            let (anchor, reach_m) = (low.midpoint(high), low.distance(high) / 2.0);
-            Footfall { frames: frames.clone(), anchor, reach_m, share: 1.0 }
+        let of_foot = |foot: usize| {
+            let (trail, mut left) = (&trails[foot], 0);
+            let footfall = |frames: &Range<usize>| {
+                let [low, high] = bounds(&trail[frames.clone()]).map(horizontal);
+                let [from, to] =
+                    bounds(&trail[std::mem::replace(&mut left, frames.end - 1)..=frames.start]);
+                Footfall {
+                    frames: frames.clone(),
+                    anchor: low.midpoint(high),
+                    reach_m: low.distance(high) / 2.0,
+                    share: 1.0,
+                    cover_m: COVER[0] * horizontal(to - from).length() + COVER[1] * (to.y - from.y),
+                }
+            };
+            runs[foot].iter().map(footfall).collect()
         };
-        let footfalls =
-            [0, 1].map(|foot| runs[foot].iter().map(|run| footfall(foot, run)).collect());
+        let footfalls = [0, 1].map(of_foot);
+        trails.iter_mut().flatten().for_each(|point| *point = horizontal(*point));
         Self { trails, footfalls, rate, jerk_mps3 }
     }
 
@@ -74,15 +90,15 @@ impl Plan {
         [0, 1].map(|foot| {
             // The frame on which the foot last left the floor, and its offset then.
             let mut left: Option<(usize, DVec3)> = None;
-            let contact = |&Footfall { ref frames, anchor, share, .. }: &Footfall| {
+            let contact = |&Footfall { ref frames, anchor, share, cover_m, .. }: &Footfall| {
                 let held = &self.trails[foot][frames.clone()];
                 let mut entry = runs::entry(held, anchor, self.rate).scaled(share);
                 if let Some((frame, offset)) = left {
                     // A foot that is barely off the floor has no time to go far.
                     let gap_s = self.rate.seconds_at((frames.start - frame) as u64);
                     let farthest_m = self.jerk_mps3 * gap_s * gap_s * gap_s / QUINTIC_JERK;
-                    entry.position =
-                        offset + (entry.position - offset).clamp_length_max(farthest_m);
+                    entry.position = offset
+                        + (entry.position - offset).clamp_length_max(farthest_m.min(cover_m));
                 }
                 left = Some((
                     frames.end - 1,

@@ -6,7 +6,11 @@ use stillpoint_motion::{
 };
 
 use super::{Contact, ContactSettings, anchors::Plan, runs};
-use crate::{Take, foot::Foot, relief::Reliefs};
+use crate::{
+    Take,
+    foot::Foot,
+    relief::{Reliefs, Whirls},
+};
 
 /// A sole that moves faster than this is travelling on purpose, not skating.
 const FASTEST_SKATE_MPS: f64 = 0.7;
@@ -27,14 +31,15 @@ pub(super) struct Footfalls {
     pub(super) reliefs: Reliefs,
 }
 
-/// `bodies` are the source's and the character's.
+/// `bodies` are the source's and the character's. `whirls` is shown each frame on the way.
 pub(super) fn label(
     take: &Take,
     bodies: [&Body; 2],
     settings: &ContactSettings,
+    whirls: &mut Whirls,
 ) -> Option<Footfalls> {
     let (rate, size) = (take.rate(), bodies[0].size());
-    let Walk { trails: [mut source, mut ghost], travel, swivels_m } = walk(take, bodies)?;
+    let Walk { trails: [mut source, mut ghost], travel, swivels_m } = walk(take, bodies, whirls)?;
     let height_m = settings.height_m * size;
     let floor = settings
         .moving_floor
@@ -86,7 +91,7 @@ pub(super) fn label(
     let own_jerk_mps3 = ghost.iter().map(|trail| runs::peak_jerk(trail, rate)).fold(0.0, f64::max);
     let glide_jerk_mps3 = (0.8 * own_jerk_mps3).max(UNSEEN_GLIDE_JERK_MPS3);
     let mut plan = Plan::new(ghost, Side::BOTH.map(of_foot), rate, glide_jerk_mps3);
-    plan.keep_within(settings.deviation_budget_m * bodies[1].size().min(1.0));
+    plan.keep_within(settings.deviation_budget_m * bodies[1].bulk());
     Some(Footfalls {
         contacts: plan.contacts(),
         floor_velocity_mps: floor_on_character,
@@ -104,17 +109,16 @@ struct Walk {
     swivels_m: [Vec<DVec3>; 2],
 }
 
-fn walk(take: &Take, bodies: [&Body; 2]) -> Option<Walk> {
+fn walk(take: &Take, bodies: [&Body; 2], whirls: &mut Whirls) -> Option<Walk> {
     let mut swivels_m = [Vec::new(), Vec::new()];
     let feet = |body| Some([Foot::of(body, Side::Left)?, Foot::of(body, Side::Right)?]);
     let (feet, hips) = ([feet(bodies[0])?, feet(bodies[1])?], bodies[0].roles().get(Role::Hips)?);
     let frames = take.last_frame() as usize + 1;
     let mut trails = [[(); 2]; 2].map(|feet| feet.map(|()| Trail::with_capacity(frames)));
-    let bears = |role| {
-        role == Role::Hips || Side::BOTH.iter().any(|&side| Limb::Leg.roles(side).contains(&role))
-    };
+    let is_of_limb = |role| Limb::EACH.iter().any(|&(limb, side)| limb.roles(side).contains(&role));
     let (mut earlier, mut low, mut high) = (None, DVec3::MAX, DVec3::MIN);
-    take.in_outline(bodies, bears).for_each_frame(|source, ghost| {
+    take.in_outline(bodies, is_of_limb).for_each_frame(|source, ghost| {
+        whirls.read(ghost);
         (low, high) = (low.min(source.position(hips)), high.max(source.position(hips)));
         let treads =
             [feet[0].map(|foot| foot.tread(source)), feet[1].map(|foot| foot.tread(ghost))];

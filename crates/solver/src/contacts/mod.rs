@@ -18,7 +18,7 @@ use stillpoint_motion::{Body, Limb, Side};
 use crate::{
     Rig, Take,
     glide::Glide,
-    relief::{Relief, Reliefs},
+    relief::{Relief, Reliefs, Whirls},
 };
 
 /// A run of frames through which a hand or a foot should hold still.
@@ -61,10 +61,11 @@ impl Contacts {
         let Ok(character) = rig.body() else { return Self::default() };
         let bodies = [source, character];
         let of_clip = |take: &Take, settings: &ContactSettings| {
-            let feet = feet::label(take, bodies, settings).unwrap_or_default();
+            let mut whirls = Whirls::of(rig);
+            let feet = feet::label(take, bodies, settings, &mut whirls).unwrap_or_default();
             let mut contacts = Self { feet, ..Self::default() };
             let rests;
-            (contacts.feet.reliefs, rests) = Reliefs::plan(take, bodies, rig, settings);
+            (contacts.feet.reliefs, rests) = Reliefs::plan(take, bodies, rig, &whirls, settings);
             let contact = |frames: Range<u64>| Contact {
                 start: frames.start,
                 end: frames.end - 1,

@@ -19,7 +19,7 @@ pub struct ContactSettings {
     #[schemars(range(min = 0, max = 1))]
     pub shortest_s: f64,
     /// The most that pinning may move the feet, as a mean over the take. Past it, the longest
-    /// slides are only partly cancelled. It shrinks with a small body, and does not grow with a large one.
+    /// slides are only partly cancelled.
     #[schemars(range(min = 0, max = 2))]
     pub deviation_budget_m: f64,
     /// Whether a take that walks on the spot is planted against a floor that moves under it.
@@ -44,7 +44,7 @@ impl Default for ContactSettings {
             speed_mps: 0.2,
             hysteresis: 1.5,
             shortest_s: 0.08,
-            deviation_budget_m: 0.06,
+            deviation_budget_m: 0.053,
             moving_floor: true,
             grip_distance_m: 0.1,
             grip_speed_mps: 0.35,

@@ -120,6 +120,10 @@ impl Bent {
         Capsule { ends: part.ends.map(|end| self.place(bone, end)), ..part }
     }
 
+    pub(super) fn elbow_move(&self) -> DVec3 {
+        self.moves[1].1 - self.joints[1]
+    }
+
     /// How far the shoulder's turn would move a half-bent arm. A folded one hides a large turn, until it opens.
     pub(super) fn sweep_m(&self) -> f64 {
         1.4 * self.joints[0].distance(self.joints[1]) * self.turn.shoulder.length()

@@ -14,27 +14,28 @@ use crate::{ContactSettings, Rig};
 
 const ROUNDS: usize = 4;
 const PUSHES: usize = 4;
+const MODERATIONS: usize = 2;
 /// What is left of the last sample's turn to start from. It keeps a hand on the side of a thigh that it came from.
 const KEPT: f64 = 0.75;
 /// An adult's hand may press this far into flesh, and a forearm twice as far.
-const GIVE_M: f64 = 0.012;
+const GIVE_M: f64 = 0.01;
 /// No more of a thick limb's radius counts.
 const THICKEST_M: f64 = 0.03;
 /// An arm that would have to move farther than this stays in the body. The animator's pose matters more.
 const FARTHEST_M: f64 = 0.135;
 
 /// A ball of an unturned arm, on its forearm (1) or its hand (2).
-type Ball = (usize, Capsule);
+pub(super) type Ball = (usize, Capsule);
 
-struct Planner<'a> {
-    arms: [Arm; 2],
-    flesh: &'a Flesh,
+pub(super) struct Planner<'a> {
+    pub(super) arms: [Arm; 2],
+    pub(super) flesh: &'a Flesh,
     hull: &'a Hull,
     rig: &'a Rig,
-    size: f64,
+    pub(super) size: f64,
     /// The character's hands over the source's.
     hand_scale: f64,
-    has_floor: bool,
+    pub(super) has_floor: bool,
 }
 
 /// Fills in the arms of `reliefs`, and returns the frames on which each hand rests on the floor. Without `floor`, there is none.
@@ -87,16 +88,16 @@ pub(super) fn plan(
             [0, 1].map(|arm| sum[arm].plus(&turns[arm], share))
         });
     }
-    reliefs
-        .iter_mut()
-        .zip(turns)
-        .for_each(|(relief, turns)| relief.arms = turns.map(|turn| turn.scaled(1.0)));
+    for _ in 0..MODERATIONS {
+        planner.moderate(stage, reliefs, &mut turns);
+    }
+    reliefs.iter_mut().zip(turns).for_each(|(relief, turns)| relief.arms = turns);
     rests
 }
 
 impl Planner<'_> {
     /// The wrist and the palm come first.
-    fn balls(&self, side: Side, pose: &Pose) -> Vec<Ball> {
+    pub(super) fn balls(&self, side: Side, pose: &Pose) -> Vec<Ball> {
         let forearm = self.hull.limb(Limb::Arm, side, pose)[1];
         let along = [0.0, 0.4, 0.75]
             .map(|along| (1, Capsule::ball(forearm.point_at(along), forearm.radius_m)));
@@ -167,13 +168,15 @@ impl Planner<'_> {
         {
             let (own, other) = (arms[0].placed(left_bone, left), arms[1].placed(right_bone, right));
             let gap = own.gap_to(&other);
-            let depth_m = -gap.distance_m - GIVE_M * self.size;
+            let depth_m =
+                -gap.distance_m - (GIVE_M * self.size).min(0.3 * (own.radius_m + other.radius_m));
+            let by = 0.5 * depth_m * gap.away;
             if depth_m > 0.0 {
-                arms[0].push(left_bone, left.point_at(gap.along), 0.5 * depth_m * gap.away);
+                arms[0].push(left_bone, left.point_at(gap.along), by);
                 arms[1].push(
                     right_bone,
                     right.point_at(other.nearest_along(own.point_at(gap.along))),
-                    -0.5 * depth_m * gap.away,
+                    -by,
                 );
             }
         }

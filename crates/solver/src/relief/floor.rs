@@ -2,7 +2,7 @@
 
 use stillpoint_motion::{Body, Role, Side, math::percentile};
 
-use super::{Relief, Samples, Stage};
+use super::{Relief, Stage};
 
 /// How far an adult's sole may press into the floor, since a sole is only known so well.
 const CUSHION_M: f64 = 0.012;
@@ -48,19 +48,15 @@ pub(super) fn lifts(stage: &mut Stage, body: &Body) -> Option<Vec<Relief>> {
     let is_afloat = needs
         .iter()
         .any(|own| percentile(own.iter().copied(), 0.6) > 1.5 * MOST_LIFT_M * body.bulk());
-    let [hips_m, left_m, right_m] = needs.map(|own| envelope(&own, samples));
+    let [hips_m, left_m, right_m] = needs;
+    // The whole body must not be seen to hop.
+    let hips_m = Vec::from_iter(hips_m.iter().map(|own| own.min(MOST_LIFT_M * body.bulk())));
+    let hips_m = samples.gentle_envelope(&hips_m, 3);
+    let [left_m, right_m] = [left_m, right_m].map(|own| samples.envelope(&own, 2));
     let relief = |sample: usize| Relief {
-        hips_m: hips_m[sample].min(MOST_LIFT_M * body.bulk()),
+        hips_m: hips_m[sample],
         feet_m: [left_m[sample], right_m[sample]],
         ..Relief::default()
     };
     (!is_afloat).then(|| samples.all().map(relief).collect())
-}
-
-/// A smooth curve that all but covers `needs`.
-fn envelope(needs: &[f64], samples: Samples) -> Vec<f64> {
-    let highest = |sample| (-2..=2).map(|by| needs[samples.beside(sample, by)]).fold(0.0, f64::max);
-    samples.blurred(&Vec::from_iter(samples.all().map(highest)), |sum, value, share| {
-        sum + share * value
-    })
 }

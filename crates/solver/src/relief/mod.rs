@@ -5,7 +5,9 @@
 mod arm;
 mod arms;
 mod floor;
+mod moderation;
 mod touches;
+mod whirls;
 
 use std::ops::Range;
 
@@ -13,7 +15,10 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 use stillpoint_motion::{Body, Pose, Role};
 
-pub(crate) use self::arm::{Arm, ArmTurn};
+pub(crate) use self::{
+    arm::{Arm, ArmTurn},
+    whirls::{LEEWAY_M, Whirls},
+};
 use crate::{ContactSettings, Rig, Take};
 
 /// A longer take is not looked at as a loop.
@@ -27,6 +32,9 @@ pub(crate) struct Relief {
     /// Likewise.
     pub(crate) feet_m: [f64; 2],
     pub(crate) arms: [ArmTurn; 2],
+    /// The share of its leeway that each elbow and each knee must go without.
+    #[serde(default)]
+    restraints: [[f64; 2]; 2],
 }
 
 impl Relief {
@@ -36,6 +44,10 @@ impl Relief {
             hips_m: self.hips_m + share * other.hips_m,
             feet_m: [0, 1].map(|foot| self.feet_m[foot] + share * other.feet_m[foot]),
             arms: [0, 1].map(|arm| self.arms[arm].plus(&other.arms[arm], share)),
+            restraints: [0, 1].map(|limb| {
+                [0, 1]
+                    .map(|side| self.restraints[limb][side] + share * other.restraints[limb][side])
+            }),
         }
     }
 }
@@ -105,6 +117,18 @@ impl Samples {
         };
         self.all().map(blurred).collect()
     }
+
+    /// The highest of `values` within `reach` of each, blurred.
+    fn envelope(self, values: &[f64], reach: i64) -> Vec<f64> {
+        let highest =
+            |sample| (-reach..=reach).map(|by| values[self.beside(sample, by)]).fold(0.0, f64::max);
+        self.blurred(&Vec::from_iter(self.all().map(highest)), |sum, own, share| sum + share * own)
+    }
+
+    /// The same, but slower to rise.
+    fn gentle_envelope(self, values: &[f64], reach: i64) -> Vec<f64> {
+        self.blurred(&self.envelope(values, reach), |sum, own, share| sum + share * own)
+    }
 }
 
 /// Plays the samples of one clip.
@@ -116,6 +140,11 @@ struct Stage<'a> {
 }
 
 impl Stage<'_> {
+    /// From one sample to the next.
+    fn step_s(&self) -> f64 {
+        self.samples.frames_apart / self.take.rate().fps()
+    }
+
     /// False where the pose cannot be evaluated.
     fn show(&mut self, sample: usize) -> bool {
         self.take.pose(self.samples.frame(sample), None, &mut self.source, &mut self.ghost);
@@ -137,6 +166,7 @@ impl Reliefs {
         take: &Take,
         bodies: [&Body; 2],
         rig: &Rig,
+        whirls: &Whirls,
         settings: &ContactSettings,
     ) -> (Self, [Vec<Range<u64>>; 2]) {
         let take = &take.in_outline(bodies, |_| true);
@@ -144,6 +174,7 @@ impl Reliefs {
         let mut stage = Stage { take, samples, source, ghost };
         let lifts = floor::lifts(&mut stage, bodies[1]);
         let mut each = lifts.clone().unwrap_or_else(|| vec![Relief::default(); samples.last + 1]);
+        whirls.restrain(samples, stage.step_s(), bodies[1].bulk(), &mut each);
         let rests = arms::plan(&mut stage, bodies, rig, lifts.map(|_| settings), &mut each);
         if each.iter().all(|relief| *relief == Relief::default()) {
             each = Vec::new();

@@ -80,7 +80,7 @@ pub(super) fn label(
         }
         all.push(touches);
     }
-    let step_s = samples.frames_apart / stage.take.rate().fps();
+    let step_s = stage.step_s();
     let rests = Side::BOTH.map(|side| {
         let (hand, Some(overrides)) = (side as usize, overrides) else { return Vec::new() };
         let given = |sample: usize| {

@@ -9,7 +9,11 @@ use super::{
     About, Built, Definition, Detail, NoteWords, Passage, Recorder, Subject, Symptom, Track,
     Traits, Unit, mean, of_passages, runs,
 };
-use crate::{checks::passage::NOTHING, document::Joint, session::Making};
+use crate::{
+    checks::passage::NOTHING,
+    document::{Joint, Layer},
+    session::Making,
+};
 
 pub(super) const CHECK: Definition = Definition {
     about: About {
@@ -213,7 +217,13 @@ fn read_gaps(passage: &Passage, tracks: &[&Track], out: &mut Recorder) {
             let stands_out = outside.is_some_and(|outside| {
                 outside > (CONTRAST * inside(2)).max(0.1 * rounding) && has_corner(outside)
             });
+            // An arm that is held to a prop moves as evenly as the solver does.
+            let is_held = subject.layer == Layer::Solved
+                && tracks[0].joint.limb().is_some_and(|(limb, side)| {
+                    [start, end].iter().all(|&at| subject.is_in_contact(limb, side, film.frame(at)))
+                });
             if stands_out
+                && !is_held
                 && sharpest > 2.0 * CONTRAST * inside(2)
                 && inside(0) > 10.0 * NOTHING
                 && passage.judged.contains(&start)

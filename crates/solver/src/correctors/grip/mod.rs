@@ -21,6 +21,8 @@ use crate::{
 
 /// The relief motors halve a strain in this time, and reach full speed in twice that.
 const RELIEF_HALF_LIFE_S: f64 = 0.08;
+/// A hand turns round its prop easily, but slips along it only under this much strain.
+const FRICTION: f64 = 0.45;
 /// How far a collarbone swings to help an arm that falls short, in radians.
 const MOST_SHRUG: f64 = 0.35;
 
@@ -97,8 +99,8 @@ impl Grip {
         (position - turn * palm.offset_m, turn)
     }
 
-    /// How far reach and wrist bend would be past their limits with the hand on `pin`, in radians.
-    fn strain(&self, side: Side, pin: PropPin, arm: &Chain, bend: f64) -> f64 {
+    /// How far reach and wrist bend would be past their limits with the hand on `pin`, in radians. The wrist is `spared` so much, and the reach a little.
+    fn strain(&self, side: Side, pin: PropPin, arm: &Chain, bend: f64, spared: f64) -> f64 {
         let (palm, turn) = pin.place(&self.props);
         let wrist = palm - turn * self.arms[side as usize].palm.offset_m;
         // A tenth of the arm's length counts as much as a radian.
@@ -106,13 +108,15 @@ impl Grip {
             10.0 * (wrist.distance(arm.joints[0]) / arm.length() - self.settings.reach_limit);
         let overbend = wrist_bend(side, &arm.reaching(wrist).swivelled(bend), turn)
             - self.settings.wrist_limit_deg.to_radians();
-        overreach.max(0.0) + overbend.max(0.0)
+        (overreach - 0.3 * spared).max(0.0) + (overbend - spared).max(0.0)
     }
 
     /// Runs the slip and azimuth motors downhill on the strain.
     fn relieve(&self, side: Side, state: &mut HandState, arm: Chain, bend: f64, dt_s: f64) {
-        let strain =
-            |slip_m, azimuth| self.strain(side, state.pin.nudged(slip_m, azimuth), &arm, bend);
+        let strain = |slip_m: f64, azimuth| {
+            let spared = if slip_m == 0.0 { 0.0 } else { FRICTION };
+            self.strain(side, state.pin.nudged(slip_m, azimuth), &arm, bend, spared)
+        };
         let urge = strain(0.0, 0.0) * closing_rate(RELIEF_HALF_LIFE_S, dt_s);
         // A slip of a tenth of the arm's length counts as much as a radian, too.
         let slip_unit_m = 0.1 * arm.length();

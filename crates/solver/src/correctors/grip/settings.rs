@@ -18,7 +18,7 @@ pub struct GripSettings {
     /// Past this share of the arm's length, the pin moves to relieve it.
     #[schemars(range(min = 0.5, max = 1))]
     pub reach_limit: f64,
-    /// Past this bend of the wrist, the pin moves to relieve it.
+    /// Past this bend of the wrist, the pin turns round the prop to relieve it. It slips along the prop only from about 25 degrees more.
     #[schemars(range(min = 0, max = 180))]
     pub wrist_limit_deg: f64,
     /// How fast the pin may slip along the prop.

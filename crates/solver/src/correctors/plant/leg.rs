@@ -3,13 +3,14 @@
 use glam::{DQuat, DVec3};
 use stillpoint_motion::{
     Pose,
-    math::{Turn, smoothstep},
+    math::{Turn, horizontal, smoothstep},
 };
 
 use super::{LegState, PlantSettings};
 use crate::{
     foot::{Foot, Tread},
-    ik::{Chain, Shape, TwoBones},
+    ik::{Chain, Shape, TwoBones, soften},
+    relief::LEEWAY_M,
 };
 
 /// How far a foot may miss its place to spare a straight knee. For an adult.
@@ -28,6 +29,7 @@ pub(super) struct Leg {
     /// The axis that the foot rolls about, as its joint sees it.
     pub(super) leftward: DVec3,
     pub(super) size: f64,
+    pub(super) bulk: f64,
 }
 
 /// Where a leg goes on one frame.
@@ -58,6 +60,8 @@ pub(super) struct Stance<'a> {
     lever: DVec3,
     /// That the foot rolls about.
     axis: DVec3,
+    /// The share of its leeway that the knee has now.
+    steadiness: f64,
 }
 
 impl Leg {
@@ -109,6 +113,7 @@ impl Leg {
         settings: &'a PlantSettings,
         ghost: &'a Pose,
         pose: &Pose,
+        steadiness: f64,
     ) -> Stance<'a> {
         let tread = self.foot.tread(ghost);
         let ball = self.toes.map_or(tread.ball, |toes| ghost.position(toes));
@@ -120,6 +125,7 @@ impl Leg {
             tread,
             lever: ghost.position(self.bones.end) - ball,
             axis: ghost.rotation(self.bones.end) * self.leftward,
+            steadiness,
         }
     }
 }
@@ -189,10 +195,28 @@ impl Stance<'_> {
         // It gives less toward the floor. With no give at all, the knee would have to snap.
         let room_m = (sole_m + 1.3 * self.leg.foot.cushion_m).clamp(0.4 * most_m, most_m);
         let bent = chain.yielding(ankle, state.bend_m.position, way, [room_m, most_m]);
-        Placement {
-            shape: bent.swivelled(state.knee.angle.position * self.settings.weight),
-            ankle,
-            roll,
+        let shape = bent.swivelled(state.knee.angle.position * self.settings.weight);
+        Placement { shape: self.within_leeway(shape), ankle, roll }
+    }
+
+    /// A knee that would have to go too far goes part of the way, and its foot falls short.
+    fn within_leeway(&self, shape: Shape) -> Shape {
+        let (chain, leeway_m) = (&self.chain, LEEWAY_M * self.leg.bulk);
+        let [_, knee, ankle] = [0, 1, 2].map(|at| shape.joints[at] - chain.joints[at]);
+        let share = |wanted_m: f64, most_m: f64| match wanted_m > 0.7 * most_m {
+            true => soften(wanted_m, 0.7 * most_m, most_m) / wanted_m,
+            false => 1.0,
+        };
+        // Hips that have moved the knee already seldom move it the same way.
+        let carried_m = chain.joints[1].distance(self.ghost.position(self.leg.bones.lower));
+        let in_all = share(knee.length(), leeway_m - 0.5 * carried_m.min(leeway_m));
+        // What a long leg's knee takes over from its pinned ankle does not whirl.
+        let pinned =
+            0.25 * horizontal(ankle) * smoothstep(3.0 * chain.span_m / chain.length() - 1.5);
+        let whirling = share(knee.distance(pinned).min(knee.length()), leeway_m * self.steadiness);
+        match in_all.min(whirling) {
+            1.0 => shape,
+            share => shape.eased_from(chain, share),
         }
     }
 }

@@ -71,7 +71,14 @@ impl Plant {
             let foot = Foot::of(body, side).ok_or(CannotBind::missing(side.of(Role::LeftFoot)))?;
             let toes = body.roles().get(side.of(Role::LeftToes));
             let leftward = body.joint_from_body(side.of(Role::LeftFoot)) * DVec3::X;
-            Ok(Leg { bones: bones[side as usize], foot, toes, leftward, size: body.size() })
+            Ok(Leg {
+                bones: bones[side as usize],
+                foot,
+                toes,
+                leftward,
+                size: body.size(),
+                bulk: body.bulk(),
+            })
         };
         Ok(Self {
             settings: settings.clone(),
@@ -84,7 +91,8 @@ impl Plant {
 
     /// How far a pin may hold a foot from the take's.
     fn range_m(&self) -> f64 {
-        self.settings.max_offset_m * self.size
+        // A bulky body strides wider than its short legs suggest.
+        self.settings.max_offset_m * (0.7 * self.size + 0.3 * self.legs[0].bulk)
     }
 
     fn planned_m(&self, side: Side, input: &FrameInput) -> f64 {
@@ -143,7 +151,8 @@ impl Plant {
     }
 
     fn stance<'a>(&'a self, side: Side, input: &FrameInput<'a>, pose: &Pose) -> Stance<'a> {
-        self.legs[side as usize].stance(&self.settings, input.ghost, pose)
+        let steadiness = input.relief().steadiness(Limb::Leg, side);
+        self.legs[side as usize].stance(&self.settings, input.ghost, pose, steadiness)
     }
 
     /// Of a knee and what is near it, from the props and from the other leg. Thighs meet at the top anyway.
@@ -228,7 +237,9 @@ impl Corrector for Plant {
         for (side, state) in Side::BOTH.into_iter().zip(state) {
             goals.set_bend(Limb::Leg, side, state.knee.angle.position * self.settings.weight);
             if state.hold.phase != Phase::Free {
-                let firmness = state.hold.firmness() * self.settings.weight;
+                // The hips need not chase a pin that the leg will give up.
+                let steadiness = (2.0 * input.relief().steadiness(Limb::Leg, side)).min(1.0);
+                let firmness = state.hold.firmness() * self.settings.weight * steadiness;
                 goals.set_pin(
                     Limb::Leg,
                     side,

@@ -47,7 +47,7 @@ impl Default for PlantSettings {
             weight: 1.0,
             landing_s: 0.25,
             release_s: 0.25,
-            max_offset_m: 0.18,
+            max_offset_m: 0.16,
             max_lift_m: 0.18,
             knee_lag_s: 0.18,
             max_roll_deg: 25.0,
