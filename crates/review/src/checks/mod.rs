@@ -18,6 +18,7 @@ mod windows;
 
 pub use self::metrics::Metrics;
 pub(crate) use self::{
+    definition::Symptom,
     kinds::GAP_LIMIT_M,
     meter::{Measurements, Meter},
     metrics::MetricsMeter,

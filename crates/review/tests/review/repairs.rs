@@ -130,6 +130,25 @@ fn each_kind_takes_out_most_of_its_fault_and_leaves_earlier_frames_as_they_are()
 }
 
 #[test]
+fn a_long_gap_is_filled_from_the_like_of_it_elsewhere_in_the_take() {
+    let (gap_rows, arm) = (15..40, crate::checks::LEFT_ELBOW - 5..crate::checks::LEFT_ELBOW + 4);
+    let filled = |rows: &mut Vec<Vec<f64>>, _| {
+        for (row, column) in gap_rows.clone().flat_map(|row| arm.clone().map(move |at| (row, at))) {
+            let [from, to] = [rows[14][column], rows[40][column]];
+            rows[row][column] = from + (to - from) * (row - 14) as f64 / 26.0;
+        }
+    };
+    let (text, truth) = (damaged(WALK, filled), repaired(WALK, json!([])));
+    let fix = fixed(&opened(&text, &[]), FixTarget::All, Layer::Source);
+    let fills = fix.changes.iter().filter(|change| change.value["kind"] == "fill");
+    let fills = Value::from_iter(fills.map(|change| change.value.clone()));
+    let [before, after] = [json!([]), fills].map(|repairs| {
+        repaired(&text, repairs).iter().zip(&truth).map(|(a, b)| gap(a, b)).sum::<f64>()
+    });
+    assert!(after < 0.5 * before, "{after} of {before}");
+}
+
+#[test]
 fn untwist_changes_only_the_roll() {
     let sound = sound();
     let repair = json!([{ "kind": "untwist", "joint": "leftUpperArm", "start": 120, "end": 179 }]);

@@ -17,7 +17,7 @@ pub(super) const WINDOW_S: f64 = 0.5;
 /// A point that is this near the lowest may be what an adult stands on.
 const LOW_M: f64 = 0.04;
 /// It must also keep its speed this steadily.
-const STEADY_MPS: f64 = 0.15;
+const STEADY_MPS: f64 = 0.22;
 /// A slower creep is partly the take's own noise.
 const SLOWEST_MPS: f64 = 0.03;
 /// A rolling foot creeps along the body's way at up to this share of its speed.
@@ -62,6 +62,13 @@ impl Soles {
         (swerve(&path) < STEADY_MPS * self.size).then(|| (path[2] - path[0]) / (2 * stride) as f64)
     }
 
+    /// Whether the feet are at their lowest, as at the bottom of a hop in which they never stand still.
+    fn lands(&self, at: usize) -> bool {
+        let reach = (0.5 * WINDOW_S * self.fps) as usize;
+        let mut near = at.saturating_sub(reach)..self.points.len().min(at + reach + 1);
+        near.all(|other| self.height_m(other) >= self.height_m(at))
+    }
+
     /// What a sound take would not have of a `creep`.
     fn unexplained(&self, at: usize, creep: DVec3) -> DVec3 {
         let reach = ((WINDOW_S * self.fps) as usize).max(1);
@@ -90,7 +97,7 @@ impl Soles {
         let mut last = values.iter().flatten().next().copied().unwrap_or_default();
         let near = |at: usize| {
             let window = &values[at.saturating_sub(reach)..values.len().min(at + reach + 1)];
-            let known = || window.iter().step_by(reach / 16 + 1).flatten();
+            let known = || window.iter().flatten().step_by(reach / 16 + 1);
             if known().next().is_some() {
                 last =
                     [0, 1, 2].map(|axis| percentile(known().map(|value| value[axis]), 0.5)).into();
@@ -166,8 +173,9 @@ pub(super) fn shift(
                 .collect()
         }
         (Way::Vertical, None) => {
-            let stands =
-                |(at, creep): (usize, Option<DVec3>)| creep.map(|_| DVec3::Y * soles.height_m(at));
+            let stands = |(at, creep): (usize, Option<DVec3>)| {
+                (creep.is_some() || soles.lands(at)).then(|| DVec3::Y * soles.height_m(at))
+            };
             let heights =
                 soles.usual(&Vec::from_iter(creeps().into_iter().enumerate().map(stands)));
             let heights = soles.smoothed(heights.into_iter(), 0.5 / WINDOW_S);

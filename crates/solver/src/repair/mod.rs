@@ -4,6 +4,7 @@
 mod filter;
 mod gaps;
 mod level;
+mod likeness;
 mod offset;
 mod pass;
 mod patches;
@@ -20,7 +21,10 @@ use glam::DVec3;
 use stillpoint_motion::{Body, Role};
 
 pub(crate) use self::patches::Patches;
-use self::reel::{Reel, Span};
+use self::{
+    likeness::Likenesses,
+    reel::{Reel, Span},
+};
 pub use self::{
     pass::Repairing,
     settings::{Repair, RepairKind, Way},
@@ -75,13 +79,16 @@ impl<'a> Repaired<'a> {
             return Ok(());
         }
         let nodes = self.nodes_of(node, repair.is_carried());
-        let frames = self.around(start..=end, blend + rate.frames_in(CONTEXT_S).max(4));
-        let mut reel = Reel::read(&self.take, &nodes, frames);
+        let frames = self.with_context(start..=end, blend);
+        let mut reel = Reel::read(&self.take, &nodes, frames.clone());
         let span =
             Span { start: reel.index_of(start), end: reel.index_of(end), blend: blend as usize };
         let changed = match repair.kind {
-            Spike => gaps::replace(&mut reel, span),
-            Fill => gaps::fill(&mut reel, span),
+            Spike => gaps::replace(&mut reel, span, &Likenesses::default()),
+            Fill => {
+                let likenesses = Likenesses::find(self, &nodes, [start, end], &frames);
+                gaps::fill(&mut reel, span, &likenesses)
+            }
             Offset => {
                 let beyond = repair.end.map_or(0, |asked| asked - end);
                 offset::remove(&mut reel, span, self.key_stride, beyond)
@@ -98,6 +105,16 @@ impl<'a> Repaired<'a> {
         }?;
         self.take.patches_mut().replace(reel.into_patch(changed));
         Ok(())
+    }
+
+    /// Whether the take has the like of these frames elsewhere, which a `fill` of `node` can go by.
+    pub fn comes_again(&self, node: usize, [start, end]: [u64; 2]) -> bool {
+        let frames = self.with_context(start..=end, 0);
+        Likenesses::find(self, &self.nodes_of(Some(node), true), [start, end], &frames).are_close()
+    }
+
+    fn with_context(&self, frames: RangeInclusive<u64>, blend: u64) -> RangeInclusive<u64> {
+        self.around(frames, blend + self.take.rate().frames_in(CONTEXT_S).max(4))
     }
 
     /// For each part of the joint's own motion: its step from each of `frames` to the next.

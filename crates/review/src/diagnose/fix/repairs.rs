@@ -187,9 +187,10 @@ impl Clues<'_> {
                 carried: is_root.then_some(false),
                 ..self.repair(Fill, Some(node), frames)
             };
-            // The motion of a long gap is lost, and another guess is no better than a straight line.
-            let is_lost =
-                frames[1] - frames[0] > self.frames_in(LONGEST_GAP_S) && words.contains("straight");
+            // Unless the take has the like elsewhere, another guess is no better than a straight line.
+            let is_lost = frames[1] - frames[0] > self.frames_in(LONGEST_GAP_S)
+                && words.contains("straight")
+                && !self.repaired.comes_again(self.top(node), frames);
             return if is_lost { Vec::new() } else { vec![fill(node), fill(self.top(node))] };
         }
         let tops = Limb::EACH.into_iter().flat_map(|(limb, side)| limb.roles(side));
@@ -214,11 +215,7 @@ impl Clues<'_> {
             self.wobble(node, hertz).unwrap_or(([self.fault.start, self.fault.end], hertz));
         let notch =
             |frames| Repair { hertz: Some(hertz), ..self.repair(Notch, Some(node), frames) };
-        vec![
-            notch(frames),
-            notch(self.widened(0.2)),
-            self.smooth(Some(node), self.widened(0.2), (5.0 * hertz).round() / 10.0),
-        ]
+        vec![notch(frames), notch(self.widened(0.2))]
     }
 
     fn for_shake(&self, node: usize) -> Vec<Repair> {

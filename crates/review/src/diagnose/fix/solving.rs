@@ -9,7 +9,11 @@ use super::{
     change::{Candidate, Change},
     survey::Survey,
 };
-use crate::{checks::Reading, document::Origin, session::Session};
+use crate::{
+    checks::{Reading, Symptom},
+    document::Origin,
+    session::Session,
+};
 
 /// A weight holds for this long before and after a fault.
 const LEAD_S: f64 = 0.1;
@@ -44,7 +48,7 @@ pub(super) fn candidates(survey: &Survey, faults: &[&Reading]) -> Vec<(Reading, 
             all.extend(contact(fault, frames, false).map(|change| vec![change]));
         }
         // No corrector smooths a break in the motion.
-        if !fault.check.traits().is_sudden {
+        if !fault.check.traits().is_sudden && !is_left_by_drift(survey, fault) {
             let pin = contact(fault, [fault.start, fault.end], true).filter(|_| !is_planted);
             let mut woken = Vec::from_iter(resting.iter().map(|&name| vec![weight(name, 1.0)]));
             woken.extend((woken.len() > 1).then(|| woken.concat()));
@@ -66,6 +70,14 @@ pub(super) fn candidates(survey: &Survey, faults: &[&Reading]) -> Vec<(Reading, 
         (*fault, all.into_iter().map(|changes| Candidate::of(changes, session)).collect())
     };
     faults.iter().map(of_fault).collect()
+}
+
+/// Whether the whole body has drifted off the floor's level by then. Folding its limbs would only hide that.
+fn is_left_by_drift(survey: &Survey, fault: &Reading) -> bool {
+    let is_before =
+        |own: &Reading| own.check.id() == "drift" && !own.is_sideways() && own.start <= fault.end;
+    fault.check.definition().note_words.symptom == Symptom::Floor
+        && survey.faults.iter().any(is_before)
 }
 
 /// Those that are off, or keyed down, and would do anything in this take.
