@@ -106,7 +106,14 @@ fn for_people(audit: &Audit, out: &mut dyn Write) -> io::Result<()> {
         "\n{} of {} random seeks differ from playback",
         audit.seeks.mismatches, audit.seeks.tried
     )?;
-    writeln!(out, "\nWorst joint gap that a rewind would leave without checkpoints")?;
+    writeln!(
+        out,
+        "\nThis table is no test. It is for an engine without checkpoints, which seeks by"
+    )?;
+    writeln!(
+        out,
+        "replaying only the last seconds, and gives the worst gap that would leave in a joint."
+    )?;
     writeln!(out, "{:>8}{:>18}{:>18}", "rewind", "from fresh state", "over held state")?;
     for row in &audit.horizon {
         let [fresh, held] = [row.fresh_gap_m, row.held_gap_m].map(|gap_m| gap_m * 1000.0);

@@ -7,7 +7,7 @@ use anyhow::Result;
 use serde::Serialize;
 use stillpoint_review::{
     Layer, Review,
-    diagnosis::{Fix, FixTarget},
+    diagnosis::{Finding, Fix, FixChange, FixTarget},
 };
 
 use super::{Output, Status, one_line};
@@ -63,24 +63,33 @@ pub(crate) fn run(Args { output, keep_correctors, input }: &Args, out: &mut Outp
     out.print(&Report { output: output.to_string_lossy().into(), fix }, for_people)
 }
 
+fn in_words(FixChange { key, value, .. }: &FixChange) -> String {
+    match value.as_array() {
+        Some(_) if key.starts_with("weights.") => {
+            format!("{key} to a curve, which fades that corrector in or out round the fault")
+        }
+        Some(_) => format!("{key}, to say on which frames a foot is on the floor"),
+        None => format!("{key} to {value}"),
+    }
+}
+
+/// Without its layer, which is always the solved one.
+fn fault(finding: &Finding) -> String {
+    format!("{}: {}", finding.check, finding.summary)
+}
+
 fn for_people(Report { output, fix }: &Report, out: &mut dyn Write) -> io::Result<()> {
     let mut line = |label: &str, text: String| writeln!(out, "{label:11}{}", one_line(&text));
     for same in fix.changes.chunk_by(|a, b| a.why == b.why) {
-        for change in same {
-            let value = match change.value.as_array() {
-                Some(list) => format!("a list of {}", list.len()),
-                None => change.value.to_string(),
-            };
-            line("set", format!("{} to {value}", change.key))?;
-        }
+        same.iter().try_for_each(|change| line("set", in_words(change)))?;
         line("", format!("because of {}", same[0].why))?;
     }
-    fix.fixed.iter().try_for_each(|finding| line("fixed", finding.to_string()))?;
+    fix.fixed.iter().try_for_each(|finding| line("fixed", fault(finding)))?;
     for (finding, reason) in fix.remaining.iter().zip(&fix.reasons) {
-        line("remaining", finding.to_string())?;
+        line("remaining", fault(finding))?;
         line("", reason.clone())?;
     }
-    fix.new.iter().try_for_each(|finding| line("new", finding.to_string()))?;
+    fix.new.iter().try_for_each(|finding| line("new", fault(finding)))?;
     let [fixed, remaining, new] = [&fix.fixed, &fix.remaining, &fix.new].map(Vec::len);
     let others = (fix.others > 0).then(|| format!(", {} not asked about", fix.others));
     writeln!(
