@@ -102,6 +102,7 @@ fn judge(
     let is_old = |now: &Finding| {
         take.findings.iter().any(|old| {
             (old.check, part_of(&old.joint)) == (now.check, part_of(&now.joint))
+                && old.summary.contains("sideways") == now.summary.contains("sideways")
                 && old.start.0 <= now.peak.0 + frames
                 && now.peak.0 <= old.end.0 + frames
                 && now.severity < 1.5 * old.severity

@@ -103,8 +103,14 @@ fn first_harm([clean, faulty]: &[Film; 2], review: &Review) -> Option<Sighting> 
         }
         _ => 0.0,
     };
+    // Where the take itself throws a limb about, the body is not what anyone would blame.
+    let is_glitch = |frame: usize, role: Role| {
+        let step_m = |at: usize| clean.at(at, role).distance(clean.at(at + 1, role));
+        (frame - stride / 3..frame + stride / 3).any(|at| step_m(at) > 0.2)
+    };
     faulty.worst(1.0, |frame, role| {
-        harm(faulty, frame, role) * f64::from(harm(clean, frame, role) < 0.5)
+        let is_new = harm(clean, frame, role) < 0.5 && !is_glitch(frame, role);
+        harm(faulty, frame, role) * f64::from(is_new)
     })
 }
 

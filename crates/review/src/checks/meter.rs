@@ -119,6 +119,19 @@ impl Recorder<'_> {
         self.record_with(joint, frames, value, Detail::None);
     }
 
+    /// One that is no fault here, but tells where the like of it on a later layer comes from.
+    pub(super) fn record_excused(
+        &mut self,
+        joint: Joint,
+        frames: [u64; 2],
+        value: f64,
+        detail: Detail,
+    ) {
+        let kept = self.measured.readings.len();
+        self.record_with(joint, frames, value, detail);
+        self.measured.excused.extend(self.measured.readings.drain(kept..));
+    }
+
     /// A gap of `limit_m` counts as much as a value at the check's limit.
     pub(super) fn record_gap(&mut self, joint: Joint, frames: [u64; 2], gap_m: f64, limit_m: f64) {
         self.record_with(joint, frames, self.measured.limit * gap_m / limit_m, Detail::Gap(gap_m));

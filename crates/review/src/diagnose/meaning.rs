@@ -15,6 +15,8 @@ const TOO_CLOSE: f64 = 0.75;
 const VAGUE_AND_CLOSE: f64 = 0.6;
 /// And less still for a fault that is nearer to the flag's joint.
 const NEARER_AND_CLOSE: f64 = 0.4;
+/// The solver seldom makes a fault, so one that it makes at a flag is hardly a coincidence, unless it is like a larger one.
+const SOLVERS_AND_CLOSE: f64 = 0.2;
 
 /// The severity under which a finding is faint: on the flag's joint, and on another.
 const FAINT: [f64; 2] = [1.2, 1.5];
@@ -74,9 +76,17 @@ impl<'a> Meaning<'a> {
             && !self.note.names(findings[best].check);
         let is_close = |&&(index, score): &&(usize, f64)| {
             let is_nearer = self.by_joint(&findings[index]) > self.by_joint(&findings[best]);
+            let [meant, other] = [best, index].map(|index| &findings[index]);
+            let is_solvers = |finding: &Finding| matches!(finding.origin, Origin::Solver(_));
+            let is_suspect = is_solvers(other)
+                && !is_solvers(meant)
+                && other.check != meant.check
+                && !(meant.origin == Origin::Retarget && is_cause_of(meant, other, self.skeleton));
             score
                 > top
-                    * if is_nearer {
+                    * if is_suspect {
+                        SOLVERS_AND_CLOSE
+                    } else if is_nearer {
                         NEARER_AND_CLOSE
                     } else if is_vague {
                         VAGUE_AND_CLOSE
@@ -120,6 +130,16 @@ impl<'a> Meaning<'a> {
         finding.origin == Origin::Source
             && finding.severity < faint
             && !self.note.names(finding.check)
+    }
+
+    /// Whether the flag points at no fault in particular, and the take has several like `finding`.
+    pub(crate) fn is_one_of_many(&self, finding: &Finding, all: &[Finding]) -> bool {
+        finding.origin == Origin::Source
+            && self
+                .joint
+                .is_none_or(|joint| Some(joint) != finding.joint() || joint == Role::Hips.into())
+            && !self.note.names(finding.check)
+            && likes_of(finding, all).count() >= 3
     }
 
     /// The worst of `findings` that is there at the time, but is not what the note complains of.
@@ -249,7 +269,7 @@ impl<'a> Meaning<'a> {
             _ if all.iter().any(is_upset_by) => 0.4,
             Origin::Retarget => 1.5 * self.rarity(finding, all).sqrt(),
             // It is what sets the solved figure apart from the ghost beside it.
-            _ => 2.0,
+            _ => 3.0,
         };
         let seen = if finding.hidden { 0.7 } else { finding.check.traits().salience };
         (0.4 + libm::log(finding.severity.max(1.0))) * prior * seen
@@ -257,15 +277,19 @@ impl<'a> Meaning<'a> {
 
     /// What a take does for seconds on end is not what makes someone flag one moment of it.
     fn rarity(&self, finding: &Finding, all: &[Finding]) -> f64 {
-        let is_alike = |other: &&Finding| {
-            (other.check, other.layer) == (finding.check, finding.layer)
-                && other.severity > 0.7 * finding.severity
-        };
         let seconds = |other: &Finding| {
             self.rate.seconds_at(other.end.0.saturating_sub(other.start.0)).max(0.3)
         };
-        (1.0 / all.iter().filter(is_alike).map(seconds).sum::<f64>()).clamp(0.3, 1.0)
+        (1.0 / likes_of(finding, all).map(seconds).sum::<f64>()).clamp(0.3, 1.0)
     }
+}
+
+/// Those of its check and layer that are about as bad, itself included.
+fn likes_of<'f>(finding: &Finding, all: &'f [Finding]) -> impl Iterator<Item = &'f Finding> {
+    all.iter().filter(|other| {
+        (other.check, other.layer) == (finding.check, finding.layer)
+            && other.severity > 0.7 * finding.severity
+    })
 }
 
 fn is_cause_of(earlier: &Finding, later: &Finding, skeleton: &Skeleton) -> bool {
@@ -282,6 +306,8 @@ fn is_cause_of(earlier: &Finding, later: &Finding, skeleton: &Skeleton) -> bool 
     };
     let is_linked = |(a, b): (Joint, Joint)| {
         is_below(a) && is_below(b)
+            || a.limb().is_some_and(|limb| b.limb() == Some(limb))
+                && earlier.origin == Origin::Retarget
             || a.is_in_line_with(b, skeleton) && is_sudden(earlier) && is_sudden(later)
     };
     comes_first

@@ -16,6 +16,8 @@ use crate::{
 const INHERITED: f64 = 0.5;
 /// Less will do where the fault is about at the limit on that layer too.
 const INHERITED_WHEN_OVER: f64 = 0.3;
+/// Either way, it must have this share of the fault over all its frames.
+const LASTING: f64 = 0.2;
 /// A source that has this share of a fault has it, whatever the layers between make of it.
 const NEARLY_ALL: f64 = 0.75;
 /// A change that leaves no more than this share of a fault has removed it.
@@ -103,7 +105,27 @@ impl Inquiry<'_> {
         self.echo_on(layer, fault).is_some_and(|echo| {
             let share = if echo.ratio() > 0.85 { INHERITED_WHEN_OVER } else { INHERITED };
             echo.magnitude() >= share * fault.magnitude()
-        })
+        }) || self.is_left_of_slides(layer, fault)
+    }
+
+    /// Whether `fault` is a creep, and only what the solver has left of far worse slides on `layer`.
+    fn is_left_of_slides(&self, layer: Layer, fault: &Reading) -> bool {
+        let slid_m = |layer| {
+            let (check, frames) = (CheckId::named("foot-skate")?, [fault.start, fault.end]);
+            let slides =
+                self.measured.of(layer).windows_within(check, 1.0, frames, self.subjects.of(layer));
+            Some(slides.iter().map(|slide| slide.value).sum::<f64>())
+        };
+        let crept_m = fault.value * self.session.rate.seconds_at(fault.end - fault.start);
+        fault.is_sideways()
+            && slid_m(layer).zip(slid_m(Layer::Solved)).is_some_and(|(before_m, after_m)| {
+                before_m - after_m > INHERITED * crept_m && after_m < INHERITED * before_m
+            })
+    }
+
+    /// All that `measurements` have of `fault`, over all its frames.
+    fn bulk(&self, measurements: &Measurements, fault: &Reading) -> f64 {
+        self.echoes(measurements, fault).map(|echo| echo.severity).sum()
     }
 
     fn is_doubled_by_retarget(&self, fault: &Reading) -> bool {
@@ -133,13 +155,21 @@ impl Inquiry<'_> {
                 && echo.value.max(echo.ratio() * fault.limit) >= NEARLY_ALL * fault.value
                 && echo.magnitude() >= INHERITED * fault.magnitude()
         };
+        // A moment's fault does not account for a long one that takes it in.
+        let lasts_on = |earlier| {
+            let [before, now] = [earlier, layer].map(|own| self.bulk(self.measured.of(own), fault));
+            fault.is_sideways() || before >= LASTING * now
+        };
         let in_source = layer == Layer::Source
-            || self.echo_on(Layer::Source, fault).is_some_and(has_nearly_all)
-            || self.is_inherited_from(Layer::Source, fault) && !self.is_doubled_by_retarget(fault);
+            || lasts_on(Layer::Source)
+                && (self.echo_on(Layer::Source, fault).is_some_and(has_nearly_all)
+                    || self.is_inherited_from(Layer::Source, fault)
+                        && !self.is_doubled_by_retarget(fault));
         let inherited = match in_source {
             true => Some(Origin::Source),
-            false => (layer == Layer::Ghost || self.is_inherited_from(Layer::Ghost, fault))
-                .then_some(Origin::Retarget),
+            false => (layer == Layer::Ghost
+                || lasts_on(Layer::Ghost) && self.is_inherited_from(Layer::Ghost, fault))
+            .then_some(Origin::Retarget),
         };
         // What is there again after it was repaired is of the solver's making.
         let inherited = inherited.filter(|_| layer != Layer::Solved || !self.is_repaired(fault));

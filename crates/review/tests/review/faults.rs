@@ -189,3 +189,21 @@ fn a_hand_in_the_belly_is_inside_the_torso() {
         "{found:?}"
     );
 }
+
+#[test]
+fn a_stance_that_glides_out_and_back_has_not_drifted() {
+    let drifts = |way_cm: fn(f64) -> f64| {
+        let text = with_rows(|rows| {
+            for (index, row) in rows.iter_mut().enumerate() {
+                row.fill(0.0);
+                (row[0], row[1]) = (way_cm(index as f64 / 30.0), 92.0);
+            }
+        });
+        found_in(&text, &[]).iter().any(|found| found.0 == "drift")
+    };
+    assert!(drifts(|time_s| 8.0 * time_s));
+    // It goes back at once, and too quickly to count as standing.
+    assert!(!drifts(
+        |time_s| 8.0 * time_s - 8.0 * (time_s.floor() + (10.0 * time_s.fract() - 9.0).max(0.0))
+    ));
+}

@@ -10,7 +10,10 @@ use super::{
     About, Built, Definition, Detail, Extent, NoteWords, Passage, Recorder, Subject, Symptom,
     Traits, Unit, mean, of_passages,
 };
-use crate::checks::floor::{Rests, soles};
+use crate::checks::{
+    film::Film,
+    floor::{Rests, soles},
+};
 
 pub(super) const CHECK: Definition = Definition {
     about: About {
@@ -34,7 +37,7 @@ const WINDOW_S: f64 = 2.0;
 /// A point that is this near the lowest may be what an adult stands on.
 const LOW_M: f64 = 0.04;
 /// It must also keep its speed this steadily, over a tenth of a second.
-const STEADY_MPS: f64 = 0.18;
+const STEADY_MPS: f64 = 0.3;
 const SKATING_MPS: f64 = 0.135;
 /// The share of a window on which the support must go the same way.
 const AGREEING: f64 = 0.67;
@@ -87,6 +90,7 @@ struct Window<'a> {
     /// Of the hips.
     travel_mps: DVec3,
     is_on_feet: bool,
+    grounded_mps: Vec<DVec3>,
 }
 
 fn read(passage: &Passage, out: &mut Recorder) {
@@ -110,6 +114,7 @@ fn read(passage: &Passage, out: &mut Recorder) {
             travel_mps: (film.places(end)[0] - film.places(start)[0]) / duration_s,
             is_on_feet: mean(lowest.iter().map(|(point, _)| f64::from(*point < Rests::OF_FEET)))
                 > AGREEING,
+            grounded_mps: grounded(film, &rests, &instants[first..first + count], lowest),
         };
         if passage.judged.contains(&start) {
             let (frames, rise_mps) =
@@ -128,6 +133,21 @@ fn read(passage: &Passage, out: &mut Recorder) {
             );
         }
     }
+}
+
+/// The mean velocity over the floor of each heel and ball that stays down on all of `instants`.
+fn grounded(film: &Film, rests: &Rests, instants: &[usize], lowest: &[(usize, f64)]) -> Vec<DVec3> {
+    let (subject, [start, end]) = (film.subject, [instants[0], instants[instants.len() - 1]]);
+    let stays_down = |&point: &usize| {
+        let mut all = instants.iter().zip(lowest);
+        all.all(|(&at, (_, low_m))| rests.place(point, at).y < low_m + 0.5 * LOW_M * subject.size)
+    };
+    let velocity = |point| {
+        horizontal(rests.place(point, end) - rests.place(point, start))
+            / subject.rate.seconds_at((end - start) as u64)
+            - subject.floor_velocity_mps(film.frame(start))
+    };
+    (0..Rests::OF_FEET).filter(stays_down).map(velocity).collect()
 }
 
 fn thirds_of<T>(all: &[T]) -> [&[T]; 3] {
@@ -155,6 +175,8 @@ impl Window<'_> {
         // Flesh rolls, so a body that lies or crawls must show it more plainly.
         let is_firm = self.is_on_feet || travel.length() < creep.length();
         let is_creep = goes_there > if is_firm { AGREEING } else { AGREEING.midpoint(1.0) };
+        // A foot that glides out and back has crept nowhere.
+        let slowest = self.grounded_mps.iter().map(|own| own.dot(way)).fold(slowest, f64::min);
         f64::from(is_creep) * (creep.dot(way).min(EVENNESS * slowest) - explained.dot(way))
     }
 

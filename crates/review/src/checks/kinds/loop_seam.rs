@@ -25,6 +25,9 @@ pub(super) const CHECK: Definition = Definition {
     },
 };
 
+/// A joint in quick motion may miss by this share of its way in a thirtieth of a second, unseen.
+const SHARE_OF_STEP: f64 = 0.3;
+
 fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
     if subject.is_played_through {
         return Err("its laps and transitions are played through, where `pop` judges each seam");
@@ -47,7 +50,8 @@ fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
         // The last key may repeat the first, or be the one before it.
         let gap = |(marker, &start): (usize, &DVec3)| {
             let onward = last[marker] + (last[marker] - before[marker]) * reach;
-            off_segment(start, last[marker], onward).length()
+            let step_m = last[marker].distance(before[marker]) * subject.instant() as f64;
+            off_segment(start, last[marker], onward).length() - SHARE_OF_STEP * step_m
         };
         let gaps_m: Vec<f64> = first.iter().enumerate().map(gap).collect();
         for (marker, &gap_m) in gaps_m.iter().enumerate() {

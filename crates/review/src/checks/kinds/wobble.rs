@@ -30,7 +30,9 @@ pub(super) const CHECK: Definition = Definition {
 };
 
 /// How long a window is, and how much doubt it may leave. A short one is more easily fooled.
-const WINDOWS: [(f64, f64); 2] = [(1.4, 1.1), (0.9, 0.65)];
+const WINDOWS: [(f64, f64); 2] = [(1.4, 0.89), (0.9, 0.64)];
+/// A tone that leaves up to this many times that doubt is all but a wobble.
+const NEARLY: f64 = 1.4;
 const HOP_S: f64 = 0.1;
 /// A wobble is looked for in the first range, and held against all of the second.
 const BAND_HZ: [f64; 2] = [3.0, 6.5];
@@ -39,6 +41,8 @@ const STEP_HZ: f64 = 0.25;
 /// A joint is taken to have this much noise about every axis, in radians of swing.
 const NOISE: f64 = 0.017;
 
+/// A joint that has far more of a tone has a rhythm of its own, which says no more of this one.
+const MOST_SHARED: f64 = 1.75;
 /// Of a rig with more joints, only so many are asked whether they share a tone.
 const MOST_HEARD: usize = 24;
 
@@ -199,39 +203,44 @@ fn read(
             let Some(line) = Line::of(window, tones, least) else { continue };
             // A stride or a shimmy is a series of tones, and is shared with the rest of the body.
             let swing_deg = (line.size / line.tone.gain).to_degrees();
-            let own_doubt = 1.45 * (line.overtones + line.undertones)
-                + likeness_to_motion(*joint, line.tone.hertz, swing_deg);
+            let own_doubt = 1.45 * line.overtones
+                + 0.75 * line.undertones
+                + likeness_to_motion(line.tone.hertz, swing_deg);
             let shared = |is_counted: &dyn Fn(Joint) -> bool| {
                 let sample = joints.iter().step_by(joints.len().div_ceil(MOST_HEARD));
                 let others = sample.filter(|(other, _)| other != joint && is_counted(*other));
                 others
                     .map(|(_, own)| line.tone.size_in(&own[first..]) / line.size)
                     .fold(0.0, f64::max)
+                    .min(MOST_SHARED)
             };
             let doubt = || {
                 own_doubt
-                    + 2.0
+                    + 0.6
                         * bounce.map_or(0.0, |bounce| {
                             line.tone.size_in(&bounce[first..]) / (line.size * film.subject.size)
                         })
                     + 0.08 * shared(&|other| other.limb() != joint.limb() && !is_extremity(other))
-                    + 0.13
+                    + 0.14
                         * (shared(&|other| Some(other) == twin_of(*joint))
                             + shared(&|other| other.limb() == joint.limb()))
             };
-            if own_doubt < most_doubt && doubt() < most_doubt {
-                let frames = [start, end].map(|at| film.frame(at));
-                out.record_with(*joint, frames, swing_deg, Detail::Hertz(line.tone.hertz));
+            let (frames, detail) =
+                ([start, end].map(|at| film.frame(at)), Detail::Hertz(line.tone.hertz));
+            let nearly = NEARLY * most_doubt;
+            match if own_doubt < nearly { doubt() } else { own_doubt } {
+                doubt if doubt < most_doubt => out.record_with(*joint, frames, swing_deg, detail),
+                // A later layer that only makes this tone a little purer has not caused it.
+                doubt if doubt < nearly => out.record_excused(*joint, frames, swing_deg, detail),
+                _ => {}
             }
         }
     }
 }
 
-/// People run at 3 steps a second, wave widely, and let their hands and feet flap.
-fn likeness_to_motion(joint: Joint, hertz: f64, swing_deg: f64) -> f64 {
-    0.6 * (3.6 - hertz).max(0.0)
-        + 0.06 * (swing_deg - 6.0).clamp(0.0, 11.0)
-        + if is_extremity(joint) { 0.1 } else { 0.0 }
+/// People run at 3 steps a second, and wave widely.
+fn likeness_to_motion(hertz: f64, swing_deg: f64) -> f64 {
+    1.8 * (3.6 - hertz).max(0.0) + 0.03 * (swing_deg - 6.0).clamp(0.0, 11.0)
 }
 
 fn is_extremity(joint: Joint) -> bool {

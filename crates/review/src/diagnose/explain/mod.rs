@@ -300,6 +300,8 @@ impl Inquiry<'_> {
                 }
                 let doubt = if meaning.is_commonplace(&findings[index]) {
                     "; it is barely over its limit, so the flag may mean something that no check finds"
+                } else if meaning.is_one_of_many(&findings[index], findings) {
+                    "; the take has the like in several places, so the flag may mean something that no check finds"
                 } else if self.is_shared_with_source(&findings[index], &faults[index], blame) {
                     "; the source alone is within the limit, so later stages have a part in it"
                 } else {
