@@ -89,11 +89,14 @@ impl Reading {
         let rank = |reading: &Self| {
             let is_plane = matches!(reading.detail, Detail::Turns(_)) && reading.ratio() > 1.0;
             let fits = !is_plane || self.joint.limb().is_some();
+            // Limbs that stop with the whole body also seem to run straight, and for a little longer.
+            let is_stop =
+                matches!(reading.detail, Detail::Held(words) if words.contains("whole body"));
             (
                 fits,
                 is_plane && reading.joint == self.joint,
                 matches!(reading.detail, Detail::Jump(Jump::Sticks, ..)),
-                reading.detail.severity(reading.ratio()),
+                reading.detail.severity(reading.ratio()) * if is_stop { 1.3 } else { 1.0 },
             )
         };
         let told = if rank(other) > rank(self) { *other } else { *self };

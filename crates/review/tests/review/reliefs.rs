@@ -62,6 +62,18 @@ fn feet_that_sink_deep_are_lifted() {
 }
 
 #[test]
+fn the_foot_of_a_single_pose_is_lifted_too() {
+    let rows = crate::WALK.find("Frames:").unwrap();
+    let (head, row) = (&crate::WALK[..rows], crate::WALK[rows..].lines().nth(2).unwrap());
+    let text = format!("{head}Frames: 1\nFrame Time: 0.0333333\n{row}\n");
+    let changes = [("take.space.floor_m", json!(0.06)), ("correctors.root.enabled", json!(false))];
+    let review = open_bytes("pose.bvh", text.as_bytes(), &changes).unwrap();
+    let rises_m =
+        ["leftFoot", "rightFoot"].map(|foot| places(&review, foot)).map(|[a, b]| b.y - a.y);
+    assert!(rises_m[0].max(rises_m[1]) > 0.02, "{rises_m:?}");
+}
+
+#[test]
 fn hands_that_are_side_by_side_keep_their_sides_on_narrow_shoulders() {
     let mut files = host();
     files.add(stillpoint_review::File::new(

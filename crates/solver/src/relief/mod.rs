@@ -120,8 +120,11 @@ impl Samples {
 
     /// The highest of `values` within `reach` of each, blurred.
     fn envelope(self, values: &[f64], reach: i64) -> Vec<f64> {
+        // A loop's last sample is its first again.
+        let seam = if self.is_loop { values[self.last] } else { 0.0 };
+        let value = |sample: usize| values[sample].max(if sample == 0 { seam } else { 0.0 });
         let highest =
-            |sample| (-reach..=reach).map(|by| values[self.beside(sample, by)]).fold(0.0, f64::max);
+            |sample| (-reach..=reach).map(|by| value(self.beside(sample, by))).fold(0.0, f64::max);
         self.blurred(&Vec::from_iter(self.all().map(highest)), |sum, own, share| sum + share * own)
     }
 
@@ -142,7 +145,7 @@ struct Stage<'a> {
 impl Stage<'_> {
     /// From one sample to the next.
     fn step_s(&self) -> f64 {
-        self.samples.frames_apart / self.take.rate().fps()
+        self.samples.frames_apart.max(1.0) / self.take.rate().fps()
     }
 
     /// False where the pose cannot be evaluated.

@@ -22,6 +22,78 @@ const ALIKE: [f64; 2] = [0.4, 0.9];
 /// So many are averaged, which leaves out what is peculiar to each.
 const MOST: usize = 3;
 
+/// A gap, as indices into the major joints' `reel`.
+struct Gap<'a> {
+    reel: &'a Reel,
+    /// Those that are lost.
+    nodes: &'a [usize],
+    /// With its sides.
+    known: RangeInclusive<usize>,
+    /// The sound frames next to it.
+    edges: [usize; 2],
+}
+
+/// The stretch that is `by` frames after a gap.
+struct Match {
+    by: isize,
+    /// As a correlation, but one of another size counts for less.
+    likeness: f64,
+    trust: f64,
+    /// The share of its size at which it fits best.
+    gain: f64,
+}
+
+impl Gap<'_> {
+    fn stride(&self) -> usize {
+        self.reel.frames_in(1.0 / 30.0)
+    }
+
+    /// How each joint departs from the straight line across the gap, wherever that is known, but `by` frames later.
+    fn departures(&self, by: isize) -> Vec<DVec4> {
+        let [from, to] = self.edges;
+        let mut all = Vec::new();
+        for track in &self.reel.tracks {
+            let is_lost = self.nodes.contains(&track.node);
+            let value = |at: usize| track.values[at.wrapping_add_signed(by)];
+            let (origin, pace) = (value(from), (value(to) - value(from)) / (to - from) as f64);
+            let sign = if track.is_turn { origin.dot(track.values[from]).signum() } else { 1.0 };
+            let say = sign * track.weight * if is_lost { OWN_SAY } else { 1.0 };
+            let known = self.known.clone().step_by(self.stride());
+            let known = known.filter(|at| !is_lost || !(from + 1..to).contains(at));
+            all.extend(
+                known.map(|at| say * (value(at) - origin - pace * (at as f64 - from as f64))),
+            );
+        }
+        all
+    }
+
+    fn best_matches(&self, shifts: RangeInclusive<isize>) -> Vec<Match> {
+        let product =
+            |a: &[DVec4], b: &[DVec4]| a.iter().zip(b).map(|(a, b)| a.dot(*b)).sum::<f64>();
+        let (own, [from, to]) = (self.departures(0), self.edges);
+        // Neither a match nor its sides may take in the gap itself.
+        let nearest = (to - self.known.start()).max(self.known.end() - from);
+        let of_shift = |by: isize| {
+            let other = self.departures(by);
+            let [shared, size] = [product(&own, &other), product(&other, &other).max(1e-30)];
+            let likeness = 2.0 * shared / (size + product(&own, &own));
+            let trust = smoothstep((likeness - ALIKE[0]) / (ALIKE[1] - ALIKE[0]));
+            Match { by, likeness, trust, gain: (shared / size).min(1.0) }
+        };
+        let shifts = shifts.step_by(self.stride()).filter(|by| by.unsigned_abs() > nearest);
+        let mut matches = Vec::from_iter(shifts.map(of_shift).filter(|own| own.trust > 0.0));
+        matches.order_by(|a, b| b.likeness.total_cmp(&a.likeness));
+        let mut best = Vec::<Match>::new();
+        for own in matches {
+            let is_new = best.iter().all(|other| own.by.abs_diff(other.by) > 8 * self.stride());
+            if is_new && best.len() < MOST {
+                best.push(own);
+            }
+        }
+        best
+    }
+}
+
 /// The stretches that are most like the one round a gap, each with the share of its motion to take over.
 #[derive(Default)]
 pub(super) struct Likenesses(Vec<(Reel, f64)>);
@@ -41,63 +113,21 @@ impl Likenesses {
             .filter(|_| has_both_sides && rate.seconds_at(end + 1 - start) >= SHORTEST_S);
         let Some(body) = body else { return Self::default() };
         let major = body.roles().iter().filter(|(role, _)| role.is_major()).map(|(_, node)| node);
-        let searched = repaired.around(start..=end, rate.frames_in(FARTHEST_S));
-        let (reel, stride) = (
-            Reel::read(&repaired.take, &Vec::from_iter(major), searched.clone()),
-            rate.frames_in(1.0 / 30.0).max(1) as usize,
-        );
+        let searched = repaired.around(start..=end, rate.frames_in(FARTHEST_S).max(4));
+        let reel = Reel::read(&repaired.take, &Vec::from_iter(major), searched.clone());
+        let side = rate.frames_in(SIDES_S);
         let [first, from, to, last] = [
-            start.saturating_sub(rate.frames_in(SIDES_S)).max(*frames.start()),
+            start.saturating_sub(side).max(*frames.start()),
             start - 1,
             end + 1,
-            (end + rate.frames_in(SIDES_S)).min(*frames.end()),
+            (end + side).min(*frames.end()),
         ]
         .map(|frame| reel.index_of(frame));
-        // How each joint departs from the straight line across the gap, wherever that is known.
-        let departures = |by: isize| {
-            let of_track = |track: &Track| {
-                let is_lost = nodes.contains(&track.node);
-                let (value, say) = (
-                    |at: usize| track.values[at.wrapping_add_signed(by)],
-                    track.weight * if is_lost { OWN_SAY } else { 1.0 },
-                );
-                let (origin, pace) = (value(from), (value(to) - value(from)) / (to - from) as f64);
-                let known = (first..=last)
-                    .step_by(stride)
-                    .filter(|at| !is_lost || !(from + 1..to).contains(at));
-                let sign =
-                    if track.is_turn { origin.dot(track.values[from]).signum() } else { 1.0 };
-                Vec::from_iter(
-                    known.map(|at| {
-                        sign * say * (value(at) - origin - pace * (at as f64 - from as f64))
-                    }),
-                )
-            };
-            Vec::from_iter(reel.tracks.iter().flat_map(of_track))
-        };
-        let product =
-            |a: &[DVec4], b: &[DVec4]| a.iter().zip(b).map(|(a, b)| a.dot(*b)).sum::<f64>();
-        let (own, room) =
-            (departures(0), [frames.start() - searched.start(), searched.end() - frames.end()]);
-        let shifts = (-(room[0] as isize)..=room[1] as isize).step_by(stride);
-        let mut matches =
-            Vec::from_iter(shifts.filter(|by| by.unsigned_abs() > to - from).map(|by| {
-                let other = departures(by);
-                let [shared, size] = [product(&own, &other), product(&other, &other).max(1e-30)];
-                // As a correlation, but one of another size counts for less.
-                (by, 2.0 * shared / (size + product(&own, &own)), shared / size)
-            }));
-        matches.order_by(|a, b| b.1.total_cmp(&a.1));
-        let mut best = Vec::<(isize, f64, f64)>::new();
-        for (by, likeness, gain) in matches {
-            let trust = smoothstep((likeness - ALIKE[0]) / (ALIKE[1] - ALIKE[0]));
-            let is_new = best.iter().all(|(other, ..)| by.abs_diff(*other) > 8 * stride);
-            if trust > 0.0 && is_new && best.len() < MOST {
-                best.push((by, trust, gain.min(1.0)));
-            }
-        }
-        let total = best.iter().map(|(_, trust, _)| trust).sum::<f64>().max(1.0);
-        let read = |(by, trust, gain): (isize, f64, f64)| {
+        let gap = Gap { reel: &reel, nodes, known: first..=last, edges: [from, to] };
+        let room = [frames.start() - searched.start(), searched.end() - frames.end()];
+        let best = gap.best_matches(-(room[0] as isize)..=room[1] as isize);
+        let total = best.iter().map(|own| own.trust).sum::<f64>().max(1.0);
+        let read = |Match { by, trust, gain, .. }| {
             let [first, last] =
                 [frames.start(), frames.end()].map(|frame| frame.wrapping_add_signed(by as i64));
             (Reel::read(&repaired.take, nodes, first..=last), gain * trust / total)

@@ -211,8 +211,13 @@ impl Clues<'_> {
     }
 
     fn for_wobble(&self, node: usize, hertz: f64) -> Vec<Repair> {
+        let Reading { start, end, .. } = *self.fault;
+        // A tone that lasts for only a small part of the wobble is the motion's own, as a wave is.
+        let is_it = |&([first, last], _): &([u64; 2], f64)| {
+            2 * last.min(end).saturating_sub(first.max(start)) > end - start
+        };
         let (frames, hertz) =
-            self.wobble(node, hertz).unwrap_or(([self.fault.start, self.fault.end], hertz));
+            self.wobble(node, hertz).filter(is_it).unwrap_or(([start, end], hertz));
         let notch =
             |frames| Repair { hertz: Some(hertz), ..self.repair(Notch, Some(node), frames) };
         vec![notch(frames), notch(self.widened(0.2))]
