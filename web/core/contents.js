@@ -15,6 +15,12 @@ export const isLongCapture = (name, content) =>
   (content instanceof Blob ? content.size : content.length) >= LONG_CAPTURE_BYTES &&
   /\.bvh$/i.test(name);
 
+/**
+ * Chromium may collect a blob's reader that only its own pending read refers to, and that read then never ends.
+ * @type {Set<ReadableStreamBYOBReader>}
+ */
+const waitingReaders = new Set();
+
 /** @param {string} name */
 const unreadable = (name) => new Error(`${name}: it cannot be read.`);
 
@@ -46,7 +52,10 @@ function readerOf(blob) {
   return async (start) => {
     const length = Math.min(PIECE_BYTES, blob.size - start);
     for (let filled = 0; filled < length; ) {
-      const { value } = await reader.read(new Uint8Array(buffer, filled, length - filled));
+      waitingReaders.add(reader);
+      const { value } = await reader
+        .read(new Uint8Array(buffer, filled, length - filled))
+        .finally(() => waitingReaders.delete(reader));
       if (!value?.length) throw new Error("It ended early.");
       [buffer, filled] = [value.buffer, filled + value.length];
     }
