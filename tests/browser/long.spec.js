@@ -11,6 +11,16 @@ function longCapture(name, lastRow = "") {
   return inFolder(name);
 }
 
+/** Runs in the page, which copies a dropped file to its storage in the background. */
+async function hasStoredFile() {
+  const resultOf = (request) =>
+    new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
+  const database = await resultOf(indexedDB.open("stillpoint"));
+  const keys = await resultOf(database.transaction("review").objectStore("review").getAllKeys());
+  database.close();
+  return keys.some((key) => key.startsWith("file:"));
+}
+
 test("a long capture plays, is checked, kept and exported like any other file", async ({
   context,
   page,
@@ -27,6 +37,7 @@ test("a long capture plays, is checked, kept and exported like any other file", 
 
   // The next export from the animator's tool takes its place on disk.
   await reviewer.flag("far in");
+  await expect.poll(() => page.evaluate(hasStoredFile), { timeout: 60_000 }).toBe(true);
   writeFileSync(dropped, "");
   const zip = await reviewer.download("Export zip");
   expect(cli("explain", zip).flags).toMatchObject([{ reproduced: true }]);
