@@ -7,7 +7,7 @@ use super::{
     ArmTurn, LEEWAY_M, Relief, Stage,
     arm::Bent,
     arms::{Ball, Planner},
-    whirls::SWING_MPS,
+    whirls::swing_m,
 };
 
 /// An adult's hand that is no deeper than this in the body only presses on it.
@@ -21,7 +21,7 @@ impl Planner<'_> {
         reliefs: &[Relief],
         turns: &mut [[ArmTurn; 2]],
     ) {
-        let (samples, step_m) = (stage.samples, SWING_MPS * self.size.min(1.0) * stage.step_s());
+        let (samples, step_m) = (stage.samples, swing_m(self.size, stage.step_s()));
         let (mut excesses, mut before) = ([0, 1].map(|_| vec![0.0; turns.len()]), None);
         for sample in samples.all() {
             if turns[sample] == [ArmTurn::default(); 2] || !stage.show(sample) {

@@ -9,10 +9,14 @@ use crate::{Rig, ik::TwoBones};
 /// How far an adult's knee or elbow may be bent or turned from the take's while that is steady. The animator's pose matters more than the floor.
 pub(crate) const LEEWAY_M: f64 = 0.168;
 /// How fast an adult's correction may be swung round or flung out.
-pub(super) const SWING_MPS: f64 = 1.0;
+const SWING_MPS: f64 = 1.0;
+
+/// How far a correction may move in `step_s`. A giant's limbs are no quicker than an adult's.
+pub(super) fn swing_m(size: f64, step_s: f64) -> f64 {
+    SWING_MPS * size.min(1.0) * step_s
+}
 
 /// Follows the bend planes of the ghost's limbs through every frame, since a flip may last for only one.
-#[derive(Default)]
 pub(crate) struct Whirls(Vec<Hinge>);
 
 struct Hinge {
@@ -58,8 +62,7 @@ impl Whirls {
         size: f64,
         reliefs: &mut [Relief],
     ) {
-        // A giant's limbs are no quicker than an adult's.
-        let swing_m = SWING_MPS * size.min(1.0) * step_s;
+        let swing_m = swing_m(size, step_s);
         for Hinge { limb: (limb, side), turned, .. } in
             self.0.iter().filter(|own| !own.turned.is_empty())
         {
