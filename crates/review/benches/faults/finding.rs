@@ -106,6 +106,7 @@ fn judge(
                 && old.start.0 <= now.peak.0 + frames
                 && now.peak.0 <= old.end.0 + frames
                 && now.severity < 1.5 * old.severity
+                && now.end.0 - now.start.0 < 2 * (old.end.0 - old.start.0 + frames)
         })
     };
     let (new, slack) = (

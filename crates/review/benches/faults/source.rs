@@ -87,6 +87,8 @@ impl Kind {
         let mut planter =
             Planter { take, bvh: take.bvh.clone(), side: pick(random, &Side::BOTH), random };
         let (joint, rows) = (self.plant)(&mut planter, size)?;
+        // A limb that never moves cannot freeze.
+        (planter.bvh.rows != take.bvh.rows).then_some(())?;
         let sighting = Sighting {
             frames: [rows.start as u64, rows.end.max(rows.start + 1) as u64 - 1],
             joint,
