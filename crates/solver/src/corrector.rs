@@ -84,6 +84,7 @@ pub struct FrameInput<'a> {
     pub(crate) contacts: &'a Contacts,
     /// Under a tree or playback settings, it stands in for the feet's `contacts`.
     pub(crate) footing: Option<Footing>,
+    pub(crate) relief: Relief,
 }
 
 impl FrameInput<'_> {
@@ -97,10 +98,6 @@ impl FrameInput<'_> {
             contact.start <= horizon
                 && (limb == Limb::Leg || matches!(contact.surface, Surface::Prop { .. }))
         })
-    }
-
-    pub(crate) fn relief(&self) -> Relief {
-        self.footing.map_or_else(|| self.contacts.relief(self.frame), |footing| footing.relief)
     }
 
     /// Zero, unless the take walks on the spot.

@@ -84,7 +84,9 @@ impl Solver {
         ghost: &'a Pose,
     ) -> FrameInput<'a> {
         let footing = take.map(|take| take.footing);
-        FrameInput { frame, rate: self.take.rate(), ghost, contacts: &self.contacts, footing }
+        let relief = footing.map_or_else(|| self.contacts.relief(frame), |own| own.relief);
+        let (rate, contacts) = (self.take.rate(), &self.contacts);
+        FrameInput { frame, rate, ghost, contacts, footing, relief }
     }
 
     /// A clip that is shorter than the clock holds its last frame.

@@ -88,7 +88,7 @@ impl Avoid {
     /// As was planned with the contacts. Returns the farthest that it moves a wrist or an elbow.
     fn turn_arms(&self, input: &FrameInput, goals: &Goals, pose: &mut Pose) -> f64 {
         let mut farthest_m = 0f64;
-        for ((arm, turn), side) in self.arms.iter().zip(input.relief().arms).zip(Side::BOTH) {
+        for ((arm, turn), side) in self.arms.iter().zip(input.relief.arms).zip(Side::BOTH) {
             let freedom = 1.0 - goals.pin(Limb::Arm, side).map_or(0.0, |pin| pin.firmness);
             let turn = turn.scaled(self.settings.weight * freedom);
             if turn != ArmTurn::default() {

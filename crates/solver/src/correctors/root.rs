@@ -80,7 +80,7 @@ impl Root {
 
     /// About the least move of the hips that brings every pin within reach.
     fn shortfall(&self, input: &FrameInput, goals: &Goals, pose: &Pose) -> DVec3 {
-        let lift = DVec3::Y * input.relief().hips_m;
+        let lift = DVec3::Y * input.relief.hips_m;
         // A straight leg would rather the hips moved than fold or stretch, so it asks first.
         let (mut sum, mut total) = (DVec3::ZERO, 0.0);
         let (mut tethers, mut count) = ([(DVec3::ZERO, 0.0, 0.0); 4], 0);
@@ -175,7 +175,7 @@ impl Corrector for Root {
         pose: &mut Pose,
         out: &mut Telemetry,
     ) {
-        let offset_m = (state.offset_m + DVec3::Y * input.relief().hips_m) * self.settings.weight;
+        let offset_m = (state.offset_m + DVec3::Y * input.relief.hips_m) * self.settings.weight;
         if offset_m != DVec3::ZERO {
             pose.set_position(self.hips, pose.position(self.hips) + offset_m);
         }

@@ -175,7 +175,7 @@ impl Corrector for Swivel {
         pose: &mut Pose,
         out: &mut Telemetry,
     ) {
-        let (trunk, relief) = (self.hull.trunk(pose), input.relief());
+        let (trunk, relief) = (self.hull.trunk(pose), input.relief);
         for ((state, arm), side) in state.iter().zip(&self.arms).zip(Side::BOTH) {
             let before = arm.chain(pose);
             // A tightly folded arm has a line that flails, and a swivel about it would too.

@@ -97,7 +97,7 @@ impl Plant {
 
     fn planned_m(&self, side: Side, input: &FrameInput) -> f64 {
         let most_m = self.settings.max_lift_m * self.size;
-        soften(input.relief().feet_m[side as usize], 0.6 * most_m, most_m)
+        soften(input.relief.feet_m[side as usize], 0.6 * most_m, most_m)
     }
 
     fn timing(&self, input: &FrameInput) -> Timing {
@@ -151,7 +151,7 @@ impl Plant {
     }
 
     fn stance<'a>(&'a self, side: Side, input: &FrameInput<'a>, pose: &Pose) -> Stance<'a> {
-        let steadiness = input.relief().steadiness(Limb::Leg, side);
+        let steadiness = input.relief.steadiness(Limb::Leg, side);
         self.legs[side as usize].stance(&self.settings, input.ghost, pose, steadiness)
     }
 
@@ -238,7 +238,7 @@ impl Corrector for Plant {
             goals.set_bend(Limb::Leg, side, state.knee.angle.position * self.settings.weight);
             if state.hold.phase != Phase::Free {
                 // The hips need not chase a pin that the leg will give up.
-                let steadiness = (2.0 * input.relief().steadiness(Limb::Leg, side)).min(1.0);
+                let steadiness = (2.0 * input.relief.steadiness(Limb::Leg, side)).min(1.0);
                 let firmness = state.hold.firmness() * self.settings.weight * steadiness;
                 goals.set_pin(
                     Limb::Leg,
