@@ -1,7 +1,9 @@
 //! One fault upsets several checks. Only the one that names its cause reports it.
 
+use stillpoint_motion::Limb;
+
 use super::{
-    Measurements, Reading, Spans, Subject,
+    Measurements, Reading, Spans, Subject, Symptom,
     reading::{Detail, Jump},
 };
 use crate::document::CheckId;
@@ -72,7 +74,9 @@ const RULES: &[Rule] = &[
     ("pop", "loop-seam", |it| matches!(it.cause.detail, Detail::Jump(Jump::LastFrame, ..))),
     ("jitter", "wobble root-lurch", is_covered),
     ("jitter", "foot-skate", |it| it.is_covered && it.effect.severity < it.cause.severity),
-    ("wobble", "foot-skate ground-penetration", |it| it.is_covered && it.effect.ratio() < 2.0),
+    ("wobble", "foot-skate ground-penetration drift", |it| {
+        it.is_covered && it.effect.ratio() < 2.0
+    }),
     ("twist", "joint-limit wobble", is_covered),
     ("drift", "foot-skate", |it| {
         it.is_covered
@@ -107,7 +111,12 @@ impl Measurements {
                 let is_caused = |effect: &Reading| {
                     causes.near(effect, slack).any(|cause| {
                         let limbs = cause.joint.limb().zip(effect.joint.limb());
-                        let is_there = cause.joint.carries(effect.joint, skeleton)
+                        // The whole body's stance is read from its feet.
+                        let is_of_stance = check.is_of_whole_body()
+                            && check.definition().note_words.symptom == Symptom::Floor
+                            && matches!(cause.joint.limb(), Some((Limb::Leg, _)));
+                        let is_there = is_of_stance
+                            || cause.joint.carries(effect.joint, skeleton)
                             || limbs.is_some_and(|(a, b)| {
                                 a == b || a.0 == b.0 && check.is_of_both(a.0)
                             });

@@ -3,7 +3,10 @@
 use std::f64::consts::TAU;
 
 use glam::{DMat3, DVec3};
-use stillpoint_motion::{Limb, Role, Side, math::outer};
+use stillpoint_motion::{
+    Limb, Role, Side,
+    math::{outer, percentile},
+};
 
 use super::{
     About, Built, Definition, Detail, NoteWords, Passage, Recorder, Subject, Symptom, Track,
@@ -30,7 +33,7 @@ pub(super) const CHECK: Definition = Definition {
 };
 
 /// How long a window is, and how much doubt it may leave. A short one is more easily fooled.
-const WINDOWS: [(f64, f64); 2] = [(1.4, 0.89), (0.9, 0.64)];
+const WINDOWS: [(f64, f64); 2] = [(1.4, 0.86), (0.9, 0.66)];
 /// A tone that leaves up to this many times that doubt is all but a wobble.
 const NEARLY: f64 = 1.4;
 const HOP_S: f64 = 0.1;
@@ -43,6 +46,8 @@ const NOISE: f64 = 0.017;
 
 /// A joint that has far more of a tone has a rhythm of its own, which says no more of this one.
 const MOST_SHARED: f64 = 1.75;
+/// A joint's own rhythm is looked for this far before and after a window.
+const HABIT_S: f64 = 6.0;
 /// Of a rig with more joints, only so many are asked whether they share a tone.
 const MOST_HEARD: usize = 24;
 
@@ -93,6 +98,8 @@ struct Line<'a> {
     tone: &'a Tone,
     /// As [`Tone::size_in`] gives it.
     size: f64,
+    /// Along which it is plainest, and as long as makes it 1 there.
+    axis: DVec3,
     /// What the joint has left of any one higher tone, and of any one lower, as shares of it.
     overtones: f64,
     undertones: f64,
@@ -128,11 +135,11 @@ impl<'a> Line<'a> {
         );
         let third = window.len().div_ceil(3);
         let fades = |(rest, waves): (&[DVec3], &[[f64; 2]])| {
-            mean(rest.iter().zip(waves).map(|(rest, own)| rest.x * wave(own))) < -0.25
+            mean(rest.iter().zip(waves).map(|(rest, own)| rest.x * wave(own))) < -0.3
         };
         let size = size([a, b]);
         if size < least * tone.gain
-            || heard < NOISE * tone.gain
+            || heard < 0.7 * NOISE * tone.gain
             || rest.chunks(third).zip(tone.waves.chunks(third)).any(fades)
         {
             return None;
@@ -146,14 +153,34 @@ impl<'a> Line<'a> {
                 .map(|(_, size)| *size)
                 .fold(0.0, f64::max)
         };
-        Some(Self { tone, size, overtones: loudest(1.0), undertones: loudest(-1.0) })
+        let (axis, overtones, undertones) = (axis / heard, loudest(1.0), loudest(-1.0));
+        Some(Self { tone, size, axis, overtones, undertones })
+    }
+
+    /// The share of it that `all` of its joint's motion often has away from its window, which starts at `first`.
+    fn habit(&self, all: &[DVec3], first: usize, reach: usize) -> f64 {
+        let count = self.tone.waves.len();
+        let starts = first.saturating_sub(reach)..=(first + reach).min(all.len() - count);
+        let others = starts.step_by(count.div_ceil(5)).filter(|at| at.abs_diff(first) >= count);
+        let share = |at: usize| {
+            let [a, b] = self.tone.parts(&all[at..]).map(|part| part.dot(self.axis));
+            (a * a + b * b).sqrt().min(MOST_SHARED)
+        };
+        let shares = Vec::from_iter(others.map(share));
+        if shares.is_empty() { 0.5 } else { percentile(shares.into_iter(), 0.8) }
     }
 }
 
 /// Second differences, which flatten the large, slow motion. They are smoothed, which flattens noise.
+///
+/// A turn is about the joint's own axes, where the swing of its limb does not blur a tone.
 fn accelerations(passage: &Passage, track: &Track) -> Vec<DVec3> {
     let steps = track.steps(passage.film.subject.instant());
-    let steps = Vec::from_iter(passage.instants().map(|at| steps[at]));
+    let step = |at: usize| match track.is_turn {
+        true => passage.turn(track, at).conjugate() * steps[at],
+        false => steps[at],
+    };
+    let steps = Vec::from_iter(passage.instants().map(step));
     steps.windows(4).map(|four| (four[3] + four[2] - four[1] - four[0]) / 4.0).collect()
 }
 
@@ -201,10 +228,12 @@ fn read(
                 continue;
             }
             let Some(line) = Line::of(window, tones, least) else { continue };
-            // A stride or a shimmy is a series of tones, and is shared with the rest of the body.
+            // A stride or a shimmy is a series of tones, comes again, and is shared with the rest of the body.
+            // The weights are those of a logistic fit, of planted wobbles against untouched takes.
             let swing_deg = (line.size / line.tone.gain).to_degrees();
             let own_doubt = 1.45 * line.overtones
-                + 0.75 * line.undertones
+                + 0.5 * line.undertones
+                + 0.15 * f64::from(is_extremity(*joint))
                 + likeness_to_motion(line.tone.hertz, swing_deg);
             let shared = |is_counted: &dyn Fn(Joint) -> bool| {
                 let sample = joints.iter().step_by(joints.len().div_ceil(MOST_HEARD));
@@ -214,16 +243,16 @@ fn read(
                     .fold(0.0, f64::max)
                     .min(MOST_SHARED)
             };
+            let bounced = |bounce: &[DVec3]| {
+                line.tone.size_in(&bounce[first..]) / (line.size * film.subject.size)
+            };
+            let reach = film.subject.frames_in(HABIT_S) / film.subject.instant();
             let doubt = || {
                 own_doubt
-                    + 0.6
-                        * bounce.map_or(0.0, |bounce| {
-                            line.tone.size_in(&bounce[first..]) / (line.size * film.subject.size)
-                        })
-                    + 0.08 * shared(&|other| other.limb() != joint.limb() && !is_extremity(other))
-                    + 0.14
-                        * (shared(&|other| Some(other) == twin_of(*joint))
-                            + shared(&|other| other.limb() == joint.limb()))
+                    + 0.26 * line.habit(accelerations, first, reach)
+                    + 0.5 * bounce.map_or(0.0, bounced)
+                    + 0.18 * shared(&|other| other.limb() == joint.limb())
+                    + 0.09 * shared(&|other| Some(other) == twin_of(*joint))
             };
             let (frames, detail) =
                 ([start, end].map(|at| film.frame(at)), Detail::Hertz(line.tone.hertz));
@@ -240,9 +269,10 @@ fn read(
 
 /// People run at 3 steps a second, and wave widely.
 fn likeness_to_motion(hertz: f64, swing_deg: f64) -> f64 {
-    1.8 * (3.6 - hertz).max(0.0) + 0.03 * (swing_deg - 6.0).clamp(0.0, 11.0)
+    1.22 * (3.6 - hertz).max(0.0) + 0.01 * (swing_deg - 6.0).clamp(0.0, 11.0)
 }
 
+/// Hands and feet flap of their own accord.
 fn is_extremity(joint: Joint) -> bool {
     let Some((limb, side)) = joint.limb() else { return false };
     joint >= Joint::Role(Limb::roles(limb, side)[2])
