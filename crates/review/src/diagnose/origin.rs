@@ -8,7 +8,7 @@ use stillpoint_solver::{Player, Recorded};
 
 use super::Inquiry;
 use crate::{
-    checks::{Measurements, Meter, Reading},
+    checks::{Detail, Measurements, Meter, Reading},
     document::{CheckId, Finding, Joint, Layer, Origin},
 };
 
@@ -123,6 +123,18 @@ impl Inquiry<'_> {
             })
     }
 
+    /// Whether `fault` is the leap that ends a freeze of the source. A corrector that moves on through a freeze hides only the stop.
+    fn catches_up_with_source(&self, fault: &Reading) -> bool {
+        let is_stop = |own: &Reading| {
+            matches!(own.detail, Detail::Held(_))
+                && own.ratio() > 1.0
+                && own.joint.limb().is_none()
+                && own.end.abs_diff(fault.start) <= self.session.key_stride() as u64
+        };
+        matches!(fault.detail, Detail::Missing(_) | Detail::Jump(..))
+            && CheckId::all().any(|check| self.measured.source.readings(check).iter().any(is_stop))
+    }
+
     /// All that `measurements` have of `fault`, over all its frames.
     fn bulk(&self, measurements: &Measurements, fault: &Reading) -> f64 {
         self.echoes(measurements, fault).map(|echo| echo.severity).sum()
@@ -161,6 +173,7 @@ impl Inquiry<'_> {
             fault.is_sideways() || before >= LASTING * now
         };
         let in_source = layer == Layer::Source
+            || self.catches_up_with_source(fault)
             || lasts_on(Layer::Source)
                 && (self.echo_on(Layer::Source, fault).is_some_and(has_nearly_all)
                     || self.is_inherited_from(Layer::Source, fault)

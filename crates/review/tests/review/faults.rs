@@ -3,7 +3,7 @@
 use std::{f64::consts::TAU, ops::Range};
 
 use serde_json::{Value, json};
-use stillpoint_review::{Layer, Review, diagnosis::Scan};
+use stillpoint_review::{Layer, Origin, Review, diagnosis::Scan};
 
 use crate::{
     WALK,
@@ -206,4 +206,70 @@ fn a_stance_that_glides_out_and_back_has_not_drifted() {
     assert!(!drifts(
         |time_s| 8.0 * time_s - 8.0 * (time_s.floor() + (10.0 * time_s.fract() - 9.0).max(0.0))
     ));
+}
+
+/// The walk with a left arm that is raised slowly and trembles a little, as a captured one does.
+fn with_calm_arm(edit: impl FnOnce(&mut Vec<Vec<f64>>)) -> String {
+    let mut random = fastrand::Rng::with_seed(1);
+    with_rows(|rows| {
+        for (frame, row) in rows.iter_mut().enumerate() {
+            row[LEFT_ARM].fill(0.1 * frame as f64);
+            row[3..].iter_mut().for_each(|value| *value += 0.1 * random.f64());
+        }
+        edit(rows);
+    })
+}
+
+#[test]
+fn a_freeze_that_is_filled_is_no_straight_line() {
+    let text = with_calm_arm(|rows| (50..59).for_each(|row| rows[row] = rows[49].clone()));
+    let freezes = |kind: &str| {
+        let repairs = json!([{ "kind": kind, "start": 50, "end": 58 }]);
+        let review = open_bytes("take.bvh", text.as_bytes(), &[("take.repairs", repairs)]);
+        found_on(&review.unwrap(), Layer::Solved).iter().any(|found| found.0 == "freeze")
+    };
+    // A `spike` is the bare curve.
+    assert_eq!(["fill", "spike"].map(freezes), [false, true]);
+}
+
+#[test]
+fn a_wobble_is_found_on_an_arm_that_swings_widely_and_in_a_whole_take() {
+    let text = with_rows(|rows| {
+        for (frame, row) in rows.iter_mut().enumerate() {
+            let wave = |hertz: f64| libm::sin(TAU * hertz * frame as f64 / 30.0);
+            row[column("LeftArm", "Zrotation")] += 40.0 * wave(0.8);
+            row[column("LeftArm", "Yrotation")] += 4.0 * wave(4.5);
+        }
+    });
+    let found = found_in(&text, &[]);
+    let is_it = |found: &(_, String, Range<u64>)| {
+        found.0 == "wobble" && found.2.start < 12 && found.2.end > 108
+    };
+    assert!(found.iter().any(is_it), "{found:?}");
+}
+
+#[test]
+fn a_seam_is_forgiven_a_share_of_a_quick_step() {
+    let has_seam = |speed_deg: f64| {
+        // The arm swings once round a cycle, and is at its quickest at the seam, which it misses by 6 degrees.
+        let text = with_rows(|rows| {
+            *rows = vec![rows[40].clone(); 37];
+            for (frame, row) in rows.iter_mut().enumerate() {
+                let swing_deg = speed_deg * 36.0 / TAU * libm::sin(TAU * frame as f64 / 36.0);
+                row[column("LeftArm", "Zrotation")] += swing_deg - 6.0 * frame as f64 / 36.0;
+            }
+        });
+        found_in(&text, &[("checks.loops", json!(true))]).iter().any(|own| own.0 == "loop-seam")
+    };
+    assert_eq!([0.2, 10.0].map(has_seam), [true, false]);
+}
+
+#[test]
+fn the_leap_out_of_a_freeze_is_the_sources_even_where_a_corrector_hides_the_stop() {
+    let text = with_rows(|rows| (50..59).for_each(|row| rows[row] = rows[49].clone()));
+    let review = open_bytes("take.bvh", text.as_bytes(), &[]).unwrap();
+    let scan = Scan::of(&review, Layer::Solved);
+    let found = scan.ranked_findings();
+    assert!(found.iter().all(|own| own.origin == Origin::Source), "{found:?}");
+    assert!(found.iter().any(|own| own.end.0 == 59), "{found:?}");
 }

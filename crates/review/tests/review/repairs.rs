@@ -149,6 +149,21 @@ fn a_long_gap_is_filled_from_the_like_of_it_elsewhere_in_the_take() {
 }
 
 #[test]
+fn level_on_a_foot_lifts_a_dip_and_leaves_a_hop() {
+    let sound = sound();
+    let truth = repaired(&sound, json!([]));
+    let off_m = |share_of_height: f64| {
+        let text = damaged(&sound, |rows, _| {
+            let rise = |row: usize| libm::sin((row - 20) as f64 * std::f64::consts::PI / 30.0);
+            (20..50).for_each(|row| rows[row][1] *= 1.0 + share_of_height * rise(row) * rise(row))
+        });
+        let level = json!([{ "kind": "level", "way": "vertical", "joint": "leftFoot", "start": 14, "end": 56 }]);
+        gap(&repaired(&text, level)[35], &truth[35])
+    };
+    assert!(off_m(-0.1) < 0.02 && off_m(0.1) > 0.08, "{} {}", off_m(-0.1), off_m(0.1));
+}
+
+#[test]
 fn untwist_changes_only_the_roll() {
     let sound = sound();
     let repair = json!([{ "kind": "untwist", "joint": "leftUpperArm", "start": 120, "end": 179 }]);

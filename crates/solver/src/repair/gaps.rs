@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use glam::DVec4;
 use stillpoint_motion::math::runs;
 
 use super::{
@@ -13,6 +14,13 @@ use super::{
 pub(super) const NOTHING_SOUND: &str = "it covers the whole take, and needs sound frames to go by";
 /// A smaller step is rounding, in radians.
 const NOTHING: f64 = 2e-6;
+/// A joint's tremor is what it does quicker than this.
+const GRAIN_HZ: f64 = 6.0;
+/// The share of it that a gap takes on, and the most, as a quaternion's change: a fifth of a degree.
+const GRAIN: f64 = 0.3;
+const COARSEST: f64 = 0.0017;
+/// Nobody sees that a shorter gap is even.
+const SHORTEST_GRAINED_S: f64 = 0.15;
 
 /// Bridges the frames of `tracks` that are not known.
 pub(super) fn bridge<'a>(
@@ -62,13 +70,32 @@ pub(super) fn fill(
     let stalls =
         |is_fresh: &[bool]| 4 * is_fresh.iter().filter(|is| !**is).count() >= span.own().len();
     if !reel.tracks.first().is_some_and(|top| stalls(&fresh_frames(top))) {
-        return replace(reel, span, likenesses);
+        replace(reel, span, likenesses)?;
+        reel.tracks.iter_mut().for_each(|track| add_grain(track, span.own(), fps));
+        return Ok(span.own());
     }
     for track in &mut reel.tracks {
         let is_fresh = fresh_frames(track);
         if stalls(&is_fresh) {
-            bridge([track].into_iter(), is_fresh, fps, likenesses)?;
+            bridge([&mut *track].into_iter(), is_fresh.clone(), fps, likenesses)?;
+            runs(0..len, |at| !is_fresh[at]).for_each(|gap| add_grain(track, gap, fps));
         }
     }
     Ok(span.own())
+}
+
+/// No living limb moves as evenly as a curve. So a long `gap` takes on some of the tremor of its calmer side.
+fn add_grain(track: &mut Track, gap: Range<usize>, fps: f64) {
+    let len = track.values.len();
+    if (gap.len() as f64) < SHORTEST_GRAINED_S * fps {
+        return;
+    }
+    let curve = Filter::low_pass(len, GRAIN_HZ, fps).fit(&track.values);
+    let of_side = |side: Range<usize>| Vec::from_iter(side.map(|at| track.values[at] - curve[at]));
+    let size = |side: &[DVec4]| side.iter().map(|own| own.length()).fold(0.0, f64::max);
+    let sides = [0..gap.start, gap.end..len].map(of_side).into_iter().filter(|own| own.len() > 3);
+    let Some(grain) = sides.min_by(|a, b| size(a).total_cmp(&size(b))) else { return };
+    for (at, own) in gap.zip(grain.iter().cycle()) {
+        track.values[at] += (GRAIN * own).clamp_length_max(COARSEST / track.weight);
+    }
 }

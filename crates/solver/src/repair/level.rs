@@ -25,7 +25,7 @@ const SHARE_OF_TRAVEL: f64 = 0.07;
 /// Speeds are taken over this long on either side.
 const INSTANT_S: f64 = 0.05;
 /// A stance that is this near the floor is on it.
-const ON_FLOOR_M: f64 = 0.02;
+const ON_FLOOR_M: f64 = 0.04;
 /// A foot's quicker moves are noise, which must not shake the body.
 const FOOT_HZ: f64 = 8.0;
 
@@ -163,14 +163,17 @@ pub(super) fn shift(
         (Way::Vertical, Some(_)) => {
             let heights = soles.smoothed(all().map(|at| DVec3::Y * soles.height_m(at)), FOOT_HZ);
             let to = (to + 1).min(heights.len() - 1);
-            let line = |at: usize| {
-                heights[from]
-                    + (heights[to] - heights[from])
-                        * ((at - from) as f64 / (to - from).max(1) as f64)
+            // A foot that is in the air at an end says nothing of the ground.
+            let [before, after] = [from, to].map(|at| soles.creep(at).map(|_| heights[at].y));
+            let [first_m, last_m] =
+                [before.or(after), after.or(before)].map(Option::unwrap_or_default);
+            let lift = |at: usize| {
+                let share = (at - from) as f64 / (to - from).max(1) as f64;
+                // What the foot does above that line is a step or a jump.
+                let dip_m = (first_m + (last_m - first_m) * share - heights[at].y).max(0.0);
+                DVec3::Y * dip_m * f64::from((start..=end).contains(&(first + at as u64)))
             };
-            (from..=to)
-                .map(|at| if at == to { DVec3::ZERO } else { line(at) - heights[at] })
-                .collect()
+            (from..=to).map(lift).collect()
         }
         (Way::Vertical, None) => {
             let stands = |(at, creep): (usize, Option<DVec3>)| {

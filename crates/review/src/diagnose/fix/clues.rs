@@ -108,8 +108,10 @@ impl Clues<'_> {
             [start.saturating_sub(1), end + 1 + key as u64].map(|frame| size(frame).unwrap_or(0.0));
         let usual = usual[0].max(usual[1]);
         let catches_up = size(end + 1).is_some_and(|out| out > 1.5 * usual);
-        // A body that all but stands loses no time worth changing the pace for.
-        let is_slow = usual * self.session.rate.fps() < SLOW * nodes.len() as f64;
+        // A body that all but stands, or is in a lull, loses no time worth changing the pace for.
+        let lively = percentile(frames.clone().filter(|at| !repeats(at)).filter_map(size), 0.7);
+        let is_slow =
+            usual * self.session.rate.fps() < SLOW * nodes.len() as f64 || usual < 0.5 * lively;
         ([start, end], !catches_up && !is_slow && (start..=end).all(|frame| repeats(&frame)))
     }
 
