@@ -98,6 +98,15 @@ impl Measurements {
         self.by_time(check).into_iter().flat_map(move |[_, excused]| excused.within(frames))
     }
 
+    /// Whether they are excused or not.
+    pub(crate) fn all_within(
+        &self,
+        check: CheckId,
+        frames: [u64; 2],
+    ) -> impl Iterator<Item = &Reading> {
+        self.within(check, frames).chain(self.excused_within(check, frames))
+    }
+
     /// Sets aside the readings of `check` for which `is_excused`.
     pub(crate) fn excuse(&mut self, check: CheckId, is_excused: impl Fn(&Reading) -> bool) {
         if let Ok(Measured { readings, excused, by_time, .. }) = &mut self.0[check.index()] {

@@ -108,10 +108,7 @@ impl<'a> Inquiry<'a> {
     ) -> impl Iterator<Item = &'m Reading> {
         let slack = self.session.rate.frames_in(SAME_MOMENT_S);
         let frames = [fault.start.saturating_sub(slack), fault.end + slack];
-        let near = measurements
-            .within(fault.check, frames)
-            .chain(measurements.excused_within(fault.check, frames));
-        near.filter(move |reading| {
+        measurements.all_within(fault.check, frames).filter(move |reading| {
             fault.check.is_same_place(reading.joint, fault.joint, self.session.skeleton())
         })
     }

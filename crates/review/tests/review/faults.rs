@@ -265,7 +265,7 @@ fn a_seam_is_forgiven_a_share_of_a_quick_step() {
 }
 
 #[test]
-fn the_leap_out_of_a_freeze_is_the_sources_even_where_a_corrector_hides_the_stop() {
+fn the_leap_out_of_a_freeze_is_the_sources_on_the_solved_layer_too() {
     let text = with_rows(|rows| (50..59).for_each(|row| rows[row] = rows[49].clone()));
     let review = open_bytes("take.bvh", text.as_bytes(), &[]).unwrap();
     let scan = Scan::of(&review, Layer::Solved);

@@ -4,7 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use stillpoint_review::{
-    Checkpoint, FlagsFile, Input, Layer, NewFlag, Origin, Registry, Review, Setup, diagnosis,
+    Checkpoint, File, FlagsFile, Input, Layer, MemoryHost, NewFlag, Origin, Registry, Review,
+    Setup, diagnosis,
 };
 use stillpoint_solver::{
     CannotBind, Corrector, FrameInput, Goals, Pose, Rig, Role, Step, Telemetry,
@@ -215,4 +216,41 @@ fn one_finds_the_joints_of_a_rig_that_is_no_humanoid_by_name() {
     let setup =
         Setup::new(&Registry::default().with("sway", bind)).with_take(Input::at("reed.gltf"));
     assert_eq!(Review::open(&setup, &host()).unwrap().inspect().correctors, ["sway"]);
+}
+
+/// Shakes the left elbow all the time.
+struct Shake(usize);
+
+impl Corrector for Shake {
+    type State = ();
+
+    fn name(&self) -> &'static str {
+        "shake"
+    }
+
+    fn init(&self, _: &FrameInput) {}
+
+    fn advance(&self, (): &mut (), _: &FrameInput, _: &Goals, _: &Pose, _: Step) {}
+
+    fn apply(&self, (): &(), input: &FrameInput, _: &Goals, pose: &mut Pose, _: &mut Telemetry) {
+        let turn = DQuat::about_x([0.1, -0.1][input.frame as usize % 2]);
+        pose.set_rotation(self.0, turn * pose.rotation(self.0));
+    }
+}
+
+#[test]
+fn a_shake_of_the_source_does_not_take_the_blame_for_one_that_a_corrector_adds() {
+    let text = crate::checks::tampered(1, |frame| [1.5, -1.5][frame as usize % 2]);
+    let host = MemoryHost::from_iter([File::new("take.bvh", text.as_bytes())]);
+    let answer = |registry: Registry| {
+        let setup = Setup::new(&registry).with_take(Input::at("take.bvh"));
+        let review = Review::open(&setup, &host).unwrap();
+        let flags = crate::explain::flag_at(review, 60, Some("leftLowerArm"), "shaky");
+        diagnosis::Answers::of(&flags, None, &host).unwrap().flags.remove(0)
+    };
+    let bind = |_: &Settings, rig: &Rig| Ok(Shake(rig.node(Role::LeftLowerArm)?));
+    let [alone, added] = [Registry::default(), Registry::default().with("shake", bind)].map(answer);
+    assert_eq!(alone.origin, Origin::Source, "{}", alone.summary);
+    assert_eq!(added.origin, Origin::Unclear, "{}", added.summary);
+    assert!(added.summary.contains("may as well mean left elbow"), "{}", added.summary);
 }

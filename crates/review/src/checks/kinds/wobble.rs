@@ -269,7 +269,7 @@ fn read(
 
 /// People run at 3 steps a second, and wave widely.
 fn likeness_to_motion(hertz: f64, swing_deg: f64) -> f64 {
-    1.22 * (3.6 - hertz).max(0.0) + 0.01 * (swing_deg - 6.0).clamp(0.0, 11.0)
+    1.22 * (3.6 - hertz).max(0.0) + 0.03 * (swing_deg - 6.0).clamp(0.0, 11.0)
 }
 
 /// Hands and feet flap of their own accord.

@@ -3,6 +3,7 @@
 mod activity;
 mod changes;
 mod channels;
+mod doubts;
 mod measures;
 mod settings;
 mod stored;
@@ -298,16 +299,9 @@ impl Inquiry<'_> {
                 if !meaning.note.describes(findings[index].check) {
                     summary += "; the note does not describe this, so it is only the likeliest fault there";
                 }
-                let doubt = if meaning.is_commonplace(&findings[index]) {
-                    "; it is barely over its limit, so the flag may mean something that no check finds"
-                } else if meaning.is_one_of_many(&findings[index], findings) {
-                    "; the take has the like in several places, so the flag may mean something that no check finds"
-                } else if self.is_shared_with_source(&findings[index], &faults[index], blame) {
-                    "; the source alone is within the limit, so later stages have a part in it"
-                } else {
-                    ""
-                };
-                summary += doubt;
+                let doubt =
+                    self.doubt(&meaning, (&findings[index], &faults[index]), blame, findings);
+                summary.extend(doubt.iter().map(|doubt| format!("; {doubt}")));
                 let is_on_other_side = meaning.is_on_other_side(&findings[index]);
                 match named
                     .first()
@@ -325,7 +319,7 @@ impl Inquiry<'_> {
                         )
                     }
                     None if rival.is_some()
-                        || !doubt.is_empty()
+                        || doubt.is_some()
                         || meaning.is_a_stretch(&findings[index]) =>
                     {
                         (Origin::Unclear, summary)
