@@ -9,7 +9,7 @@ use stillpoint_solver::{Player, Recorded};
 use super::Inquiry;
 use crate::{
     checks::{Detail, Measurements, Meter, Reading},
-    document::{CheckId, Finding, Joint, Layer, Origin},
+    document::{CheckId, Joint, Layer, Origin},
 };
 
 /// A layer that has this share of a fault is where it comes from.
@@ -19,7 +19,7 @@ const INHERITED_WHEN_OVER: f64 = 0.3;
 /// Either way, it must have this share of the fault over all its frames.
 const LASTING: f64 = 0.2;
 /// A source that has this share of a fault has it, whatever the layers between make of it.
-const NEARLY_ALL: f64 = 0.75;
+pub(super) const NEARLY_ALL: f64 = 0.75;
 /// A change that leaves no more than this share of a fault has removed it.
 const REMOVED: f64 = 0.6;
 /// So has one that leaves this share of all its excess over the limit, where there is much of that.
@@ -146,19 +146,6 @@ impl Inquiry<'_> {
         source < INHERITED * ghost
     }
 
-    /// Whether a `fault` that is put down to the source passes its limit only by what later stages add.
-    pub(crate) fn is_shared_with_source(
-        &self,
-        finding: &Finding,
-        fault: &Reading,
-        blame: &Blame,
-    ) -> bool {
-        let is_slight = |echo: &Reading| echo.ratio() < (NEARLY_ALL * fault.ratio()).min(1.0);
-        finding.origin == Origin::Source
-            && !blame.is_edited_in
-            && self.echo_on(Layer::Source, fault).is_some_and(is_slight)
-    }
-
     /// Of a `fault` that was read on `layer`.
     pub(crate) fn trace(&self, layer: Layer, fault: &Reading) -> Blame {
         // A retarget that doubles a fault of the source has made one of its own.
@@ -184,6 +171,9 @@ impl Inquiry<'_> {
                 || lasts_on(Layer::Ghost) && self.is_inherited_from(Layer::Ghost, fault))
             .then_some(Origin::Retarget),
         };
+        // No pose builds a limb, though one may show how it is built.
+        let builder = self.session.character().map_or(Origin::Source, |_| Origin::Retarget);
+        let inherited = inherited.or(matches!(fault.detail, Detail::Excess(_)).then_some(builder));
         // What is there again after it was repaired is of the solver's making.
         let inherited = inherited.filter(|_| layer != Layer::Solved || !self.is_repaired(fault));
         if self.session.has_own_passes() {
@@ -213,7 +203,10 @@ impl Inquiry<'_> {
         let mistuned = cures(&experiments[offs..]);
         // One that only answers the goals of another is stilled when that is switched off, too.
         let follows = |name| {
-            self.session.player().stack().follower_of(name).map(Joint::Role) == Some(fault.joint)
+            let player = self.session.player();
+            let pass = player.correctors().position(|own| own == name);
+            player.stack().follower_of(name).map(Joint::Role) == Some(fault.joint)
+                && pass.is_some_and(|pass| self.shows_after(pass, fault))
         };
         let origin = match (&mistuned[..], &needed[..]) {
             ([name], _) | (_, [name]) => Origin::Solver(name),

@@ -273,3 +273,12 @@ fn the_leap_out_of_a_freeze_is_the_sources_on_the_solved_layer_too() {
     assert!(found.iter().all(|own| own.origin == Origin::Source), "{found:?}");
     assert!(found.iter().any(|own| own.end.0 == 59), "{found:?}");
 }
+
+#[test]
+fn one_leg_that_is_much_the_longer_is_a_fault_of_the_rig() {
+    let (before, from) = WALK.split_at(WALK.find("LeftFoot\n").unwrap());
+    let offset = from.lines().find(|line| line.contains("OFFSET")).unwrap();
+    let text = before.to_owned() + &from.replacen(offset, "OFFSET 0 -70 0", 1);
+    let is_it = |found: &(_, String, _)| found.0 == "joint-limit" && found.1 == "leftUpperLeg";
+    assert!(found_in(&text, &[]).iter().any(is_it) && !found_in(WALK, &[]).iter().any(is_it));
+}

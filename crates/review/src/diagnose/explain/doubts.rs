@@ -2,8 +2,11 @@
 
 use crate::{
     checks::{Detail, Reading},
-    diagnose::{Inquiry, Meaning, origin::Blame},
-    document::{CheckId, Finding, Origin},
+    diagnose::{
+        Inquiry, Meaning,
+        origin::{Blame, NEARLY_ALL},
+    },
+    document::{CheckId, Finding, Layer, Origin},
 };
 
 /// What later stages add is plain to see from this severity, and from this share of the source's fault.
@@ -26,13 +29,24 @@ impl Inquiry<'_> {
             format!("it is barely over its limit, {unfound}")
         } else if meaning.is_one_of_many(finding, all) {
             format!("the take has the like in several places, {unfound}")
-        } else if self.is_shared_with_source(finding, fault, blame) {
-            "the source alone is within the limit, so later stages have a part in it".into()
+        } else if let Some(layer) = self.only_a_part_on(finding, fault, blame) {
+            format!("the {layer} alone is within the limit, so later stages have a part in it")
         } else {
             let added = self.added_to(fault, meaning).filter(|_| blame.origin == Origin::Source)?;
             let words = self.subjects.solved.words_for(added);
             format!("but the flag may as well mean {words}, which the source does not have")
         })
+    }
+
+    /// The layer that `fault` is put down to, if it passes its limit only by what later stages add.
+    fn only_a_part_on(&self, finding: &Finding, fault: &Reading, blame: &Blame) -> Option<Layer> {
+        let layer = match finding.origin {
+            Origin::Source if !blame.is_edited_in => Layer::Source,
+            Origin::Retarget if !matches!(fault.detail, Detail::Excess(_)) => Layer::Ghost,
+            _ => return None,
+        };
+        let is_slight = self.echo_on(layer, fault)?.ratio() < (NEARLY_ALL * fault.ratio()).min(1.0);
+        is_slight.then_some(layer)
     }
 
     /// The worst that the solved layer has at the flag and the source's same joint has not.

@@ -8,6 +8,8 @@ use crate::checks::{gauge::Gauge, reading::Detail};
 
 /// A knee or an elbow divides its limb no more unevenly than this.
 const MOST_UNEVEN: f64 = 3.0;
+/// Nor is a leg more than this many times as long as its twin.
+const MOST_UNEQUAL: f64 = 1.15;
 
 #[derive(Clone, Copy)]
 enum Defect {
@@ -15,6 +17,8 @@ enum Defect {
     Reversed,
     /// Its knee or elbow is at one end of it.
     Uneven,
+    /// It is the longer leg. On both feet, the hips would tilt by this many radians.
+    Longer(f64),
     /// Its hand or foot is part of this other limb.
     HangsFrom(Limb, Side),
 }
@@ -51,6 +55,18 @@ fn defect_of(body: &Body, (limb, side): (Limb, Side)) -> Option<Defect> {
             .find(holds_end)
             .map(|(limb, side)| Defect::HangsFrom(limb, side)))
         .or((upper_m.max(lower_m) > MOST_UNEVEN * upper_m.min(lower_m)).then_some(Defect::Uneven))
+        .or_else(|| tilt_of_hips(body, side).filter(|_| limb == Limb::Leg).map(Defect::Longer))
+}
+
+/// None unless the leg on that `side` is much the longer.
+fn tilt_of_hips(body: &Body, side: Side) -> Option<f64> {
+    let pose = body.t_pose();
+    let lengths_m = Side::BOTH
+        .map(|side| bones(body, (Limb::Leg, side), pose).iter().map(|bone| bone.length()).sum());
+    let [own_m, other_m]: [f64; 2] = [lengths_m[side as usize], lengths_m[1 - side as usize]];
+    let [left, right] = Side::BOTH.map(|side| body.roles().get(Limb::Leg.roles(side)[0]));
+    let width_m = pose.position(left?).distance(pose.position(right?));
+    (own_m > MOST_UNEQUAL * other_m).then(|| libm::atan2(own_m - other_m, width_m))
 }
 
 pub(super) fn gauge(body: &Body) -> Gauge<'_> {
@@ -64,6 +80,9 @@ pub(super) fn gauge(body: &Body) -> Gauge<'_> {
                 }
                 Defect::Uneven => {
                     (1, upper.angle_from(lower), "is at an end of its limb, and bends there")
+                }
+                Defect::Longer(tilt) => {
+                    (0, tilt, "is of the longer leg, which would tilt the hips")
                 }
                 Defect::HangsFrom(limb, side) => {
                     let holder = bones(body, (limb, side), now.pose)[1];
