@@ -216,7 +216,7 @@ impl<'a> Meter<'a> {
         Self::of(subject, 0..=subject.last_frame, None)
     }
 
-    /// One that reads `fault` as a meter of the whole take does, and little else.
+    /// One that sees enough round `fault` to read it, and little else.
     pub(crate) fn around(subject: &'a Subject<'a>, fault: &Reading) -> Self {
         // A seam is measured against the take's other end.
         let margin = if fault.check.traits().is_at_seam {

@@ -128,7 +128,7 @@ impl Inquiry<'_> {
         let is_stop = |own: &Reading| {
             matches!(own.detail, Detail::Held(_))
                 && own.ratio() > 1.0
-                && own.joint.limb().is_none()
+                && own.joint.carries(fault.joint, self.session.skeleton())
                 && own.end.abs_diff(fault.start) <= self.session.key_stride() as u64
         };
         matches!(fault.detail, Detail::Missing(_) | Detail::Jump(..))

@@ -158,7 +158,9 @@ fn level_on_a_foot_lifts_a_dip_and_leaves_a_hop() {
             (20..50).for_each(|row| rows[row][1] *= 1.0 + share_of_height * rise(row) * rise(row))
         });
         let level = json!([{ "kind": "level", "way": "vertical", "joint": "leftFoot", "start": 14, "end": 56 }]);
-        gap(&repaired(&text, level)[35], &truth[35])
+        let poses = repaired(&text, level);
+        assert!([14, 56].iter().all(|&end| gap(&poses[end], &truth[end]) < 0.002));
+        gap(&poses[35], &truth[35])
     };
     assert!(off_m(-0.1) < 0.02 && off_m(0.1) > 0.08, "{} {}", off_m(-0.1), off_m(0.1));
 }

@@ -6,6 +6,7 @@ use glam::DVec4;
 use stillpoint_motion::math::runs;
 
 use super::{
+    CONTEXT_S,
     filter::Filter,
     likeness::Likenesses,
     reel::{Reel, Span, Track},
@@ -86,14 +87,20 @@ pub(super) fn fill(
 
 /// No living limb moves as evenly as a curve. So a long `gap` takes on some of the tremor of its calmer side.
 fn add_grain(track: &mut Track, gap: Range<usize>, fps: f64) {
-    let len = track.values.len();
     if (gap.len() as f64) < SHORTEST_GRAINED_S * fps {
         return;
     }
-    let curve = Filter::low_pass(len, GRAIN_HZ, fps).fit(&track.values);
-    let of_side = |side: Range<usize>| Vec::from_iter(side.map(|at| track.values[at] - curve[at]));
+    let reach = ((CONTEXT_S * fps) as usize).max(4);
+    let near = gap.start.saturating_sub(reach)..track.values.len().min(gap.end + reach);
+    let curve = Filter::low_pass(near.len(), GRAIN_HZ, fps).fit(&track.values[near.clone()]);
+    let of_side = |side: Range<usize>| {
+        Vec::from_iter(side.map(|at| track.values[at] - curve[at - near.start]))
+    };
     let size = |side: &[DVec4]| side.iter().map(|own| own.length()).fold(0.0, f64::max);
-    let sides = [0..gap.start, gap.end..len].map(of_side).into_iter().filter(|own| own.len() > 3);
+    let sides = [near.start..gap.start, gap.end..near.end]
+        .map(of_side)
+        .into_iter()
+        .filter(|own| own.len() > 3);
     let Some(grain) = sides.min_by(|a, b| size(a).total_cmp(&size(b))) else { return };
     for (at, own) in gap.zip(grain.iter().cycle()) {
         track.values[at] += (GRAIN * own).clamp_length_max(COARSEST / track.weight);

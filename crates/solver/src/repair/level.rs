@@ -163,15 +163,13 @@ pub(super) fn shift(
         (Way::Vertical, Some(_)) => {
             let heights = soles.smoothed(all().map(|at| DVec3::Y * soles.height_m(at)), FOOT_HZ);
             let to = (to + 1).min(heights.len() - 1);
-            // A foot that is in the air at an end says nothing of the ground.
-            let [before, after] = [from, to].map(|at| soles.creep(at).map(|_| heights[at].y));
-            let [first_m, last_m] =
-                [before.or(after), after.or(before)].map(Option::unwrap_or_default);
+            // An end at which the foot is far higher than at the other is in the air.
+            let highest_m = heights[from].y.min(heights[to].y).max(0.0) + LOW_M * soles.size;
+            let [first_m, last_m] = [from, to].map(|at| heights[at].y.min(highest_m));
             let lift = |at: usize| {
                 let share = (at - from) as f64 / (to - from).max(1) as f64;
                 // What the foot does above that line is a step or a jump.
-                let dip_m = (first_m + (last_m - first_m) * share - heights[at].y).max(0.0);
-                DVec3::Y * dip_m * f64::from((start..=end).contains(&(first + at as u64)))
+                DVec3::Y * (first_m + (last_m - first_m) * share - heights[at].y).max(0.0)
             };
             (from..=to).map(lift).collect()
         }

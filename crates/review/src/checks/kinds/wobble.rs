@@ -46,7 +46,7 @@ const NOISE: f64 = 0.017;
 
 /// A joint that has far more of a tone has a rhythm of its own, which says no more of this one.
 const MOST_SHARED: f64 = 1.75;
-/// A joint's own rhythm is looked for this far before and after a window.
+/// A joint's own rhythm is looked for this far before and after a window, within its passage.
 const HABIT_S: f64 = 6.0;
 /// Of a rig with more joints, only so many are asked whether they share a tone.
 const MOST_HEARD: usize = 24;

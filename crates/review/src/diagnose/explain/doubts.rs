@@ -32,7 +32,7 @@ impl Inquiry<'_> {
         } else if let Some(layer) = self.only_a_part_on(finding, fault, blame) {
             format!("the {layer} alone is within the limit, so later stages have a part in it")
         } else {
-            let added = self.added_to(fault, meaning).filter(|_| blame.origin == Origin::Source)?;
+            let added = self.added_to(fault, meaning).filter(|_| finding.layer == Layer::Source)?;
             let words = self.subjects.solved.words_for(added);
             format!("but the flag may as well mean {words}, which the source does not have")
         })
@@ -41,8 +41,9 @@ impl Inquiry<'_> {
     /// The layer that `fault` is put down to, if it passes its limit only by what later stages add.
     fn only_a_part_on(&self, finding: &Finding, fault: &Reading, blame: &Blame) -> Option<Layer> {
         let layer = match finding.origin {
+            _ if matches!(fault.detail, Detail::Excess(_)) => return None,
             Origin::Source if !blame.is_edited_in => Layer::Source,
-            Origin::Retarget if !matches!(fault.detail, Detail::Excess(_)) => Layer::Ghost,
+            Origin::Retarget => Layer::Ghost,
             _ => return None,
         };
         let is_slight = self.echo_on(layer, fault)?.ratio() < (NEARLY_ALL * fault.ratio()).min(1.0);
