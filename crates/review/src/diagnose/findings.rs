@@ -22,10 +22,11 @@ impl Finding {
             || self.layer == Layer::Source && self.check.traits().is_of_props
     }
 
-    /// Whether the two are of one check and one part of the body.
+    /// Whether the two are of one check and one part of the body. Two drifts must both be sideways, or neither.
     pub(crate) fn is_like(&self, other: &Self, skeleton: &Skeleton) -> bool {
         let joints = self.joint().zip(other.joint());
-        self.check == other.check
+        let is_sideways = |own: &Self| own.summary.contains("drifts sideways");
+        (self.check, is_sideways(self)) == (other.check, is_sideways(other))
             && joints.is_some_and(|(a, b)| self.check.is_same_place(a, b, skeleton))
     }
 }

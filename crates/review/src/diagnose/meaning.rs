@@ -29,6 +29,8 @@ pub(crate) struct Meaning<'a> {
     frames: [u64; 2],
     pub(crate) joint: Option<Joint>,
     pub(super) note: Note,
+    /// As it was written. That of a scan's flag quotes its finding.
+    text: String,
 }
 
 impl<'a> Meaning<'a> {
@@ -40,6 +42,7 @@ impl<'a> Meaning<'a> {
             frames: [flag.frame.0, flag.end.unwrap_or(flag.frame).0.max(flag.frame.0)],
             joint: flag.joint.as_deref().and_then(Joint::from_name),
             note: Note::read(&flag.note),
+            text: flag.note.clone(),
         }
     }
 
@@ -251,6 +254,7 @@ impl<'a> Meaning<'a> {
         let is_unseen = finding.is_put_right() && !self.note.says(&finding.layer.to_string());
         match self.note.names(finding.check) {
             _ if is_unseen || self.note.rules_out(finding.check) => 0.0,
+            true if self.text.contains(&finding.summary) => 100.0,
             true => 4.0,
             false => 1.0,
         }

@@ -3,11 +3,15 @@
 use std::{f64::consts::TAU, ops::Range};
 
 use serde_json::{Value, json};
-use stillpoint_review::{Layer, Origin, Review, diagnosis::Scan};
+use stillpoint_review::{
+    File, Layer, MemoryHost, Origin, Review,
+    diagnosis::{Answers, Scan},
+};
 
 use crate::{
     WALK,
     checks::{LEFT_ELBOW, LEFT_KNEE, during, tampered},
+    explain::flag_at,
     open, open_bytes,
 };
 
@@ -138,7 +142,18 @@ fn a_drift_up_does_not_hide_one_sideways() {
             row[1] += 6.0 * frame as f64 / 30.0;
         }
     });
-    assert_eq!(found_in(&text, &[]).iter().filter(|found| found.0 == "drift").count(), 2);
+    let review = open_bytes("take.bvh", text.as_bytes(), &[]).unwrap();
+    let scan = Scan::of(&review, Layer::Source);
+    let drifts = scan.ranked_findings().into_iter().filter(|own| own.check.id() == "drift");
+    assert_eq!(drifts.clone().count(), 2);
+    // Nor is a flag of either answered with the other.
+    let host = MemoryHost::from_iter([File::new("take.bvh", text.as_bytes())]);
+    for drift in drifts {
+        let review = open_bytes("take.bvh", text.as_bytes(), &[]).unwrap();
+        let flags = flag_at(review, 60, Some("hips"), &drift.to_string());
+        let answer = Answers::of(&flags, None, &host).unwrap().flags.remove(0);
+        assert!(answer.summary.starts_with(&drift.summary), "{}", answer.summary);
+    }
 }
 
 #[test]

@@ -34,7 +34,12 @@ impl fmt::Display for Activity {
         out.write_str(&self.corrector)?;
         self.joint.iter().try_for_each(|joint| write!(out, " {joint}"))?;
         if !self.phases.is_empty() {
-            write!(out, " ({})", self.phases.join(", "))?;
+            let firsts = self
+                .phases
+                .iter()
+                .enumerate()
+                .filter(|(at, own)| !self.phases[..*at].contains(own));
+            write!(out, " ({})", Vec::from_iter(firsts.map(|(_, own)| &**own)).join(", "))?;
         }
         write!(out, ": up to {:.0} mm", self.correction_mm)?;
         self.saturated.iter().try_for_each(|(limit, frames)| {

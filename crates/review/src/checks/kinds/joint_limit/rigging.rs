@@ -81,9 +81,11 @@ pub(super) fn gauge(body: &Body) -> Gauge<'_> {
                 Defect::Uneven => {
                     (1, upper.angle_from(lower), "is at an end of its limb, and bends there")
                 }
-                Defect::Longer(tilt) => {
-                    (0, tilt, "is of the longer leg, which would tilt the hips")
-                }
+                Defect::Longer(tilt) => (
+                    0,
+                    tilt,
+                    "is in a leg that is built over 15% longer than the other, enough to tilt the hips",
+                ),
                 Defect::HangsFrom(limb, side) => {
                     let holder = bones(body, (limb, side), now.pose)[1];
                     (
