@@ -7,7 +7,7 @@ use stillpoint_review::{
     diagnosis::{Answers, Comparison, Finding, Fix, FixTarget, Scan},
 };
 
-use crate::{WALK, channel, explain::flag_at, host, open, open_bytes, playback, setup_of};
+use crate::{WALK, channel, explain::flag_at, faults::column, host, open, open_bytes, playback, setup_of};
 
 /// The demo's first seconds as a BVH at 60 fps, which has no fault.
 fn sound() -> String {
@@ -146,6 +146,31 @@ fn a_long_gap_is_filled_from_the_like_of_it_elsewhere_in_the_take() {
         repaired(&text, repairs).iter().zip(&truth).map(|(a, b)| gap(a, b)).sum::<f64>()
     });
     assert!(after < 0.5 * before, "{after} of {before}");
+}
+
+#[test]
+fn a_lost_arm_is_filled_from_a_joint_that_moves_with_it() {
+    // The swing never repeats itself, and the head nods in step with it.
+    let swinging = |rows: &mut Vec<Vec<f64>>, _| {
+        let (mut random, mut angle, mut speed) = (fastrand::Rng::with_seed(3), 0.0, 0.0);
+        *rows = vec![rows[0].clone(); 400];
+        for row in rows {
+            speed = 0.8 * speed - 0.05 * angle + 4.0 * (random.f64() - 0.5);
+            angle += speed;
+            row[column("LeftForeArm", "Yrotation")] += angle;
+            row[column("Head", "Xrotation")] += 0.5 * angle;
+        }
+    };
+    let sound = damaged(WALK, swinging);
+    let truth = repaired(&sound, json!([]));
+    let elbow = column("LeftForeArm", "Yrotation");
+    let text = damaged(&sound, |rows, _| (200..224).for_each(|at| rows[at][elbow] = rows[199][elbow]));
+    // A `spike` is the bare curve.
+    let [filled, curved] = ["fill", "spike"].map(|kind| {
+        let repair = json!([{ "kind": kind, "joint": "leftLowerArm", "start": 200, "end": 223 }]);
+        repaired(&text, repair).iter().zip(&truth).map(|(a, b)| gap(a, b)).sum::<f64>()
+    });
+    assert!(filled < 0.4 * curved, "{filled} of {curved}");
 }
 
 #[test]

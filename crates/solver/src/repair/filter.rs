@@ -12,9 +12,9 @@ const BAND: usize = 3;
 const STIFFEST: f64 = 1e11;
 
 /// Motion is still at speed after this long, but not after much longer.
-const PERSISTENCE_S: f64 = 0.15;
+const PERSISTENCE_S: f64 = 0.1;
 /// Likewise for its acceleration.
-const ACCELERATION_S: f64 = 0.03;
+const ACCELERATION_S: f64 = 0.02;
 /// What is quicker than this beside a gap is noise, and must not aim the curve across it.
 const STEERING_HZ: f64 = 20.0;
 /// Nor must what swings more often than this in the time of the gap.
@@ -44,7 +44,7 @@ impl Filter {
             [PERSISTENCE_S * fps, ACCELERATION_S * fps].map(|frames| frames * frames);
         let longest = runs(0..is_known.len(), |at| !is_known[at]).map(|gap| gap.len()).max();
         let hertz = (STEERING_SWINGS * fps / longest.unwrap_or(1) as f64)
-            .clamp(0.3 * STEERING_HZ, STEERING_HZ);
+            .clamp(0.1 * STEERING_HZ, STEERING_HZ);
         let bend = 0.2 * stiffness(2, hertz, fps) / (1.0 + quick).sqrt();
         is_known.contains(&true).then(|| Self::new(is_known, [bend / slow, bend, bend * quick]))
     }

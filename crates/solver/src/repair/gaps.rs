@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use glam::DVec4;
-use stillpoint_motion::math::runs;
+use stillpoint_motion::{Rate, math::runs};
 
 use super::{
-    CONTEXT_S,
+    context,
     filter::Filter,
-    likeness::Likenesses,
+    guides::Guides,
     reel::{Reel, Span, Track},
 };
 
@@ -28,15 +28,15 @@ pub(super) fn bridge<'a>(
     tracks: impl Iterator<Item = &'a mut Track>,
     is_known: Vec<bool>,
     fps: f64,
-    likenesses: &Likenesses,
+    guides: &Guides,
 ) -> Result<(), &'static str> {
     let filter = Filter::across(is_known.clone(), fps).ok_or(NOTHING_SOUND)?;
     // Between doubled frames, the sound ones are the better guide.
     let is_one_gap = runs(0..is_known.len(), |at| !is_known[at]).count() == 1;
-    let likenesses = if is_one_gap { likenesses } else { &Likenesses::default() };
+    let guides = if is_one_gap { guides } else { &Guides::default() };
     for track in tracks {
         track.align((0..is_known.len()).filter(|&at| is_known[at]));
-        let guide = likenesses.guide(track);
+        let guide = guides.of(track);
         let mut rest =
             Vec::from_iter(track.values.iter().zip(&guide).map(|(own, guide)| own - guide));
         filter.bridge(&mut rest);
@@ -50,19 +50,19 @@ pub(super) fn bridge<'a>(
 pub(super) fn replace(
     reel: &mut Reel,
     span: Span,
-    likenesses: &Likenesses,
+    guides: &Guides,
 ) -> Result<Range<usize>, &'static str> {
     let is_known = (0..reel.len).map(|at| !span.own().contains(&at)).collect();
-    bridge(reel.tracks.iter_mut(), is_known, reel.rate.fps(), likenesses).map(|()| span.own())
+    bridge(reel.tracks.iter_mut(), is_known, reel.rate.fps(), guides).map(|()| span.own())
 }
 
 /// Where frames are doubled, the first of each is sound. A finger that moves on a frozen arm is sound too.
 pub(super) fn fill(
     reel: &mut Reel,
     span: Span,
-    likenesses: &Likenesses,
+    guides: &Guides,
 ) -> Result<Range<usize>, &'static str> {
-    let (len, fps) = (reel.len, reel.rate.fps());
+    let (len, rate) = (reel.len, reel.rate);
     let fresh_frames = |track: &Track| {
         let repeats =
             |at: usize| at > 0 && track.step(at - 1, at).length() * track.weight < NOTHING;
@@ -71,26 +71,26 @@ pub(super) fn fill(
     let stalls =
         |is_fresh: &[bool]| 4 * is_fresh.iter().filter(|is| !**is).count() >= span.own().len();
     if !reel.tracks.first().is_some_and(|top| stalls(&fresh_frames(top))) {
-        replace(reel, span, likenesses)?;
-        reel.tracks.iter_mut().for_each(|track| add_grain(track, span.own(), fps));
+        replace(reel, span, guides)?;
+        reel.tracks.iter_mut().for_each(|track| add_grain(track, span.own(), rate));
         return Ok(span.own());
     }
     for track in &mut reel.tracks {
         let is_fresh = fresh_frames(track);
         if stalls(&is_fresh) {
-            bridge([&mut *track].into_iter(), is_fresh.clone(), fps, likenesses)?;
-            runs(0..len, |at| !is_fresh[at]).for_each(|gap| add_grain(track, gap, fps));
+            bridge([&mut *track].into_iter(), is_fresh.clone(), rate.fps(), guides)?;
+            runs(0..len, |at| !is_fresh[at]).for_each(|gap| add_grain(track, gap, rate));
         }
     }
     Ok(span.own())
 }
 
 /// No living limb moves as evenly as a curve. So a long `gap` takes on some of the tremor of its calmer side.
-fn add_grain(track: &mut Track, gap: Range<usize>, fps: f64) {
+fn add_grain(track: &mut Track, gap: Range<usize>, rate: Rate) {
+    let (fps, reach) = (rate.fps(), context(rate));
     if (gap.len() as f64) < SHORTEST_GRAINED_S * fps {
         return;
     }
-    let reach = ((CONTEXT_S * fps) as usize).max(4);
     let near = gap.start.saturating_sub(reach)..track.values.len().min(gap.end + reach);
     let curve = Filter::low_pass(near.len(), GRAIN_HZ, fps).fit(&track.values[near.clone()]);
     let of_side = |side: Range<usize>| {

@@ -1,19 +1,12 @@
 //! People repeat themselves. So a gap is best filled as the take moves where all that is sound round the gap comes again.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use glam::DVec4;
 use stillpoint_motion::{Sorting, math::smoothstep};
 
-use super::{
-    Repaired,
-    reel::{Reel, Track},
-};
+use super::reel::Reel;
 
-/// The motion on either side says enough of a shorter gap.
-const SHORTEST_S: f64 = 0.15;
-/// A likeness is looked for this far before and after the gap.
-const FARTHEST_S: f64 = 10.0;
 /// The joints that are lost count by this much of their motion on each side of the gap, and this many times as much as the others.
 const SIDES_S: f64 = 0.3;
 const OWN_SAY: f64 = 2.0;
@@ -94,65 +87,25 @@ impl Gap<'_> {
     }
 }
 
-/// The stretches that are most like the one round a gap, each with the share of its motion to take over.
-#[derive(Default)]
-pub(super) struct Likenesses(Vec<(Reel, f64)>);
+/// A stretch that is like the one round a gap.
+pub(super) struct Likeness {
+    /// How many frames later it comes.
+    pub(super) by: isize,
+    /// Of its motion, to take over.
+    pub(super) share: f64,
+}
 
-impl Likenesses {
-    /// For the `nodes` that are lost from `start` to `end`. Each is as long as `frames`.
-    pub(super) fn find(
-        repaired: &Repaired,
-        nodes: &[usize],
-        [start, end]: [u64; 2],
-        frames: &RangeInclusive<u64>,
-    ) -> Self {
-        let rate = repaired.take.rate();
-        let has_both_sides = *frames.start() < start && end < *frames.end();
-        let body = repaired
-            .body
-            .filter(|_| has_both_sides && rate.seconds_at(end + 1 - start) >= SHORTEST_S);
-        let Some(body) = body else { return Self::default() };
-        let major = body.roles().iter().filter(|(role, _)| role.is_major()).map(|(_, node)| node);
-        let searched = repaired.around(start..=end, rate.frames_in(FARTHEST_S).max(4));
-        let reel = Reel::read(&repaired.take, &Vec::from_iter(major), searched.clone());
-        let side = rate.frames_in(SIDES_S);
-        let [first, from, to, last] = [
-            start.saturating_sub(side).max(*frames.start()),
-            start - 1,
-            end + 1,
-            (end + side).min(*frames.end()),
-        ]
-        .map(|frame| reel.index_of(frame));
-        let gap = Gap { reel: &reel, nodes, known: first..=last, edges: [from, to] };
-        let room = [frames.start() - searched.start(), searched.end() - frames.end()];
-        let best = gap.best_matches(-(room[0] as isize)..=room[1] as isize);
-        let total = best.iter().map(|own| own.trust).sum::<f64>().max(1.0);
-        let read = |Match { by, trust, gain, .. }| {
-            let [first, last] =
-                [frames.start(), frames.end()].map(|frame| frame.wrapping_add_signed(by as i64));
-            (Reel::read(&repaired.take, nodes, first..=last), gain * trust / total)
-        };
-        Self(best.into_iter().map(read).collect())
-    }
-
-    /// Whether they give most of the lost motion.
-    pub(super) fn are_close(&self) -> bool {
-        self.0.iter().map(|(_, share)| share).sum::<f64>() > 0.5
-    }
-
-    /// What they do with the joint of `track`, on each of its frames. Only its changes count.
-    pub(super) fn guide(&self, track: &Track) -> Vec<DVec4> {
-        let mut guide = vec![DVec4::ZERO; track.values.len()];
-        for (reel, share) in &self.0 {
-            let is_twin =
-                |other: &&Track| (other.node, other.is_turn) == (track.node, track.is_turn);
-            let Some(Track { values, .. }) = reel.tracks.iter().find(is_twin) else { continue };
-            let sign = if track.is_turn { values[0].dot(track.values[0]).signum() } else { 1.0 };
-            guide
-                .iter_mut()
-                .zip(values)
-                .for_each(|(sum, value)| *sum += sign * share * (*value - values[0]));
-        }
-        guide
-    }
+/// For the `nodes` that are lost in a `gap` of `reel`. Each leaves room for the frames from `first` to `last`.
+pub(super) fn best(
+    reel: &Reel,
+    nodes: &[usize],
+    gap: Range<usize>,
+    [first, last]: [usize; 2],
+) -> Vec<Likeness> {
+    let side = reel.frames_in(SIDES_S);
+    let known = gap.start.saturating_sub(side).max(first)..=(gap.end - 1 + side).min(last);
+    let gap = Gap { reel, nodes, known, edges: [gap.start - 1, gap.end] };
+    let best = gap.best_matches(-(first as isize)..=(reel.len - 1 - last) as isize);
+    let total = best.iter().map(|own| own.trust).sum::<f64>().max(1.0);
+    best.iter().map(|own| Likeness { by: own.by, share: own.gain * own.trust / total }).collect()
 }

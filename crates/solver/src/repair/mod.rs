@@ -3,6 +3,7 @@
 
 mod filter;
 mod gaps;
+mod guides;
 mod level;
 mod likeness;
 mod offset;
@@ -12,17 +13,18 @@ mod reel;
 mod retime;
 mod settings;
 mod smooth;
+mod sympathy;
 mod tone;
 mod untwist;
 
 use std::ops::RangeInclusive;
 
 use glam::DVec3;
-use stillpoint_motion::{Body, Role};
+use stillpoint_motion::{Body, Rate, Role};
 
 pub(crate) use self::patches::Patches;
 use self::{
-    likeness::Likenesses,
+    guides::Guides,
     reel::{Reel, Span},
 };
 pub use self::{
@@ -32,8 +34,10 @@ pub use self::{
 };
 use crate::Take;
 
-/// How much sound motion a repair looks at, on each side of the frames that it changes.
-const CONTEXT_S: f64 = 0.3;
+/// How many sound frames a repair looks at, on each side of the frames that it changes.
+fn context(rate: Rate) -> usize {
+    rate.frames_in(0.3).max(4) as usize
+}
 
 /// A plain clip, and the repairs that have been made to it so far.
 #[derive(Clone)]
@@ -79,15 +83,15 @@ impl<'a> Repaired<'a> {
             return Ok(());
         }
         let nodes = self.nodes_of(node, repair.is_carried());
-        let frames = self.with_context(start..=end, blend);
+        let frames = self.around(start..=end, blend + context(rate) as u64);
         let mut reel = Reel::read(&self.take, &nodes, frames.clone());
         let span =
             Span { start: reel.index_of(start), end: reel.index_of(end), blend: blend as usize };
         let changed = match repair.kind {
-            Spike => gaps::replace(&mut reel, span, &Likenesses::default()),
+            Spike => gaps::replace(&mut reel, span, &Guides::default()),
             Fill => {
-                let likenesses = Likenesses::find(self, &nodes, [start, end], &frames);
-                gaps::fill(&mut reel, span, &likenesses)
+                let guides = Guides::find(self, &nodes, [start, end], &frames);
+                gaps::fill(&mut reel, span, &guides)
             }
             Offset => {
                 let beyond = repair.end.map_or(0, |asked| asked - end);
@@ -105,16 +109,6 @@ impl<'a> Repaired<'a> {
         }?;
         self.take.patches_mut().replace(reel.into_patch(changed));
         Ok(())
-    }
-
-    /// Whether the take has the like of these frames elsewhere, which a `fill` of `node` can go by.
-    pub fn comes_again(&self, node: usize, [start, end]: [u64; 2]) -> bool {
-        let frames = self.with_context(start..=end, 0);
-        Likenesses::find(self, &self.nodes_of(Some(node), true), [start, end], &frames).are_close()
-    }
-
-    fn with_context(&self, frames: RangeInclusive<u64>, blend: u64) -> RangeInclusive<u64> {
-        self.around(frames, blend + self.take.rate().frames_in(CONTEXT_S).max(4))
     }
 
     /// For each part of the joint's own motion: its step from each of `frames` to the next.

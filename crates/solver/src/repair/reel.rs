@@ -25,6 +25,11 @@ pub(super) struct Track {
 }
 
 impl Track {
+    /// Whether the two are of the same part of the same node.
+    pub(super) fn is_twin_of(&self, other: &Self) -> bool {
+        (self.node, self.is_turn) == (other.node, other.is_turn)
+    }
+
     pub(super) fn turn(&self, at: usize) -> DQuat {
         unit_rotation(self.values[at])
     }

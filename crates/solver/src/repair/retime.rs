@@ -8,7 +8,7 @@ use stillpoint_motion::math::smoothstep;
 
 use super::{
     gaps::{NOTHING_SOUND, bridge},
-    likeness::Likenesses,
+    guides::Guides,
     reel::{Reel, Span, Track},
 };
 
@@ -73,7 +73,7 @@ pub(super) fn restore(
         reel.tracks.iter_mut(),
         (0..true_len).map(|at| at <= from || at >= from + needed).collect(),
         fps,
-        &Likenesses::default(),
+        &Guides::default(),
     )?;
 
     // The first and last frame of the take stay where they are.
