@@ -50,7 +50,7 @@ fn with_rows(edit: impl FnOnce(&mut Vec<Vec<f64>>)) -> String {
 }
 
 /// The column of a channel of the first joint whose name ends in `joint`.
-fn column(joint: &str, channel: &str) -> usize {
+pub(crate) fn column(joint: &str, channel: &str) -> usize {
     let channels = |line: &'static str| {
         line.trim().strip_prefix("CHANNELS").map(|own| own.split_whitespace().skip(1))
     };
@@ -132,6 +132,22 @@ fn a_steady_shake_of_four_degrees_is_a_wobble_and_one_of_one_degree_is_nothing()
 fn a_stance_that_creeps_sideways_or_up_drifts() {
     assert_only(&tampered(0, |frame| 8.0 * f64::from(frame) / 30.0), "drift", "hips", 0..120);
     assert_only(&tampered(1, |frame| 6.0 * f64::from(frame) / 30.0), "drift", "hips", 0..120);
+}
+
+#[test]
+fn a_dip_that_comes_back_is_no_drift() {
+    // The walk's cycle is 36 frames long. It sinks by 10 cm, and may rise again.
+    let drifts = |back: f64| {
+        let text = with_rows(|rows| {
+            *rows = (0..300).map(|row| rows[36 + row % 36].clone()).collect();
+            for (frame, row) in rows.iter_mut().enumerate() {
+                let since = |start: f64| ((frame as f64 - start) / 45.0).clamp(0.0, 1.0);
+                (row[1], row[2]) = (row[1] - 10.0 * (since(105.0) - back * since(150.0)), 0.0);
+            }
+        });
+        found_in(&text, &[]).iter().any(|found| found.0 == "drift")
+    };
+    assert_eq!([0.0, 1.0].map(drifts), [true, false]);
 }
 
 #[test]

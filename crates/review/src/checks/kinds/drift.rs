@@ -45,6 +45,8 @@ const AGREEING: f64 = 0.67;
 const EVENNESS: f64 = 1.5;
 /// A body that was fitted to another size slides along its way by about this share of its speed.
 const SHARE_OF_TRAVEL: f64 = 0.05;
+/// The share of a rise that must still be there between the windows on either side.
+const LASTING: f64 = 0.3;
 /// Anyone on stairs or a ladder climbs faster than this.
 const STAIRS_MPS: f64 = 0.08;
 
@@ -86,6 +88,8 @@ struct Window<'a> {
     /// The usual one in each third of it. None where the body hardly stands in the first or the last.
     thirds: Option<[DVec3; 3]>,
     lowest: &'a [(usize, f64)],
+    /// The same, of as long before it and after it, or as much as the take has.
+    beside: [&'a [(usize, f64)]; 2],
     duration_s: f64,
     /// Of the hips.
     travel_mps: DVec3,
@@ -102,6 +106,10 @@ fn read(passage: &Passage, out: &mut Recorder) {
     for first in (0..(instants.len() + 1).saturating_sub(count)).step_by(count.div_ceil(12)) {
         let ([start, end], supports) =
             ([instants[first], instants[first + count - 1]], &supports[first..first + count]);
+        let beside = [
+            &lowest[first.saturating_sub(count)..first],
+            &lowest[first + count..lowest.len().min(first + 2 * count)],
+        ];
         let (lowest, duration_s) =
             (&lowest[first..first + count], subject.rate.seconds_at((end - start) as u64));
         let [a, b, c] = thirds_of(supports).map(usual);
@@ -110,6 +118,7 @@ fn read(passage: &Passage, out: &mut Recorder) {
             // A jump may take up the middle.
             thirds: a.zip(c).map(|(a, c)| [a, b.unwrap_or(a.midpoint(c)), c]),
             lowest,
+            beside,
             duration_s,
             travel_mps: (film.places(end)[0] - film.places(start)[0]) / duration_s,
             is_on_feet: mean(lowest.iter().map(|(point, _)| f64::from(*point < Rests::OF_FEET)))
@@ -182,8 +191,15 @@ impl Window<'_> {
 
     /// Below 0 where it sinks.
     fn rise_mps(&self, size: f64) -> f64 {
-        let [a, b, c] = thirds_of(self.lowest)
-            .map(|third| percentile(third.iter().map(|(_, height_m)| *height_m), 0.35));
+        let level_m =
+            |part: &[(usize, f64)], share| percentile(part.iter().map(|own| own.1), share);
+        let [a, b, c] = thirds_of(self.lowest).map(|third| level_m(third, 0.35));
+        // One side of a dip looks like a drift, but the body is back at its level on the other.
+        let [before, after] = [(0, a), (1, c)].map(|(side, own)| match self.beside[side] {
+            part if 3 * part.len() < self.lowest.len() => own,
+            part => level_m(part, 0.5),
+        });
+        let lasts = (after - before) / (c - a) > LASTING;
         let rises = [b - a, c - b].map(|rise_m| 3.0 * rise_m / self.duration_s);
         let rise_mps = rises[0].midpoint(rises[1]);
         let of_support =
@@ -195,7 +211,7 @@ impl Window<'_> {
             false => of_support > 0.6 && (0.75..1.33).contains(&of_hips),
         };
         let most_mps = EVENNESS * rises[0].abs().min(rises[1].abs());
-        if is_creep && rises[0] * rises[1] > 0.0 {
+        if is_creep && lasts && rises[0] * rises[1] > 0.0 {
             rise_mps.max(-most_mps).min(most_mps)
         } else {
             0.0
