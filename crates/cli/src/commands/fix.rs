@@ -73,6 +73,12 @@ fn in_words(FixChange { key, value, .. }: &FixChange) -> String {
     }
 }
 
+/// The corrector that `change` switches off, if it does.
+fn switched_off(change: &FixChange) -> Option<&str> {
+    let name = change.key.strip_prefix("correctors.")?.strip_suffix(".enabled")?;
+    (change.value == false).then_some(name)
+}
+
 /// Without its layer, which is always the solved one.
 fn fault(finding: &Finding) -> String {
     format!("{}: {}", finding.check, finding.summary)
@@ -81,7 +87,10 @@ fn fault(finding: &Finding) -> String {
 fn for_people(Report { output, fix }: &Report, out: &mut dyn Write) -> io::Result<()> {
     let mut line = |label: &str, text: String| writeln!(out, "{label:11}{}", one_line(&text));
     for same in fix.changes.chunk_by(|a, b| a.why == b.why) {
-        same.iter().try_for_each(|change| line("set", in_words(change)))?;
+        match Option::<Vec<_>>::from_iter(same.iter().map(switched_off)) {
+            Some(names) => line("switch off", names.join(", "))?,
+            None => same.iter().try_for_each(|change| line("set", in_words(change)))?,
+        }
         line("", format!("because of {}", same[0].why))?;
     }
     fix.fixed.iter().try_for_each(|finding| line("fixed", fault(finding)))?;
@@ -91,6 +100,13 @@ fn for_people(Report { output, fix }: &Report, out: &mut dyn Write) -> io::Resul
     }
     fix.new.iter().try_for_each(|finding| line("new", fault(finding)))?;
     let [fixed, remaining, new] = [&fix.fixed, &fix.remaining, &fix.new].map(Vec::len);
+    if fixed + remaining + new + fix.others + fix.changes.len() == 0 {
+        line(
+            "nothing",
+            "to fix on the solved layer. `scan --layer source` lists what the take itself has"
+                .into(),
+        )?;
+    }
     let others = (fix.others > 0).then(|| format!(", {} not asked about", fix.others));
     writeln!(
         out,

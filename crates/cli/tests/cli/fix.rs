@@ -39,3 +39,14 @@ fn it_fails_where_a_finding_remains_and_never_replaces_an_input() {
         refusal(&folder, "fix a.setup.json -o takes/skating-walk.bvh").contains("it is an input")
     );
 }
+
+#[test]
+fn it_says_what_it_switches_off_and_where_to_look_if_there_is_nothing_to_fix() {
+    let folder = crate::workspace();
+    let printed = |input: &str| {
+        String::from_utf8(run(&folder, &format!("fix {input} -o out.setup.json")).stdout).unwrap()
+    };
+    let bare = printed("takes/skating-walk.bvh");
+    assert_eq!(bare.lines().filter(|line| line.starts_with("switch off")).count(), 1, "{bare}");
+    assert!(printed("takes/skating-walk.bvh --keep-correctors").contains("scan --layer source"));
+}

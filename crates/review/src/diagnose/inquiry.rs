@@ -54,10 +54,29 @@ fn excuse_style(measured: &mut ByLayer<Measurements>, session: &Session) {
 
 impl<'a> Inquiry<'a> {
     pub(crate) fn new(session: &'a Session) -> Self {
+        Self::measuring(session, distinct_layers(session), |finished| {
+            <[_; 3]>::try_from(finished).unwrap_or_else(|two| [0, 0, 1].map(|at| two[at].clone()))
+        })
+    }
+
+    /// Of a session that differs from its own only in what the solver does, so that the source and the ghost stay as they were measured.
+    pub(super) fn of_change<'b>(&self, session: &'b Session) -> Inquiry<'b> {
+        let kept = |layer| (self.measured.of(layer).clone(), self.metrics.of(layer).clone());
+        Inquiry::measuring(session, [Layer::Solved].into_iter(), |mut solved| {
+            [kept(Layer::Source), kept(Layer::Ghost), solved.remove(0)]
+        })
+    }
+
+    /// `complete` makes all three layers of those that are measured.
+    fn measuring(
+        session: &'a Session,
+        layers: impl Iterator<Item = Layer>,
+        complete: impl FnOnce(Vec<(Measurements, Metrics)>) -> [(Measurements, Metrics); 3],
+    ) -> Self {
         let subjects = ByLayer::from_fn(|layer| Subject::new(session, layer));
         let meter_of =
             |layer| (layer, Meter::new(subjects.of(layer)), MetricsMeter::new(subjects.of(layer)));
-        let mut meters = Vec::from_iter(distinct_layers(session).map(meter_of));
+        let mut meters = Vec::from_iter(layers.map(meter_of));
         let conduct =
             session.player().replay_noting_conduct(session.last_frame(), |frame, layers| {
                 for (layer, meter, metrics) in &mut meters {
@@ -68,10 +87,7 @@ impl<'a> Inquiry<'a> {
         let finished = Vec::from_iter(
             meters.into_iter().map(|(_, meter, metrics)| (meter.finish(), metrics.finish())),
         );
-        let [source, ghost, solved] = match <[_; 3]>::try_from(finished) {
-            Ok(all) => all,
-            Err(two) => [0, 0, 1].map(|layer| two[layer].clone()),
-        };
+        let [source, ghost, solved] = complete(finished);
         let mut measured = ByLayer { source: source.0, ghost: ghost.0, solved: solved.0 };
         if subjects.source.making == Making::Keyed {
             excuse_style(&mut measured, session);

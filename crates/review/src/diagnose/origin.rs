@@ -125,14 +125,16 @@ impl Inquiry<'_> {
 
     /// Whether `fault` is the leap that ends a freeze of the source. A corrector that moves on through a freeze hides only the stop.
     fn catches_up_with_source(&self, fault: &Reading) -> bool {
+        let key = self.session.key_stride() as u64;
+        let near = [fault.start.saturating_sub(key), fault.start + key];
         let is_stop = |own: &Reading| {
             matches!(own.detail, Detail::Held(_))
                 && own.ratio() > 1.0
                 && own.joint.carries(fault.joint, self.session.skeleton())
-                && own.end.abs_diff(fault.start) <= self.session.key_stride() as u64
+                && own.end.abs_diff(fault.start) <= key
         };
         matches!(fault.detail, Detail::Missing(_) | Detail::Jump(..))
-            && CheckId::all().any(|check| self.measured.source.readings(check).iter().any(is_stop))
+            && CheckId::all().any(|check| self.measured.source.within(check, near).any(is_stop))
     }
 
     /// All that `measurements` have of `fault`, over all its frames.

@@ -32,7 +32,8 @@ impl Inquiry<'_> {
         } else if let Some(layer) = self.only_a_part_on(finding, fault, blame) {
             format!("the {layer} alone is within the limit, so later stages have a part in it")
         } else {
-            let added = self.added_to(fault, meaning).filter(|_| finding.layer == Layer::Source)?;
+            let added =
+                (finding.layer == Layer::Source).then(|| self.added_to(fault, meaning))??;
             let words = self.subjects.solved.words_for(added);
             format!("but the flag may as well mean {words}, which the source does not have")
         })

@@ -299,9 +299,12 @@ impl Inquiry<'_> {
                 if !meaning.note.describes(findings[index].check) {
                     summary += "; the note does not describe this, so it is only the likeliest fault there";
                 }
-                let doubt = self
-                    .doubt(&meaning, (&findings[index], &faults[index]), blame, findings)
-                    .filter(|_| rival.is_none());
+                let doubt = match rival {
+                    None => {
+                        self.doubt(&meaning, (&findings[index], &faults[index]), blame, findings)
+                    }
+                    Some(_) => None,
+                };
                 summary.extend(doubt.iter().map(|doubt| format!("; {doubt}")));
                 let is_on_other_side = meaning.is_on_other_side(&findings[index]);
                 match named

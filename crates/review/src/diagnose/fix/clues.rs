@@ -25,6 +25,17 @@ pub(super) struct Clues<'a> {
     pub(super) fault: &'a Reading,
 }
 
+/// What the frames of a freeze stand for.
+#[derive(Clone, Copy)]
+pub(super) enum Stall {
+    /// Motion that went on unseen.
+    Lost,
+    /// Time too much.
+    Wait,
+    /// The same, but of a body that all but stands, or is in a lull.
+    Lull,
+}
+
 /// A joint's sharpest jump during a fault.
 pub(super) struct Leap {
     pub(super) size: f64,
@@ -84,8 +95,8 @@ impl Clues<'_> {
         leaps.max_by(|a, b| a.size.total_cmp(&b.size))
     }
 
-    /// The frames of a freeze with the repeated frames beside it, and whether they are time too much. Otherwise they stand for lost motion.
-    pub(super) fn stall(&self, nodes: &[usize]) -> ([u64; 2], bool) {
+    /// The frames of a freeze with the repeated frames beside it.
+    pub(super) fn stall(&self, nodes: &[usize]) -> ([u64; 2], Stall) {
         let (frames, key) = (self.around(1.0), self.session.key_stride());
         let tracks = Vec::from_iter(
             nodes.iter().flat_map(|&node| self.repaired.steps(node, frames.clone())),
@@ -108,11 +119,15 @@ impl Clues<'_> {
             [start.saturating_sub(1), end + 1 + key as u64].map(|frame| size(frame).unwrap_or(0.0));
         let usual = usual[0].max(usual[1]);
         let catches_up = size(end + 1).is_some_and(|out| out > 1.5 * usual);
-        // A body that all but stands, or is in a lull, loses no time worth changing the pace for.
         let lively = percentile(frames.clone().filter(|at| !repeats(at)).filter_map(size), 0.7);
         let is_slow =
             usual * self.session.rate.fps() < SLOW * nodes.len() as f64 || usual < 0.5 * lively;
-        ([start, end], !catches_up && !is_slow && (start..=end).all(|frame| repeats(&frame)))
+        let stall = match (!catches_up && (start..=end).all(|frame| repeats(&frame)), is_slow) {
+            (false, _) => Stall::Lost,
+            (true, false) => Stall::Wait,
+            (true, true) => Stall::Lull,
+        };
+        ([start, end], stall)
     }
 
     /// From where `node` starts to roll over to where it has come back.

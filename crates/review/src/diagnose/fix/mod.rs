@@ -32,6 +32,7 @@ use crate::{
 const STAGES: [Stage; 3] = [Stage::Repairs, Stage::Repairs, Stage::Solver];
 /// How often a stage's changes are thinned out, where together they cause what none did alone.
 const MOST_RETREATS: usize = 4;
+const SPARED: &str = "it is so brief that it may be the motion's own rhythm. If it looks wrong, flag it and fix that flag";
 
 /// What is to be fixed.
 #[doc(hidden)]
@@ -93,6 +94,7 @@ pub(crate) fn fix(
     let first = Survey::of(&session);
     let meant = meant_by(target, &first.inquiry)?;
     let is_wanted = |fault: &Reading| meant.is_none_or(|(_, own)| is_same(&own, fault, given));
+    let is_spared = |survey: &Survey, fault: &Reading| meant.is_none() && survey.is_fleeting(fault);
     // A fault that is asked about is repaired even where the correctors hide it.
     let hidden = meant.filter(|(_, own)| !is_waived(given, own));
 
@@ -101,13 +103,13 @@ pub(crate) fn fix(
     for (index, stage) in STAGES.into_iter().enumerate() {
         let report =
             |share: f64| progress((index as f64 + 1.0 + share) / (STAGES.len() + 2) as f64);
+        let now = latest.as_ref().unwrap_or(&first);
         let is_open = |fault: &Reading| {
             let has_failed = |own: &Outcome| {
                 own.stage == stage && own.kept.is_none() && is_same(&own.fault, fault, given)
             };
-            is_wanted(fault) && !outcomes.iter().any(has_failed)
+            is_wanted(fault) && !is_spared(now, fault) && !outcomes.iter().any(has_failed)
         };
-        let now = latest.as_ref().unwrap_or(&first);
         let mut found =
             search::run(now, stage, &is_open, hidden.as_ref().map(|(_, own)| own), &report);
         if let Some((next, made)) = confirmed([&first, now], &mut found, &sessions[index])? {
@@ -136,7 +138,10 @@ pub(crate) fn fix(
         fixed,
         reasons: remaining
             .iter()
-            .map(|fault| search::reason(&outcomes, fault, now.session))
+            .map(|fault| match is_spared(now, fault) {
+                true => SPARED.into(),
+                false => search::reason(&outcomes, fault, now.session),
+            })
             .collect(),
         others: old.len() - remaining.len(),
         remaining: remaining.into_iter().map(|fault| now.finding(fault)).collect(),
@@ -202,7 +207,7 @@ fn confirmed<'a>(
             break;
         }
         let session = now.reopened(&setup)?;
-        let next = Survey::of(slot.get_or_init(|| session));
+        let next = earlier[0].of_change(slot.get_or_init(|| session));
         let mut has_retreated = false;
         // What was given up before did not cause what is still here.
         outcomes.iter_mut().for_each(|outcome| outcome.given_up = None);

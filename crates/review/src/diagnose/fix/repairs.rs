@@ -10,7 +10,7 @@ use stillpoint_solver::{
 
 use super::{
     change::{Candidate, Change},
-    clues::Clues,
+    clues::{Clues, Stall},
 };
 use crate::{
     checks::{Detail, Jump, Reading},
@@ -22,8 +22,6 @@ use crate::{
 const LONGEST_SPIKE_S: f64 = 0.04;
 /// No more than this is thrown away and made anew, unless it is frozen.
 const LONGEST_BRIDGE_S: f64 = 0.3;
-/// Across a longer gap, the motion on either side says little.
-const LONGEST_GAP_S: f64 = 0.6;
 /// A foot is followed for at least this long on each side of its fault.
 const LEAD_S: f64 = 0.1;
 /// A jump that is never undone is eased out over this long.
@@ -164,7 +162,8 @@ impl Clues<'_> {
                 joint: self.repair(Spike, Some(self.top(*node)), [0; 2]).joint,
                 ..own.clone()
             };
-            match leap.is_clear {
+            let sticks = matches!(self.fault.detail, Detail::Jump(Jump::Sticks, ..));
+            match leap.is_clear || sticks && leap.until_undone.is_some() {
                 true => repairs.extend([own.clone(), carried(own), carried(limb)]),
                 false => repairs.push(self.smooth(Some(*node), self.widened(0.1), SMOOTH_HZ[0])),
             }
@@ -187,26 +186,21 @@ impl Clues<'_> {
                 carried: is_root.then_some(false),
                 ..self.repair(Fill, Some(node), frames)
             };
-            // Unless the take has the like elsewhere, another guess is no better than a straight line.
-            let is_lost = frames[1] - frames[0] > self.frames_in(LONGEST_GAP_S)
-                && words.contains("straight")
-                && !self.repaired.comes_again(self.top(node), frames);
-            return if is_lost { Vec::new() } else { vec![fill(node), fill(self.top(node))] };
+            return vec![fill(node), fill(self.top(node))];
         }
         let tops = Limb::EACH.into_iter().flat_map(|(limb, side)| limb.roles(side));
         let nodes = Vec::from_iter(tops.filter_map(|role| self.node_of(role.into())).chain([node]));
-        let (frames, has_waited) = self.stall(&nodes);
+        let (frames, stall) = self.stall(&nodes);
         let waited_s = self.session.rate.seconds_at(frames[1] + 1 - frames[0]);
         let missing_s = Some((-waited_s.min(10.0) * 1e4).round() / 1e4);
         // Over less time, the change of pace upsets fewer steps.
-        let retimed = [None, Some(0.5), Some(0.25)].map(|blend_s| Repair {
-            missing_s,
-            blend_s,
-            ..Repair::new(Retime, None, frames)
-        });
-        match has_waited {
-            true => retimed.into(),
-            false => vec![Repair::new(Fill, None, frames), self.smooth(None, frames, SMOOTH_HZ[1])],
+        let retimed = |blend_s| Repair { missing_s, blend_s, ..Repair::new(Retime, None, frames) };
+        let filled = [Repair::new(Fill, None, frames), self.smooth(None, frames, SMOOTH_HZ[1])];
+        match stall {
+            Stall::Wait => [None, Some(0.5), Some(0.25)].map(retimed).into(),
+            // The lively motion round a lull keeps its pace.
+            Stall::Lull => [retimed(Some(0.25))].into_iter().chain(filled).collect(),
+            Stall::Lost => filled.into(),
         }
     }
 

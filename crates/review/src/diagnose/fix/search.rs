@@ -328,6 +328,9 @@ pub(super) fn give_up_idle(outcomes: &mut [Outcome], next: &Survey) -> bool {
 
 /// Why `fault` is still there.
 pub(super) fn reason(outcomes: &[Outcome], fault: &Reading, session: &Session) -> String {
+    if matches!(fault.detail, Detail::Excess(_)) {
+        return "no motion can mend how a limb is built. Correct the skeleton in its file".into();
+    }
     let own = || outcomes.iter().filter(|own| is_same(&own.fault, fault, session));
     let reason = own().find_map(|own| own.harm.clone()).unwrap_or_else(|| {
         match own().map(|own| own.tried).sum() {

@@ -3,7 +3,7 @@
 use stillpoint_motion::Sorting;
 
 use crate::{
-    checks::{Measurements, Reading},
+    checks::{Detail, Measurements, Reading},
     diagnose::{
         Inquiry,
         recurrence::{SAME_FAULT_S, is_much_more_severe},
@@ -46,7 +46,17 @@ pub(super) fn has(known: &Measurements, fault: &Reading, session: &Session) -> b
 
 impl<'a> Survey<'a> {
     pub(super) fn of(session: &'a Session) -> Self {
-        let mut survey = Self { session, inquiry: Inquiry::new(session), faults: Vec::new() };
+        Self::from(Inquiry::new(session))
+    }
+
+    /// Of its own take, with some changes made.
+    pub(super) fn of_change<'b>(&self, session: &'b Session) -> Survey<'b> {
+        Survey::from(self.inquiry.of_change(session))
+    }
+
+    fn from(inquiry: Inquiry<'a>) -> Self {
+        let session = inquiry.session;
+        let mut survey = Self { session, inquiry, faults: Vec::new() };
         survey.faults = survey.faults_in(&survey.inquiry.measured.solved);
         survey.faults.retain(|fault| !is_waived(session, fault));
         survey.faults.order_by(|a, b| b.severity.total_cmp(&a.severity));
@@ -57,6 +67,14 @@ impl<'a> Survey<'a> {
     pub(super) fn faults_in(&self, measured: &Measurements) -> Vec<Reading> {
         let subject = &self.inquiry.subjects.solved;
         CheckId::all().flat_map(|check| measured.windows(check, 1.0, subject)).collect()
+    }
+
+    /// Whether `fault` is a wobble that only one window shows. A dancer's own rhythm can pass for that.
+    pub(super) fn is_fleeting(&self, fault: &Reading) -> bool {
+        let frames = [fault.start, fault.end];
+        let mut readings = self.inquiry.measured.solved.within(fault.check, frames);
+        matches!(fault.detail, Detail::Hertz(_))
+            && readings.any(|own| own.ratio() > 1.0 && [own.start, own.end] == frames)
     }
 
     /// Tracing a fault to its origin may take many replays, so it is done only for those that need it.
