@@ -7,6 +7,12 @@ use crate::{Pose, math::percentile};
 
 /// Thigh plus shin of an adult, against which other bodies are scaled.
 pub(crate) const ADULT_LEG_M: f64 = 0.85;
+/// A flat foot's pitch varies by this much, in radians.
+const FLAT_WITHIN: f64 = 0.05;
+/// So many poses of a survey span at least a quarter of a second.
+const NEAR_POSES: usize = 8;
+/// Ground that is stood on for many more is a lower level, and no dip.
+const DIP_POSES: usize = 5 * NEAR_POSES;
 
 /// The height of the ankle, or of the ball of the foot where that is lower.
 pub(crate) fn foot_height(roles: &Roles, side: Side, pose: &Pose) -> f64 {
@@ -39,9 +45,10 @@ pub(crate) fn is_on_feet(roles: &Roles, pose: &Pose) -> bool {
 pub(crate) fn ground_level(roles: &Roles, survey: &[Pose]) -> f64 {
     let lower_foot =
         |pose| foot_height(roles, Side::Left, pose).min(foot_height(roles, Side::Right, pose));
-    let heights = || survey.iter().map(lower_foot);
     // A low percentile passes over glitches, and the band above it over jumps and ladders.
     let band = 0.04 * survey.first().map_or(0.0, |pose| roles.leg_length(pose));
+    let heights = without_dips(&Vec::from_iter(survey.iter().map(lower_foot)), band);
+    let heights = || heights.iter().copied();
     let (lowest, usual) = (percentile(heights(), 0.05), percentile(heights(), 0.25));
     // An inertial suit drifts: a long take that is seldom at its lowest stands a little above that.
     let seldom_lowest = survey.len() >= 90 && percentile(heights(), 0.15) > lowest + band;
@@ -49,12 +56,64 @@ pub(crate) fn ground_level(roles: &Roles, survey: &[Pose]) -> f64 {
     percentile(heights().filter(|&height| height <= base + band), 0.5)
 }
 
-/// The poses in which heel and ball together are lowest, so that the foot is likely flat.
+/// `heights`, less those that are a `band` or a few under a level that is held both shortly before and shortly after.
+fn without_dips(heights: &[f64], band: f64) -> Vec<f64> {
+    // A jump is no level, since it is not held for so long.
+    let held = |part: &[f64]| {
+        let lows =
+            part.windows(2 * NEAR_POSES).map(|own| own.iter().copied().fold(f64::MAX, f64::min));
+        lows.fold(f64::MIN, f64::max)
+    };
+    let is_kept = |&at: &usize| {
+        let [from, to] = [at.saturating_sub(DIP_POSES), heights.len().min(at + DIP_POSES)];
+        let depth = held(&heights[from..at]).min(held(&heights[at..to])) - heights[at];
+        !(band..5.0 * band).contains(&depth)
+    };
+    (0..heights.len()).filter(is_kept).map(|at| heights[at]).collect()
+}
+
+/// The poses in which the foot is likely flat.
 pub(super) fn flat_foot_poses<'a>(roles: &Roles, side: Side, survey: &'a [Pose]) -> Vec<&'a Pose> {
+    held_flat(roles, side, survey).unwrap_or_else(|| lowest(roles, side, survey))
+}
+
+/// Those in which heel and ball together are lowest.
+fn lowest<'a>(roles: &Roles, side: Side, survey: &'a [Pose]) -> Vec<&'a Pose> {
     let height = |pose: &Pose| {
         let ankle = roles.limb_end(Limb::Leg, side, pose);
         ankle.y + ball(roles, side, pose).unwrap_or(ankle).y
     };
     let ceiling = percentile(survey.iter().map(height), 0.15);
     survey.iter().filter(|pose| height(pose) <= ceiling).collect()
+}
+
+/// Those at the least pitch that the foot dwells at while it bears the body. None where it hardly does.
+///
+/// Heights are compared only within a second, so a take that drifts or dips has the same soles as a level one.
+fn held_flat<'a>(roles: &Roles, side: Side, survey: &'a [Pose]) -> Option<Vec<&'a Pose>> {
+    let heights = |pose| Side::BOTH.map(|side| foot_height(roles, side, pose));
+    let heights = Vec::from_iter(survey.iter().map(heights));
+    let pitch_if_bearing = |(at, pose): (usize, &'a Pose)| {
+        let near = &heights[at.saturating_sub(NEAR_POSES)..heights.len().min(at + NEAR_POSES + 1)];
+        let ground = near.as_flattened().iter().copied().fold(f64::MAX, f64::min);
+        let is_down = heights[at][side as usize] < ground + 0.05 * roles.leg_length(pose);
+        let shin = roles.bones(Limb::Leg, side, pose)[1];
+        let to_ball = ball(roles, side, pose)? - roles.limb_end(Limb::Leg, side, pose);
+        let pitch = -libm::asin(to_ball.try_normalize()?.y);
+        (is_down && shin.y < -0.75 * shin.length()).then_some((pitch, pose))
+    };
+    let bearing = Vec::from_iter(survey.iter().enumerate().filter_map(pitch_if_bearing));
+    let like =
+        |pitch: f64| bearing.iter().filter(move |(own, _)| (own - pitch).abs() < FLAT_WITHIN);
+    let counts = Vec::from_iter(bearing.iter().map(|&(pitch, _)| (pitch, like(pitch).count())));
+    let most = counts.iter().map(|&(_, count)| count).max().filter(|&most| most >= 4)?;
+    // A dancer may stand on tiptoe for longer than flat, but nobody stands on a heel.
+    let dwelt = || counts.iter().filter(|(_, count)| 2 * count >= most);
+    let least = dwelt().map(|&(pitch, _)| pitch).fold(f64::MAX, f64::min);
+    let flattest = || {
+        bearing
+            .iter()
+            .filter(|(pitch, _)| (pitch - least - 0.5 * FLAT_WITHIN).abs() < 2.0 * FLAT_WITHIN)
+    };
+    Some(flattest().map(|&(_, pose)| pose).collect())
 }
