@@ -128,11 +128,14 @@ impl Hold {
     }
 
     /// Puts the offset at `position`, and notes how it moves so that a release can carry on from it.
-    pub(crate) fn track(&mut self, position: glam::DVec3, dt_s: f64) {
+    ///
+    /// A turn that is sharper than `sharpest_mps2` is a shake of the take, which must not be carried on.
+    pub(crate) fn track(&mut self, position: glam::DVec3, sharpest_mps2: f64, dt_s: f64) {
         let Glide { position: before, velocity, acceleration } = self.offset;
         // Smoothing over a thirtieth of a second keeps the noise of fast captures out of the release.
         let freshness = (dt_s * 30.0).min(1.0);
-        let new_velocity = velocity.lerp((position - before) / dt_s, freshness);
+        let change = ((position - before) / dt_s - velocity) * freshness;
+        let new_velocity = velocity + change.clamp_length_max(sharpest_mps2 * dt_s);
         let acceleration = acceleration.lerp((new_velocity - velocity) / dt_s, freshness);
         self.offset = Glide { position, velocity: new_velocity, acceleration }.tamed();
     }

@@ -234,7 +234,11 @@ impl Corrector for Grip {
                     dt.seconds(),
                 );
                 let (palm, turn) = state.pin.place(&self.props);
-                state.hold.track(palm - arm.palm.position(input.ghost), dt.seconds());
+                state.hold.track(
+                    palm - arm.palm.position(input.ghost),
+                    f64::INFINITY,
+                    dt.seconds(),
+                );
                 state.twist = arm.palm.turn(input.ghost).conjugate() * turn;
             } else if let Some((contact, pin, twist)) =
                 coming.filter(|_| matches!(state.hold.phase, Phase::Arriving | Phase::Held))

@@ -141,21 +141,25 @@ impl Stance<'_> {
         self.axis.cross(self.tread.heel - self.tread.ball).y.max(0.0)
     }
 
-    /// The ankle with the foot as the take turns it, the foot's roll, and the ankle after that.
-    fn ankles(&self, state: &LegState) -> (DVec3, DQuat, DVec3) {
-        let (Self { chain, tread, settings, .. }, hip) = (self, self.chain.joints[0]);
+    /// Where only the heel is in the floor, only the heel comes up: by this roll.
+    fn tipped(&self, state: &LegState) -> f64 {
+        let Self { tread, settings, .. } = self;
+        let spared_m = (tread.ball.y - tread.heel.y).clamp(0.0, state.planned_m) * settings.weight;
+        self.roll_for(spared_m, self.heel_gain_m()).min(settings.max_roll_deg.to_radians())
+    }
+
+    /// The ankle with the foot as the take turns it, and after the foot's roll.
+    fn ankles(&self, state: &LegState) -> (DVec3, DVec3) {
+        let (Self { chain, settings, .. }, hip) = (self, self.chain.joints[0]);
         let carried = chain.joints[2] - self.ghost.position(self.leg.bones.end);
         let flat = self.leg.ankle(settings, state, self.ghost, carried);
-        // Where only the heel is in the floor, only the heel comes up.
-        let spared_m = (tread.ball.y - tread.heel.y).clamp(0.0, state.planned_m) * settings.weight;
-        let tipped =
-            self.roll_for(spared_m, self.heel_gain_m()).min(settings.max_roll_deg.to_radians());
+        let tipped = self.tipped(state);
         let roll = DQuat::about(self.axis, state.roll.position + tipped);
         let ankle =
             flat + (roll * self.lever - self.lever) - DVec3::Y * tipped * self.heel_gain_m();
         let (way, span_m) = (ankle - hip).normalize_and_length();
         let nearest_m = 0.95 * chain.span_m.min(FOLDED * chain.length());
-        (flat, roll, ankle + way * (nearest_m - span_m).max(0.0))
+        (flat, ankle + way * (nearest_m - span_m).max(0.0))
     }
 
     /// As in a real leg, the heel gives before the knee: it lifts for a `flat` that is too far, and stays down for one that is too near.
@@ -169,8 +173,7 @@ impl Stance<'_> {
     }
 
     pub(super) fn needs(&self, state: &LegState) -> Needs {
-        let (Self { leg, settings, chain, tread, .. }, (flat, _, ankle)) =
-            (self, self.ankles(state));
+        let (Self { leg, settings, chain, tread, .. }, (flat, ankle)) = (self, self.ankles(state));
         let height_m = tread.lowest() + flat.y - self.ghost.position(leg.bones.end).y;
         let (give_m, room_m) = (GIVE_M * leg.size, height_m.max(0.0) + leg.foot.cushion_m);
         let down_m = give_m * room_m / (give_m * give_m + room_m * room_m).sqrt();
@@ -183,7 +186,7 @@ impl Stance<'_> {
     }
 
     pub(super) fn place(&self, state: &LegState) -> Placement {
-        let (chain, (flat, roll, ankle)) = (&self.chain, self.ankles(state));
+        let (chain, (flat, ankle)) = (&self.chain, self.ankles(state));
         // A planted foot gives way up and down only, so that it never slides.
         let steepness = smoothstep(-2.0 * chain.line.y - 0.3);
         let way =
@@ -196,7 +199,11 @@ impl Stance<'_> {
         let room_m = (sole_m + 1.3 * self.leg.foot.cushion_m).clamp(0.4 * most_m, most_m);
         let bent = chain.yielding(ankle, state.bend_m.position, way, [room_m, most_m]);
         let shape = bent.swivelled(state.knee.angle.position * self.settings.weight);
-        Placement { shape: self.within_leeway(shape), ankle, roll }
+        let (shape, tipped) = (self.within_leeway(shape), self.tipped(state));
+        // A straight leg may leave the ankle too low, and the whole roll would then press the ball down.
+        let pressed = self.roll_for(ankle.y - shape.joints[2].y, self.axis.cross(self.lever).y);
+        let roll = state.roll.position + tipped - pressed.max(0.0).min(tipped);
+        Placement { shape, ankle, roll: DQuat::about(self.axis, roll) }
     }
 
     /// A knee that would have to go too far goes part of the way, and its foot falls short.

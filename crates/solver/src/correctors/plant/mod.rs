@@ -29,6 +29,8 @@ const LAG_S: f64 = 0.08;
 const STANDING_MPS: f64 = 0.03;
 /// How much faster than its ankle an adult's sole may move over the floor.
 const FASTEST_ROLL_MPS: f64 = 0.7;
+/// How sharply an adult's sliding foot can speed up or turn.
+const SHARPEST_SLIDE_MPS2: f64 = 15.0;
 /// No more of an adult's leg's radius counts against the other leg. Thicker ones touch in any pose.
 const THICKEST_M: f64 = 0.066;
 
@@ -143,7 +145,8 @@ impl Plant {
             let outward = offset.normalize_or_zero();
             let dragged = change.dot(outward).max(0.0)
                 * smoothstep(5.0 * offset.length() / most_m.max(1e-9) - 3.75);
-            state.hold.track((offset + change - outward * dragged).clamp_length_max(most_m), dt_s);
+            let offset = (offset + change - outward * dragged).clamp_length_max(most_m);
+            state.hold.track(offset, SHARPEST_SLIDE_MPS2 * self.size, dt_s);
             state.is_dragging = dragged > 0.0;
         }
         state.tread = tread;
