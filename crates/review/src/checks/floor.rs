@@ -9,7 +9,7 @@ use crate::document::Joint;
 /// The flesh round an adult's joint.
 const FLESH_M: f64 = 0.1;
 
-pub(super) fn soles(subject: &Subject) -> Result<[Sole; 2], &'static str> {
+pub(crate) fn soles(subject: &Subject) -> Result<[Sole; 2], &'static str> {
     let (body, _) = subject.body()?;
     let both = body.sole(Side::Left).zip(body.sole(Side::Right));
     both.map(Into::into).ok_or("the rig has no feet")

@@ -19,7 +19,8 @@ mod windows;
 pub use self::metrics::Metrics;
 pub(crate) use self::{
     definition::Symptom,
-    kinds::GAP_LIMIT_M,
+    floor::soles,
+    kinds::{GAP_LIMIT_M, SKIM_M, slide_between},
     meter::{Measurements, Meter},
     metrics::MetricsMeter,
     reading::{Detail, Jump, Reading},

@@ -18,6 +18,7 @@ mod repaired;
 mod resolving;
 mod scan;
 mod scan_flags;
+mod slides;
 mod unmoved;
 mod waivers;
 

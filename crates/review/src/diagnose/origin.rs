@@ -1,10 +1,10 @@
 //! Finds where a fault comes from: by comparing layers, and by replaying with one thing changed.
 
-use std::{cell::RefCell, collections::BTreeMap, fmt};
+use std::{cell::RefCell, collections::BTreeMap, fmt, ops::RangeInclusive};
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use stillpoint_solver::{Player, Recorded};
+use stillpoint_solver::{Layers, Player, Recorded};
 
 use super::Inquiry;
 use crate::{
@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// A layer that has this share of a fault is where it comes from.
-const INHERITED: f64 = 0.5;
+pub(super) const INHERITED: f64 = 0.5;
 /// Less will do where the fault is about at the limit on that layer too.
 const INHERITED_WHEN_OVER: f64 = 0.3;
 /// Either way, it must have this share of the fault over all its frames.
@@ -108,21 +108,6 @@ impl Inquiry<'_> {
         }) || self.is_left_of_slides(layer, fault)
     }
 
-    /// Whether `fault` is a creep, and only what the solver has left of far worse slides on `layer`.
-    fn is_left_of_slides(&self, layer: Layer, fault: &Reading) -> bool {
-        let slid_m = |layer| {
-            let (check, frames) = (CheckId::named("foot-skate")?, [fault.start, fault.end]);
-            let slides =
-                self.measured.of(layer).windows_within(check, 1.0, frames, self.subjects.of(layer));
-            Some(slides.iter().map(|slide| slide.value).sum::<f64>())
-        };
-        let crept_m = fault.value * self.session.rate.seconds_at(fault.end - fault.start);
-        fault.is_sideways()
-            && slid_m(layer).zip(slid_m(Layer::Solved)).is_some_and(|(before_m, after_m)| {
-                before_m - after_m > INHERITED * crept_m && after_m < INHERITED * before_m
-            })
-    }
-
     /// Whether `fault` is the leap that ends a freeze of the source. A corrector that moves on through a freeze hides only the stop.
     fn catches_up_with_source(&self, fault: &Reading) -> bool {
         let key = self.session.key_stride() as u64;
@@ -176,6 +161,9 @@ impl Inquiry<'_> {
         // No pose builds a limb, though one may show how it is built.
         let builder = self.session.character().map_or(Origin::Source, |_| Origin::Retarget);
         let inherited = inherited.or(matches!(fault.detail, Detail::Excess(_)).then_some(builder));
+        let may_skim = !self.session.has_own_passes();
+        let inherited =
+            inherited.or_else(|| may_skim.then(|| self.origin_of_skim(fault)).flatten());
         // What is there again after it was repaired is of the solver's making.
         let inherited = inherited.filter(|_| layer != Layer::Solved || !self.is_repaired(fault));
         if self.session.has_own_passes() {
@@ -237,10 +225,25 @@ impl Inquiry<'_> {
     }
 
     pub(super) fn shows_after(&self, pass: usize, fault: &Reading) -> bool {
+        let measured = self.measured_under(Trial::Unchanged, Some(pass), fault, || self.twin());
+        !self.is_gone(&measured, fault)
+    }
+
+    /// The session's player has no checkpoints unless it was sought, and cannot be given any here.
+    fn twin(&self) -> Player {
         let own = self.session.player();
-        // The session's player has no checkpoints unless it was sought, and cannot be given any here.
-        let twin = || own.with_stack(own.stack().without(""));
-        !self.is_gone(&self.measured_under(Trial::Unchanged, Some(pass), fault, twin), fault)
+        own.with_stack(own.stack().without(""))
+    }
+
+    pub(super) fn replay_unchanged(
+        &self,
+        frames: RangeInclusive<u64>,
+        visit: &mut dyn FnMut(u64, &Layers),
+    ) {
+        let mut players = self.trials.players.borrow_mut();
+        let player = players.entry(Trial::Unchanged).or_insert_with(|| self.twin());
+        player.seek(*frames.start());
+        player.replay_after(None, frames, visit);
     }
 
     /// What the check of `fault` reads round it in a `trial`, after one `pass` or after all.

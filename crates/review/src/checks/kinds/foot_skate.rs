@@ -33,7 +33,7 @@ const WINDOW_S: f64 = 0.5;
 /// Heel or ball is down when it is lower than this, on an adult.
 const DOWN_M: f64 = 0.055;
 /// A foot that is this much higher than it comes just before or after is still in the air.
-const SKIM_M: f64 = 0.02;
+pub(crate) const SKIM_M: f64 = 0.02;
 const SETTLING_S: f64 = 0.2;
 /// A foot that comes in faster than this, and keeps slowing, has yet to take the weight. Likewise as it leaves.
 const ARRIVED_MPS: f64 = 0.25;
@@ -54,9 +54,17 @@ fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
 /// How far the stillest point of a foot moves over the floor on the way to `at`. None unless it is down at both ends.
 fn slide(passage: &Passage, foot: usize, at: usize) -> Option<DVec3> {
     let (film, subject) = (passage.film, passage.film.subject);
-    let (now, before) =
-        (film.feet[at][foot], film.feet[at.checked_sub(1).filter(|&at| at >= film.start())?][foot]);
-    let floor_step = subject.floor_velocity_mps(film.frame(at)) * subject.rate.seconds_at(1);
+    let before = at.checked_sub(1).filter(|&at| at >= film.start())?;
+    slide_between(subject, film.frame(at), [before, at].map(|at| film.feet[at][foot]))
+}
+
+/// Likewise, from its heel and ball on the frame before `frame`, and on that one.
+pub(crate) fn slide_between(
+    subject: &Subject,
+    frame: u64,
+    [before, now]: [[DVec3; 2]; 2],
+) -> Option<DVec3> {
+    let floor_step = subject.floor_velocity_mps(frame) * subject.rate.seconds_at(1);
     let [heel, ball] = [0, 1].map(|point| horizontal(now[point] - before[point]) - floor_step);
     let [has_heel, has_ball] =
         [0, 1].map(|point| now[point].y.max(before[point].y) < DOWN_M * subject.size);

@@ -22,7 +22,10 @@ mod wobble;
 
 use stillpoint_motion::math::runs;
 
-pub(crate) use self::mesh_stretch::GAP_LIMIT_M;
+pub(crate) use self::{
+    foot_skate::{SKIM_M, slide_between},
+    mesh_stretch::GAP_LIMIT_M,
+};
 use super::{
     Subject,
     definition::{Definition, Extent, NoteWords, Symptom, Traits},

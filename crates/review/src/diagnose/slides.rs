@@ -1,0 +1,61 @@
+//! Traces a slide to an earlier layer on which the check does not read it as one.
+
+use glam::DVec3;
+
+use super::{
+    Inquiry,
+    origin::{INHERITED, NEARLY_ALL},
+};
+use crate::{
+    checks::{Reading, SKIM_M, slide_between, soles},
+    document::{CheckId, Layer, Origin},
+};
+
+impl Inquiry<'_> {
+    /// Whether `fault` is a creep, and only what the solver has left of far worse slides on `layer`.
+    pub(super) fn is_left_of_slides(&self, layer: Layer, fault: &Reading) -> bool {
+        let slid_m = |layer| {
+            let (check, frames) = (CheckId::named("foot-skate")?, [fault.start, fault.end]);
+            let slides =
+                self.measured.of(layer).windows_within(check, 1.0, frames, self.subjects.of(layer));
+            Some(slides.iter().map(|slide| slide.value).sum::<f64>())
+        };
+        let crept_m = fault.value * self.session.rate.seconds_at(fault.end - fault.start);
+        fault.is_sideways()
+            && slid_m(layer).zip(slid_m(Layer::Solved)).is_some_and(|(before_m, after_m)| {
+                before_m - after_m > INHERITED * crept_m && after_m < INHERITED * before_m
+            })
+    }
+
+    /// The first layer whose foot goes as far and as low as in `fault`, if that is a slide of the solved layer.
+    ///
+    /// Whether a skimming foot bears weight is a close call, which a corrector can tip without moving that foot.
+    pub(super) fn origin_of_skim(&self, fault: &Reading) -> Option<Origin> {
+        let (_, side) = fault.joint.limb().filter(|_| fault.check.id() == "foot-skate")?;
+        let mut paths = Layer::ALL.map(|layer| (layer, Vec::new()));
+        let [Ok(source), Ok(ghost), Ok(solved)] =
+            Layer::ALL.map(|layer| soles(self.subjects.of(layer)))
+        else {
+            return None;
+        };
+        self.replay_unchanged(fault.start..=fault.end, &mut |_, layers| {
+            for ((layer, path), soles) in paths.iter_mut().zip([source, ghost, solved]) {
+                path.push(soles[side as usize].points(layer.of(layers)));
+            }
+        });
+        // As an adult's.
+        let [source, ghost, [solved_slide_m, solved_height_m]] = paths.map(|(layer, path)| {
+            let subject = self.subjects.of(layer);
+            let steps = path.array_windows().zip(fault.start + 1..);
+            let slide: DVec3 =
+                steps.filter_map(|(&step, frame)| slide_between(subject, frame, step)).sum();
+            let heights_m = path.iter().map(|[heel, ball]| heel.y.min(ball.y).max(0.0));
+            [slide.length(), heights_m.sum::<f64>() / path.len() as f64]
+                .map(|length_m| length_m / subject.size)
+        });
+        let is_alike = |[slide_m, height_m]: [f64; 2]| {
+            slide_m > NEARLY_ALL * solved_slide_m && height_m < solved_height_m + SKIM_M / 2.0
+        };
+        is_alike(ghost).then(|| if is_alike(source) { Origin::Source } else { Origin::Retarget })
+    }
+}
