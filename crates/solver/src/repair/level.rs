@@ -62,11 +62,12 @@ impl Soles {
         (swerve(&path) < STEADY_MPS * self.size).then(|| (path[2] - path[0]) / (2 * stride) as f64)
     }
 
-    /// Whether the feet are at their lowest, as at the bottom of a hop in which they never stand still.
-    fn lands(&self, at: usize) -> bool {
+    /// Whether a foot is down. One may move steadily in the air too, and never hold still at the bottom of a hop.
+    fn stands(&self, at: usize) -> bool {
+        let lowest_m = self.height_m(at) - self.creep(at).map_or(0.0, |_| LOW_M * self.size);
         let reach = (0.5 * WINDOW_S * self.fps) as usize;
         let mut near = at.saturating_sub(reach)..self.points.len().min(at + reach + 1);
-        near.all(|other| self.height_m(other) >= self.height_m(at))
+        near.all(|other| self.height_m(other) >= lowest_m)
     }
 
     /// What a sound take would not have of a `creep`.
@@ -143,14 +144,13 @@ pub(super) fn shift(
     // From the sound frame before it.
     let [from, to] =
         [start.saturating_sub(1).max(first), end].map(|frame| (frame - first) as usize);
-    let creeps = || Vec::from_iter(all().map(|at| soles.creep(at)));
 
     let offsets_m: Vec<DVec3> = match (repair.way.unwrap_or(Way::Sideways), foot) {
         (Way::Sideways, _) => {
             let steps = match foot {
                 Some(_) => soles.smoothed(all().map(|at| soles.slide(at)), FOOT_HZ),
                 None => {
-                    let usual = soles.usual(&creeps());
+                    let usual = soles.usual(&Vec::from_iter(all().map(|at| soles.creep(at))));
                     all().map(|at| soles.unexplained(at, horizontal(usual[at]))).collect()
                 }
             };
@@ -174,11 +174,8 @@ pub(super) fn shift(
             (from..=to).map(lift).collect()
         }
         (Way::Vertical, None) => {
-            let stands = |(at, creep): (usize, Option<DVec3>)| {
-                (creep.is_some() || soles.lands(at)).then(|| DVec3::Y * soles.height_m(at))
-            };
-            let heights =
-                soles.usual(&Vec::from_iter(creeps().into_iter().enumerate().map(stands)));
+            let stance = |at: usize| soles.stands(at).then(|| DVec3::Y * soles.height_m(at));
+            let heights = soles.usual(&Vec::from_iter(all().map(stance)));
             let heights = soles.smoothed(heights.into_iter(), 0.5 / WINDOW_S);
             // The floor was guessed from the drifting take, so it may be at either end, or between them.
             let ends = [heights[from], heights[to]];
