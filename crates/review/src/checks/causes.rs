@@ -21,6 +21,8 @@ struct Pair<'a> {
     effect: &'a Reading,
     /// Whether the effect lasts little longer than the cause.
     is_covered: bool,
+    /// How long the cause lasts.
+    cause_s: f64,
 }
 
 /// The id of a cause, the ids of what it can upset, and whether it accounts for that.
@@ -83,7 +85,13 @@ const RULES: &[Rule] = &[
             && it.cause.ratio() < 3.0
             && it.effect.value < it.effect.limit + 0.5 * it.cause.value
     }),
-    ("drift", "hover ground-penetration", |it| it.is_covered && !it.cause.is_sideways()),
+    ("drift", "hover", |it| it.is_covered && !it.cause.is_sideways()),
+    // A foot that sinks deeper than the body drifts has a fault of its own.
+    ("drift", "ground-penetration", |it| {
+        it.is_covered
+            && !it.cause.is_sideways()
+            && it.effect.value < it.effect.limit + it.cause.value * it.cause_s
+    }),
     ("lost-contact", "self-penetration", |it| {
         let is_of_both_hands =
             |detail| matches!(detail, Detail::Words(words) if words.contains("other hand"));
@@ -124,7 +132,8 @@ impl Measurements {
                             .saturating_sub(effect.start.max(cause.start.saturating_sub(slack)));
                         let is_covered =
                             shared as f64 >= COVERED * (effect.end + 1 - effect.start) as f64;
-                        is_there && accounts_for(Pair { cause, effect, is_covered })
+                        let cause_s = subject.rate.seconds_at(cause.end - cause.start);
+                        is_there && accounts_for(Pair { cause, effect, is_covered, cause_s })
                     })
                 };
                 if check.traits().is_sudden {

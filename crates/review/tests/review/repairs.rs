@@ -7,7 +7,9 @@ use stillpoint_review::{
     diagnosis::{Answers, Comparison, Finding, Fix, FixTarget, Scan},
 };
 
-use crate::{WALK, channel, explain::flag_at, faults::column, host, open, open_bytes, playback, setup_of};
+use crate::{
+    WALK, channel, explain::flag_at, faults::column, host, open, open_bytes, playback, setup_of,
+};
 
 /// The demo's first seconds as a BVH at 60 fps, which has no fault.
 fn sound() -> String {
@@ -164,7 +166,8 @@ fn a_lost_arm_is_filled_from_a_joint_that_moves_with_it() {
     let sound = damaged(WALK, swinging);
     let truth = repaired(&sound, json!([]));
     let elbow = column("LeftForeArm", "Yrotation");
-    let text = damaged(&sound, |rows, _| (200..224).for_each(|at| rows[at][elbow] = rows[199][elbow]));
+    let text =
+        damaged(&sound, |rows, _| (200..224).for_each(|at| rows[at][elbow] = rows[199][elbow]));
     // A `spike` is the bare curve.
     let [filled, curved] = ["fill", "spike"].map(|kind| {
         let repair = json!([{ "kind": kind, "joint": "leftLowerArm", "start": 200, "end": 223 }]);
