@@ -140,3 +140,21 @@ impl Hold {
         self.offset = Glide { position, velocity: new_velocity, acceleration }.tamed();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::DVec3;
+
+    use super::*;
+
+    #[test]
+    fn a_release_carries_on_a_slide_but_not_a_shake() {
+        let speed_after = |places_m: [f64; 4]| {
+            let mut hold = Hold::default();
+            places_m.into_iter().for_each(|x| hold.track(DVec3::X * x, 15.0, 1.0 / 30.0));
+            hold.offset.velocity.length()
+        };
+        assert!((speed_after([0.02, 0.04, 0.06, 0.08]) - 0.6).abs() < 1e-9);
+        assert!(speed_after([0.0, 0.0, -0.025, 0.025]) < 0.1);
+    }
+}

@@ -324,6 +324,12 @@ impl Shape {
         }
     }
 
+    /// The share of a swivel that an arm takes. A tightly folded one has a line that flails, and a swivel about it would too.
+    pub(crate) fn openness(&self) -> f64 {
+        let [root, middle, end] = self.joints;
+        smoothstep(2.0 * root.distance(end) / (root.distance(middle) + middle.distance(end)) - 0.3)
+    }
+
     /// Only `share` of the way from `chain` to this. Its bones keep their lengths.
     pub(crate) fn eased_from(self, chain: &Chain, share: f64) -> Self {
         let [root, middle, end] = [0, 1, 2].map(|at| chain.joints[at].lerp(self.joints[at], share));

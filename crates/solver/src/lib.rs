@@ -65,4 +65,4 @@ pub use take_state::RunKind;
 pub use telemetry::{Channel, Telemetry};
 
 /// Rises whenever any result changes. Hashes compare only within one version.
-pub const SOLVER_VERSION: u32 = 8;
+pub const SOLVER_VERSION: u32 = 9;

@@ -302,3 +302,30 @@ fn the_authors_clean_up_is_reviewed_against_their_raw_walk() {
     assert_eq!((&take["layer"], skate("ghost")), (&json!("solved"), skate("source")));
     assert!(skate("solved") < 0.5 * skate("ghost"), "{}", take["checks"][0]);
 }
+
+/// Those of a scan of the solved layer.
+fn solved_findings(take: &str, character: &str) -> Vec<Value> {
+    let output = crate::run(corpus(), &format!("scan {take} --character {character} --json"));
+    let scan = serde_json::from_slice::<Value>(&output.stdout).unwrap();
+    from_value(scan["takes"][0]["findings"].clone()).unwrap()
+}
+
+#[test]
+#[cfg_attr(not(corpus), ignore = "needs STILLPOINT_CORPUS")]
+fn a_stout_body_on_short_legs_does_not_pass_through_the_demos_pole() {
+    let found = solved_findings("demo", "gltf/characters/kaykit-knight.glb");
+    let in_pole = found.iter().filter(|own| own["check"] == "prop-penetration");
+    let deepest_m = in_pole.map(|own| own["value"].as_f64().unwrap()).fold(0.0, f64::max);
+    assert!(deepest_m < 0.02, "{deepest_m}");
+}
+
+#[test]
+#[cfg_attr(not(corpus), ignore = "needs STILLPOINT_CORPUS")]
+fn a_foot_that_skims_the_floor_on_the_ghost_too_is_not_the_solvers_fault() {
+    let found = solved_findings("bvh/cmu_01_03_climb_hang.bvh", "bodies/m2m-bunny.glb");
+    let is_long_slide =
+        |own: &&Value| own["check"] == "foot-skate" && own["value"].as_f64().unwrap() > 0.5;
+    let origins = Vec::from_iter(found.iter().filter(is_long_slide).map(|own| &own["origin"]));
+    assert!(!origins.is_empty(), "{found:?}");
+    assert!(origins.iter().all(|own| *own == "source" || *own == "retarget"), "{origins:?}");
+}

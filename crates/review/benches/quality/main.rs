@@ -69,6 +69,7 @@ fn grips(corpus: &Corpus) {
     ]);
     for (take, character, changes) in [
         ("demo", None, &[][..]),
+        ("demo", Some(KNIGHT), &[]),
         (CLIMB, None, &bar),
         (CLIMB, Some(FEMALE), &bar),
         (CLIMB, Some(KNIGHT), &bar),

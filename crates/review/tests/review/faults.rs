@@ -313,3 +313,35 @@ fn one_leg_that_is_much_the_longer_is_a_fault_of_the_rig() {
     let is_it = |found: &(_, String, _)| found.0 == "joint-limit" && found.1 == "leftUpperLeg";
     assert!(found_in(&text, &[]).iter().any(is_it) && !found_in(WALK, &[]).iter().any(is_it));
 }
+
+/// The floor that is guessed, and how the left foot lies when it is flat.
+fn footing_of(text: &str) -> (f64, glam::DVec3) {
+    let review = open_bytes("take.bvh", text.as_bytes(), &[]).unwrap();
+    let to_ball = review.body().unwrap().ankle_to_ball(stillpoint_motion::Side::Left);
+    (review.inspect().take.floor_m, to_ball)
+}
+
+#[test]
+fn a_dip_moves_neither_the_guessed_floor_nor_the_soles() {
+    // The left foot points down as the body sinks by 10 cm, so that it is at its lowest on tiptoe.
+    let dipped = with_rows(|rows| {
+        for row in &mut rows[50..70] {
+            row[1] -= 10.0;
+            row[column("LeftFoot", "Xrotation")] += 20.0;
+        }
+    });
+    let [(floor_m, to_ball), (own_floor_m, own_to_ball)] = [WALK, &dipped].map(footing_of);
+    assert!((floor_m - own_floor_m).abs() < 0.005, "{floor_m} {own_floor_m}");
+    assert!(to_ball.distance(own_to_ball) < 0.005, "{to_ball} {own_to_ball}");
+}
+
+#[test]
+fn a_drift_accounts_for_no_deeper_a_sinking_than_it_makes() {
+    let sinks = |floor_m: f64| {
+        let text = tampered(1, |frame| -5.0 * f64::from(frame) / 30.0);
+        let found = found_in(&text, &[("take.space.floor_m", json!(floor_m))]);
+        assert!(found.iter().any(|own| own.0 == "drift"), "{found:?}");
+        found.iter().any(|own| own.0 == "ground-penetration")
+    };
+    assert_eq!([0.0, 0.15].map(sinks), [false, true]);
+}

@@ -137,6 +137,21 @@ fn avoid_keeps_a_walker_out_of_a_post() {
 }
 
 #[test]
+fn a_foot_is_planted_beside_a_stump_that_the_take_steps_on() {
+    let mut walk = open("walk.bvh", &[]);
+    let stance = walk.player().contacts().of(stillpoint_motion::Limb::Leg, Side::Left)[1];
+    let frame = stance.start.midpoint(stance.end);
+    walk.player_mut().seek(frame);
+    let ankle = walk.player().layers().solved.position(walk.joint_named("leftFoot").unwrap());
+    let end = |height_m: f64| [ankle.x + 0.03, height_m, ankle.z];
+    let mut review = open("walk.bvh", &[("props", json!([{ "from": end(0.0), "to": end(0.2) }]))]);
+    review.player_mut().seek(frame);
+    let depth_m = |pose| review.hull().unwrap().depth_in(review.props(), pose);
+    assert!(depth_m(&walk.player().layers().solved) > 0.02);
+    assert!(depth_m(&review.player().layers().solved) < 0.005);
+}
+
+#[test]
 fn swivel_turns_an_elbow_out_of_a_rail_and_then_lets_it_back() {
     let rail = json!([{ "from": [0.24, 1.1, -0.6], "to": [0.24, 1.1, 1.0], "radius_m": 0.01 }]);
     let run = |range: f64| {

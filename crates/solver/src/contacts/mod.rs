@@ -4,6 +4,7 @@ mod anchors;
 mod feet;
 mod footing;
 mod hands;
+mod obstacles;
 mod runs;
 mod settings;
 
@@ -77,7 +78,11 @@ impl Contacts {
             contacts
         };
         let mut contacts = match take.run() {
-            None => of_clip(take, settings),
+            None => {
+                let mut contacts = of_clip(take, settings);
+                obstacles::step_clear(take, rig, &mut contacts.feet.contacts);
+                contacts
+            }
             Some(run) => {
                 let plain = ContactSettings { overrides: Vec::new(), ..settings.clone() };
                 let clips = run.clips().map(|clip| of_clip(&take.of_clip(clip), &plain).feet);

@@ -1,7 +1,7 @@
 use glam::DVec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use stillpoint_motion::{Capsule, Hull, Limb, Pose, Role, Side};
+use stillpoint_motion::{Capsule, Hull, Limb, Pose, Role, Side, math::smoothstep};
 
 use super::clearance;
 use crate::{
@@ -69,6 +69,13 @@ pub struct AvoidState {
 
 const TRUNK: usize = 4;
 
+/// One frame, as it comes to this corrector.
+struct Scene<'a> {
+    goals: &'a Goals,
+    ghost: &'a Pose,
+    pose: &'a Pose,
+}
+
 impl Avoid {
     pub fn bind(settings: &AvoidSettings, rig: &Rig) -> Result<Self, CannotBind> {
         let (arms, legs) =
@@ -83,6 +90,10 @@ impl Avoid {
             hull: rig.hull()?.clone(),
             props: rig.props.clone(),
         })
+    }
+
+    fn range_m(&self) -> f64 {
+        self.settings.max_offset_m * self.size
     }
 
     /// As was planned with the contacts. Returns the farthest that it moves a wrist or an elbow.
@@ -109,15 +120,17 @@ impl Avoid {
         &self,
         (index, chain): (usize, &Chain),
         offsets_m: &[DVec3; 5],
-        goals: &Goals,
-        pose: &Pose,
+        &Scene { goals, ghost, pose }: &Scene,
     ) -> ([Capsule; 3], f64) {
-        let (limb, side, _) = self.limbs[index];
+        let (limb, side, bones) = self.limbs[index];
         let pin = goals.pin(limb, side);
         let free = chain.joints[2] + offsets_m[TRUNK] + offsets_m[index];
-        let end = pin.map_or(free, |pin| free.lerp(pin.position_m, pin.firmness));
-        let Shape { joints, .. } =
-            chain.moved(offsets_m[TRUNK]).reaching(end).swivelled(goals.bend(limb, side));
+        // A pin glides from the ghost's own place, and keeps a share of how far the limb was moved from there.
+        let moved = free - ghost.position(bones.end);
+        let end = pin.map_or(free, |pin| pin.position_m + moved * (1.0 - pin.firmness));
+        let shape = chain.moved(offsets_m[TRUNK]).reaching(end);
+        let share = if limb == Limb::Arm { shape.openness() } else { 1.0 };
+        let Shape { joints, .. } = shape.swivelled(share * goals.bend(limb, side));
         let [upper, lower] = self.hull.bones(limb, joints);
         // A hand on its way to a grip is meant to touch the prop.
         let extremity = match pin {
@@ -140,13 +153,8 @@ impl Avoid {
     }
 
     /// The offsets that the rounds of pushing come to, from `offsets_m`.
-    fn pushed_out(
-        &self,
-        mut offsets_m: [DVec3; 5],
-        goals: &Goals,
-        pose: &Pose,
-        ease: f64,
-    ) -> [DVec3; 5] {
+    fn pushed_out(&self, mut offsets_m: [DVec3; 5], scene: &Scene, ease: f64) -> [DVec3; 5] {
+        let pose = scene.pose;
         let trunk = self.hull.trunk(pose);
         let chains = self.limbs.each_ref().map(|(.., bones)| bones.chain(pose));
         let mut is_touched = [true; 4];
@@ -161,7 +169,7 @@ impl Avoid {
             // A limb that nothing touches is looked at again only once the trunk has all but settled.
             for (limb, is_touched) in chains.iter().enumerate().zip(&mut is_touched) {
                 if *is_touched || round == ROUNDS {
-                    *is_touched = self.push_limb_out(limb, &mut offsets_m, goals, pose, ease);
+                    *is_touched = self.push_limb_out(limb, &mut offsets_m, scene, ease);
                 }
             }
             if offsets_m == before && round == 1 {
@@ -176,15 +184,14 @@ impl Avoid {
         &self,
         limb: (usize, &Chain),
         offsets_m: &mut [DVec3; 5],
-        goals: &Goals,
-        pose: &Pose,
+        scene: &Scene,
         ease: f64,
     ) -> bool {
         // It is laid out again only after a prop has moved it.
         let (mut laid, mut is_touched) = (None, false);
         for prop in &self.props {
             let (parts, firmness) =
-                laid.get_or_insert_with(|| self.limb_parts(limb, offsets_m, goals, pose));
+                laid.get_or_insert_with(|| self.limb_parts(limb, offsets_m, scene));
             let (freedom, mut has_moved) = (1.0 - *firmness, false);
             for (bone, part) in parts.iter().enumerate() {
                 let Some((push, along)) = self.push(part, prop, ease * freedom) else { continue };
@@ -192,7 +199,16 @@ impl Avoid {
                 let by_end = if bone < 2 { (bone as f64 + along) / 2.0 } else { 1.0 };
                 // A limb on its way to a pin heeds its offset less and less, so it needs more of it.
                 offsets_m[limb.0] += push * (by_end * freedom / (freedom * freedom + 0.002));
-                offsets_m[TRUNK] += push * ((1.0 - by_end) * (1.0 - by_end * freedom));
+                // Were the trunk only pushed aside, a shoulder would be caught behind the prop as the body turns.
+                let hips = scene.pose.position(self.hips) + offsets_m[TRUNK];
+                let back = (hips - prop.point_at(prop.nearest_along(hips))).normalize_or_zero();
+                let is_upper_arm = bone == 0 && self.limbs[limb.0].0 == Limb::Arm;
+                let shove = push + back * push.length() * f64::from(is_upper_arm);
+                // It takes over from a limb that has given all that it can.
+                let spent =
+                    smoothstep(2.0 * offsets_m[limb.0].length() / self.range_m().max(1e-9) - 1.0);
+                let share = (1.0 - by_end) * (1.0 - by_end * freedom);
+                offsets_m[TRUNK] += shove * share.max(spent * freedom);
                 has_moved = true;
             }
             is_touched |= laid.take_if(|_| has_moved).is_some();
@@ -234,7 +250,7 @@ impl Corrector for Avoid {
     fn advance(
         &self,
         state: &mut AvoidState,
-        _: &FrameInput,
+        input: &FrameInput,
         goals: &Goals,
         pose: &Pose,
         dt: Step,
@@ -248,10 +264,10 @@ impl Corrector for Avoid {
             .offsets_m
             .map(|offset| if offset.length() < 1e-6 { DVec3::ZERO } else { offset * kept });
         let ease = closing_rate(EASE_HALF_LIFE_S, dt_s / ROUNDS as f64) * dt_s / ROUNDS as f64;
-        let wanted = self.pushed_out(relaxed, goals, pose, ease);
+        let wanted = self.pushed_out(relaxed, &Scene { goals, ghost: input.ghost, pose }, ease);
         state.limit = Limit::None;
         for (offset, wanted) in state.offsets_m.iter_mut().zip(wanted) {
-            let in_range = wanted.clamp_length_max(settings.max_offset_m * self.size);
+            let in_range = wanted.clamp_length_max(self.range_m());
             let (change, most_m) = (in_range - *offset, settings.max_speed_mps * self.size * dt_s);
             *offset = if change.length() > most_m {
                 *offset + change.clamp_length_max(most_m)
@@ -291,8 +307,11 @@ impl Corrector for Avoid {
         }
         let mut narrowest_m = clearance(&self.hull.trunk(pose), &self.props, 0.0);
         for (index, (.., bones)) in self.limbs.iter().enumerate() {
-            let (parts, _) =
-                self.limb_parts((index, &bones.chain(pose)), &Default::default(), goals, pose);
+            let (parts, _) = self.limb_parts(
+                (index, &bones.chain(pose)),
+                &Default::default(),
+                &Scene { goals, ghost: input.ghost, pose },
+            );
             narrowest_m = narrowest_m.min(clearance(&parts, &self.props, 0.0));
         }
         out.report(f64::from(turned_m > 0.0 || offsets_m != [DVec3::ZERO; 5]));

@@ -178,14 +178,15 @@ impl Corrector for Swivel {
         let (trunk, relief) = (self.hull.trunk(pose), input.relief);
         for ((state, arm), side) in state.iter().zip(&self.arms).zip(Side::BOTH) {
             let before = arm.chain(pose);
-            // A tightly folded arm has a line that flails, and a swivel about it would too.
-            let unfolded = smoothstep(2.0 * before.span_m / before.length() - 0.3);
-            // Nor must it whirl with the take's elbow, unless a prop is at stake.
+            // It must not whirl with the take's elbow, unless a prop is at stake.
             let steadiness = match self.props.is_empty() {
                 true => (relief.steadiness(Limb::Arm, side) * LEEWAY_M / FARTHEST_M).min(1.0),
                 false => 1.0,
             };
-            let angle = state.angle.position * self.settings.weight * unfolded * steadiness;
+            let angle = state.angle.position
+                * self.settings.weight
+                * before.shape().openness()
+                * steadiness;
             let chain = before.shape().swivelled(angle);
             if angle != 0.0 {
                 arm.write(pose, &chain, pose.rotation(arm.end));

@@ -38,9 +38,11 @@ impl PropPin {
         let (prop, axis) = (&props[index], axis_of(&props[index]));
         let centre = prop.point_at(prop.nearest_along(palm));
         // A hand that is nearly on the axis shows its side by where its back faces.
-        let out = (palm - centre + turn * DVec3::Y * 0.15).reject_from_normalized(axis);
+        // So does one that has gone right past the prop, as a long arm does on a small body's path.
+        let (miss, fingers) = (palm - centre, turn * DVec3::X * side.sign());
+        let miss = miss - fingers * miss.dot(fingers).max(0.0);
+        let out = (miss + turn * DVec3::Y * 0.15).reject_from_normalized(axis);
         let out = out.try_normalize().unwrap_or_else(|| axis.any_orthonormal_vector());
-        let fingers = turn * DVec3::X * side.sign();
         let round = out.cross(axis) * if out.cross(axis).dot(fingers) < 0.0 { -1.0 } else { 1.0 };
         let tilt = angle_about(out, round, fingers).clamp(-MOST_TILT, MOST_TILT);
         let x = DQuat::about(out, tilt) * round * side.sign();
