@@ -307,7 +307,8 @@ fn the_authors_clean_up_is_reviewed_against_their_raw_walk() {
 fn solved_findings(take: &str, character: &str) -> Vec<Value> {
     let output = crate::run(corpus(), &format!("scan {take} --character {character} --json"));
     let scan = serde_json::from_slice::<Value>(&output.stdout).unwrap();
-    from_value(scan["takes"][0]["findings"].clone()).unwrap()
+    let checks = scan["takes"][0]["checks"].as_array().unwrap();
+    checks.iter().flat_map(|check| check["findings"].as_array().unwrap().clone()).collect()
 }
 
 #[test]
