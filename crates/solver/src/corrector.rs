@@ -120,6 +120,9 @@ pub struct Pin {
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Goals {
     pins: [[Option<Pin>; 2]; 2],
+    /// By how much more than its firmness each pin has taken its limb from the ghost's place.
+    #[serde(default)]
+    leads: [[f64; 2]; 2],
     /// How far each limb's bend plane is turned from the take's, in radians.
     bends: [[f64; 2]; 2],
     /// How far a later corrector will move the hips.
@@ -133,6 +136,21 @@ impl Goals {
 
     pub fn set_pin(&mut self, limb: Limb, side: Side, pin: Pin) {
         self.pins[limb as usize][side as usize] = Some(pin);
+        self.leads[limb as usize][side as usize] = 0.0;
+    }
+
+    /// One that glides from the ghost's place by itself, so that the limb follows it however loose it is.
+    pub(crate) fn set_gliding_pin(&mut self, limb: Limb, side: Side, pin: Pin) {
+        self.set_pin(limb, side, pin);
+        self.leads[limb as usize][side as usize] = 1.0 - pin.firmness;
+    }
+
+    /// Where a limb's pin will leave its end, which is at `free` without it, and at `on_ghost` with no corrector at all.
+    pub(crate) fn pinned(&self, limb: Limb, side: Side, free: DVec3, on_ghost: DVec3) -> DVec3 {
+        let lead = self.leads[limb as usize][side as usize];
+        self.pin(limb, side).map_or(free, |Pin { position_m, firmness }| {
+            free.lerp(position_m, firmness) + lead * (position_m - on_ghost)
+        })
     }
 
     /// How far a later corrector will turn the limb's bend plane, in radians.
@@ -142,8 +160,12 @@ impl Goals {
 
     /// Takes `share` of what `more` asks for beyond these.
     pub(crate) fn mix_in(&mut self, more: &Self, share: f64) {
-        for (own, more) in self.pins.as_flattened_mut().iter_mut().zip(more.pins.as_flattened()) {
-            *own = own.or(more.map(|pin| Pin { firmness: pin.firmness * share, ..pin }));
+        let own = self.pins.as_flattened_mut().iter_mut().zip(self.leads.as_flattened_mut());
+        let theirs = more.pins.as_flattened().iter().zip(more.leads.as_flattened());
+        for ((own, own_lead), (pin, lead)) in own.zip(theirs).filter(|((own, _), _)| own.is_none())
+        {
+            *own = pin.map(|pin| Pin { firmness: pin.firmness * share, ..pin });
+            *own_lead = lead * share;
         }
         for (own, more) in self.bends.as_flattened_mut().iter_mut().zip(more.bends.as_flattened()) {
             *own += (more - *own) * share;
@@ -153,5 +175,24 @@ impl Goals {
 
     pub fn set_bend(&mut self, limb: Limb, side: Side, angle: f64) {
         self.bends[limb as usize][side as usize] = angle;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pin_moves_a_limb_by_the_share_that_is_mixed_in() {
+        let pin = Pin { position_m: DVec3::X, firmness: 0.25 };
+        let reached = |set: fn(&mut Goals, Limb, Side, Pin), share: f64| {
+            let [mut mixed, mut more] = [Goals::default(); 2];
+            set(&mut more, Limb::Leg, Side::Left, pin);
+            mixed.mix_in(&more, share);
+            mixed.pinned(Limb::Leg, Side::Left, DVec3::ZERO, DVec3::ZERO).x
+        };
+        let shares = [0.0, 0.5, 1.0];
+        assert_eq!(shares.map(|share| reached(Goals::set_pin, share)), [0.0, 0.125, 0.25]);
+        assert_eq!(shares.map(|share| reached(Goals::set_gliding_pin, share)), shares);
     }
 }

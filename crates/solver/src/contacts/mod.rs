@@ -80,7 +80,7 @@ impl Contacts {
         let mut contacts = match take.run() {
             None => {
                 let mut contacts = of_clip(take, settings);
-                obstacles::step_clear(take, rig, &mut contacts.feet.contacts);
+                obstacles::step_clear(take, rig, &mut contacts.feet);
                 contacts
             }
             Some(run) => {

@@ -125,9 +125,7 @@ impl Avoid {
         let (limb, side, bones) = self.limbs[index];
         let pin = goals.pin(limb, side);
         let free = chain.joints[2] + offsets_m[TRUNK] + offsets_m[index];
-        // A pin glides from the ghost's own place, and keeps a share of how far the limb was moved from there.
-        let moved = free - ghost.position(bones.end);
-        let end = pin.map_or(free, |pin| pin.position_m + moved * (1.0 - pin.firmness));
+        let end = goals.pinned(limb, side, free, ghost.position(bones.end));
         let shape = chain.moved(offsets_m[TRUNK]).reaching(end);
         let share = if limb == Limb::Arm { shape.openness() } else { 1.0 };
         let Shape { joints, .. } = shape.swivelled(share * goals.bend(limb, side));

@@ -197,7 +197,7 @@ impl Corrector for Grip {
             Side::BOTH.into_iter().zip(state).filter(|(_, state)| state.hold.phase != Phase::Free)
         {
             let position_m = self.wrist(side, state, input, DVec3::ZERO).0;
-            goals.set_pin(
+            goals.set_gliding_pin(
                 Limb::Arm,
                 side,
                 Pin { position_m, firmness: state.hold.firmness() * self.settings.weight },

@@ -243,7 +243,7 @@ impl Corrector for Plant {
                 // The hips need not chase a pin that the leg will give up.
                 let steadiness = (2.0 * input.relief.steadiness(Limb::Leg, side)).min(1.0);
                 let firmness = state.hold.firmness() * self.settings.weight * steadiness;
-                goals.set_pin(
+                goals.set_gliding_pin(
                     Limb::Leg,
                     side,
                     Pin {
