@@ -56,7 +56,9 @@ pub(crate) fn ground_level(roles: &Roles, survey: &[Pose]) -> f64 {
     percentile(heights().filter(|&height| height <= base + band), 0.5)
 }
 
-/// `heights`, less those that are a `band` or a few under a level that is held both shortly before and shortly after.
+/// `heights`, less those that are a `band` or a few under a level that is held both before and after.
+///
+/// Ground that the feet come down to again and again is the floor, so only a single dip is left out.
 fn without_dips(heights: &[f64], band: f64) -> Vec<f64> {
     // A jump is no level, since it is not held for so long.
     let held = |part: &[f64]| {
@@ -69,7 +71,11 @@ fn without_dips(heights: &[f64], band: f64) -> Vec<f64> {
         let depth = held(&heights[from..at]).min(held(&heights[at..to])) - heights[at];
         !(band..5.0 * band).contains(&depth)
     };
-    (0..heights.len()).filter(is_kept).map(|at| heights[at]).collect()
+    let (kept, dipped): (Vec<_>, Vec<_>) = (0..heights.len()).partition(is_kept);
+    match dipped[..] {
+        [first, .., last] if last - first > DIP_POSES => heights.to_vec(),
+        _ => kept.into_iter().map(|at| heights[at]).collect(),
+    }
 }
 
 /// The poses in which the foot is likely flat.
@@ -89,7 +95,7 @@ fn lowest<'a>(roles: &Roles, side: Side, survey: &'a [Pose]) -> Vec<&'a Pose> {
 
 /// Those at the least pitch that the foot dwells at while it bears the body. None where it hardly does.
 ///
-/// Heights are compared only within a second, so a take that drifts or dips has the same soles as a level one.
+/// Heights are compared only among neighbouring poses, so a take that drifts or dips has the same soles as a level one.
 fn held_flat<'a>(roles: &Roles, side: Side, survey: &'a [Pose]) -> Option<Vec<&'a Pose>> {
     let heights = |pose| Side::BOTH.map(|side| foot_height(roles, side, pose));
     let heights = Vec::from_iter(survey.iter().map(heights));
@@ -116,4 +122,20 @@ fn held_flat<'a>(roles: &Roles, side: Side, survey: &'a [Pose]) -> Option<Vec<&'
             .filter(|(pitch, _)| (pitch - least - 0.5 * FLAT_WITHIN).abs() < 2.0 * FLAT_WITHIN)
     };
     Some(flattest().map(|&(_, pose)| pose).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_floor_that_is_stepped_down_to_again_is_no_dip() {
+        let lowest_of = |visits: usize| {
+            let on_box = [0.15; 30];
+            let heights =
+                [&on_box[..], &[&[0.0; 20][..], &on_box].concat().repeat(visits)].concat();
+            without_dips(&heights, 0.034).into_iter().fold(f64::MAX, f64::min)
+        };
+        assert_eq!([1, 2, 5].map(lowest_of), [0.15, 0.0, 0.0]);
+    }
 }
