@@ -59,7 +59,8 @@ impl<'a> Inquiry<'a> {
         })
     }
 
-    /// Of a session that differs from its own only in what the solver does, so that the source and the ghost stay as they were measured.
+    /// Of a session that differs from its own only in repairs, contacts and correctors. The source and the ghost
+    /// have the same poses there, so they stay as they were measured, with the contacts that they had.
     pub(super) fn of_change<'b>(&self, session: &'b Session) -> Inquiry<'b> {
         let kept = |layer| (self.measured.of(layer).clone(), self.metrics.of(layer).clone());
         Inquiry::measuring(session, [Layer::Solved].into_iter(), |mut solved| {

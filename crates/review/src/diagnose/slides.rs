@@ -56,6 +56,9 @@ impl Inquiry<'_> {
         let is_alike = |[slide_m, height_m]: [f64; 2]| {
             slide_m > NEARLY_ALL * solved_slide_m && height_m < solved_height_m + SKIM_M / 2.0
         };
-        is_alike(ghost).then(|| if is_alike(source) { Origin::Source } else { Origin::Retarget })
+        // A slide out and back leaves no way to compare.
+        let is_one_way = solved_slide_m * self.subjects.solved.size > NEARLY_ALL * fault.value;
+        (is_one_way && is_alike(ghost))
+            .then(|| if is_alike(source) { Origin::Source } else { Origin::Retarget })
     }
 }

@@ -194,6 +194,35 @@ fn level_on_a_foot_lifts_a_dip_and_leaves_a_hop() {
 }
 
 #[test]
+fn level_holds_up_a_body_that_sinks_quickly() {
+    let text = damaged(WALK, |rows, _| {
+        *rows = vec![rows[0].clone(); 150];
+        rows.iter_mut().enumerate().for_each(|(at, row)| row[1] -= 25.0 * at as f64 / 30.0);
+    });
+    let [before_m, after_m] = [json!([]), json!([{ "kind": "level", "way": "vertical" }])]
+        .map(|repairs| repaired(&text, repairs))
+        .map(|poses| (poses[30].position(0).y - poses[120].position(0).y).abs());
+    assert!(before_m > 0.7 && after_m < 0.05, "{before_m} {after_m}");
+}
+
+#[test]
+fn fix_spares_a_wobble_only_if_it_is_faint_and_brief() {
+    let is_spared = |degrees: f64, frames: usize| {
+        let text = damaged(WALK, |rows, _| {
+            for (at, row) in rows[30..30 + frames].iter_mut().enumerate() {
+                let wave = libm::sin(std::f64::consts::TAU * 4.0 * at as f64 / 30.0);
+                row[column("LeftForeArm", "Yrotation")] += degrees * wave;
+            }
+        });
+        let fix = fixed(&opened(&text, &[]), FixTarget::All, Layer::Source);
+        let has_wobble = |all: &[Finding]| all.iter().any(|own| own.check.id() == "wobble");
+        assert_ne!(has_wobble(&fix.fixed), has_wobble(&fix.remaining), "{degrees} {frames}");
+        fix.reasons.iter().any(|reason| reason.contains("own rhythm"))
+    };
+    assert_eq!([is_spared(4.0, 26), is_spared(4.0, 75), is_spared(9.0, 26)], [true, false, false]);
+}
+
+#[test]
 fn untwist_changes_only_the_roll() {
     let sound = sound();
     let repair = json!([{ "kind": "untwist", "joint": "leftUpperArm", "start": 120, "end": 179 }]);

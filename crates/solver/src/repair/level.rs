@@ -64,10 +64,15 @@ impl Soles {
 
     /// Whether a foot is down. One may move steadily in the air too, and never hold still at the bottom of a hop.
     fn stands(&self, at: usize) -> bool {
-        let lowest_m = self.height_m(at) - self.creep(at).map_or(0.0, |_| LOW_M * self.size);
+        let creep = self.creep(at);
+        let lowest_m = self.height_m(at) - creep.map_or(0.0, |_| LOW_M * self.size);
         let reach = (0.5 * WINDOW_S * self.fps) as usize;
-        let mut near = at.saturating_sub(reach)..self.points.len().min(at + reach + 1);
-        near.all(|other| self.height_m(other) >= lowest_m)
+        let is_lowest = |rise_m: f64| {
+            let mut near = at.saturating_sub(reach)..self.points.len().min(at + reach + 1);
+            near.all(|other| self.height_m(other) >= lowest_m + rise_m * (other as f64 - at as f64))
+        };
+        // In a quick drift the ground itself rises or sinks.
+        is_lowest(0.0) || creep.is_some_and(|creep| is_lowest(creep.y))
     }
 
     /// What a sound take would not have of a `creep`.

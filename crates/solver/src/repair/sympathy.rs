@@ -19,14 +19,8 @@ const SWEEPS: usize = 40;
 struct Sample {
     causes: Vec<f64>,
     effects: Vec<DVec4>,
-}
-
-impl Sample {
-    fn energy(&self) -> f64 {
-        self.causes.iter().map(|own| own * own).sum::<f64>() / self.causes.len() as f64
-            + self.effects.iter().map(|own| own.length_squared()).sum::<f64>()
-                / (4 * self.effects.len()) as f64
-    }
+    /// The mean square of the causes plus that of the effects, in any unit of length alike.
+    energy: f64,
 }
 
 /// The normal equations of a ridge regression.
@@ -39,13 +33,15 @@ struct Fit {
 impl Fit {
     /// It is fitted to `known`, to be used on `asked`.
     fn of(known: &[Sample], asked: &[Sample]) -> Self {
-        let (count, usual) =
-            (known[0].causes.len(), percentile(known.iter().map(Sample::energy), 0.5));
+        let (count, usual) = (
+            known[0].causes.len(),
+            percentile(known.iter().map(|own| own.energy).filter(|&own| own > 0.0), 0.5),
+        );
         let mut among_causes = vec![vec![0.0; count]; count];
         let mut with_effects = vec![vec![DVec4::ZERO; count]; known[0].effects.len()];
         for sample in known {
             // A pop says no more than a calm instant.
-            let say = (usual / sample.energy().max(1e-30)).min(1.0);
+            let say = (usual / sample.energy.max(1e-30)).min(1.0);
             for (index, cause) in sample.causes.iter().map(|own| say * own).enumerate() {
                 let row = among_causes[index].iter_mut().zip(&sample.causes);
                 row.for_each(|(sum, other)| *sum += cause * other);
@@ -104,7 +100,15 @@ pub(super) fn foretold(reel: &Reel, lost: &[usize], gap: Range<usize>) -> Vec<Tr
         let bend = |Track { values, .. }: &Track| {
             values[at] - values[at - reach].midpoint(values[at + reach])
         };
-        Sample { causes: causes(&bend), effects: lost.iter().map(|track| bend(track)).collect() }
+        let energy_of = |tracks: &[&Track]| {
+            let squares = tracks.iter().map(|track| (track.weight * bend(track)).length_squared());
+            squares.sum::<f64>() / tracks.len() as f64
+        };
+        Sample {
+            causes: causes(&bend),
+            effects: lost.iter().map(|track| bend(track)).collect(),
+            energy: energy_of(&sound) + energy_of(&lost),
+        }
     };
     let [known, asked] = [outside, inside].map(|all| Vec::from_iter(all.into_iter().map(sample)));
     let fit = Fit::of(&known, &asked);

@@ -88,7 +88,7 @@ struct Window<'a> {
     /// The usual one in each third of it. None where the body hardly stands in the first or the last.
     thirds: Option<[DVec3; 3]>,
     lowest: &'a [(usize, f64)],
-    /// The same, of as long before it and after it, or as much as the take has.
+    /// The same, of as long before it and after it, or as much as the passage has.
     beside: [&'a [(usize, f64)]; 2],
     duration_s: f64,
     /// Of the hips.

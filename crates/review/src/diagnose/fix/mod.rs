@@ -94,7 +94,8 @@ pub(crate) fn fix(
     let first = Survey::of(&session);
     let meant = meant_by(target, &first.inquiry)?;
     let is_wanted = |fault: &Reading| meant.is_none_or(|(_, own)| is_same(&own, fault, given));
-    let is_spared = |survey: &Survey, fault: &Reading| meant.is_none() && survey.is_fleeting(fault);
+    let is_spared =
+        |now: &Survey, fault: &Reading| meant.is_none() && now.is_fleeting(fault, &first);
     // A fault that is asked about is repaired even where the correctors hide it.
     let hidden = meant.filter(|(_, own)| !is_waived(given, own));
 

@@ -13,6 +13,7 @@ use super::{
 };
 use crate::{
     checks::{Detail, Measurements, Reading},
+    diagnose::recurrence::is_much_more_severe,
     document::{Joint, Setup},
     session::Session,
 };
@@ -202,6 +203,7 @@ impl Search<'_> {
 
     /// Whether `trial` is free of `fault`. What is left of another fault nearby does not count.
     fn is_cured(&self, trial: &Trial, fault: &Reading) -> bool {
+        let session = self.survey.session;
         let is_another = |now: &Reading| {
             let is_it = |own: &&Reading| {
                 (own.check, own.joint) == (now.check, now.joint)
@@ -211,11 +213,15 @@ impl Search<'_> {
             olds.peek().is_some()
                 && olds.all(|own| (own.joint, own.peak) != (fault.joint, fault.peak))
         };
-        trial.has_seen(fault)
-            && trial
-                .faults
-                .iter()
-                .all(|now| !is_same(now, fault, self.survey.session) || is_another(now))
+        // A violent shake of an arm hides a faint one of the chest, which has its own turn later.
+        let was_hidden = |now: &Reading| {
+            fault.check.traits().is_sudden
+                && now.joint != fault.joint
+                && now.joint.carries(fault.joint, session.skeleton())
+                && is_much_more_severe(fault.severity, now.severity)
+        };
+        let is_left = |now| is_same(now, fault, session) && !is_another(now) && !was_hidden(now);
+        trial.has_seen(fault) && !trial.faults.iter().any(is_left)
     }
 
     /// What `candidate` did in `trial` that nobody asked for.

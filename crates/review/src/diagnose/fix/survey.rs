@@ -13,6 +13,9 @@ use crate::{
     session::Session,
 };
 
+/// A wobble is faint up to this many times its limit.
+const FAINT: f64 = 1.25;
+
 pub(super) struct Survey<'a> {
     pub(super) session: &'a Session,
     pub(super) inquiry: Inquiry<'a>,
@@ -46,15 +49,15 @@ pub(super) fn has(known: &Measurements, fault: &Reading, session: &Session) -> b
 
 impl<'a> Survey<'a> {
     pub(super) fn of(session: &'a Session) -> Self {
-        Self::from(Inquiry::new(session))
+        Self::of_inquiry(Inquiry::new(session))
     }
 
     /// Of its own take, with some changes made.
     pub(super) fn of_change<'b>(&self, session: &'b Session) -> Survey<'b> {
-        Survey::from(self.inquiry.of_change(session))
+        Survey::of_inquiry(self.inquiry.of_change(session))
     }
 
-    fn from(inquiry: Inquiry<'a>) -> Self {
+    fn of_inquiry(inquiry: Inquiry<'a>) -> Self {
         let session = inquiry.session;
         let mut survey = Self { session, inquiry, faults: Vec::new() };
         survey.faults = survey.faults_in(&survey.inquiry.measured.solved);
@@ -69,12 +72,27 @@ impl<'a> Survey<'a> {
         CheckId::all().flat_map(|check| measured.windows(check, 1.0, subject)).collect()
     }
 
-    /// Whether `fault` is a wobble that only one window shows. A dancer's own rhythm can pass for that.
-    pub(super) fn is_fleeting(&self, fault: &Reading) -> bool {
-        let frames = [fault.start, fault.end];
-        let mut readings = self.inquiry.measured.solved.within(fault.check, frames);
+    /// Whether `fault` is a faint and brief wobble of the take, and was no more in the `first` survey.
+    ///
+    /// A dancer's own rhythm can pass for that.
+    pub(super) fn is_fleeting(&self, fault: &Reading, first: &Survey) -> bool {
+        let is_slight = |survey: &Survey, fault: &Reading| {
+            let frames = [fault.start, fault.end];
+            let mut readings = survey.inquiry.measured.solved.within(fault.check, frames);
+            fault.ratio() < FAINT
+                && readings.any(|own| own.ratio() > 1.0 && [own.start, own.end] == frames)
+        };
+        let is_it = |own: &&Reading| is_same(own, fault, self.session);
+        let is_of_take = || {
+            self.inquiry
+                .followed()
+                .within(fault.check, [fault.start, fault.end])
+                .any(|own| is_it(&own))
+        };
         matches!(fault.detail, Detail::Hertz(_))
-            && readings.any(|own| own.ratio() > 1.0 && [own.start, own.end] == frames)
+            && is_slight(self, fault)
+            && first.faults.iter().filter(is_it).all(|old| is_slight(first, old))
+            && is_of_take()
     }
 
     /// Tracing a fault to its origin may take many replays, so it is done only for those that need it.
