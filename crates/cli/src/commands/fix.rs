@@ -86,7 +86,9 @@ fn fault(finding: &Finding) -> String {
 
 fn for_people(Report { output, fix }: &Report, out: &mut dyn Write) -> io::Result<()> {
     let mut line = |label: &str, text: String| writeln!(out, "{label:11}{}", one_line(&text));
-    for same in fix.changes.chunk_by(|a, b| a.why == b.why) {
+    let mut changes = fix.changes.clone();
+    changes.sort_by_key(|change| switched_off(change).is_none());
+    for same in changes.chunk_by(|a, b| a.why == b.why) {
         match Option::<Vec<_>>::from_iter(same.iter().map(switched_off)) {
             Some(names) => line("switch off", names.join(", "))?,
             None => same.iter().try_for_each(|change| line("set", in_words(change)))?,

@@ -32,7 +32,7 @@ fn the_shaking_knee_is_fixed_and_then_bakes_with_no_warning_of_it() {
 #[test]
 fn it_fails_where_a_finding_remains_and_never_replaces_an_input() {
     let folder = crate::workspace();
-    let strict = "fix takes/skating-walk.bvh --set checks.joint-limit.limit=0.001 --set checks.hover.limit=0.00001 -o a.setup.json";
+    let strict = "fix takes/skating-walk.bvh --set checks.twist.limit=1 -o a.setup.json";
     assert_eq!(run(&folder, strict).status.code(), Some(1));
     assert!(refusal(&folder, "fix a.setup.json -o a.setup.json").contains("it is an input"));
     assert!(

@@ -141,8 +141,8 @@ fn a_dip_that_comes_back_is_no_drift() {
         let text = with_rows(|rows| {
             *rows = (0..300).map(|row| rows[36 + row % 36].clone()).collect();
             for (frame, row) in rows.iter_mut().enumerate() {
-                let since = |start: f64| ((frame as f64 - start) / 45.0).clamp(0.0, 1.0);
-                (row[1], row[2]) = (row[1] - 10.0 * (since(105.0) - back * since(150.0)), 0.0);
+                let since = |start: f64| ((frame as f64 - start) / 33.0).clamp(0.0, 1.0);
+                (row[1], row[2]) = (row[1] - 10.0 * (since(105.0) - back * since(138.0)), 0.0);
             }
         });
         found_in(&text, &[]).iter().any(|found| found.0 == "drift")

@@ -194,6 +194,21 @@ fn level_on_a_foot_lifts_a_dip_and_leaves_a_hop() {
 }
 
 #[test]
+fn fix_fills_an_arm_that_drops_to_its_rest_pose_from_the_first_lost_frame() {
+    let sound = sound();
+    let text =
+        damaged(&sound, |rows, arm| (200..215).for_each(|at| rows[at][arm..arm + 9].fill(0.0)));
+    let fix = fixed(&opened(&text, &[]), FixTarget::All, Layer::Source);
+    let repairs = fix.changes.iter().filter(|change| change.key.starts_with("take.repairs"));
+    let repairs = Value::from_iter(repairs.map(|change| change.value.clone()));
+    let truth = repaired(&sound, json!([]));
+    let [before_m, after_m] = [json!([]), repairs.clone()].map(|repairs| {
+        repaired(&text, repairs).iter().zip(&truth).map(|(a, b)| gap(a, b)).fold(0.0, f64::max)
+    });
+    assert!(before_m > 0.3 && after_m < 0.03, "{before_m} {after_m} {repairs}");
+}
+
+#[test]
 fn level_holds_up_a_body_that_sinks_quickly() {
     let text = damaged(WALK, |rows, _| {
         *rows = vec![rows[0].clone(); 150];
@@ -219,7 +234,7 @@ fn fix_spares_a_wobble_only_if_it_is_faint_and_brief() {
         assert_ne!(has_wobble(&fix.fixed), has_wobble(&fix.remaining), "{degrees} {frames}");
         fix.reasons.iter().any(|reason| reason.contains("own rhythm"))
     };
-    assert_eq!([is_spared(4.0, 26), is_spared(4.0, 75), is_spared(9.0, 26)], [true, false, false]);
+    assert_eq!([is_spared(3.0, 28), is_spared(3.0, 75), is_spared(6.0, 28)], [true, false, false]);
 }
 
 #[test]

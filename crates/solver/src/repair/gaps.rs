@@ -15,6 +15,9 @@ use super::{
 pub(super) const NOTHING_SOUND: &str = "it covers the whole take, and needs sound frames to go by";
 /// A smaller step is rounding, in radians.
 const NOTHING: f64 = 2e-6;
+/// A joint has dropped to a pose if its last step is so many times the one before, and faster than the second in radians a second.
+const DROP: f64 = 4.0;
+const SLOWEST_DROP: f64 = 3.0;
 /// A joint's tremor is what it does quicker than this.
 const GRAIN_HZ: f64 = 6.0;
 /// The share of it that a gap takes on, and the most, as a quaternion's change: a fifth of a degree.
@@ -66,7 +69,17 @@ pub(super) fn fill(
     let fresh_frames = |track: &Track| {
         let repeats =
             |at: usize| at > 0 && track.step(at - 1, at).length() * track.weight < NOTHING;
-        Vec::from_iter((0..len).map(|at| !span.own().contains(&at) || !repeats(at)))
+        let mut is_fresh =
+            Vec::from_iter((0..len).map(|at| !span.own().contains(&at) || !repeats(at)));
+        // A limb that is lost may drop to its rest pose, and repeat that.
+        if let Some(held) = span.own().find(|&at| !is_fresh[at]).filter(|&at| at > span.start) {
+            let size = |at: usize| track.step(at.saturating_sub(1), at).length() * track.weight;
+            let usual = size(span.start.saturating_sub(1)).max(NOTHING);
+            if size(held - 1) > DROP * usual && size(held - 1) * rate.fps() > SLOWEST_DROP {
+                is_fresh[span.start..held].fill(false);
+            }
+        }
+        is_fresh
     };
     let stalls =
         |is_fresh: &[bool]| 4 * is_fresh.iter().filter(|is| !**is).count() >= span.own().len();

@@ -177,9 +177,15 @@ impl Clues<'_> {
         repairs
     }
 
+    /// The frames of a freeze, from the key that they repeat. That one is wrong too where a lost limb has dropped to its rest pose.
+    fn with_held(&self, [start, end]: [u64; 2]) -> [u64; 2] {
+        [start.saturating_sub(self.session.key_stride() as u64), end]
+    }
+
     fn for_freeze(&self, node: usize, words: &str) -> Vec<Repair> {
         if !words.contains("whole body") {
             let frames = [self.fault.start, self.fault.end];
+            let frames = if words.contains("straight") { frames } else { self.with_held(frames) };
             // The hips carry the whole body, which moves on.
             let is_root = self.parent_of(node).is_none();
             let fill = |node| Repair {
@@ -195,12 +201,12 @@ impl Clues<'_> {
         let missing_s = Some((-waited_s.min(10.0) * 1e4).round() / 1e4);
         // Over less time, the change of pace upsets fewer steps.
         let retimed = |blend_s| Repair { missing_s, blend_s, ..Repair::new(Retime, None, frames) };
-        let filled = [Repair::new(Fill, None, frames), self.smooth(None, frames, SMOOTH_HZ[1])];
+        let filled = Repair::new(Fill, None, self.with_held(frames));
         match stall {
             Stall::Wait => [None, Some(0.5), Some(0.25)].map(retimed).into(),
             // The lively motion round a lull keeps its pace.
-            Stall::Lull => [retimed(Some(0.25))].into_iter().chain(filled).collect(),
-            Stall::Lost => filled.into(),
+            Stall::Lull => vec![retimed(Some(0.25)), filled],
+            Stall::Lost => vec![filled],
         }
     }
 

@@ -12,7 +12,7 @@ use super::{
     trial::{Places, Trial},
 };
 use crate::{
-    checks::{Detail, Measurements, Reading},
+    checks::{Detail, Jump, Measurements, Reading},
     diagnose::recurrence::is_much_more_severe,
     document::{Joint, Setup},
     session::Session,
@@ -91,7 +91,8 @@ pub(super) fn run(
         (Stage::Repairs, _) => return Vec::new(),
         (Stage::Solver, _) => {
             let solved = &survey.inquiry.measured.solved;
-            (solved, survey.faults_in(solved), solving::candidates(survey, &open))
+            let repaired = repaired.as_ref().filter(|_| bar_to_repairs(session).is_none());
+            (solved, survey.faults_in(solved), solving::candidates(survey, repaired, &open))
         }
     };
     let attempt = |(fault, candidates): (Reading, Vec<Candidate>)| Attempt {
@@ -147,7 +148,11 @@ fn acts_on(candidate: &Candidate, fault: &Reading, session: &Session) -> bool {
 }
 
 fn would_cause(harm: &Reading) -> String {
-    format!("what removes it causes {}: {}", harm.check, harm.in_words())
+    let advice = match harm.check.id() {
+        "grip-gap" => ". If that hand holds nothing there, remove its contact",
+        _ => "",
+    };
+    format!("what removes it causes {}: {}{advice}", harm.check, harm.in_words())
 }
 
 impl Search<'_> {
@@ -192,6 +197,10 @@ impl Search<'_> {
                 .iter()
                 .all(|change| change.make(&mut setup, session.rate, fault).is_ok())
         });
+        if setup.actor().take.repairs != session.setup().actor().take.repairs {
+            let anew = session.reopened(&setup).ok()?;
+            return Some(anew.player().with_stack(anew.player().stack().without("")));
+        }
         session.player_under(setup.actor(), self.repaired.as_ref())
     }
 
@@ -216,6 +225,7 @@ impl Search<'_> {
         // A violent shake of an arm hides a faint one of the chest, which has its own turn later.
         let was_hidden = |now: &Reading| {
             fault.check.traits().is_sudden
+                && !matches!(fault.detail, Detail::Jump(Jump::FirstFrame | Jump::LastFrame, ..))
                 && now.joint != fault.joint
                 && now.joint.carries(fault.joint, session.skeleton())
                 && is_much_more_severe(fault.severity, now.severity)

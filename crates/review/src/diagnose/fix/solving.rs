@@ -3,14 +3,15 @@
 use std::cell::LazyCell;
 
 use stillpoint_motion::{Limb, Role};
-use stillpoint_solver::{ContactOverride, Player};
+use stillpoint_solver::{ContactOverride, Player, Repaired};
 
 use super::{
     change::{Candidate, Change},
+    repairs,
     survey::Survey,
 };
 use crate::{
-    checks::{Reading, Symptom},
+    checks::{Detail, Reading, Symptom},
     document::Origin,
     session::Session,
 };
@@ -23,7 +24,11 @@ const FARTHEST_S: f64 = 0.5;
 const MOST_SEARCHES: usize = 2;
 
 /// For each of `faults`, which come worst first.
-pub(super) fn candidates(survey: &Survey, faults: &[&Reading]) -> Vec<(Reading, Vec<Candidate>)> {
+pub(super) fn candidates(
+    survey: &Survey,
+    repaired: Option<&Repaired>,
+    faults: &[&Reading],
+) -> Vec<(Reading, Vec<Candidate>)> {
     let Survey { session, inquiry, .. } = survey;
     let resting = LazyCell::new(|| resting_correctors(session));
     let (setup, mut settings, mut searches) = (session.setup(), Vec::new(), 0);
@@ -58,6 +63,15 @@ pub(super) fn candidates(survey: &Survey, faults: &[&Reading]) -> Vec<(Reading, 
                 pin.iter()
                     .flat_map(|pin| woken.iter().map(|own| [own, &[pin.clone()][..]].concat())),
             );
+        }
+        // Motion that is made anew may slide or sink a foot, which `plant` can put right.
+        if let (Detail::Held(_) | Detail::Missing(_), Some(repaired)) = (fault.detail, repaired) {
+            let first = repairs::candidates(session, repaired, fault).into_iter().next();
+            all.extend(first.map(|Candidate { mut changes, frames, .. }| {
+                let planted = Change::Weight { corrector: "plant", weight: 1.0, frames };
+                changes.extend(resting.contains(&"plant").then_some(planted));
+                changes
+            }));
         }
         if let ([name], true) = (&culprits[..], searches < MOST_SEARCHES) {
             searches += 1;
