@@ -64,14 +64,16 @@ pub(super) fn candidates(
                     .flat_map(|pin| woken.iter().map(|own| [own, &[pin.clone()][..]].concat())),
             );
         }
-        // Motion that is made anew may slide or sink a foot, which `plant` can put right.
-        if let (Detail::Held(_) | Detail::Missing(_), Some(repaired)) = (fault.detail, repaired) {
-            let first = repairs::candidates(session, repaired, fault).into_iter().next();
-            all.extend(first.map(|Candidate { mut changes, frames, .. }| {
-                let planted = Change::Weight { corrector: "plant", weight: 1.0, frames };
-                changes.extend(resting.contains(&"plant").then_some(planted));
-                changes
-            }));
+        // Motion that is made anew may slide or sink a foot, which a corrector can put right.
+        if let (Detail::Held(_) | Detail::Missing(_), Some(repaired)) = (fault.detail, repaired)
+            && let Some(first) = repairs::candidates(session, repaired, fault).first()
+        {
+            let with = |&corrector| {
+                let woken = Change::Weight { corrector, weight: 1.0, frames: first.frames };
+                [&first.changes[..], &[woken]].concat()
+            };
+            all.extend(resting.iter().map(with));
+            all.extend(resting.is_empty().then(|| first.changes.clone()));
         }
         if let ([name], true) = (&culprits[..], searches < MOST_SEARCHES) {
             searches += 1;
