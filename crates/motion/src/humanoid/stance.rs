@@ -68,8 +68,9 @@ fn without_dips(heights: &[f64], band: f64) -> Vec<f64> {
     };
     let is_kept = |&at: &usize| {
         let [from, to] = [at.saturating_sub(DIP_POSES), heights.len().min(at + DIP_POSES)];
-        let depth = held(&heights[from..at]).min(held(&heights[at..to])) - heights[at];
-        !(band..5.0 * band).contains(&depth)
+        let [before, after] = [from..at, at..to].map(|side| held(&heights[side]));
+        // On uneven ground, the feet go on to another level.
+        (before - after).abs() > band || !(band..5.0 * band).contains(&(before - heights[at]))
     };
     let (kept, dipped): (Vec<_>, Vec<_>) = (0..heights.len()).partition(is_kept);
     match dipped[..] {
@@ -127,6 +128,12 @@ fn held_flat<'a>(roles: &Roles, side: Side, survey: &'a [Pose]) -> Option<Vec<&'
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_hollow_between_two_levels_is_no_dip() {
+        let heights = [&[0.08; 30][..], &[0.0; 20], &[0.15; 30]].concat();
+        assert_eq!(without_dips(&heights, 0.034), heights);
+    }
 
     #[test]
     fn a_floor_that_is_stepped_down_to_again_is_no_dip() {

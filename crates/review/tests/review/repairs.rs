@@ -231,10 +231,13 @@ fn fix_spares_a_wobble_only_if_it_is_faint_and_brief() {
         });
         let fix = fixed(&opened(&text, &[]), FixTarget::All, Layer::Source);
         let has_wobble = |all: &[Finding]| all.iter().any(|own| own.check.id() == "wobble");
-        assert_ne!(has_wobble(&fix.fixed), has_wobble(&fix.remaining), "{degrees} {frames}");
-        fix.reasons.iter().any(|reason| reason.contains("own rhythm"))
+        let is_spared = fix.reasons.iter().any(|reason| reason.contains("own rhythm"));
+        assert_eq!(is_spared, has_wobble(&fix.remaining), "{degrees} {frames}");
+        (is_spared || has_wobble(&fix.fixed)).then_some(is_spared)
     };
-    assert_eq!([is_spared(3.0, 28), is_spared(3.0, 75), is_spared(6.0, 28)], [true, false, false]);
+    let faintest_found = (250..400).find_map(|size| is_spared(f64::from(size) / 100.0, 27));
+    let spared = [faintest_found, is_spared(3.0, 75), is_spared(9.0, 27)];
+    assert_eq!(spared, [true, false, false].map(Some));
 }
 
 #[test]

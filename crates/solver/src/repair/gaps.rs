@@ -72,7 +72,10 @@ pub(super) fn fill(
         let mut is_fresh =
             Vec::from_iter((0..len).map(|at| !span.own().contains(&at) || !repeats(at)));
         // A limb that is lost may drop to its rest pose, and repeat that.
-        if let Some(held) = span.own().find(|&at| !is_fresh[at]).filter(|&at| at > span.start) {
+        let stalls = Vec::from_iter(runs(span.own(), |at| !is_fresh[at]));
+        if let [Range { start: held, .. }] = stalls[..]
+            && held > span.start
+        {
             let size = |at: usize| track.step(at.saturating_sub(1), at).length() * track.weight;
             let usual = size(span.start.saturating_sub(1)).max(NOTHING);
             if size(held - 1) > DROP * usual && size(held - 1) * rate.fps() > SLOWEST_DROP {
