@@ -12,9 +12,9 @@ const BAND: usize = 3;
 const STIFFEST: f64 = 1e11;
 
 /// Motion is still at speed after this long, but not after much longer.
-const PERSISTENCE_S: f64 = 0.12;
+const PERSISTENCE_S: f64 = 0.1;
 /// Likewise for its acceleration.
-const ACCELERATION_S: f64 = 0.024;
+const ACCELERATION_S: f64 = 0.03;
 /// What is quicker than this beside a gap is noise, and must not aim the curve across it.
 const STEERING_HZ: f64 = 20.0;
 /// Nor must what swings more often than this in the time of the gap.
