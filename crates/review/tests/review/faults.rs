@@ -3,6 +3,7 @@
 use std::{f64::consts::TAU, ops::Range};
 
 use serde_json::{Value, json};
+use stillpoint_motion::{Limb, Side};
 use stillpoint_review::{
     File, Layer, MemoryHost, Origin, Review,
     diagnosis::{Answers, Scan},
@@ -344,4 +345,15 @@ fn a_drift_accounts_for_no_deeper_a_sinking_than_it_makes() {
         found.iter().any(|own| own.0 == "ground-penetration")
     };
     assert_eq!([0.0, 0.15].map(sinks), [false, true]);
+}
+
+#[test]
+fn a_list_of_poses_a_second_apart_has_no_foot_contacts() {
+    let contacts_of = |text: &str| {
+        let review = open_bytes("take.bvh", text.as_bytes(), &[]).unwrap();
+        review.player().contacts().of(Limb::Leg, Side::Left).len()
+    };
+    let text = with_rows(|_| {});
+    assert!(contacts_of(&text) > 0);
+    assert_eq!(contacts_of(&text.replace("Frame Time: 0.0333333", "Frame Time: 1")), 0);
 }

@@ -15,6 +15,9 @@ use crate::{
 /// A sole that moves faster than this is travelling on purpose, not skating.
 const FASTEST_SKATE_MPS: f64 = 0.7;
 
+/// At a lower rate, a whole step fits between two frames, so nothing shows that a foot is still.
+const SLOWEST_FPS: f64 = 4.0;
+
 /// How far from its ball the point may be that an adult's foot swivels about.
 const SWIVEL_RADIUS_M: f64 = 0.05;
 /// A glide this smooth goes unseen in even the calmest take.
@@ -86,6 +89,7 @@ pub(super) fn label(
             (point.y.max(-point.y / 4.0) / height_m)
                 .max((speed - swivels[frame].length()) / most_mps)
         });
+        let excesses = excesses.map(|own| if rate.fps() < SLOWEST_FPS { f64::MAX } else { own });
         runs::label(excesses, side.of(Role::LeftFoot), rate, settings)
     };
     let own_jerk_mps3 = ghost.iter().map(|trail| runs::peak_jerk(trail, rate)).fold(0.0, f64::max);
