@@ -52,6 +52,16 @@ pub struct Clip {
 }
 
 impl Clip {
+    /// Whether the rotation of `node` ever changes.
+    #[doc(hidden)]
+    pub fn turns(&self, node: usize) -> bool {
+        self.tracks.iter().any(|track| {
+            track.node == node
+                && track.property == Property::Rotation
+                && track.curve.constant_span().is_none()
+        })
+    }
+
     /// A clip of no length, which leaves a pose at rest.
     pub const REST: Self = Self { name: None, tracks: Vec::new(), grid: None };
 

@@ -10,7 +10,7 @@ use super::{
     stance::{self, ADULT_LEG_M},
 };
 use crate::{
-    Clip, Model, Pose, Property, Space, Track, Transform,
+    Clip, Model, Pose, Space, Transform,
     math::{horizontal, percentile},
 };
 
@@ -97,12 +97,10 @@ impl Body {
         }
         let is_point = |foot| {
             // A file of arrays has keys for every joint, whether it turns or not.
-            let turns = |track: &Track| {
-                track.property == Property::Rotation && track.curve.constant_span().is_none()
+            let is_driven = |clip: &Arc<Clip>| match model.is_of_arrays() {
+                true => clip.turns(foot),
+                false => clip.tracks.iter().any(|track| track.node == foot),
             };
-            let drives =
-                |track: &Track| track.node == foot && (!model.is_of_arrays() || turns(track));
-            let is_driven = |clip: &Arc<Clip>| clip.tracks.iter().any(drives);
             model.skeleton.children(foot).is_empty()
                 && !model.has_mesh()
                 && !model.clips.iter().any(is_driven)

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use stillpoint_mesh::Surface;
-use stillpoint_motion::{Body, Capsule, Flesh, Hull, Limb, Pose, Rate, Side};
+use stillpoint_motion::{Body, Capsule, Flesh, Hull, Limb, Pose, Rate, Role, Side};
 use stillpoint_solver::{Contacts, Player, Repair, Repairing};
 
 use super::{
@@ -37,6 +37,7 @@ pub(crate) struct Subject<'a> {
     /// After a reference pose, where the take starts with one.
     pub(crate) first_frame: u64,
     pub(super) figure: Figure,
+    take: &'a LoadedRig,
     /// The rig that it copies, where the take is retargeted to it.
     pub(super) original: Option<&'a LoadedRig>,
     pub(crate) making: Making,
@@ -94,6 +95,7 @@ impl<'a> Subject<'a> {
             figure: module
                 .iter()
                 .fold(Figure::of(rig, size), |own, module| own.with_extras(rig, module, size)),
+            take: &session.actor().take,
             original: session.character().filter(|_| !is_source).map(|_| &session.actor().take),
             making: session.making(),
             props: session.props().iter().map(unscaled).collect(),
@@ -181,6 +183,13 @@ impl<'a> Subject<'a> {
     /// Whether `joint` is of a leg that the solver may pin, and so move on while the take stops or jumps.
     pub(super) fn may_be_pinned(&self, joint: Joint) -> bool {
         self.is_corrected && matches!(joint.limb(), Some((Limb::Leg, _)))
+    }
+
+    /// Whether the take's file has motion, but never turns the joint in `role`.
+    pub(super) fn is_rigid_in_take(&self, role: Role) -> bool {
+        let (clips, node) = (&self.take.source.model.clips, self.take.roles.get(role));
+        let turns = |node| clips.iter().any(|clip| clip.turns(node));
+        self.module.is_none() && !clips.is_empty() && !node.is_some_and(turns)
     }
 
     pub(super) fn is_in_contact(&self, limb: Limb, side: Side, frame: u64) -> bool {

@@ -5,7 +5,7 @@ use std::{f64::consts::TAU, ops::Range};
 use serde_json::{Value, json};
 use stillpoint_motion::{Limb, Side};
 use stillpoint_review::{
-    File, Layer, MemoryHost, Origin, Review,
+    EngineFile, File, Input, Layer, MemoryHost, Origin, Review,
     diagnosis::{Answers, Scan},
 };
 
@@ -356,4 +356,28 @@ fn a_list_of_poses_a_second_apart_has_no_foot_contacts() {
     let text = with_rows(|_| {});
     assert!(contacts_of(&text) > 0);
     assert_eq!(contacts_of(&text.replace("Frame Time: 0.0333333", "Frame Time: 1")), 0);
+}
+
+#[test]
+fn an_elbow_that_rests_is_no_freeze_where_only_the_solver_turns_its_hand() {
+    let with_hand = |turn: f64| {
+        let mut random = fastrand::Rng::with_seed(1);
+        with_rows(|rows| {
+            for (frame, row) in rows.iter_mut().enumerate() {
+                row[3..LEFT_ARM.start].iter_mut().for_each(|value| *value += 0.5 * random.f64());
+                let swing = if (40..70).contains(&frame) { 0.0 } else { 1.0 + random.f64() };
+                row[column("LeftForeArm", "Yrotation")] -= 0.01 * frame as f64 + swing;
+                row[column("LeftHand", "Yrotation")] = turn * frame as f64;
+            }
+        })
+    };
+    let freezes = |take: String| {
+        let (setup, mut host) = (crate::setup_of("take.bvh", &[]), crate::host());
+        host.add(File::new("take.bvh", take.as_bytes()));
+        host.add(File::new("run.bvh", with_hand(0.01).as_bytes()));
+        let setup = setup.with_engine_file(EngineFile::Against, Some(Input::at("run.bvh")));
+        let found = found_on(&Review::open(&setup, &host).unwrap(), Layer::Solved);
+        found.iter().any(|found| found.0 == "freeze")
+    };
+    assert_eq!([0.0, 0.01].map(with_hand).map(freezes), [false, true]);
 }

@@ -56,7 +56,7 @@ fn gauge<'a>(_: &'a Subject) -> Built<'a> {
             Vec::from_iter(all.iter().copied().filter(|track| !subject.may_be_pinned(track.joint)));
         read_stops(passage, &body, None, out);
         for track in &body {
-            let Some(limb) = with_its_witness(track, &all) else { continue };
+            let Some(limb) = with_its_witness(track, &all, subject) else { continue };
             read_stops(passage, &limb, Some(track.joint), out);
             // Code makes even motion of its own accord.
             if subject.module.is_none() || subject.making == Making::Captured {
@@ -67,7 +67,11 @@ fn gauge<'a>(_: &'a Subject) -> Built<'a> {
 }
 
 /// The tracks that must all be held up for `track` to count. A hinge rests at the end of its range, so it needs the next joint too.
-fn with_its_witness<'a>(track: &'a Track, all: &[&'a Track]) -> Option<Vec<&'a Track>> {
+fn with_its_witness<'a>(
+    track: &'a Track,
+    all: &[&'a Track],
+    subject: &Subject,
+) -> Option<Vec<&'a Track>> {
     let Joint::Role(role) = track.joint else { return None };
     let next = |role: Role| all.iter().find(|next| next.joint == role.into());
     if role == Role::Spine {
@@ -76,7 +80,8 @@ fn with_its_witness<'a>(track: &'a Track, all: &[&'a Track]) -> Option<Vec<&'a T
     let [upper, lower, end] = track.joint.limb().map(|(limb, side)| Limb::roles(limb, side))?;
     match role {
         _ if role == upper => Some(vec![track]),
-        _ if role == lower => Some(vec![track, next(end)?]),
+        // A hand that only a corrector turns is no witness.
+        _ if role == lower && !subject.is_rigid_in_take(end) => Some(vec![track, next(end)?]),
         _ => None,
     }
 }
