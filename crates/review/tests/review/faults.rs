@@ -381,3 +381,14 @@ fn an_elbow_that_rests_is_no_freeze_where_only_the_solver_turns_its_hand() {
     };
     assert_eq!([0.0, 0.01].map(with_hand).map(freezes), [false, true]);
 }
+
+#[test]
+fn one_wrong_frame_of_an_arm_that_never_moves_is_a_pop_and_no_freeze() {
+    for wrong in [0, 60, 119] {
+        let text = with_calm_arm(|rows| {
+            rows.iter_mut().for_each(|row| row[LEFT_ARM].fill(0.0));
+            rows[wrong][column("LeftArm", "Zrotation")] = 45.0;
+        });
+        assert_only(&text, "pop", "leftUpperArm", wrong as u64..wrong as u64 + 1);
+    }
+}

@@ -124,9 +124,12 @@ fn read_stops(passage: &Passage, tracks: &[&Track], part: Option<Joint>, out: &m
                     }),
             })
         };
-        let before =
-            abrupt(run.start.checked_sub(key), run.start.checked_sub(key + 2 * subject.instant()));
-        let after = abrupt(Some(run.end + key - 1), Some(run.end + key + 2 * subject.instant()));
+        let far = key + 2 * subject.instant();
+        let (earlier, later) = (run.start.checked_sub(far), Some(run.end + far));
+        let before = abrupt(run.start.checked_sub(key), earlier);
+        let after = abrupt(Some(run.end + key - 1), later);
+        // A joint that the take leaves still has no motion to stop. One wrong frame of it is a pop.
+        let has_moved = speed(earlier).or(speed(later)).is_some();
         let (duration_s, is_at_end) =
             (subject.rate.seconds_at(run.len() as u64), run.start == first || run.end == film.len);
         let is_at_end_of_take = film.frame(run.start) == subject.first_frame + 1
@@ -137,7 +140,7 @@ fn read_stops(passage: &Passage, tracks: &[&Track], part: Option<Joint>, out: &m
                     || duration_s > LONGEST_STILL_S && part.is_none()
             }
             (Making::Captured, Some(speed), None) | (Making::Captured, None, Some(speed)) => {
-                duration_s > if is_at_end { SHORTEST_ALONE_S } else { 0.0 }
+                (!is_at_end || duration_s > SHORTEST_ALONE_S && has_moved)
                     && speed > LEAST_SMOOTH_MPS * subject.size
             }
             (_, Some(before), Some(after)) => {
