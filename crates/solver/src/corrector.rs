@@ -121,12 +121,17 @@ pub struct Pin {
 pub struct Goals {
     pins: [[Option<Pin>; 2]; 2],
     /// By how much more than its firmness each pin has taken its limb from the ghost's place.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "has_no_lead")]
     leads: [[f64; 2]; 2],
     /// How far each limb's bend plane is turned from the take's, in radians.
     bends: [[f64; 2]; 2],
     /// How far a later corrector will move the hips.
     pub shove_m: DVec3,
+}
+
+/// So that a rig with no pins keeps the hashes that its users have stored.
+fn has_no_lead(leads: &[[f64; 2]; 2]) -> bool {
+    leads.as_flattened().iter().all(|&lead| lead == 0.0)
 }
 
 impl Goals {

@@ -198,8 +198,7 @@ impl Search<'_> {
                 .all(|change| change.make(&mut setup, session.rate, fault).is_ok())
         });
         if setup.actor().take.repairs != session.setup().actor().take.repairs {
-            let anew = session.reopened(&setup).ok()?;
-            return Some(anew.player().with_stack(anew.player().stack().without("")));
+            return session.reopened(&setup).ok().map(Session::into_player);
         }
         session.player_under(setup.actor(), self.repaired.as_ref())
     }
