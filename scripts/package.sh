@@ -24,7 +24,8 @@ mkdir "$folder/completions"
 for shell in bash zsh fish; do
   "$folder/stillpoint" completions "$shell" >"$folder/completions/stillpoint.$shell"
 done
-cp -R README.md docs "$folder"
+# The manual, with the inputs of its walk-throughs.
+tar --exclude=node_modules -cf - README.md docs examples/live-solver examples/samples flags/inputs | tar -xf - -C "$folder"
 archive
 
 begin "stillpoint-$version-site"

@@ -72,6 +72,11 @@ test("the archive's binary needs nothing of the build @release", async ({ away, 
   away.run("tar", "-xzf", artefact(/\d-(?!site).*\.tar\.gz$/), "--strip-components=1");
   expect(readFileSync(away.path("stillpoint")).includes(process.cwd())).toBe(false);
   expect(away.run("./stillpoint", "--version")).toMatch(/^stillpoint \d+\.\d+\.\d+\n$/);
+  for (const reader of ["capture", "research", "solver"]) {
+    const text = readFileSync(away.path(`docs/walkthrough-${reader}.md`), "utf8");
+    for (const [, path] of text.matchAll(/\]\(\.\.\/([^)#]+)/g))
+      expect(existsSync(away.path(path)), path).toBe(true);
+  }
   const complete =
     "source completions/stillpoint.bash; COMP_WORDS=(stillpoint exp); COMP_CWORD=1; _stillpoint stillpoint exp; echo $COMPREPLY";
   expect(away.run("bash", "-c", complete)).toBe("explain\n");
