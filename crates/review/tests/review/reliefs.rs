@@ -93,11 +93,12 @@ fn hands_that_are_side_by_side_keep_their_sides_on_narrow_shoulders() {
     assert!(left[0].x < right[0].x && left[1].x > right[1].x + 0.05, "{left:?} {right:?}");
 }
 
-#[test]
-fn a_seamless_loop_stays_seamless() {
-    let text = include_bytes!("../../../../tests/cases/idle_loop.bvh");
-    let review = open_bytes("idle_loop.bvh", text, &[("take.space.floor_m", json!(0))]).unwrap();
-    let frames = playback(review, |review| {
+const IDLE_LOOP: &str = include_str!("../../../../tests/cases/idle_loop.bvh");
+
+#[track_caller]
+fn assert_corrections_close(text: &str) {
+    let changes = [("take.space.floor_m", json!(0))];
+    let frames = playback(open_bytes("idle.bvh", text.as_bytes(), &changes).unwrap(), |review| {
         ["hips", "leftLowerLeg", "rightFoot"].map(|joint| places(review, joint))
     });
     let (first, last) = (frames[0], frames[frames.len() - 1]);
@@ -109,6 +110,53 @@ fn a_seamless_loop_stays_seamless() {
         let seam_m = (first[1] - first[0]).distance(last[1] - last[0]);
         assert!(seam_m < 0.002, "{seam_m}");
     }
+}
+
+#[test]
+fn a_seamless_loop_stays_seamless() {
+    assert_corrections_close(IDLE_LOOP);
+}
+
+#[test]
+fn a_loop_whose_hand_just_misses_its_start_gets_no_seam_in_its_legs() {
+    let (head, rows) = IDLE_LOOP.split_at(IDLE_LOOP.find("0 92.8 0 0").unwrap());
+    let strayed = |(frame, row): (usize, &str)| {
+        row.replacen(" -78 ", &format!(" {} ", -78.0 + 0.04 * frame as f64), 1) + "\n"
+    };
+    let text = head.to_owned() + &String::from_iter(rows.lines().enumerate().map(strayed));
+    assert!(text.contains(" -77 "));
+    assert_corrections_close(&text);
+}
+
+#[test]
+fn a_straight_leg_that_lies_slips_and_does_not_throw_its_knee_aside() {
+    let frame = std::cell::Cell::new(0.0);
+    let text = rewritten(
+        |offset| offset,
+        |row| {
+            // On its back, and sliding away from its heels and toward them again.
+            let slid = 4.0 * libm::sin(frame.replace(frame.get() + 1.0) / 8.0);
+            row.fill(0.0);
+            if row.len() > 6 {
+                (row[1], row[2], row[4]) = (6.0, slid, -90.0);
+            }
+        },
+    );
+    let changes = [
+        ("take.space.floor_m", json!(0)),
+        ("take.space.up", json!("y")),
+        (
+            "contacts.overrides",
+            json!([{ "joint": "leftFoot", "start": 0, "end": 999, "contact": true }]),
+        ),
+        ("correctors.root.enabled", json!(false)),
+    ];
+    let moves = playback(open_bytes("lie.bvh", text.as_bytes(), &changes).unwrap(), |review| {
+        let [ghost, solved] = places(review, "leftLowerLeg");
+        solved - ghost
+    });
+    let quickest_m = moves.windows(2).map(|pair| pair[0].distance(pair[1])).fold(0.0, f64::max);
+    assert!((0.001..0.03).contains(&quickest_m), "{quickest_m}");
 }
 
 #[test]

@@ -23,6 +23,8 @@ use crate::{ContactSettings, Rig, Take};
 
 /// A longer take is not looked at as a loop.
 const LONGEST_LOOP_S: f64 = 12.0;
+/// A loop that was cut from a capture may miss its own start by this much. For an adult.
+const SEAM_M: f64 = 0.025;
 
 /// On one frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -63,9 +65,11 @@ struct Samples {
 }
 
 impl Samples {
+    /// `body` is the source's, so that a take is a loop on every character or on none.
     fn of(take: &Take, body: &Body) -> Self {
         let (rate, last_frame) = (take.rate(), take.last_frame());
-        let last = last_frame.div_ceil(rate.frames_in(1.0 / 30.0).max(1)).max(1) as usize;
+        let stride = rate.frames_in(1.0 / 30.0).max(1);
+        let last = last_frame.div_ceil(stride).max(1) as usize;
         let (mut source, mut ghost) = take.rest_poses();
         let [first, second, before, end] =
             [0, last_frame.min(1), last_frame.saturating_sub(1), last_frame].map(|frame| {
@@ -74,17 +78,18 @@ impl Samples {
                     .roles()
                     .iter()
                     .filter(|(role, _)| role.is_major())
-                    .map(|(_, node)| ghost.position(node));
+                    .map(|(_, node)| source.position(node));
                 let under =
-                    ghost.position(body.roles().get(Role::Hips).unwrap_or_default()).with_y(0.0);
+                    source.position(body.roles().get(Role::Hips).unwrap_or_default()).with_y(0.0);
                 Vec::from_iter(places.map(|place| place - under))
             });
         let gap_m = |a: &[DVec3], b: &[DVec3]| {
             a.iter().zip(b).map(|(a, b)| a.distance(*b)).fold(0.0, f64::max)
         };
-        // Its last key may repeat the first, or be the one before it.
-        let step_m = gap_m(&first, &second).min(gap_m(&before, &end));
-        let is_closed = last_frame >= 3 && gap_m(&first, &end) < 1.3 * step_m + 0.002 * body.size();
+        // Its last key may repeat the first, or be up to a sample before it.
+        let step_m = gap_m(&first, &second).min(gap_m(&before, &end)) * stride as f64;
+        let is_closed =
+            last_frame >= 3 && gap_m(&first, &end) < 1.3 * step_m + SEAM_M * body.size();
         Self {
             last,
             frames_apart: last_frame as f64 / last as f64,
@@ -173,7 +178,7 @@ impl Reliefs {
         settings: &ContactSettings,
     ) -> (Self, [Vec<Range<u64>>; 2]) {
         let take = &take.in_outline(bodies, |_| true);
-        let (samples, (source, ghost)) = (Samples::of(take, bodies[1]), take.rest_poses());
+        let (samples, (source, ghost)) = (Samples::of(take, bodies[0]), take.rest_poses());
         let mut stage = Stage { take, samples, source, ghost };
         let lifts = floor::lifts(&mut stage, bodies[1]);
         let mut each = lifts.clone().unwrap_or_else(|| vec![Relief::default(); samples.last + 1]);

@@ -188,9 +188,10 @@ impl Stance<'_> {
     pub(super) fn place(&self, state: &LegState) -> Placement {
         let (chain, (flat, ankle)) = (&self.chain, self.ankles(state));
         // A planted foot gives way up and down only, so that it never slides.
+        // That cannot spare the knee of a leg that lies nearly level, so there it slips along the leg.
         let steepness = smoothstep(-2.0 * chain.line.y - 0.3);
         let way =
-            chain.line.lerp(DVec3::NEG_Y * steepness, smoothstep(2.0 * state.hold.firmness()));
+            chain.line.lerp(DVec3::NEG_Y, steepness * smoothstep(2.0 * state.hold.firmness()));
         let (most_m, sole_m) = (
             3.0 * GIVE_M * self.leg.size,
             self.tread.lowest() + flat.y - self.ghost.position(self.leg.bones.end).y,
