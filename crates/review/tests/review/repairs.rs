@@ -1,7 +1,10 @@
 //! Repairs as a setup gives them, and `fix`, which finds them.
 
 use serde_json::{Value, json};
-use stillpoint_motion::{Pose, math::Angle};
+use stillpoint_motion::{
+    Pose,
+    math::{Angle, smoothstep},
+};
 use stillpoint_review::{
     BakeFormat, Checkpoint, File, Layer, MemoryHost, Origin, Rematch, Review, Setup,
     diagnosis::{Answers, Comparison, Finding, Fix, FixTarget, Scan},
@@ -459,4 +462,28 @@ fn fix_fills_a_run_of_doubled_frames_once_and_keeps_those_that_are_sound() {
             .map(|(text, repairs)| repaired(&text, repairs));
     let error = |poses: &[Pose]| poses.iter().zip(&truth).map(|(a, b)| gap(a, b)).sum::<f64>();
     assert!(error(&after) < 0.2 * error(&before), "{} of {}", error(&after), error(&before));
+}
+
+#[test]
+fn fix_levels_a_drift_unless_that_would_flatten_a_climb() {
+    let risen_m = |step_cm: f64| {
+        let text = damaged(WALK, |rows, _| {
+            *rows = vec![rows[0].clone(); 240];
+            for (at, row) in rows.iter_mut().enumerate() {
+                let climbed = smoothstep((at as f64 - 150.0) / 20.0);
+                row[1] += 6.0 * (at.clamp(30, 150) - 30) as f64 / 30.0 + step_cm * climbed;
+            }
+        });
+        // Away from the floor, as on a climbing frame, those checks would not object.
+        let unchecked = ["checks.hover.enabled", "checks.ground-penetration.enabled"];
+        let [hover, ground] = unchecked.map(|key| (key, json!(false)));
+        let review = opened(&text, &[("take.space.floor_m", json!(0)), hover, ground]);
+        let fix = fixed(&review, FixTarget::All, Layer::Source);
+        let repairs = fix.changes.iter().filter(|change| change.key.starts_with("take.repairs"));
+        let poses = repaired(&text, repairs.map(|change| change.value.clone()).collect());
+        [[40, 130], [130, 200]]
+            .map(|[from, to]| poses[to].position(0).y - poses[from].position(0).y)
+    };
+    let ([drift_m, _], [_, step_m]) = (risen_m(0.0), risen_m(60.0));
+    assert!(drift_m.abs() < 0.05 && step_m > 0.5, "{drift_m} {step_m}");
 }

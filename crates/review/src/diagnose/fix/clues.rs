@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use glam::DVec3;
-use stillpoint_motion::math::percentile;
+use stillpoint_motion::{Body, math::percentile};
 use stillpoint_solver::{Repair, Repaired, Tone};
 
 use crate::{checks::Reading, session::Session};
@@ -18,6 +18,8 @@ const SLOW: f64 = 0.25;
 const UNSTEADY: f64 = 0.15;
 /// A twist ends where the roll has come back by this much, and slowed to the second, in radians a second.
 const TWIST: [f64; 2] = [1.0, 1.5];
+/// Levelling may move a body this many times as fast as its drift was measured.
+const QUICKEST_LEVEL: f64 = 3.0;
 
 pub(super) struct Clues<'a> {
     pub(super) session: &'a Session,
@@ -168,6 +170,23 @@ impl Clues<'_> {
         let inset = self.frames_in(0.04).min(extent.len() as u64 / 4);
         let frames = [first + extent.start as u64 + inset, first + extent.end as u64 - 1 - inset];
         Some((frames, (hertz * 100.0).round() / 100.0))
+    }
+
+    /// Whether `repair` moves the `hips` about as slowly as they drift. A quicker one takes out a climb or a step as well.
+    pub(super) fn keeps_pace(&self, hips: usize, repair: &Repair) -> bool {
+        let mut after = self.repaired.clone();
+        if self.session.actor().make_repair(&mut after, repair).is_err() {
+            return false;
+        }
+        let frames = || repair.start..=repair.end.unwrap_or(self.session.last_frame());
+        let [old, new] = [self.repaired, &after].map(|take| take.path(hips, frames()));
+        let shifts = Vec::from_iter(old.iter().zip(new).map(|(old, new)| new - old));
+        // The fault was measured on the character.
+        let size = |body: Option<&Body>| body.map_or(1.0, Body::size);
+        let scale = size(self.session.actor().take.body.as_ref()) / size(self.session.body());
+        let most_m = QUICKEST_LEVEL * self.fault.value * scale;
+        let second = self.frames_in(1.0).max(1) as usize;
+        shifts.windows(second + 1).all(|own| own[0].distance(own[second]) <= most_m)
     }
 
     /// Whether `repair`, which moves the whole body, steadies the `hips`. Then the body went astray, and not just a foot.

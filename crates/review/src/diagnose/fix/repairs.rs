@@ -260,7 +260,14 @@ impl Clues<'_> {
     fn for_drift(&self, way: Way) -> Vec<Repair> {
         let level =
             |by_s| Repair { way: Some(way), ..Repair::new(Level, None, self.widened(by_s)) };
-        [1.0, 0.0, 3.0].map(level).into_iter().filter(|_| self.can_level(way)).collect()
+        let Some(hips) = self.node_of(Role::Hips.into()).filter(|_| self.can_level(way)) else {
+            return Vec::new();
+        };
+        [1.0, 0.0, 3.0]
+            .map(level)
+            .into_iter()
+            .filter(|repair| self.keeps_pace(hips, repair))
+            .collect()
     }
 
     /// Each of `margins` is a share of the fault's own length.
