@@ -2,6 +2,7 @@
 
 mod audit;
 mod baseline;
+mod close_calls;
 mod compare;
 mod edits;
 mod explain;
@@ -18,7 +19,6 @@ mod repaired;
 mod resolving;
 mod scan;
 mod scan_flags;
-mod slides;
 mod unmoved;
 mod waivers;
 

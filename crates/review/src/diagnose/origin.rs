@@ -161,9 +161,9 @@ impl Inquiry<'_> {
         // No pose builds a limb, though one may show how it is built.
         let builder = self.session.character().map_or(Origin::Source, |_| Origin::Retarget);
         let inherited = inherited.or(matches!(fault.detail, Detail::Excess(_)).then_some(builder));
-        let may_skim = !self.session.has_own_passes();
+        let of_close_call = || self.origin_of_skim(fault).or_else(|| self.origin_of_height(fault));
         let inherited =
-            inherited.or_else(|| may_skim.then(|| self.origin_of_skim(fault)).flatten());
+            inherited.or_else(|| (!self.session.has_own_passes()).then(of_close_call)?);
         // What is there again after it was repaired is of the solver's making.
         let inherited = inherited.filter(|_| layer != Layer::Solved || !self.is_repaired(fault));
         if self.session.has_own_passes() {

@@ -392,3 +392,42 @@ fn one_wrong_frame_of_an_arm_that_never_moves_is_a_pop_and_no_freeze() {
         assert_only(&text, "pop", "leftUpperArm", wrong as u64..wrong as u64 + 1);
     }
 }
+
+#[test]
+fn a_whole_body_has_stopped_on_the_solved_layer_only_if_the_takes_legs_have() {
+    let stops = |held_from: usize| {
+        let text = with_calm_arm(|rows| {
+            let held = rows[59][held_from..].to_vec();
+            rows[60..63].iter_mut().for_each(|row| row[held_from..].copy_from_slice(&held));
+        });
+        let found = found_on(&open_bytes("take.bvh", text.as_bytes(), &[]).unwrap(), Layer::Solved);
+        found.iter().any(|(check, joint, _)| (*check, joint.as_str()) == ("freeze", "hips"))
+    };
+    assert_eq!([0, column("Spine", "Zrotation")].map(stops), [true, false]);
+}
+
+#[test]
+fn a_solver_is_not_blamed_for_the_height_of_a_body_that_stands_on_steps() {
+    let on_steps = |swing_deg: f64| {
+        with_rows(|rows| {
+            let height = rows[0][1] + 12.0;
+            for (frame, row) in rows.iter_mut().enumerate() {
+                row.fill(0.0);
+                (row[1], row[LEFT_KNEE - 3]) = (height, -60.0);
+                row[LEFT_KNEE] = 70.0 + swing_deg * (frame % 8).abs_diff(4) as f64;
+            }
+        })
+    };
+    let (setup, mut host) =
+        (crate::setup_of("take.bvh", &[("take.space.floor_m", json!(0))]), crate::host());
+    host.add(File::new("take.bvh", on_steps(0.0).as_bytes()));
+    host.add(File::new("run.bvh", on_steps(3.0).as_bytes()));
+    let setup = setup.with_engine_file(EngineFile::Against, Some(Input::at("run.bvh")));
+    let review = Review::open(&setup, &host).unwrap();
+    let origins = [Layer::Source, Layer::Solved].map(|layer| {
+        let scan = Scan::of(&review, layer);
+        let hovers = scan.ranked_findings().into_iter().filter(|own| own.check.id() == "hover");
+        Vec::from_iter(hovers.map(|own| own.origin))
+    });
+    assert_eq!(origins, [vec![], vec![Origin::Source]]);
+}

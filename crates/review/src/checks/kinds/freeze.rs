@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
-use glam::DVec3;
+use glam::{DQuat, DVec3};
 use stillpoint_motion::{Limb, Role, math::percentile};
 
 use super::{
     About, Built, Definition, Detail, NoteWords, Passage, Recorder, Subject, Symptom, Track,
-    Traits, Unit, mean, of_passages, runs,
+    Traits, Unit, mean, runs,
 };
 use crate::{
-    checks::passage::NOTHING,
+    checks::{gauge::Moment, passage::NOTHING},
     document::{Joint, Layer},
     session::Making,
 };
@@ -49,21 +49,76 @@ const ROUNDINGS: [f64; 3] = [1e-5, 1e-4, 6e-4];
 /// The motion on each side of a filled gap is this many times as rough.
 const CONTRAST: f64 = 6.0;
 
-fn gauge<'a>(_: &'a Subject) -> Built<'a> {
-    of_passages(|passage, out| {
-        let (subject, all) = (passage.film.subject, Vec::from_iter(passage.major_turns()));
+/// A joint of a leg that the solver may move on while the take stops. The ghost shows whether it would rest.
+struct Pinned {
+    joint: Joint,
+    node: usize,
+    /// Its rotation in the ghost, on the frame before.
+    turn: DQuat,
+    /// The frames of the film on which that has not changed, in order.
+    still_frames: Vec<u64>,
+}
+
+impl Pinned {
+    /// All that the take turns.
+    fn all(subject: &Subject) -> Vec<Self> {
+        let roles = subject.rig.roles.iter().filter(|&(role, _)| {
+            subject.may_be_pinned(role.into()) && !subject.is_rigid_in_take(role)
+        });
+        let new = |(role, node): (Role, usize)| Self {
+            joint: role.into(),
+            node,
+            turn: DQuat::NAN,
+            still_frames: Vec::new(),
+        };
+        roles.map(new).collect()
+    }
+
+    fn read(&mut self, now: &Moment) {
+        let turn = now.layers.ghost.locals()[self.node].rotation;
+        if turn.abs_diff_eq(std::mem::replace(&mut self.turn, turn), NOTHING / 2.0) {
+            self.still_frames.push(now.frame);
+        }
+        if now.passage.is_some() {
+            self.still_frames.retain(|&frame| frame >= now.film.first_frame);
+        }
+    }
+}
+
+fn gauge<'a>(subject: &'a Subject) -> Built<'a> {
+    let mut pinned = Pinned::all(subject);
+    Ok(Box::new(move |now, out| {
+        pinned.iter_mut().for_each(|joint| joint.read(now));
+        let Some(passage) = now.passage else { return };
+        let all = Vec::from_iter(passage.major_turns());
         let body =
             Vec::from_iter(all.iter().copied().filter(|track| !subject.may_be_pinned(track.joint)));
-        read_stops(passage, &body, None, out);
+        let legs = Vec::from_iter(pinned.iter().filter_map(|own| {
+            Some((all.iter().find(|track| track.joint == own.joint)?, &own.still_frames))
+        }));
+        // An upper body that stops over legs that walk on is no stop of the whole.
+        let is_whole = |at: usize| {
+            let rests = |track: &Track| track.steps(1)[at].length_squared() < NOTHING * NOTHING;
+            let of_legs = legs.iter().filter(|(track, still_frames)| {
+                rests(track) || still_frames.binary_search(&now.film.frame(at)).is_ok()
+            });
+            let count = of_legs.count() + body.iter().filter(|track| rests(track)).count();
+            is_most(count, legs.len() + body.len())
+        };
+        read_stops(passage, &body, None, &is_whole, out);
         for track in &body {
             let Some(limb) = with_its_witness(track, &all, subject) else { continue };
-            read_stops(passage, &limb, Some(track.joint), out);
+            read_stops(passage, &limb, Some(track.joint), &|_| true, out);
             // Code makes even motion of its own accord.
             if subject.module.is_none() || subject.making == Making::Captured {
                 read_gaps(passage, &limb, out);
             }
         }
-    })
+    }))
+}
+
+fn is_most(count: usize, of: usize) -> bool {
+    3 * count > 2 * of
 }
 
 /// The tracks that must all be held up for `track` to count. A hinge rests at the end of its range, so it needs the next joint too.
@@ -86,15 +141,21 @@ fn with_its_witness<'a>(
     }
 }
 
-/// `tracks` are those of the part that hangs from `part`, or else of the whole body.
-fn read_stops(passage: &Passage, tracks: &[&Track], part: Option<Joint>, out: &mut Recorder) {
+/// `tracks` are those of the part that hangs from `part`, or else of the whole body. A stop must lie on indices that `may_count`.
+fn read_stops(
+    passage: &Passage,
+    tracks: &[&Track],
+    part: Option<Joint>,
+    may_count: &dyn Fn(usize) -> bool,
+    out: &mut Recorder,
+) {
     let (film, subject) = (passage.film, passage.film.subject);
     let shortest = part.map_or(1, |_| subject.frames_in(SHORTEST_ALONE_S));
     let steps = Vec::from_iter(tracks.iter().map(|track| track.steps(1)));
     let resting = |at: usize| {
         steps.iter().filter(|steps| steps[at].length_squared() < NOTHING * NOTHING).count()
     };
-    let is_still = |at| 3 * resting(at) > 2 * tracks.len();
+    let is_still = |at| is_most(resting(at), tracks.len()) && may_count(at);
     let (first, key) = (film.start() + 1, subject.key_stride);
     for run in runs(first..film.len, is_still).filter(|run| {
         run.len() >= shortest && run.start < passage.judged.end && passage.judged.start < run.end

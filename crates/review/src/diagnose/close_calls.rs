@@ -1,6 +1,7 @@
-//! Traces a slide to an earlier layer on which the check does not read it as one.
+//! Traces a slide or a hover to an earlier layer on which the check does not read it as one.
 
 use glam::DVec3;
+use stillpoint_motion::{Limb, Sole};
 
 use super::{
     Inquiry,
@@ -12,6 +13,12 @@ use crate::{
 };
 
 impl Inquiry<'_> {
+    /// Those of each layer.
+    fn soles(&self) -> Option<[[Sole; 2]; 3]> {
+        let [source, ghost, solved] = Layer::ALL.map(|layer| soles(self.subjects.of(layer)).ok());
+        Some([source?, ghost?, solved?])
+    }
+
     /// Whether `fault` is a creep, and only what the solver has left of far worse slides on `layer`.
     pub(super) fn is_left_of_slides(&self, layer: Layer, fault: &Reading) -> bool {
         let slid_m = |layer| {
@@ -33,13 +40,9 @@ impl Inquiry<'_> {
     pub(super) fn origin_of_skim(&self, fault: &Reading) -> Option<Origin> {
         let (_, side) = fault.joint.limb().filter(|_| fault.check.id() == "foot-skate")?;
         let mut paths = Layer::ALL.map(|layer| (layer, Vec::new()));
-        let [Ok(source), Ok(ghost), Ok(solved)] =
-            Layer::ALL.map(|layer| soles(self.subjects.of(layer)))
-        else {
-            return None;
-        };
+        let all = self.soles()?;
         self.replay_unchanged(fault.start..=fault.end, &mut |_, layers| {
-            for ((layer, path), soles) in paths.iter_mut().zip([source, ghost, solved]) {
+            for ((layer, path), soles) in paths.iter_mut().zip(all) {
                 path.push(soles[side as usize].points(layer.of(layers)));
             }
         });
@@ -60,5 +63,23 @@ impl Inquiry<'_> {
         let is_one_way = solved_slide_m * self.subjects.solved.size > NEARLY_ALL * fault.value;
         (is_one_way && is_alike(ghost))
             .then(|| if is_alike(source) { Origin::Source } else { Origin::Retarget })
+    }
+
+    /// The first layer whose feet stay as high as in `fault`, if that is a hover of the solved layer.
+    ///
+    /// Whether a body stands on steps is a close call too.
+    pub(super) fn origin_of_height(&self, fault: &Reading) -> Option<Origin> {
+        fault.joint.limb().filter(|&(limb, _)| limb == Limb::Leg && fault.check.id() == "hover")?;
+        let all = self.soles()?;
+        let mut sums_m = [0.0; 3];
+        self.replay_unchanged(fault.start..=fault.end, &mut |_, layers| {
+            for ((sum_m, layer), soles) in sums_m.iter_mut().zip(Layer::ALL).zip(all) {
+                let points = soles.into_iter().flat_map(|sole| sole.points(layer.of(layers)));
+                *sum_m += points.map(|point| point.y).fold(f64::MAX, f64::min)
+                    / self.subjects.of(layer).size;
+            }
+        });
+        let [source, ghost, _] = sums_m.map(|sum_m| sum_m > NEARLY_ALL * sums_m[2]);
+        ghost.then_some(if source { Origin::Source } else { Origin::Retarget })
     }
 }
