@@ -29,8 +29,11 @@ impl Track {
     }
 }
 
-/// Gives the step that ends on an index.
-pub(super) type Steps<'a> = &'a dyn Fn(usize) -> DVec3;
+/// A way to measure how far any path departs from its course.
+pub(super) trait Course {
+    /// `steps` gives the step that ends on an index.
+    fn departure(&self, steps: impl Fn(usize) -> DVec3) -> Departure;
+}
 
 /// How far a path departs from its course.
 #[derive(Clone, Copy)]
@@ -127,7 +130,7 @@ impl<'a> Passage<'a> {
         parent.map_or(own, |parent| self.film.rotation(at, parent).conjugate() * own)
     }
 
-    /// How an `error` of `track` at the index `at` shows. `departure` measures the same of any path in the world.
+    /// How an `error` of `track` at the index `at` shows. `course` measures the same of any path in the world.
     ///
     /// A joint that turns back what its parent turned shows nothing, and so is no cause.
     pub(super) fn sighting(
@@ -135,26 +138,27 @@ impl<'a> Passage<'a> {
         track: &Track,
         (at, stride): (usize, usize),
         error: Departure,
-        departure: &dyn Fn(Steps) -> Departure,
+        course: &impl Course,
     ) -> Sighting {
         let (film, figure) = (self.film, &self.film.subject.figure);
         let (error, sure) =
             (error.whole, (error.unexplained / error.whole.length()).clamp(0.0, 1.0));
-        let of_point =
-            |place: &dyn Fn(usize) -> DVec3| departure(&|at| place(at) - place(at - stride));
         let mut most = Sighting { joint: track.joint, distance_m: 0.0, is_turn: track.is_turn };
         if !track.is_turn {
-            most.distance_m = (sure * error.length())
-                .min(of_point(&|at| film.position(at, track.bone)).whole.length());
+            let place = |at: usize| film.position(at, track.bone);
+            let seen = course.departure(|at| place(at) - place(at - stride));
+            most.distance_m = (sure * error.length()).min(seen.whole.length());
             return most;
         }
         let (bone, angle) = (&figure.bones[track.bone], sure * error.length());
-        let turned = departure(&|at| {
+        let turned = course.departure(|at| {
             turn_between(film.rotation(at - stride, track.bone), film.rotation(at, track.bone))
         });
         most.distance_m = angle.min(turned.whole.length()) * bone.lever_m;
         let error = bone.parent.map_or(error, |parent| film.rotation(at, parent) * error);
-        let of_marker = |marker: usize| of_point(&|at| film.places(at)[marker]);
+        let of_marker = |marker: usize| {
+            course.departure(|at| film.places(at)[marker] - film.places(at - stride)[marker])
+        };
         for &marker in &bone.witnesses {
             // From halfway, so that a large turn too moves it across its bone.
             let arm = |at: usize| film.places(at)[marker] - film.position(at, track.bone);

@@ -9,7 +9,7 @@ use stillpoint_motion::{
 };
 
 use super::{
-    About, Built, Definition, Departure, Detail, Gauge, NoteWords, Passage, Recorder, Steps,
+    About, Built, Course, Definition, Departure, Detail, Gauge, NoteWords, Passage, Recorder,
     Subject, Symptom, Track, Traits, Unit,
 };
 use crate::checks::reading::Swings;
@@ -104,6 +104,32 @@ fn window(subject: &Subject) -> u64 {
     subject.frames_in(WINDOW_S).max(SHORTEST_WINDOW) as u64
 }
 
+/// The two steps of `stride` frames that meet on the index `at`.
+struct Corner {
+    at: usize,
+    stride: usize,
+    /// Whether the take has two more on each side.
+    has_room: bool,
+    /// How many thirtieths of a second the two last.
+    thirtieths: f64,
+}
+
+impl Course for Corner {
+    fn departure(&self, steps: impl Fn(usize) -> DVec3) -> Departure {
+        let Self { at, stride, has_room, thirtieths } = *self;
+        let (into, onward) = (steps(at), steps(at + stride));
+        // A path that only curves sharply is off its chord too, but keeps to one side of it.
+        let curve = match has_room {
+            true => (steps(at - 2 * stride) - steps(at + 3 * stride)) / 10.0,
+            false => DVec3::ZERO,
+        };
+        let swing = (into - onward) / 2.0;
+        let swing = (swing - curve).clamp_length_max(swing.length());
+        let unexplained = swing.length() - SHARE_OF_TRAVEL * (into + onward).length() / thirtieths;
+        Departure { whole: swing.clamp_length_max(unexplained.max(0.0)), unexplained }
+    }
+}
+
 fn read_swings(passage: &Passage, track: &Track, stride: usize, out: &mut Recorder) {
     let (film, steps, subject) = (passage.film, track.steps(stride), passage.film.subject);
     let (least_m, window) = (LEAST_SWING_M * subject.size, window(subject));
@@ -115,27 +141,13 @@ fn read_swings(passage: &Passage, track: &Track, stride: usize, out: &mut Record
         if swing.length() * track.reach_m < 0.4 * least_m {
             continue;
         }
-        let departure = |steps: Steps| {
-            let [into, onward] = [at, at + stride].map(steps);
-            // A path that only curves sharply is off its chord too, but keeps to one side of it.
-            let has_room = at >= film.start() + 3 * stride && at + 3 * stride < film.len;
-            let curve = if has_room {
-                (steps(at - 2 * stride) - steps(at + 3 * stride)) / 10.0
-            } else {
-                DVec3::ZERO
-            };
-            let swing = (into - onward) / 2.0;
-            let swing = (swing - curve).clamp_length_max(swing.length());
-            let unexplained =
-                swing.length() - SHARE_OF_TRAVEL * (into + onward).length() / thirtieths;
-            Departure { whole: swing.clamp_length_max(unexplained.max(0.0)), unexplained }
-        };
+        let has_room = at >= film.start() + 3 * stride && at + 3 * stride < film.len;
         let (seen, frame) = (
             passage.sighting(
                 track,
                 (at, stride),
                 Departure { whole: swing, unexplained: swing.length() },
-                &departure,
+                &Corner { at, stride, has_room, thirtieths },
             ),
             film.frame(at),
         );

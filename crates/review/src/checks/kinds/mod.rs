@@ -31,7 +31,7 @@ use super::{
     definition::{Definition, Extent, NoteWords, Symptom, Traits},
     gauge::{Built, Gauge, mean, of_passages, off_segment},
     meter::Recorder,
-    passage::{Departure, Passage, Steps, Track},
+    passage::{Course, Departure, Passage, Track},
     reading::Detail,
 };
 use crate::document::{About, CheckId, CheckList, Unit};

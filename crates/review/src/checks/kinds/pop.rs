@@ -4,7 +4,7 @@ use glam::DVec3;
 use stillpoint_motion::{Limb, Role};
 
 use super::{
-    About, Built, Definition, Departure, Detail, NoteWords, Passage, Recorder, Steps, Subject,
+    About, Built, Course, Definition, Departure, Detail, NoteWords, Passage, Recorder, Subject,
     Symptom, Track, Traits, Unit, of_passages, off_segment,
 };
 use crate::{
@@ -89,20 +89,16 @@ fn read(passage: &Passage, track: &Track, stride: usize, out: &mut Recorder) {
         for width in 1..=room.min(if stride > subject.key_stride { 2 } else { WIDEST }) {
             let shape = Shape { at, stride, width, before, after: (room - width).min(SIDE) };
             let Some(jump) = shape.kind(film.frame(at), subject) else { continue };
-            let (error, size) = shape.measure(&|at| steps[at]);
+            let (error, size) = shape.measure(|at| steps[at]);
             // The motion round it may hide it on the joint, and yet not on what that carries.
             if error.length() < least || size < -0.25 * error.length() {
                 continue;
             }
-            let departure = |steps: Steps| {
-                let (whole, unexplained) = shape.measure(steps);
-                Departure { whole, unexplained }
-            };
             let seen = passage.sighting(
                 track,
                 (at, stride),
                 Departure { whole: error, unexplained: size },
-                &departure,
+                &shape,
             );
             let degrees = f64::from(track.is_turn) * error.length().to_degrees();
             if jump == Jump::Stays
@@ -184,7 +180,7 @@ impl Shape {
     }
 
     /// The jump that `steps` make, and how much of its length the motion round it does not explain.
-    fn measure(self, steps: Steps) -> (DVec3, f64) {
+    fn measure(self, steps: impl Fn(usize) -> DVec3) -> (DVec3, f64) {
         let Self { at, stride, width, before, after } = self;
         let step = |index: usize| steps(at + index * stride);
         let earlier = (before > 0).then(|| [before, 1].map(|ago| steps(at - ago * stride)));
@@ -208,6 +204,13 @@ impl Shape {
         // A glitch keeps its distance until it ends, where a quick swing goes on moving.
         let drift: DVec3 = (1..width - 1).map(|index| step(index) - b.midpoint(c)).sum();
         (error, returns([a, b, step(0), step(width - 1), c, d]) - drift.length() - doubt)
+    }
+}
+
+impl Course for Shape {
+    fn departure(&self, steps: impl Fn(usize) -> DVec3) -> Departure {
+        let (whole, unexplained) = self.measure(steps);
+        Departure { whole, unexplained }
     }
 }
 
