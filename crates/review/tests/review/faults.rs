@@ -431,3 +431,22 @@ fn a_solver_is_not_blamed_for_the_height_of_a_body_that_stands_on_steps() {
     });
     assert_eq!(origins, [vec![], vec![Origin::Source]]);
 }
+
+#[test]
+fn feet_that_travel_on_tiptoe_are_taken_to_step_and_flat_ones_to_skate() {
+    let is_pinned = |pitch_deg: f64, rise_cm: f64| {
+        let text = with_rows(|rows| {
+            let height = rows[0][1] + rise_cm;
+            for (frame, row) in rows.iter_mut().enumerate() {
+                row.fill(0.0);
+                (row[1], row[2]) = (height, 1.5 * frame as f64);
+                for foot in ["LeftFoot", "RightFoot"] {
+                    row[column(foot, "Xrotation")] = pitch_deg;
+                }
+            }
+        });
+        let review = open_bytes("take.bvh", text.as_bytes(), &[]).unwrap();
+        !review.player().contacts().of(Limb::Leg, Side::Left).is_empty()
+    };
+    assert_eq!([is_pinned(0.0, 0.0), is_pinned(55.0, 10.0)], [true, false]);
+}

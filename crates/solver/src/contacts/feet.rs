@@ -20,6 +20,10 @@ const SLOWEST_FPS: f64 = 4.0;
 
 /// How far from its ball the point may be that an adult's foot swivels about.
 const SWIVEL_RADIUS_M: f64 = 0.05;
+/// An adult whose heels are both this far above the balls stands on tiptoe.
+const TIPTOE_M: f64 = 0.09;
+/// There, a take that skates is allowed no more than this many times the speed that is set.
+const TIPTOE_ALLOWANCE: f64 = 1.25;
 /// A glide this smooth goes unseen in even the calmest take.
 const UNSEEN_GLIDE_JERK_MPS3: f64 = 80.0;
 
@@ -42,7 +46,8 @@ pub(super) fn label(
     whirls: &mut Whirls,
 ) -> Option<Footfalls> {
     let (rate, size) = (take.rate(), bodies[0].size());
-    let Walk { trails: [mut source, mut ghost], travel, swivels_m } = walk(take, bodies, whirls)?;
+    let Walk { trails: [mut source, mut ghost], travel, swivels_m, is_on_tiptoe } =
+        walk(take, bodies, whirls)?;
     let height_m = settings.height_m * size;
     let floor = settings
         .moving_floor
@@ -85,7 +90,12 @@ pub(super) fn label(
         };
         let swivels = runs::velocities(&swivels_m[side as usize], rate);
         let excesses = samples.enumerate().map(|(frame, (point, speed))| {
-            let most_mps = if carries(frame) { FASTEST_SKATE_MPS * size } else { speed_mps };
+            let most_mps = match (carries(frame), is_on_tiptoe[frame]) {
+                (true, _) => FASTEST_SKATE_MPS * size,
+                // Steps on tiptoe can be so small and quick that they would pass for skating.
+                (false, true) => speed_mps.min(TIPTOE_ALLOWANCE * settings.speed_mps * size),
+                (false, false) => speed_mps,
+            };
             (point.y.max(-point.y / 4.0) / height_m)
                 .max((speed - swivels[frame].length()) / most_mps)
         });
@@ -111,10 +121,12 @@ struct Walk {
     travel: DVec3,
     /// For each of the source's feet and each frame: how far a swivel about the edge of its sole could have moved its ball in all.
     swivels_m: [Vec<DVec3>; 2],
+    /// Of the source, on each frame.
+    is_on_tiptoe: Vec<bool>,
 }
 
 fn walk(take: &Take, bodies: [&Body; 2], whirls: &mut Whirls) -> Option<Walk> {
-    let mut swivels_m = [Vec::new(), Vec::new()];
+    let (mut swivels_m, mut is_on_tiptoe) = ([Vec::new(), Vec::new()], Vec::new());
     let feet = |body| Some([Foot::of(body, Side::Left)?, Foot::of(body, Side::Right)?]);
     let (feet, hips) = ([feet(bodies[0])?, feet(bodies[1])?], bodies[0].roles().get(Role::Hips)?);
     let frames = take.last_frame() as usize + 1;
@@ -126,6 +138,9 @@ fn walk(take: &Take, bodies: [&Body; 2], whirls: &mut Whirls) -> Option<Walk> {
         (low, high) = (low.min(source.position(hips)), high.max(source.position(hips)));
         let treads =
             [feet[0].map(|foot| foot.tread(source)), feet[1].map(|foot| foot.tread(ghost))];
+        is_on_tiptoe.push(
+            treads[0].iter().all(|tread| tread.heel.y - tread.ball.y > TIPTOE_M * bodies[0].size()),
+        );
         let before = earlier.replace(treads).unwrap_or(treads);
         for (foot, swivels_m) in swivels_m.iter_mut().enumerate() {
             let so_far = swivels_m.last().copied().unwrap_or_default();
@@ -144,7 +159,7 @@ fn walk(take: &Take, bodies: [&Body; 2], whirls: &mut Whirls) -> Option<Walk> {
             trail.push(slid.with_y(tread.lowest()));
         }
     });
-    Some(Walk { trails, travel: horizontal(high - low), swivels_m })
+    Some(Walk { trails, travel: horizontal(high - low), swivels_m, is_on_tiptoe })
 }
 
 /// The velocity that most low soles share, where the hips stay put while the soles go far.
