@@ -89,17 +89,13 @@ fn read(passage: &Passage, track: &Track, stride: usize, out: &mut Recorder) {
         for width in 1..=room.min(if stride > subject.key_stride { 2 } else { WIDEST }) {
             let shape = Shape { at, stride, width, before, after: (room - width).min(SIDE) };
             let Some(jump) = shape.kind(film.frame(at), subject) else { continue };
-            let (error, size) = shape.measure(|at| steps[at]);
+            let own @ Departure { whole: error, unexplained: size } =
+                shape.departure(|at| steps[at]);
             // The motion round it may hide it on the joint, and yet not on what that carries.
             if error.length() < least || size < -0.25 * error.length() {
                 continue;
             }
-            let seen = passage.sighting(
-                track,
-                (at, stride),
-                Departure { whole: error, unexplained: size },
-                &shape,
-            );
+            let seen = passage.sighting(track, (at, stride), own, &shape);
             let degrees = f64::from(track.is_turn) * error.length().to_degrees();
             if jump == Jump::Stays
                 && degrees < FOOT_SLAP_DEG
@@ -178,10 +174,12 @@ impl Shape {
             _ => Some(Jump::Returns),
         }
     }
+}
 
+impl Course for Shape {
     /// The jump that `steps` make, and how much of its length the motion round it does not explain.
-    fn measure(self, steps: impl Fn(usize) -> DVec3) -> (DVec3, f64) {
-        let Self { at, stride, width, before, after } = self;
+    fn departure(&self, steps: impl Fn(usize) -> DVec3) -> Departure {
+        let Self { at, stride, width, before, after } = *self;
         let step = |index: usize| steps(at + index * stride);
         let earlier = (before > 0).then(|| [before, 1].map(|ago| steps(at - ago * stride)));
         let later = (after > 0).then(|| [width, width + after - 1].map(step));
@@ -195,22 +193,16 @@ impl Shape {
         if width == 1 && before.min(after) == 0 {
             // A take may start from rest, or at speed.
             let error = off_segment(step(0), DVec3::ZERO, 2.0 * c - d);
-            return (error, error.length() - 2.0 * doubt);
+            return Departure { whole: error, unexplained: error.length() - 2.0 * doubt };
         }
         let error = off_segment(step(0), b, c);
         if width == 1 {
-            return (error, stays([a, b, step(0), c, d]) - doubt);
+            return Departure { whole: error, unexplained: stays([a, b, step(0), c, d]) - doubt };
         }
         // A glitch keeps its distance until it ends, where a quick swing goes on moving.
         let drift: DVec3 = (1..width - 1).map(|index| step(index) - b.midpoint(c)).sum();
-        (error, returns([a, b, step(0), step(width - 1), c, d]) - drift.length() - doubt)
-    }
-}
-
-impl Course for Shape {
-    fn departure(&self, steps: impl Fn(usize) -> DVec3) -> Departure {
-        let (whole, unexplained) = self.measure(steps);
-        Departure { whole, unexplained }
+        let unexplained = returns([a, b, step(0), step(width - 1), c, d]) - drift.length() - doubt;
+        Departure { whole: error, unexplained }
     }
 }
 

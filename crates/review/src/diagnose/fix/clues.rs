@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use glam::DVec3;
-use stillpoint_motion::{Body, math::percentile};
+use stillpoint_motion::math::percentile;
 use stillpoint_solver::{Repair, Repaired, Tone};
 
 use crate::{checks::Reading, session::Session};
@@ -182,9 +182,7 @@ impl Clues<'_> {
         let [old, new] = [self.repaired, &after].map(|take| take.path(hips, frames()));
         let shifts = Vec::from_iter(old.iter().zip(new).map(|(old, new)| new - old));
         // The fault was measured on the character.
-        let size = |body: Option<&Body>| body.map_or(1.0, Body::size);
-        let scale = size(self.session.actor().take.body.as_ref()) / size(self.session.body());
-        let most_m = QUICKEST_LEVEL * self.fault.value * scale;
+        let most_m = QUICKEST_LEVEL * self.fault.value / self.session.retarget_scale();
         let second = self.frames_in(1.0).max(1) as usize;
         shifts.windows(second + 1).all(|own| own[0].distance(own[second]) <= most_m)
     }
